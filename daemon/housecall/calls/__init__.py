@@ -1,0 +1,1 @@
+"""The types and schemas of functions, calls and results."""

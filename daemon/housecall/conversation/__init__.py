@@ -1,0 +1,1 @@
+"""One turn from text to reply, and what was said before."""

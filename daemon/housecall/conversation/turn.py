@@ -1,0 +1,44 @@
+"""What goes into a turn, and what comes out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from housecall.calls.call import Call
+from housecall_devices.orders import Message, Outcome
+
+Route = Literal["rules", "model", "chat", "none"]
+SentenceSink = Callable[[str], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str
+    area: str | None = None  # None means the microphone's room
+    conversation: str | None = None  # None shares context with no other turn
+    id: Any = None
+    spoken: bool = False
+
+
+@dataclass(slots=True)
+class Turn:
+    request: Request
+    reply: str = ""
+    route: Route = "none"
+    calls: list[Call] = field(default_factory=list)
+    published: list[Message] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+    expects_answer: bool = False
+    explanation: list[str] = field(default_factory=list)
+    stage_ms: dict[str, float] = field(default_factory=dict)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "heard": self.request.text,
+            "reply": self.reply,
+            "route": self.route,
+            "calls": [call.as_json() for call in self.calls],
+            "published": [{"topic": message.topic, "payload": message.payload} for message in self.published],
+            "expects_answer": self.expects_answer,
+            "stage_ms": self.stage_ms,
+        }

@@ -1,0 +1,5 @@
+"""The error that is shown to a user as it stands."""
+
+
+class HousecallError(Exception):
+    """Something the user can mend. The message names the cause and the fix, and needs no traceback."""

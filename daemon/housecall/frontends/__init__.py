@@ -1,0 +1,1 @@
+"""The ways in and out: voice, terminal, MQTT and the local socket."""

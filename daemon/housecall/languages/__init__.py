@@ -1,0 +1,1 @@
+"""Words, numbers and replies, as data."""

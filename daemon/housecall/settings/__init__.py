@@ -1,0 +1,1 @@
+"""Validated configuration, one section for each part."""

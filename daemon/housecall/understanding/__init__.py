@@ -1,0 +1,1 @@
+"""From text to calls: by rules, or by the function-calling model."""

@@ -1,0 +1,70 @@
+"""What a sentence can turn out to mean."""
+
+from dataclasses import dataclass
+
+from housecall.calls.call import Call
+from housecall.calls.evidence import Evidence
+from housecall.languages.language import Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    calls: tuple[Call, ...]
+    corrects: bool = False  # "no, I meant the hallway": the last action is to be reversed as well
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """One short question. The reading's context holds what is needed to understand the answer."""
+
+    question: Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Decline:
+    """Certainly nothing is to be done, and no model is to be asked."""
+
+    reason: Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    yes: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Undo: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Cancel: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    """Talk that no function can serve."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unsure:
+    """It may be a request, but the rules cannot tell which. `miss` is said if no model can either."""
+
+    miss: Phrase
+
+
+Meaning = Act | Ask | Decline | Answer | Undo | Cancel | Chat | Unsure
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What the rules need of the turns before, in one conversation."""
+
+    calls: tuple[Call, ...] = ()  # the latest that were run, asked about or held for a yes
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    meaning: Meaning
+    evidence: Evidence
+    context: Context  # for the next turn of this conversation
+    explanation: tuple[str, ...] = ()  # the parts found, the candidates, and why

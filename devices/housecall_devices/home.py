@@ -1,0 +1,51 @@
+"""The devices that can be spoken to, and what is known of their state."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from housecall_devices.device import Device, State, Trait, Value
+
+
+class Home:
+    def __init__(self, devices: Iterable[Device] = (), floors: Mapping[str, Sequence[str]] | None = None) -> None:
+        self.floors = dict(floors or {})
+        self.revision = 0  # grows when devices come, go or change, so that indexes of their names can be kept
+        self._devices = {device.id: device for device in devices}
+        self._states: dict[str, dict[Trait, Value]] = {}
+        self._offline: set[str] = set()
+
+    @property
+    def devices(self) -> Collection[Device]:
+        return self._devices.values()
+
+    @property
+    def rooms(self) -> list[str]:
+        return sorted({device.room for device in self.devices if device.room})
+
+    def get(self, device_id: str) -> Device | None:
+        return self._devices.get(device_id)
+
+    def state(self, device: Device) -> State:
+        """The traits whose values are known."""
+        return dict(self._states.get(device.id, {}))
+
+    def is_available(self, device: Device) -> bool:
+        return device.id not in self._offline
+
+    def put(self, device: Device) -> None:
+        if self._devices.get(device.id) != device:
+            self._devices[device.id] = device
+            self.revision += 1
+
+    def remove(self, device_id: str) -> None:
+        if self._devices.pop(device_id, None):
+            self.revision += 1
+        self._states.pop(device_id, None)
+        self._offline.discard(device_id)
+
+    def record(self, device_id: str, report: Mapping[Trait, Value | None]) -> None:
+        """Take in a report, where None means that a value is no longer known."""
+        merged = self._states.get(device_id, {}) | dict(report)
+        self._states[device_id] = {trait: value for trait, value in merged.items() if value is not None}
+
+    def set_available(self, device_id: str, available: bool) -> None:
+        (self._offline.discard if available else self._offline.add)(device_id)

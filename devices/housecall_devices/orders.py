@@ -1,0 +1,44 @@
+"""What is asked of devices, and what came of it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from housecall_devices.device import Device, State
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    topic: str
+    payload: str
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """Absolute values for some of a device's settable traits."""
+
+    device: Device
+    change: State
+
+
+class Status(StrEnum):
+    DONE = "done"
+    UNDERWAY = "underway"  # it reported that it is moving, as a blind does
+    UNCONFIRMED = "unconfirmed"  # sent to a device that never reports this
+    NO_ANSWER = "no_answer"
+    DIFFERENT = "different"  # it answered, but not with what was asked: a jammed lock, say
+    OFFLINE = "offline"  # nothing was sent
+    NOT_SENT = "not_sent"  # the broker could not be reached, or the command could not be made
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    order: Order
+    status: Status
+    before: State
+    after: State
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    messages: tuple[Message, ...]  # only those that went out
+    outcomes: tuple[Outcome, ...]  # one for each order, in the same order

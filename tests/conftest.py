@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support.processes import free_port
+
+pytest_plugins = [f"tests.support.{path.stem}" for path in sorted((Path(__file__).parent / "support").glob("[!_]*.py"))]
+pytest_plugins.remove("tests.support.processes")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_surroundings(tmp_path, monkeypatch):
+    """Keeps a test away from the settings, stored data, desktop and Ollama of whoever runs it."""
+    for name in list(os.environ):
+        if name.startswith("HOUSECALL_") or name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER", "NOTIFY_SOCKET"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{free_port()}")
