@@ -11,6 +11,7 @@ class Home:
         self.revision = 0  # grows when devices come, go or change, so that indexes of their names can be kept
         self._devices = {device.id: device for device in devices}
         self._states: dict[str, dict[Trait, Value]] = {}
+        self._assumed: dict[str, dict[Trait, Value]] = {}
         self._offline: set[str] = set()
 
     @property
@@ -28,6 +29,10 @@ class Home:
         """The traits whose values are known."""
         return dict(self._states.get(device.id, {}))
 
+    def believed(self, device: Device) -> State:
+        """The known state, filled in with what was last sent. Good to take a step from, but never to report."""
+        return self._assumed.get(device.id, {}) | self._states.get(device.id, {})
+
     def is_available(self, device: Device) -> bool:
         return device.id not in self._offline
 
@@ -40,7 +45,11 @@ class Home:
         if self._devices.pop(device_id, None):
             self.revision += 1
         self._states.pop(device_id, None)
+        self._assumed.pop(device_id, None)
         self._offline.discard(device_id)
+
+    def assume(self, device_id: str, sent: State) -> None:
+        self._assumed.setdefault(device_id, {}).update(sent)
 
     def record(self, device_id: str, report: Mapping[Trait, Value | None]) -> None:
         """Take in a report, where None means that a value is no longer known."""

@@ -1,0 +1,23 @@
+"""All the functions that a home offers."""
+
+from collections.abc import Iterable, Mapping
+
+from housecall.calls.function import Function
+from housecall.errors import HousecallError
+from housecall.functions import appliances, climate, lights, openings, power, questions, turning
+from housecall.functions.browser import browser_function
+
+Catalog = Mapping[str, Function]
+DEFAULT_HOME_PAGE = "https://www.wikipedia.org/"
+
+
+def make_catalog(
+    home_page: str = DEFAULT_HOME_PAGE, sites: Mapping[str, str] | None = None, own: Iterable[Function] = ()
+) -> Catalog:
+    modules = (lights, turning, openings, climate, power, appliances, questions)
+    built_in = [member for module in modules for member in vars(module).values() if isinstance(member, Function)]
+    catalog = {function.name: function for function in [*built_in, browser_function(home_page, sites or {})]}
+    for function in own:
+        if catalog.setdefault(function.name, function) is not function:
+            raise HousecallError(f"There are two functions called {function.name}. Give yours another name.")
+    return catalog
