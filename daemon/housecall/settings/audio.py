@@ -1,0 +1,47 @@
+"""The tables `[microphone]`, `[wake]`, `[speech]` and `[voice]`."""
+
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from housecall.settings.section import AnyCase, Section, UserPath
+
+
+class MicrophoneSettings(Section):
+    device: str | None = Field(None, description="Words from the microphone's name. By default, the system's choice.")
+
+
+class WakeSettings(Section):
+    word: str | None = Field(None, description='The wake word, or "none". By default "Hey Jarvis", or 你好管家 for zh.')
+    model: UserPath | None = Field(None, description="The JSON file of a microWakeWord model, in place of `word`.")
+    threshold: float | None = Field(None, gt=0, lt=1, description="How sure a wake model must be. Lower wakes sooner.")
+    chime: bool = Field(True, description="A soft chime when the wake word is followed by a pause.")
+
+    @field_validator("word")
+    @classmethod
+    def _can_be_said(cls, word: str | None) -> str | None:
+        if word is not None and not any(letter.isalpha() for letter in word):
+            raise ValueError('give a phrase to say, or "none" to do without a wake word')
+        return word
+
+
+class SpeechSettings(Section):
+    engine: AnyCase[Literal["vosk", "whisper"]] = "vosk"
+    model: str | None = Field(None, min_length=1, description="A Vosk model's name, or a Whisper size or repository.")
+    folder: UserPath | None = Field(None, description="A folder that holds the engine's model, in place of `model`.")
+    pause: float = Field(0.65, ge=0.2, le=3, description="Seconds of silence that end a complete command.")
+
+
+class VoiceSettings(Section):
+    engine: AnyCase[Literal["pyttsx3", "piper"]] = "pyttsx3"
+    name: str | None = Field(None, min_length=1, description="A voice of the engine, such as en_US-john-medium.")
+    file: UserPath | None = Field(None, description="A Piper voice's .onnx file, in place of `name`.")
+    speed: float = Field(1, ge=0.5, le=2)
+    output: str | None = Field(None, description="Words from the speaker's name. By default, the system's choice.")
+
+    @field_validator("name")
+    @classmethod
+    def _is_no_path(cls, name: str | None) -> str | None:
+        if name is not None and name.lower().endswith(".onnx"):
+            raise ValueError("a voice's file goes in `file`, not in `name`")
+        return name
