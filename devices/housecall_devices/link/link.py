@@ -1,0 +1,194 @@
+"""A link to the broker that mends itself."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from typing import Self
+
+from paho.mqtt.matcher import MQTTMatcher
+
+from housecall_devices.link.client import CONNECT_SECONDS, open_client
+from housecall_devices.link.connection import Connection, Incoming, Problem
+from housecall_devices.orders import Message
+from housecall_devices.settings.broker import BrokerSettings
+
+log = logging.getLogger(__name__)
+
+Handler = Callable[[Incoming], None]
+
+_FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.1, 2.0
+_STEADY_SECONDS = 5
+_FILTERS_AT_A_TIME = 250  # mosquitto drops what does not fit in its queue of 1,000 messages
+_ADVICE: dict[Problem, str] = {
+    "unreachable": "Cannot reach the MQTT broker at %s (%s). Check that it is running, and broker.address.",
+    "refused_login": "The MQTT broker at %s refused the login (%s). Check broker.username and broker.password.",
+    "tls": "TLS with the MQTT broker at %s failed (%s). Check its port and broker.ca_file.",
+}
+
+
+class Link:
+    def __init__(self, settings: BrokerSettings, client_id: str, will: Message | None = None) -> None:
+        self.settings = settings
+        self.problem: Problem | None = None
+        self._client_id = client_id
+        self._will = will
+        self._connection: Connection | None = None
+        self._handlers: dict[str, list[Handler]] = {}
+        self._wildcards = MQTTMatcher()  # type: ignore[no-untyped-call]
+        self._unsent: dict[str, None] = {}  # filters, in order
+        self._subscriber: asyncio.Task[None] | None = None
+        self._on_connect: list[Callable[[], object]] = []
+        self._on_disconnect: list[Callable[[], object]] = []
+        self._attempted = asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        self._keeper = asyncio.create_task(self._keep_connected())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        tasks = [task for task in (self._keeper, self._subscriber) if task]
+        for task in tasks:
+            task.cancel()
+        if self._connection:
+            self._connection.close()
+        await asyncio.wait(tasks)
+
+    @property
+    def connected(self) -> bool:
+        return self._connection is not None and self._connection.is_open
+
+    async def wait_connected(self, timeout: float | None) -> bool:
+        """Returns early, with False, if the last attempt failed."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._attempted.wait(), timeout)
+        return self.connected
+
+    def on_connect(self, callback: Callable[[], object]) -> None:
+        """Calls back after each connection, and at once if there is one."""
+        self._on_connect.append(callback)
+        if self.connected:
+            callback()
+
+    def on_disconnect(self, callback: Callable[[], object]) -> None:
+        self._on_disconnect.append(callback)
+
+    def subscribe(self, topic_filter: str, handler: Handler) -> None:
+        handlers = self._handlers.setdefault(topic_filter, [])
+        handlers.append(handler)
+        if _has_wildcard(topic_filter):
+            self._wildcards[topic_filter] = handlers
+        self._unsent[topic_filter] = None
+        self._start_subscribing()
+
+    def unsubscribe(self, topic_filter: str, handler: Handler) -> None:
+        self._handlers[topic_filter].remove(handler)
+        if self._handlers[topic_filter]:
+            return
+        del self._handlers[topic_filter]
+        self._unsent.pop(topic_filter, None)
+        if _has_wildcard(topic_filter):
+            del self._wildcards[topic_filter]
+        if self._connection and self.connected:
+            self._connection.unsubscribe(topic_filter)
+
+    def publish(self, message: Message, retain: bool = False) -> bool:
+        """Sends at once or not at all."""
+        try:
+            return self._connection is not None and self.connected and self._connection.publish(message, retain)
+        except ValueError as error:
+            log.warning("Cannot publish on %r: %s", message.topic, error)
+            return False
+
+    async def flush(self, timeout: float) -> bool:
+        """Whether the broker has all that was published, and has sent what it retains for every subscription."""
+        connection = self._connection
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                while connection and await connection.round_trip():
+                    if not self._subscriber or self._subscriber.done():
+                        return True
+                    await asyncio.wait([self._subscriber])
+        return False
+
+    async def confirm(self, timeout: float) -> bool:
+        """Whether the link carried what was just published. A dead one is dropped, so that nothing arrives late."""
+        if not (connection := self._connection):
+            return False
+        heard = connection.bytes_read
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                return await connection.round_trip()
+        if connection.bytes_read == heard:
+            connection.abort("unreachable", "it has stopped answering")
+        return connection.is_open
+
+    async def _keep_connected(self) -> None:
+        clock, delay = asyncio.get_running_loop().time, _FIRST_RETRY_SECONDS
+        while True:
+            started = clock()
+            problem, why = await self._connect_and_serve()
+            if problem != self.problem:
+                log.warning(_ADVICE[problem], f"{self.settings.host}:{self.settings.port}", why)
+            self.problem = problem
+            self._attempted.set()
+            steady = clock() - started > _STEADY_SECONDS
+            delay = _FIRST_RETRY_SECONDS if steady else min(delay * 2, _LONGEST_RETRY_SECONDS)
+            await asyncio.sleep(delay)
+
+    async def _connect_and_serve(self) -> tuple[Problem, str]:
+        try:
+            client = await open_client(self.settings, self._client_id, self._will)
+        except (OSError, ValueError) as error:
+            in_handshake = self.settings.uses_tls and isinstance(error, ConnectionResetError)
+            return "tls" if isinstance(error, ssl.SSLError) or in_handshake else "unreachable", str(error)
+        connection = self._connection = Connection(client, self._dispatch)
+        either = (connection.accepted, connection.ended)
+        await asyncio.wait(either, timeout=CONNECT_SECONDS, return_when=asyncio.FIRST_COMPLETED)  # type: ignore[type-var]
+        if not connection.is_open:
+            connection.abort("unreachable", "it does not answer")
+            return connection.ended.result()
+        if self.problem:
+            log.info("Connected to the MQTT broker at %s:%d", self.settings.host, self.settings.port)
+        self.problem = None
+        self._unsent, self._subscriber = dict.fromkeys(self._handlers), None
+        self._start_subscribing()
+        self._attempted.set()
+        _call_each(self._on_connect)
+        ending = await asyncio.shield(connection.ended)
+        _call_each(self._on_disconnect)
+        return ending
+
+    def _start_subscribing(self) -> None:
+        if self._connection and self.connected and (not self._subscriber or self._subscriber.done()):
+            self._subscriber = asyncio.create_task(self._send_subscriptions(self._connection))
+
+    async def _send_subscriptions(self, connection: Connection) -> None:
+        while self._unsent and connection.is_open:
+            batch = list(islice(self._unsent, _FILTERS_AT_A_TIME))
+            for topic_filter in batch:
+                del self._unsent[topic_filter]
+            connection.subscribe(batch)
+            await connection.round_trip()
+
+    def _dispatch(self, incoming: Incoming) -> None:
+        matches = (self._handlers.get(incoming.topic, ()), *self._wildcards.iter_match(incoming.topic))  # type: ignore[no-untyped-call]
+        for handler in [handler for handlers in matches for handler in handlers]:
+            try:
+                handler(incoming)
+            except Exception as error:
+                log.warning("Could not use a message on %.200r: %.200r", incoming.topic, error)
+
+
+def _has_wildcard(topic_filter: str) -> bool:
+    return "+" in topic_filter or "#" in topic_filter
+
+
+def _call_each(callbacks: list[Callable[[], object]]) -> None:
+    for callback in callbacks:
+        try:
+            callback()
+        except Exception:
+            log.exception("A callback of the broker link failed")

@@ -1,0 +1,6 @@
+class TemplateFault(ValueError):
+    """A template that is malformed, fails, or asks for too much."""
+
+
+class NothingToSay(TemplateFault):
+    """The message lacks what the template reads. That is routine where many values share a topic."""
