@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from housecall.models.server import ModelFault
 from housecall.settings.models import LanguageModelSettings
@@ -13,16 +13,16 @@ from housecall.settings.models import LanguageModelSettings
 if TYPE_CHECKING:
     import ollama
 
+Client = TypeVar("Client", "ollama.Client", "ollama.AsyncClient")
 _CONNECT_SECONDS = 3
 
 
-def connect() -> "ollama.AsyncClient":
+def connect(kind: type[Client]) -> Client:
     """A client for `OLLAMA_HOST`. What is said at home never goes through a proxy from the environment."""
     import httpx
-    import ollama
 
     try:
-        return ollama.AsyncClient(timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS), trust_env=False)
+        return kind(timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS), trust_env=False)
     except (ValueError, httpx.InvalidURL) as error:
         raise ModelFault("bad_address", f"{_address()}: {error}") from None
 

@@ -32,7 +32,9 @@ class OllamaModel:
 
     @cached_property
     def _client(self) -> "ollama.AsyncClient":
-        return connect()
+        import ollama
+
+        return connect(ollama.AsyncClient)
 
     async def check(self) -> None:
         with self._faults_logged():

@@ -1,7 +1,7 @@
 """What the rest of Housecall needs of a language model, whichever server runs it."""
 
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
 from housecall.languages.language import Phrase, load_language, phrase
@@ -70,3 +70,10 @@ class Model(Protocol):
         """The reply, within the time limit, or `ModelFault`. Closing or cancelling it stops the server's work."""
 
     async def aclose(self) -> None: ...
+
+
+async def prime(model: Model, prompt: Prompt) -> None:
+    """Loads the model and has it read a prompt, so that the first real one finds their common start in its cache."""
+    await model.load()
+    async for _ in model.stream(replace(prompt, max_tokens=1)):
+        pass

@@ -1,0 +1,111 @@
+"""Talk that no function serves, answered by the chat model one finished sentence at a time."""
+
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from housecall.conversation.chat_honesty import Honesty
+from housecall.languages.language import Language, phrase
+from housecall.models.server import Message, Model, Prompt, prime
+from housecall.settings.models import ChatSettings
+from housecall.speaking.sentences import Sentences
+
+log = logging.getLogger(__name__)
+
+# In bytes of UTF-8, as no tokeniser makes more than one token of a byte. With the instructions and the reply these
+# fit the context, past which Ollama would silently drop the instructions.
+LONGEST_QUESTION = 1500
+LONGEST_HISTORY = 1200
+_MOST_EXCHANGES = 6
+_TOKENS_A_SENTENCE = 40
+_TEMPERATURE = 0.7  # Qwen3's makers advise against greedy decoding, which repeats itself
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    asked: str
+    answered: str
+
+
+class Chat:
+    def __init__(self, model: Model, language: Language, settings: ChatSettings) -> None:
+        self._model = model
+        self._language = language
+        self._max_sentences = settings.max_sentences
+        self._honesty = Honesty(language)
+
+    @cached_property
+    def _words(self) -> dict[str, Any]:
+        return dict(self._language.data("models")["chat"])
+
+    async def warm_up(self) -> None:
+        await prime(self._model, self._prompt("?", []))
+
+    async def reply(self, text: str, history: list[Exchange]) -> AsyncGenerator[str]:
+        """At least one sentence, or `ModelFault`. What was said is added to `history`, even if it is interrupted."""
+        if _size(text) > LONGEST_QUESTION:
+            yield self._language.say(phrase("chat.too_long"))
+            return
+        said: list[str] = []
+        try:
+            async with aclosing(self._honest(self._prompt(text, history))) as sentences:
+                async for sentence in sentences:
+                    said.append(sentence)
+                    yield sentence
+                    if len(said) == self._max_sentences:
+                        break
+        finally:
+            if said:
+                history.append(Exchange(text, self._language.join(said)))
+                _bound(history)
+
+    async def _honest(self, prompt: Prompt) -> AsyncGenerator[str]:
+        said: set[str] = set()
+        failing_that = phrase("chat.no_answer")
+        async with aclosing(self._sentences(prompt)) as sentences:
+            async for sentence in sentences:
+                if objection := self._honesty.objection(sentence):
+                    log.info("The chat model's reply was cut: it claimed what it cannot do or know")
+                    yield self._language.say(objection)
+                    return
+                if sentence in said:  # it has started to go round in circles
+                    return
+                if self._honesty.is_only_assent(sentence):
+                    failing_that = phrase("chat.cannot_do")
+                else:
+                    said.add(sentence)
+                    yield sentence
+        if not said:
+            yield self._language.say(failing_that)
+
+    async def _sentences(self, prompt: Prompt) -> AsyncGenerator[str]:
+        splitter = Sentences(self._words["abbreviations"])
+        cut_short = any_finished = False
+        async with aclosing(self._model.stream(prompt)) as pieces:
+            async for piece in pieces:
+                cut_short = piece.cut_short
+                for sentence in splitter.feed(piece.text):
+                    any_finished = True
+                    yield sentence
+        for rest in splitter.finish():
+            if not (cut_short and any_finished) or rest.endswith((".", "!", "?")):
+                yield rest
+
+    def _prompt(self, text: str, history: list[Exchange]) -> Prompt:
+        messages = [Message("system", self._words["instructions"])]
+        for exchange in history:
+            messages += [Message("user", exchange.asked), Message("assistant", exchange.answered)]
+        return Prompt([*messages, Message("user", text)], _TOKENS_A_SENTENCE * self._max_sentences, _TEMPERATURE)
+
+
+def _bound(history: list[Exchange]) -> None:
+    """Drops half at a time: each change to the start of the history makes the model read all of it again."""
+    while len(history) > _MOST_EXCHANGES or sum(_size(old.asked + old.answered) for old in history) > LONGEST_HISTORY:
+        del history[: max(len(history) // 2, 1)]
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))

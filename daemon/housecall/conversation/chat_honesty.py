@@ -1,0 +1,46 @@
+"""Catches a chat model saying that it did something, or knows something, that it cannot have."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from housecall.languages.language import Language, Phrase, load_language, phrase
+
+
+class Honesty:
+    def __init__(self, language: Language) -> None:
+        # Small models slip into English, whatever they are told.
+        self._checks = [_Checks(each) for each in dict.fromkeys([language, load_language("en")])]
+
+    def is_only_assent(self, sentence: str) -> bool:
+        return any(checks.match("assent", sentence) for checks in self._checks)
+
+    def objection(self, sentence: str) -> Phrase | None:
+        """What to say in place of this sentence and all that follows it, if it is not to be trusted."""
+        for checks in self._checks:
+            if checks.match("admission", sentence):
+                return None
+            if checks.match("claims", sentence):
+                return phrase("chat.cannot_do")
+            if checks.match("bluffs", sentence):
+                return phrase("chat.cannot_know")
+        return None
+
+
+class _Checks:
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    @cached_property
+    def _patterns(self) -> dict[str, re.Pattern[str]]:
+        table: dict[str, Any] = self._language.data("models")["honesty"]
+        words = table.pop("words")
+
+        def compiled(patterns: str | list[str]) -> re.Pattern[str]:
+            either = patterns if isinstance(patterns, str) else "|".join(patterns)
+            return re.compile(re.sub(r"<(\w+)>", lambda name: f"(?:{words[name[1]]})", either), re.IGNORECASE)
+
+        return {name: compiled(patterns) for name, patterns in table.items()}
+
+    def match(self, name: str, sentence: str) -> bool:
+        return bool(self._patterns[name].search(sentence.replace("’", "'").lstrip("\"“'(")))
