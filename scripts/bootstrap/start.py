@@ -1,0 +1,139 @@
+"""scripts/start. Only the typed demo's packages are waited for; the rest goes on beside the running daemon."""
+
+import asyncio
+import os
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+from .apt import ask_for_root
+from .commands import StepFailed, run, run_until_stopped, running
+from .environment import Environment, packages_for_venv
+from .plan import Record, Step, settle
+from .steps import AGAIN, OLLAMA, SPEECH, SYSTEM, Steps, Worker
+from .wishes import Wishes, cache_folder
+
+USAGE = """Usage: scripts/start [--install] [OPTIONS OF housecall run]
+
+Sets up whatever is missing, then runs Housecall: in its demo home, until a broker has been named.
+
+  --install   Only set up, with progress bars. Asks again, and tries again what was declined or failed.
+
+Often used: --broker HOST:PORT, --language en|zh, --area ROOM, --config FILE, --model NAME, --no-audio, --no-model"""
+
+_SECONDS_FOR_SPEECH = 35  # counted from the user's answer, so that the demo is up within a minute
+_HAS_MICROPHONE = "import sounddevice; sounddevice.query_devices(kind='input')"
+
+
+class Launcher:
+    def __init__(self, arguments: Sequence[str], environment: Environment) -> None:
+        self._only_install = "--install" in arguments
+        arguments = [argument for argument in arguments if argument != "--install"]
+        self._wishes = Wishes(arguments)
+        self._arguments = [*(["--demo"] if self._wishes.needs_demo_flag else []), *arguments]
+        self._environment = environment
+        self._steps = Steps(environment, self._wishes, self._arguments)
+        self._wanted = self._steps.wanted()
+        self._record = Record(cache_folder() / "start.json")
+
+    def ask(self) -> None:
+        if self._only_install:
+            self._record.forget()
+        preface = "For voice and chat, Housecall would fetch:"
+        if not self._environment.is_ready:
+            extra = "".join(f", after installing {name} with apt" for name in packages_for_venv())
+            print(f"The typed demo needs Python packages (about 25 MB), which go in {self._environment.folder}{extra}.")
+        settle(self._wanted, self._record, preface)
+
+    async def main(self) -> int:
+        began = time.monotonic()
+        try:
+            if not self._environment.is_ready:
+                print("Installing the Python packages for the typed demo...")
+                await self._environment.prepare(may_use_apt=self._record.answers.get(SYSTEM, True))
+            if due := self._due():
+                await self._steps.check_settings()
+        except StepFailed:
+            print("Housecall was not started: see the message above.", file=sys.stderr)
+            return 1
+        if any(step.name == SYSTEM for step in due):
+            ask_for_root()
+        worker = Worker(due, self._record, to_logs=not self._only_install)
+        async with AsyncExitStack() as lifetime:
+            if self._wishes.models:
+                await worker.start_ollama(lifetime)
+            if self._only_install:
+                await worker.speech()
+                await worker.models(lifetime)
+                return 1 if worker.failed else 0
+            is_first_try = any(step.name == SPEECH and self._record.outcome(step) is None for step in due)
+            return await self._serve(worker, lifetime, began + (_SECONDS_FOR_SPEECH if is_first_try else 0))
+
+    def _due(self) -> list[Step]:
+        due = []
+        for step in self._wanted:
+            outcome = self._record.outcome(step)
+            if not self._record.answers[step.name] or outcome == "failed":
+                print(f"Left out, as it {'failed before' if outcome else 'was declined'}: {step.name}. {AGAIN}")
+            elif outcome != "done" or step.name in (SYSTEM, OLLAMA):  # these are wanted only while they are absent
+                due.append(step)
+        return due
+
+    async def _serve(self, worker: Worker, lifetime: AsyncExitStack, wait_until: float) -> int:
+        speech, models = asyncio.create_task(worker.speech()), asyncio.create_task(worker.models(lifetime))
+        try:
+            await asyncio.wait([speech], timeout=max(0.01, wait_until - time.monotonic()))
+            if not (speech.done() and models.done()):
+                print("Set-up goes on in the background, and resumes at the next start. Typed commands work now.")
+            while True:
+                restart = asyncio.create_task(self._until_it_could_listen(speech))
+                if (status := await self._run_daemon(restart)) is not None:
+                    return status
+                print("Speech is ready. Restarting, to listen.")
+        finally:
+            speech.cancel()
+            models.cancel()
+            await asyncio.wait([speech, models])
+
+    async def _until_it_could_listen(self, speech: asyncio.Task[None]) -> None:
+        """A running daemon takes up models that arrive late, but not libraries."""
+        if not speech.done() and not self._steps.has_audio_libraries():
+            await asyncio.wait([speech])
+            with suppress(StepFailed), Path(os.devnull).open("w") as nowhere:
+                return await run(self._environment.programs / "python", "-c", _HAS_MICROPHONE, output=nowhere)
+        await asyncio.Event().wait()
+        return None
+
+    async def _run_daemon(self, restart: asyncio.Task[None]) -> int | None:
+        """Its exit status, or None if it was stopped for a restart."""
+        with suppress(asyncio.CancelledError):
+            async with running(self._environment.programs / "housecall", "run", *self._arguments) as daemon:
+                ended = asyncio.create_task(daemon.wait())
+                await asyncio.wait([ended, restart], return_when=asyncio.FIRST_COMPLETED)
+                if not ended.done():
+                    return None
+        restart.cancel()
+        status = await daemon.wait()
+        return status if status >= 0 else 128 - status
+
+
+def main(arguments: Sequence[str]) -> int:
+    if {"-h", "--help"} & set(arguments):
+        print(USAGE)
+        return 0
+    try:
+        (cache_folder() / "logs").mkdir(parents=True, exist_ok=True)
+        launcher = Launcher(arguments, Environment(".venv"))
+        launcher.ask()
+        return run_until_stopped(launcher.main)
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        print(f"Housecall was not started: {error}", file=sys.stderr)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

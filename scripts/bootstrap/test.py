@@ -1,0 +1,78 @@
+"""scripts/test. Every check runs, whichever fails."""
+
+import os
+import shutil
+import sys
+
+from . import ollama
+from .apt import ask_for_root, install_packages, missing_packages
+from .commands import StepFailed, run, run_until_stopped, running
+from .environment import CHECKOUT, Environment
+
+_LIBRARIES = ["libportaudio2", "libasound2-plugins", "libatomic1"]
+_PACKAGE_OF_PROGRAM = {
+    "chromium": "chromium",
+    "espeak-ng": "espeak-ng",
+    "git": "git",
+    "mosquitto": "mosquitto",
+    "mosquitto_pub": "mosquitto-clients",
+    "openssl": "openssl",
+    "pactl": "pulseaudio-utils",
+    "pulseaudio": "pulseaudio",
+    "shellcheck": "shellcheck",
+    "sox": "sox",
+    "systemd-analyze": "systemd",
+    "Xvfb": "xvfb",
+    "zstd": "zstd",
+}
+_LINTERS = [
+    ["ruff", "check"],
+    ["ruff", "format", "--check"],
+    ["mypy"],
+    ["lint-imports"],
+    ["shellcheck", "--external-sources", "scripts/start", "scripts/test", "scripts/bootstrap/python.sh", ".ci/run"],
+]
+
+
+async def prepare(environment: Environment) -> None:
+    os.environ["PATH"] = os.pathsep.join([str(environment.programs), os.environ["PATH"], "/usr/sbin"])
+    absent = [package for program, package in _PACKAGE_OF_PROGRAM.items() if not shutil.which(program)]
+    if packages := missing_packages([*_LIBRARIES, *absent]):
+        ask_for_root()
+        await install_packages(packages)
+    elif absent:
+        raise StepFailed(f"Install your system's packages for: {', '.join(absent)}")
+    await environment.prepare()
+    await environment.add([*environment.extra("all"), *environment.group("dev")])
+    if not ollama.find_program():
+        await ollama.fetch_program(environment)
+    if not shutil.which("ollama") and (program := ollama.find_program()):
+        os.environ["PATH"] += f"{os.pathsep}{program.parent}"
+
+
+async def main() -> int:
+    os.chdir(CHECKOUT)
+    print("== Setting up")
+    try:
+        await prepare(Environment(".venv-test"))
+    except StepFailed as failure:
+        print(f"The tests could not be set up. {failure}", file=sys.stderr)
+        return 1
+    failed = []
+    for command in _LINTERS:
+        print("==", *command)
+        try:
+            await run(*command)
+        except StepFailed:
+            failed.append(" ".join(command))
+    print("== pytest")
+    async with running("pytest", *sys.argv[1:]) as tests:  # on the terminal, for --pdb
+        if await tests.wait():
+            failed.append("pytest")
+    if failed:
+        print(f"Failed: {'; '.join(failed)}", file=sys.stderr)
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(run_until_stopped(main))
