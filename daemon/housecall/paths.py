@@ -11,8 +11,13 @@ def settings_file() -> Path:
     return _DIRS.user_config_path / "housecall.toml"
 
 
-def state_folder() -> Path:
-    return _DIRS.user_state_path
+def state_folder(daemon_name: str | None = None) -> Path:
+    """Daemons that share a machine each keep their own."""
+    return _DIRS.user_state_path / "rooms" / daemon_name if daemon_name else _DIRS.user_state_path
+
+
+def phrases_file(daemon_name: str | None) -> Path:
+    return state_folder(daemon_name) / "phrases.json"
 
 
 def cache_folder() -> Path:

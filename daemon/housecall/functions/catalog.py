@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from housecall.calls.function import Function
-from housecall.errors import HousecallError
 from housecall.functions import appliances, climate, lights, openings, power, questions, turning
 from housecall.functions.browser import browser_function
+from housecall.settings.functions import DEFAULT_HOME_PAGE
 
 Catalog = Mapping[str, Function]
-DEFAULT_HOME_PAGE = "https://www.wikipedia.org/"
 
 
 def make_catalog(
@@ -19,5 +18,5 @@ def make_catalog(
     catalog = {function.name: function for function in [*built_in, browser_function(home_page, sites or {})]}
     for function in own:
         if catalog.setdefault(function.name, function) is not function:
-            raise HousecallError(f"There are two functions called {function.name}. Give yours another name.")
+            raise ValueError(f"there is already a function called {function.name}: give yours another name")
     return catalog

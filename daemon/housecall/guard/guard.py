@@ -16,11 +16,11 @@ from housecall.functions.questions import StateQuestion
 from housecall.guard.grounding import is_certain
 from housecall.guard.targets import Targets
 from housecall.languages.language import Phrase, phrase
+from housecall.settings.functions import CONFIRMED_BY_DEFAULT
 from housecall_devices.device import Device, Kind, State, Trait
 from housecall_devices.home import Home
 from housecall_devices.orders import Order
 
-CONFIRMED_BY_DEFAULT = ("lock", "garage", "gate", "gas")
 _WAYS_IN = ("garage", "gate", "door")
 
 
@@ -50,9 +50,12 @@ class Guard:
         self._confirm = confirm
         self._targets = Targets(home)
 
-    def check(self, calls: Sequence[Call], here: str | None, evidence: Evidence) -> list[Cleared | Refused]:
-        """A verdict for each call. A later call sees the state that the earlier ones will leave."""
+    def check(
+        self, calls: Sequence[Call], here: str | None, evidence: Evidence, after: Sequence[Order] = ()
+    ) -> list[Cleared | Refused]:
+        """A verdict for each call, which sees the state that `after` and the earlier calls will leave."""
         planned: dict[str, State] = {}
+        _plan(planned, after)
         verdicts: list[Cleared | Refused] = []
         for call in calls:
             try:
@@ -64,8 +67,7 @@ class Guard:
                 verdicts.append(Refused(call, refusal.reason))
                 continue
             verdicts.append(cleared)
-            for order in cleared.orders:
-                planned[order.device.id] = {**planned.get(order.device.id, {}), **order.change}
+            _plan(planned, cleared.orders)
         return verdicts
 
     def check_orders(self, call: Call, orders: Sequence[Order]) -> Cleared | Refused:
@@ -128,6 +130,11 @@ class Guard:
             return position > now
         safe = {Trait.LOCKED: (True,), Trait.POWER: (False,), Trait.MOTION: ("close", "stop"), Trait.MODE: ("off",)}
         return any(value not in safe.get(trait, ()) for trait, value in change.items())
+
+
+def _plan(planned: dict[str, State], orders: Sequence[Order]) -> None:
+    for order in orders:
+        planned[order.device.id] = {**planned.get(order.device.id, {}), **order.change}
 
 
 def _of_kind(kind: str | None) -> Callable[[Device], bool]:

@@ -1,0 +1,3 @@
+from housecall.cli.main import main
+
+main()

@@ -1,0 +1,89 @@
+"""The broker and the devices that the settings come to."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from housecall_devices.switchboard import Switchboard
+
+from housecall.desktop import has_desktop, open_page
+from housecall.languages.language import load_language, phrase
+from housecall.settings.root import Settings
+from housecall.understanding.names import home_words
+from housecall_devices.device import Ability, Device, Kind, Trait
+from housecall_devices.link import Link
+from housecall_devices.orders import Message
+from housecall_devices.settings import BrokerSettings, DeclaredDevice
+
+log = logging.getLogger(__name__)
+_CONNECTS_WITHIN_S = 5
+_DISCOVERED_WITHIN_S = 20
+
+
+@dataclass(frozen=True, slots=True)
+class House:
+    switchboard: Switchboard
+    area: str | None  # the microphone's room
+
+    async def first_look(self) -> None:
+        """Waits until the devices are known, or until it is clear that the broker cannot be used."""
+        if await self.switchboard.link.wait_connected(_CONNECTS_WITHIN_S):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.switchboard.ready(), _DISCOVERED_WITHIN_S)
+
+
+@asynccontextmanager
+async def open_house(
+    settings: Settings, will: Message | None = None, on_demo_change: Callable[[str, str], None] | None = None
+) -> AsyncIterator[House]:
+    broker, declared, area = settings.broker or BrokerSettings(address="localhost"), settings.devices, settings.area
+    async with AsyncExitStack() as lifetime:
+        if settings.demo:
+            from housecall_devices.simulated.demo import demo_home
+
+            show_page = _open_in_browser if has_desktop() else None
+            demo = await lifetime.enter_async_context(demo_home(settings.language, area, on_demo_change, show_page))
+            simulated = [device for device in demo.devices if all(device.id != own.id for own in declared)]
+            broker, declared, area = demo.broker, [*declared, *simulated], demo.room
+        needs_screen = all(device.kind is not Kind.SCREEN for device in declared)
+        screen_name = load_language(settings.language).say(phrase("name.screen"))
+        if needs_screen and not has_desktop():
+            declared = [*declared, _agents_screen(screen_name, settings.prefix)]
+        link = await lifetime.enter_async_context(Link(broker, f"housecall-{secrets.token_hex(6)}", will))
+        room_words, class_words = home_words()
+        switchboard = Switchboard(
+            link,
+            devices=declared,
+            discovery=settings.discovery,
+            overrides=settings.overrides,
+            floors=settings.floors,
+            room_words=room_words,
+            class_words=class_words,
+        )
+        if needs_screen and has_desktop():
+            desktop = Device("desktop", screen_name, Kind.SCREEN, {Trait.URL: Ability()}, area, source="desktop")
+            switchboard.attach(desktop, lambda change: _open_in_browser(str(change[Trait.URL])))
+        yield House(switchboard, area)
+
+
+@asynccontextmanager
+async def survey(settings: Settings) -> AsyncIterator[Switchboard]:
+    """The devices, for a command that only looks at them."""
+    async with open_house(settings) as house:
+        await house.first_look()
+        yield house.switchboard
+
+
+def _agents_screen(name: str, prefix: str) -> DeclaredDevice:
+    """The screen that `housecall browser` is, with no settings on either side."""
+    topic = f"{prefix}/browser"
+    return DeclaredDevice(name=name, kind=Kind.SCREEN, topic=topic, state_topic=f"{topic}/opened")
+
+
+async def _open_in_browser(url: str) -> bool:
+    if not (opened := await open_page(url)):
+        log.warning("No browser took the page. Install one, or name its command in BROWSER.")
+    return opened

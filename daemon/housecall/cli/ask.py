@@ -1,0 +1,75 @@
+"""`housecall ask`."""
+
+import asyncio
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from housecall.cli.options import JsonFlag, with_settings
+from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.printing import printable
+from housecall.settings.root import Settings
+
+_DAEMON_DECIDES = ("language", "model", "no_model", "no_rules")
+
+
+@with_settings
+def ask(
+    settings: Settings,
+    context: typer.Context,
+    words: Annotated[list[str] | None, typer.Argument(metavar="TEXT", help="What you would say.")] = None,
+    audio: Annotated[Path | None, typer.Option(metavar="FILE", help="A WAV or FLAC recording instead.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show how it was understood, and why.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Take one typed or recorded turn, through the daemon if one runs."""
+    if (words is None) == (audio is None):
+        raise typer.BadParameter('give either a sentence, as in: housecall ask "turn on the light", or --audio FILE')
+    heard = audio or " ".join(words or ())
+    own_process = settings.demo or context.params["broker"]
+    turn = None if own_process else _through_daemon(settings, heard)
+    if turn is None:
+        turn = asyncio.run(_in_this_process(settings, heard))
+    elif ignored := [f"--{name.replace('_', '-')}" for name in _DAEMON_DECIDES if context.params[name]]:
+        print(f"The running daemon answered, with its own settings and not {' or '.join(ignored)}.", file=sys.stderr)
+    explanation = turn.pop("explanation")
+    if as_json:
+        print(json.dumps(turn | ({"explanation": explanation} if explain else {}), ensure_ascii=False))
+    else:
+        _print(turn, explanation if explain else None, was_recorded=audio is not None)
+
+
+def _through_daemon(settings: Settings, heard: str | Path) -> dict[str, Any] | None:
+    if isinstance(heard, Path):
+        if (known := ask_daemon(settings.name, {"vocabulary": True})) is None:
+            return None
+        heard = _transcribe(settings, heard, known["vocabulary"])
+    return ask_daemon(settings.name, {"ask": heard, "area": settings.area})
+
+
+async def _in_this_process(settings: Settings, heard: str | Path) -> dict[str, Any]:
+    from housecall.app.assembly import lone_assistant
+    from housecall.frontends.local_server import respond
+
+    async with lone_assistant(settings) as assistant:
+        if isinstance(heard, Path):
+            heard = await asyncio.to_thread(_transcribe, settings, heard, assistant.vocabulary())
+        return await respond(assistant, {"ask": heard, "area": None})
+
+
+def _transcribe(settings: Settings, recording: Path, vocabulary: list[str]) -> str:
+    from housecall.hearing.recording import transcribe_file
+
+    return transcribe_file(recording, settings.speech, settings.wake, settings.language, vocabulary)
+
+
+def _print(turn: dict[str, Any], explanation: list[str] | None, was_recorded: bool) -> None:
+    lines = [f"heard: {turn['heard']}"] * was_recorded
+    if explanation is not None:
+        lines += [*explanation, f"route: {turn['route']}"]
+        lines += [f"call: {call['name']} {json.dumps(call['arguments'], ensure_ascii=False)}" for call in turn["calls"]]
+        lines += [f"sent: {message['topic']} {message['payload']}" for message in turn["published"]]
+    print("\n".join(map(printable, [*lines, turn["reply"]])))

@@ -1,0 +1,29 @@
+"""The `housecall` command."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from housecall.cli import ask, browser, devices, doctor, phrases, run, setup
+from housecall.errors import HousecallError
+
+commands = typer.Typer(
+    help="Say it, and the house does it. Try: housecall run --demo",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (run.run, ask.ask, setup.setup, devices.devices, phrases.phrases, doctor.doctor, browser.browser):
+    commands.command()(command)
+
+
+def main() -> None:
+    timed = "" if "JOURNAL_STREAM" in os.environ else "%(asctime)s "  # the journal has its own clock
+    logging.basicConfig(format=f"{timed}%(levelname)s %(message)s", datefmt="%H:%M:%S")
+    try:
+        commands(prog_name="housecall")
+    except HousecallError as error:
+        print(error, file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,52 @@
+"""`housecall phrases`."""
+
+import asyncio
+import json
+from typing import Annotated
+
+import typer
+
+from housecall import paths
+from housecall.cli.options import JsonFlag, with_settings
+from housecall.errors import HousecallError
+from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.printing import printable
+from housecall.settings.root import Settings
+from housecall.store.phrases import PhraseStore
+
+
+@with_settings
+def phrases(
+    settings: Settings,
+    forget: Annotated[str | None, typer.Option(metavar="PHRASE", help="Forget this phrase.")] = None,
+    forget_all: Annotated[bool, typer.Option("--forget-all", help="Forget every phrase.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """List or forget the phrases that were learned when you said yes to a guess."""
+    store = PhraseStore(paths.phrases_file(settings.name))
+    if store.fault:
+        raise HousecallError(store.fault)
+    if forget is not None or forget_all:
+        forgotten = _forget(settings, store, forget)
+        if forget is not None and not forgotten:
+            raise HousecallError(f'"{forget}" is not a learned phrase. `housecall phrases` lists them.')
+        print(json.dumps({"forgotten": forgotten}) if as_json else f"Phrases forgotten: {forgotten}.")
+    elif as_json:
+        print(json.dumps([learned.model_dump() for learned in store.phrases], ensure_ascii=False))
+    else:
+        for learned in store.phrases:
+            calls = (f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}" for call in learned.calls)
+            print(printable(f'"{learned.text}": {", ".join(calls)}'))
+        if not store.phrases:
+            print("No phrases have been learned.")
+
+
+def _forget(settings: Settings, store: PhraseStore, text: str | None) -> int:
+    if response := ask_daemon(settings.name, {"forget": text}):
+        return int(response["forgotten"])
+    from housecall.conversation.shortcuts import LearnedPhrases
+    from housecall.languages.language import load_language
+    from housecall.understanding.rules import Rules
+    from housecall_devices.home import Home
+
+    return asyncio.run(LearnedPhrases(store, Rules(Home(), {}, load_language(settings.language))).forget(text))

@@ -1,0 +1,60 @@
+"""The orders that put devices back as they were."""
+
+from collections.abc import Iterable, Mapping
+
+from housecall_devices.device import Device, State, Trait, Value
+from housecall_devices.orders import Order, Outcome, Status
+
+_MOTION_BACK: dict[object, str] = {"open": "open", "opening": "open", "closed": "close", "closing": "close"}
+_ACTIVITY_BACK: dict[object, str] = {
+    "cleaning": "start",
+    "paused": "pause",
+    "idle": "stop",
+    "docked": "dock",
+    "returning": "dock",
+}
+
+
+def reversal(outcomes: Iterable[Outcome], before: Mapping[str, State]) -> list[Order]:
+    """`before` is by device id. What was not known, and scenes, buttons and pages, cannot be put back."""
+    changes: dict[Device, dict[Trait, Value]] = {}
+    turns = []
+    for outcome in outcomes:
+        device, change = outcome.order.device, outcome.order.change
+        if outcome.status in (Status.OFFLINE, Status.NOT_SENT):
+            continue
+        if isinstance(degrees := change.get(Trait.TURN), int | float):
+            turns.append(Order(device, {Trait.TURN: -degrees}))
+        else:
+            changes.setdefault(device, {}).update(change)
+    restoring = [order for device, change in changes.items() for order in _restore(device, change, before[device.id])]
+    return restoring + turns[::-1]
+
+
+def _restore(device: Device, change: State, before: State) -> list[Order]:
+    back: dict[Trait, Value] = {}
+    for trait in change:
+        back |= _earlier(device, trait, before)
+    if Trait.POWER in back and len(back) > 1 and not back[Trait.POWER]:
+        # A light takes its old level only while it is on, and would otherwise come on next time at the new one.
+        return [Order(device, back | {Trait.POWER: True}), Order(device, {Trait.POWER: False})]
+    return [Order(device, back)] if back else []
+
+
+def _earlier(device: Device, trait: Trait, before: State) -> State:
+    def known(*traits: Trait) -> State:
+        return next(({one: before[one]} for one in traits if one in before and device.can_set(one)), {})
+
+    match trait:
+        case Trait.COLOR | Trait.KELVIN:
+            return known(Trait.KELVIN, Trait.COLOR)
+        case Trait.MOTION | Trait.POSITION:
+            motion = _MOTION_BACK.get(before.get(Trait.MOTION))
+            return known(Trait.POSITION) or ({Trait.MOTION: motion} if motion and device.can_set(Trait.MOTION) else {})
+        case Trait.ACTIVITY:
+            activity = _ACTIVITY_BACK.get(before.get(trait))
+            return {trait: activity} if activity else {}
+        case Trait.TRIGGER | Trait.URL:
+            return {}
+        case _:
+            return known(trait)

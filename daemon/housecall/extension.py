@@ -1,0 +1,36 @@
+"""What a user's Python file imports."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol, TypeVar, overload
+
+Body = TypeVar("Body", bound=Callable[..., object])
+PHRASES_ATTRIBUTE = "__housecall_phrases__"
+
+
+class Handle(Protocol):
+    """The first argument of a user's function."""
+
+    @property
+    def language(self) -> str:
+        """The language to reply in: "en" or "zh"."""
+
+    @property
+    def room(self) -> str | None:
+        """Where it was said."""
+
+    def publish(self, topic: str, payload: str | float | Mapping[str, Any] | list[Any]) -> None:
+        """Send a command, unretained: text as it is, anything else as JSON. Raises `ConnectionError` if it cannot."""
+
+
+@overload
+def function(body: Body, /) -> Body: ...
+@overload
+def function(*, phrases: Sequence[str] = ()) -> Callable[[Body], Body]: ...
+def function(body: Body | None = None, /, *, phrases: Sequence[str] = ()) -> Body | Callable[[Body], Body]:
+    """Offer a documented, typed function to the rules and the model. Text that it returns is the reply."""
+
+    def mark(body: Body) -> Body:
+        setattr(body, PHRASES_ATTRIBUTE, (phrases,) if isinstance(phrases, str) else tuple(phrases))
+        return body
+
+    return mark(body) if body else mark

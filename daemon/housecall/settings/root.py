@@ -1,0 +1,75 @@
+"""The whole of the settings."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
+
+from housecall.errors import HousecallError
+from housecall.settings.audio import MicrophoneSettings, SpeechSettings, VoiceSettings, WakeSettings
+from housecall.settings.downloads import DownloadSettings
+from housecall.settings.functions import CONFIRMED_BY_DEFAULT, BrowserSettings, FunctionSettings, RoutineSettings, Text
+from housecall.settings.models import ChatSettings, ModelSettings
+from housecall.settings.section import AnyCase, Section, UserPath
+from housecall_devices.device import Kind
+from housecall_devices.settings import BrokerSettings, DiscoverySettings, Override
+from housecall_devices.settings.declared import DeclaredDevices
+from housecall_devices.topics import Topic
+
+_CONFIRMABLE = (*map(str, Kind), "garage", "gate", "gas", "water", "door", "window", "outlet")
+
+
+def _confirmable(word: str) -> str:
+    if word not in _CONFIRMABLE:
+        raise ValueError(f"use one of: {', '.join(_CONFIRMABLE)}")
+    return word
+
+
+def _one_topic_level(name: str) -> str:
+    if "/" in name or name.startswith("."):
+        raise ValueError("use a plain name such as kitchen, with no / and no dot in front")
+    return name
+
+
+def _without_region(language: object) -> object:
+    return language.replace("_", "-").partition("-")[0] if isinstance(language, str) else language
+
+
+class Settings(Section):
+    version: Literal[1] = 1
+    language: Annotated[AnyCase[Literal["en", "zh"]], BeforeValidator(_without_region)] = "en"
+    area: Text | None = None
+    name: Annotated[Topic, AfterValidator(_one_topic_level)] | None = None
+    prefix: Annotated[Topic, AfterValidator(lambda prefix: prefix.rstrip("/"))] = "housecall"
+    demo: bool = False
+    audio: bool = True
+    rules: bool = True
+    confirm: tuple[Annotated[AnyCase[str], AfterValidator(_confirmable)], ...] = CONFIRMED_BY_DEFAULT
+    python_functions: tuple[UserPath, ...] = ()
+
+    broker: BrokerSettings | None = None
+    devices: DeclaredDevices = Field(default=[])
+    discovery: DiscoverySettings = Field(default_factory=DiscoverySettings)
+    overrides: tuple[Override, ...] = ()
+    floors: dict[Text, tuple[Text, ...]] = Field(default={})
+
+    microphone: MicrophoneSettings = Field(default_factory=MicrophoneSettings)
+    wake: WakeSettings = Field(default_factory=WakeSettings)
+    speech: SpeechSettings = Field(default_factory=SpeechSettings)
+    voice: VoiceSettings = Field(default_factory=VoiceSettings)
+    model: ModelSettings = Field(default_factory=ModelSettings)
+    chat: ChatSettings = Field(default_factory=ChatSettings)
+    downloads: DownloadSettings = Field(default_factory=DownloadSettings)
+
+    browser: BrowserSettings = Field(default_factory=BrowserSettings)
+    functions: tuple[FunctionSettings, ...] = ()
+    routines: tuple[RoutineSettings, ...] = ()
+
+    _file: Path | None = PrivateAttr(default=None)
+
+    def model_post_init(self, context: Any, /) -> None:
+        self._file = (context or {}).get("file")
+
+    def fault(self, key: str, fix: object) -> HousecallError:
+        """For what only shows to be wrong once the parts are put together."""
+        return HousecallError(f"{self._file or 'settings'}: {key}: {str(fix).rstrip('.')}.")

@@ -1,0 +1,1 @@
+"""What the daemon keeps between runs. Every format has a version."""
