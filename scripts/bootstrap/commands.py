@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TextIO
 
-Output = TextIO | None  # a log, or None for the terminal
+Output = TextIO | int | None  # a log, DEVNULL, or None for the terminal
 _SECONDS_TO_STOP = 10
 
 

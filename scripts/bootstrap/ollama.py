@@ -24,8 +24,8 @@ def find_program() -> Path | None:
 
 async def fetch_program(environment: Environment, source: str = "", output: Output = None) -> None:
     await environment.add(environment.extra("ollama"), output)
-    installer = [environment.programs / "python", "-m", "housecall.provisioning.ollama_program"]
-    await run(*installer, cache_folder() / "ollama", *filter(None, [source]), output=output)
+    installer = environment.programs / "python", "-m", "housecall.provisioning.ollama_program"
+    await run(*installer, cache_folder() / "ollama", *([source] if source else []), output=output)
 
 
 def download_size() -> str:

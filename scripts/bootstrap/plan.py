@@ -57,7 +57,7 @@ def settle(steps: Sequence[Step], record: Record, preface: str) -> None:
     if not (new := [step for step in steps if step.name not in record.answers]):
         return
     print(preface, *(f"  {number}. {step.offer}" for number, step in enumerate(new, 1)), sep="\n")
-    chosen = None if sys.stdin.isatty() else range(1, len(new) + 1)
+    chosen: Sequence[int] | None = None if sys.stdin.isatty() else range(1, len(new) + 1)
     while chosen is None:
         try:
             chosen = choice_in(input("Fetch these? [Y/n, or the numbers of those you want] "), len(new))

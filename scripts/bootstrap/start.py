@@ -1,12 +1,11 @@
 """scripts/start. Only the typed demo's packages are waited for; the rest goes on beside the running daemon."""
 
 import asyncio
-import os
 import sys
 import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
-from pathlib import Path
+from subprocess import DEVNULL
 
 from .apt import ask_for_root
 from .commands import StepFailed, run, run_until_stopped, running
@@ -101,8 +100,8 @@ class Launcher:
         """A running daemon takes up models that arrive late, but not libraries."""
         if not speech.done() and not self._steps.has_audio_libraries():
             await asyncio.wait([speech])
-            with suppress(StepFailed), Path(os.devnull).open("w") as nowhere:
-                return await run(self._environment.programs / "python", "-c", _HAS_MICROPHONE, output=nowhere)
+            with suppress(StepFailed):
+                return await run(self._environment.programs / "python", "-c", _HAS_MICROPHONE, output=DEVNULL)
         await asyncio.Event().wait()
         return None
 

@@ -1,15 +1,15 @@
 """What voice and chat need beyond the typed demo, and the order in which it is fetched."""
 
-import asyncio
 import os
 import shutil
 from collections.abc import Collection, Sequence
 from contextlib import AsyncExitStack, nullcontext
 from pathlib import Path
+from subprocess import DEVNULL
 
 from . import ollama
 from .apt import install_packages, missing_packages
-from .commands import Output, StepFailed, run
+from .commands import Output, StepFailed, run, running
 from .environment import Environment
 from .plan import Record, Step
 from .wishes import Wishes, cache_folder
@@ -43,8 +43,7 @@ class Steps:
 
     async def check_settings(self) -> None:
         """So that a misspelt flag is named at once, and is not remembered as a download that failed."""
-        with Path(os.devnull).open("w") as nowhere:
-            check = await asyncio.create_subprocess_exec(*self._setup, "--no-audio", "--no-model", stdout=nowhere)
+        async with running(*self._setup, "--no-audio", "--no-model", stdin=DEVNULL, stdout=DEVNULL) as check:
             if await check.wait():
                 raise StepFailed
 
