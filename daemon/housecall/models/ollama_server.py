@@ -71,6 +71,8 @@ class OllamaModel:
                     )
                     if part.done:
                         return
+            if not length:
+                raise ModelFault("broke_off", "the reply was empty")
 
     async def aclose(self) -> None:
         if self._loading:

@@ -20,8 +20,11 @@ class LanguageModelSettings(Section):
     @classmethod
     def _name_or_path(cls, name: str, info: ValidationInfo) -> str:
         folder: Path = (info.context or {}).get("folder", Path())
-        places = [base / Path(name).expanduser() for base in (folder, Path())]
-        found = [place for place in places if place.is_file() or (place / "config.json").is_file()]
+        try:
+            places = [base / Path(name).expanduser() for base in (folder, Path())]
+            found = [place for place in places if place.is_file() or (place / "config.json").is_file()]
+        except (OSError, RuntimeError) as error:
+            raise ValueError(f"this is not a path that can be read: {error}") from None
         if name.startswith(("/", ".", "~")) or name.lower().endswith(".gguf") or (found and found[0].is_dir()):
             return str((found or places)[0].resolve())
         name = re.sub(r"^https://huggingface\.co/", "", name).rstrip("/")
