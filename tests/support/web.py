@@ -90,3 +90,33 @@ def empty_cache(tmp_path, monkeypatch):
     """Housecall's cache folder, with no model in it."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return tmp_path / "cache" / "housecall"
+
+
+class NotingBrowser:
+    """A program in place of the user's browser, which notes each address that it is given."""
+
+    def __init__(self, folder):
+        self.program, self._notes, self._held = folder / "browser", folder / "pages", folder / "held"
+        self._notes.touch()
+        self.program.write_text(
+            f"#!/bin/sh\nprintf '%s\\n' \"$*\" >> '{self._notes}'\nwhile [ -e '{self._held}' ]; do sleep 0.1; done\n"
+        )
+        self.program.chmod(0o755)
+
+    def pages(self):
+        return self._notes.read_text().splitlines()
+
+    def hold(self):
+        """From now on it stays open."""
+        self._held.touch()
+
+    def close(self):
+        self._held.unlink(missing_ok=True)
+
+
+@pytest.fixture
+def noting_browser(tmp_path, monkeypatch, own_surroundings):
+    browser = NotingBrowser(tmp_path)
+    monkeypatch.setenv("BROWSER", str(browser.program))
+    yield browser
+    browser.close()

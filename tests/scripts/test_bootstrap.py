@@ -1,0 +1,107 @@
+import os
+import shutil
+
+import pytest
+
+from housecall.paths import cache_folder
+from housecall.settings.loading import load_settings
+from housecall.settings.models import DEFAULT_MODEL
+from scripts.bootstrap import ollama, wishes
+from scripts.bootstrap.apt import install_packages, missing_packages
+from scripts.bootstrap.commands import StepFailed
+from scripts.bootstrap.plan import Record, choice_in
+from scripts.bootstrap.wishes import Wishes
+
+
+@pytest.mark.parametrize(
+    ("file", "variables"),
+    [
+        ("", {}),
+        ('broker = "pi.local"\naudio = false', {}),
+        ('\ufeff[broker]\r\naddress = "pi.local"\r\n[voice]\r\nengine = " Piper"', {}),
+        ("# broker = 'pi.local'\n[model]\nenabled = false\n[chat]\nname = 'other'", {}),
+        ("audio = false", {"HOUSECALL_AUDIO": "Yes", "HOUSECALL_BROKER": "pi.local"}),
+        ("", {"HOUSECALL_BROKER__ADDRESS": "pi.local", "HOUSECALL_SPEECH__ENGINE": "WHISPER"}),
+        ("", {"HOUSECALL_BROKER": "", "HOUSECALL_CHAT__ENABLED": "off", "HOUSECALL_MODEL": '{"name": "other"}'}),
+    ],
+)
+def test_the_script_reads_settings_as_housecall_does(file, variables, tmp_path, monkeypatch):
+    path = tmp_path / "config" / "housecall" / "housecall.toml"
+    path.parent.mkdir(parents=True)
+    path.write_text(file, encoding="utf-8")
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    wished, settings = Wishes([]), load_settings()
+    assert wished.needs_demo_flag == (settings.broker is None)
+    assert wished.audio == settings.audio
+    assert (wished.piper, wished.whisper) == (settings.voice.engine == "piper", settings.speech.engine == "whisper")
+    assert set(wished.models) == {model.name for model in (settings.model, settings.chat) if model.enabled}
+    assert wishes.cache_folder() == cache_folder()
+
+
+def test_flags_come_first(tmp_path):
+    (tmp_path / "other.toml").write_text("broker = 'pi.local'")
+    for arguments in (["--broker=pi.local"], ["--area", "Hall", "--demo"], ["--config", str(tmp_path / "other.toml")]):
+        assert not Wishes(arguments).needs_demo_flag
+    assert Wishes(["--no-audio"]).models == [DEFAULT_MODEL]
+    assert Wishes(["--model", "other"]).models == ["other"]
+    assert Wishes(["--model", "other", "--no-model"]).models == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "chosen"),
+    [("", [1, 2, 3]), (" Yes", [1, 2, 3]), ("N", []), ("1, 3", [1, 3]), ("23", [2, 3]), ("4", None), ("not 2", None)],
+)
+def test_an_answer_chooses_steps(answer, chosen):
+    choice = choice_in(answer, 3)
+    assert (choice if choice is None else list(choice)) == chosen
+
+
+def test_a_damaged_record_counts_as_none(tmp_path):
+    (tmp_path / "start.json").write_text('{"answers": {"speech": tr')
+    assert Record(tmp_path / "start.json").answers == {}
+
+
+@pytest.mark.parametrize(
+    ("named", "address"),
+    [
+        ("", "127.0.0.1:11434"),
+        ("0.0.0.0", "127.0.0.1:11434"),
+        (":1234", "127.0.0.1:1234"),
+        ("http://LocalHost:1234/", "127.0.0.1:1234"),
+        ("[::]:1234", "[::1]:1234"),
+        ("desktop.local", None),
+        ("https://localhost", None),
+        ("localhost:port", None),
+    ],
+)
+def test_ollama_is_started_only_on_loopback_and_never_in_place_of_another_machine_s(named, address, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", named)
+    assert ollama.own_address() == address
+
+
+def test_dpkg_is_asked_what_is_missing():
+    assert missing_packages(["dpkg", "housecall-no-such-package"]) == ["housecall-no-such-package"]
+
+
+@pytest.fixture
+def ordinary_user(tmp_path, monkeypatch):
+    """A folder for the only programs that a user who is not root has."""
+    (tmp_path / "setpriv").symlink_to(shutil.which("setpriv"))
+    (tmp_path / "true").symlink_to(shutil.which("true"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    return tmp_path
+
+
+async def test_packages_are_installed_through_sudo_even_if_the_update_fails(ordinary_user):
+    sudo, calls = ordinary_user / "sudo", ordinary_user / "calls"
+    sudo.write_text(f'#!/bin/sh\necho "$*" >> "{calls}"\ncase "$*" in *update) exit 100;; esac\n')
+    sudo.chmod(0o755)
+    await install_packages(["espeak-ng"])
+    assert calls.read_text().splitlines()[-1].endswith("install --no-install-recommends espeak-ng")
+
+
+async def test_without_sudo_the_command_for_root_is_given(ordinary_user):
+    with pytest.raises(StepFailed, match="As root, run: apt-get install espeak-ng"):
+        await install_packages(["espeak-ng"])
