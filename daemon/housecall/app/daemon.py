@@ -12,6 +12,7 @@ from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import House, open_house
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Turn
+from housecall.errors import HousecallError
 from housecall.frontends.local_client import socket_path
 from housecall.frontends.local_server import serve_locally
 from housecall.frontends.mqtt import MqttFrontend, Topics
@@ -34,8 +35,11 @@ async def serve(settings: Settings) -> None:
     with suppress(NotImplementedError):  # Windows
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop)
-    with suppress(asyncio.CancelledError):
-        await life
+    try:
+        with suppress(asyncio.CancelledError):
+            await life
+    except* HousecallError as errors:
+        raise errors.exceptions[0] from None
 
 
 async def _live(settings: Settings) -> None:

@@ -191,8 +191,10 @@ class Assistant:
         quiet = replace(scene, say=told.append, troubled=bool(misses))
         await self._run(quiet, calls, Evidence())
         scene.session.context = Context()
-        # The user's own reply must not cover up a failure.
-        for sentence in [routine.reply, *quiet.answers] if routine.reply and not quiet.troubled else told:
+        # The routine's own reply must not cover up a failure.
+        if routine.reply and not quiet.troubled:
+            told = [routine.reply, *quiet.answers]
+        for sentence in told:
             scene.say(sentence)
 
     async def _confirm(self, scene: Scene, held: Held) -> None:

@@ -27,7 +27,7 @@ class _File(BaseModel):
 
 
 class PhraseStore:
-    """A file that cannot be read, such as a later release's, is left as it is: nothing is learned until it is mended."""
+    """A file that cannot be read, such as a later release's, is left as it is, and nothing is learned."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -1,0 +1,94 @@
+import json
+import signal
+
+import pytest
+
+from tests.support.daemon import ask_json, ask_over_mqtt, run_daemon
+from tests.support.mosquitto import Mosquitto, Spy
+from tests.support.processes import wait_until
+
+
+@pytest.fixture
+def daemon(broker, spy, obedient, home_file):
+    with run_daemon("--broker", broker.address, "--config", home_file) as started:
+        assert spy.wait_for("housecall/status") == "online"
+        yield started
+
+
+def test_a_turn_leaves_idle_then_commands_then_replies(daemon, spy):
+    del spy.messages[:]
+    reply = ask_over_mqtt(spy, "turn off the light", area="Pantry")
+    spy.wait_for("housecall/state", 2)
+    assert (reply["text"], reply["route"]) == ("Turned off Pantry light.", "rules")
+    seen = [message.topic for message in spy.messages if message.topic not in ("housecall/ask", "home/pantry")]
+    assert seen == ["housecall/state", "home/pantry/set", "housecall/reply", "housecall/state"]
+    assert spy.payloads("housecall/state") == ["thinking", "idle"]
+
+
+def test_plain_text_is_a_request_and_commands_are_not_retained(daemon, broker, spy):
+    spy.publish("housecall/ask", "turn off the light\r\n")
+    assert json.loads(spy.wait_for("housecall/reply"))["id"] is None
+    latecomer = Spy(broker.port)
+    latecomer.publish("marker", "x")
+    latecomer.wait_for("marker")
+    latecomer.close()
+    assert (latecomer.payloads("home/+/set"), latecomer.payloads("housecall/status")) == ([], ["online"])
+
+
+def test_a_retained_request_is_ignored(broker, spy, obedient, home_file):
+    spy.publish("housecall/ask", "turn off the light", retain=True)
+    with run_daemon("--broker", broker.address, "--config", home_file):
+        spy.wait_for("housecall/status")
+        ask_over_mqtt(spy, "is the light on")
+    assert obedient.commands() == []
+    assert len(spy.payloads("housecall/reply")) == 1
+
+
+def test_each_bad_request_costs_one_log_line_and_gets_one_reply(daemon, spy, obedient):
+    bad = [b"\xff\xfe", '{"id": 7, "text": 5}', '{"text": "turn off the light"', "[" * 50_000, "x" * 5_000_000, "{}"]
+    for payload in bad:
+        spy.publish("housecall/ask", payload)
+    assert ask_over_mqtt(spy, "turn off the light")["text"] == "Turned off Ceiling light."
+    assert [json.loads(reply)["id"] for reply in spy.payloads("housecall/reply")[:-1]] == [None, 7, *[None] * 4]
+    assert daemon.output().count("was refused") == len(bad)
+    assert len(obedient.commands()) == 1
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGTERM, 0), (signal.SIGKILL, -signal.SIGKILL)])
+def test_it_is_offline_however_it_ends(daemon, spy, number, status):
+    daemon.process.send_signal(number)
+    assert daemon.process.wait(30) == status
+    assert spy.wait_for("housecall/status", 2) == "offline"
+    assert "Traceback" not in daemon.output()
+
+
+def test_a_name_and_a_prefix_move_the_topics(broker, spy):
+    env = {"HOUSECALL_NAME": "hall", "HOUSECALL_PREFIX": "voice"}
+    with run_daemon("--broker", broker.address, "--no-audio", "--no-model", env=env):
+        assert spy.wait_for("voice/rooms/hall/status") == "online"
+        spy.publish("voice/ask", "never mind")
+        assert json.loads(spy.wait_for("voice/reply"))["text"] == "Okay."
+    assert spy.payloads("voice/rooms/hall/state")[0] == "idle"
+    assert spy.payloads("housecall/#") == []
+
+
+def test_it_outlives_the_broker_and_never_sends_a_failed_command_later(daemon, broker, spy, obedient):
+    broker.stop()
+    failed = ask_json("turn off the light")
+    assert ("broker" in failed["reply"], failed["published"]) == (True, [])
+    broker.start()
+    spy.wait_for("housecall/status", 2)
+    assert ask_over_mqtt(spy, "turn off the pantry light")["text"] == "Turned off Pantry light."
+    assert obedient.commands("ceiling") == []
+    assert "Cannot reach the MQTT broker" in daemon.output()
+
+
+def test_a_refused_password_is_the_cause_in_the_log_and_the_reply(tmp_path):
+    with (
+        Mosquitto(tmp_path, "allow_anonymous false") as broker,
+        run_daemon("--broker", f"mqtt://me:hunter2@{broker.address}", "--no-audio", "--no-model") as daemon,
+    ):
+        wait_until(lambda: "refused the login" in daemon.output())
+        assert "password" in ask_json("turn off the light")["reply"]
+        assert daemon.process.poll() is None
+        assert "hunter2" not in daemon.output()
