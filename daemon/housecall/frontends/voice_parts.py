@@ -1,0 +1,77 @@
+"""Bringing up the microphone, the speech models and the voice, and putting them away."""
+
+import asyncio
+import logging
+
+from housecall.conversation.assistant import Assistant
+from housecall.errors import HousecallError
+from housecall.frontends.voice_turns import SpokenTurns
+from housecall.hearing.ear import Ear, Hearing, load_hearing
+from housecall.hearing.listener import Listener
+from housecall.hearing.microphone import Microphone
+from housecall.settings.root import Settings
+from housecall.sound.worker import Worker
+from housecall.speaking.mouth import Mouth
+
+log = logging.getLogger(__name__)
+
+RETRY_S = 5.0
+
+
+class VoiceParts:
+    def __init__(self, settings: Settings, assistant: Assistant) -> None:
+        self._settings, self._assistant = settings, assistant
+        self._hearing: Hearing | None = None
+        self._fault: str | None = None
+        self._recognising = Worker("recogniser")
+        self._mouth = Mouth(settings.voice, settings.language)
+        self.microphone = Microphone(settings.microphone.device)
+        self.turns = SpokenTurns(assistant, self.microphone, self._mouth, chime=settings.wake.chime)
+
+    @property
+    def wake_phrase(self) -> str | None:
+        return self._hearing.wake.phrase if self._hearing else None
+
+    async def start(self) -> None:
+        await self.microphone.open()  # first, so that a machine without one never pays for the models
+        await self._load()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.microphone.keep_open())
+            await self.microphone.has_opened.wait()
+            hearing = await self._load_when_possible()
+            how = f'for "{hearing.wake.phrase}"' if hearing.wake.phrase else "without a wake word"
+            log.info("Listening %s, with %s", how, hearing.recogniser.name)
+            ear = Ear(self.microphone, hearing, self._recognising, self._assistant.vocabulary)
+            await self.turns.run(Listener(ear, self.turns, self._settings.speech.pause))
+
+    def close(self) -> None:
+        for part in (self.microphone, self._mouth, self._recognising):
+            part.close()
+
+    async def _load_when_possible(self) -> Hearing:
+        while self._hearing is None:
+            reported = self._fault
+            try:
+                with self.microphone.deaf():
+                    await asyncio.sleep(RETRY_S if reported else 0)
+                    await self._load()
+            except (HousecallError, ImportError) as error:
+                if str(error) != reported:
+                    log.warning("Not listening: %s", error)
+        return self._hearing
+
+    async def _load(self) -> None:
+        def load() -> Hearing:
+            hearing = load_hearing(self._settings.speech, self._settings.wake, self._settings.language)
+            hearing.warm_up()
+            return hearing
+
+        with self.microphone.deaf():
+            try:
+                self._hearing = await self._recognising.run(load)
+            except (HousecallError, ImportError) as error:
+                self._fault = str(error)
+                raise
+            await self._mouth.warm_up()

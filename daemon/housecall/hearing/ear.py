@@ -1,0 +1,120 @@
+"""Where utterances begin and end. Time is counted in sound, so a slow machine lags but hears the same."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from housecall.hearing.recognisers import Recogniser, load_recogniser
+from housecall.hearing.utterance import Utterance
+from housecall.hearing.voice_detector import CLICK_S, VoiceDetector
+from housecall.hearing.wake_word import WakeWord, load_wake_word
+from housecall.settings.audio import SpeechSettings, WakeSettings
+from housecall.sound.samples import FRAME_S, RATE, Samples
+from housecall.sound.worker import Worker
+
+LONGEST_S = 20.0
+_DECODE_AFTER_S = 0.15  # of silence, so that the words are ready by the time the pause has run out
+_JOINING_S = 1.2
+_LEAD_FRAMES = 10  # kept from before the voice detector fires
+_WAKE_WORD_FRAMES = 50
+
+
+class Source(Protocol):
+    @property
+    def is_behind(self) -> bool: ...
+
+    async def frame(self) -> Samples: ...
+
+
+@dataclass(frozen=True)
+class Hearing:
+    wake: WakeWord
+    recogniser: Recogniser
+    detector: VoiceDetector
+
+    def warm_up(self) -> None:
+        """The first decoding is slow, and should not be the user's."""
+        transcription = self.recogniser.begin([])
+        transcription.feed(np.random.default_rng(0).normal(0, 0.01, RATE // 2).astype(np.float32))
+        self.wake.removed_from(transcription.text(), spotted=False)
+
+
+def load_hearing(speech: SpeechSettings, wake: WakeSettings, language: str) -> Hearing:
+    return Hearing(load_wake_word(wake, language), load_recogniser(speech, language), VoiceDetector())
+
+
+class Ear:
+    def __init__(
+        self, source: Source, hearing: Hearing, worker: Worker, vocabulary: Callable[[], Sequence[str]]
+    ) -> None:
+        self.clock = 0.0
+        self.wake = hearing.wake
+        self._recogniser, self._detector = hearing.recogniser, hearing.detector
+        self._source, self._worker, self._vocabulary = source, worker, vocabulary
+        self._recent: deque[Samples] = deque(maxlen=_WAKE_WORD_FRAMES)
+
+    async def wake_word(self) -> Utterance:
+        """An utterance that holds the wake word so far. Until it comes only the spotter runs, to keep idling cheap."""
+        spotted = False
+        while not spotted:
+            frame, spotted = await self._next()
+            self._recent.append(frame)
+        self._detector.reset()
+        voiced = [self._detector.is_voiced(frame) for frame in self._recent]
+        utterance = self._begin(len(voiced) - voiced.index(True) if any(voiced) else len(voiced))
+        utterance.has_wake_word = True
+        return utterance
+
+    async def speech(self, deadline: float = float("inf")) -> Utterance | None:
+        """An utterance that has just begun, or None once the clock reaches `deadline`."""
+        run = 0
+        while run or self.clock < deadline:
+            frame, _ = await self._next()
+            self._recent.append(frame)
+            run = run + 1 if self._detector.is_voiced(frame) else 0
+            if run * FRAME_S > CLICK_S:
+                return self._begin(run)
+        return None
+
+    async def extend(self, utterance: Utterance) -> None:
+        frame, spotted = await self._next()
+        utterance.has_wake_word |= spotted
+        await utterance.add(frame, self._detector.is_voiced(frame))
+
+    async def finish(self, utterance: Utterance, pause_after: Callable[[str], float]) -> str | None:
+        """Its words, once they are followed by the pause that they call for; None if it goes on too long."""
+        pause = 0.0
+        while utterance.length_s - utterance.silence_s < LONGEST_S:
+            if utterance.text is None and utterance.silence_s >= _DECODE_AFTER_S:
+                pause = pause_after(await utterance.decode())
+            # Sound that came in during a slow decoding costs no time to look at, and may hold the rest of the sentence.
+            looking_on = self._source.is_behind and utterance.silence_s < _JOINING_S
+            if utterance.text is not None and utterance.silence_s >= pause and not looking_on:
+                return utterance.text
+            await self.extend(utterance)
+        return None
+
+    async def skip_to_pause(self) -> None:
+        silence = 0.0
+        while silence < _JOINING_S:
+            frame, _ = await self._next()
+            silence = 0 if self._detector.is_voiced(frame) else silence + FRAME_S
+
+    def start_afresh(self) -> None:
+        """For after a gap in the sound."""
+        self._recent.clear()
+        self._detector.reset()
+
+    async def _next(self) -> tuple[Samples, bool]:
+        frame = await self._source.frame()
+        self.clock += FRAME_S
+        return frame, self.wake.spotter is not None and self.wake.spotter.hears_it(frame)
+
+    def _begin(self, frames_ago: int) -> Utterance:
+        lead = list(self._recent)[-frames_ago - _LEAD_FRAMES :]
+        self._recent.clear()
+        transcription = self._recogniser.begin(self.wake.ahead_of(self._vocabulary()))
+        return Utterance(transcription, self._worker, lead, began_at=self.clock - frames_ago * FRAME_S)

@@ -1,0 +1,148 @@
+"""Which of the things said in a room are said to the daemon."""
+
+import logging
+from collections.abc import Callable
+from typing import Literal, Protocol
+
+from housecall.hearing.ear import Ear
+from housecall.hearing.sounds_like import after_phrase, likeness_to_ending
+from housecall.hearing.utterance import Utterance
+
+log = logging.getLogger(__name__)
+
+WAIT_S = 5.0  # for a command after the chime, or for an answer
+_UNFINISHED_EXTRA_S = 0.6
+_OVERHEARD_PAUSE_S = 0.35
+_CHIME_AFTER_S = 0.45
+_WAKE_WORD_TAIL_S = 0.17  # a spotter may fire this long before its word ends
+_COUGH_S = 0.6
+_ECHO_UNDER_WAY_S, _ECHO_LATEST_S = 0.25, 3.0
+
+
+class Audience(Protocol):
+    """Whom the listener works for."""
+
+    def is_complete(self, text: str) -> bool: ...
+
+    def woken(self) -> None: ...
+
+    def chime(self) -> None: ...
+
+
+class NotCaught(Exception):
+    """Something was said to the daemon that it cannot act on."""
+
+    def __init__(self, why: Literal["too_long", "unclear"]) -> None:
+        self.why = why
+
+
+class Listener:
+    def __init__(self, ear: Ear, audience: Audience, pause_s: float) -> None:
+        self._ear, self._audience, self._pause_s = ear, audience, pause_s
+        self._wake = ear.wake
+        self._last_said, self._last_said_at = "", 0.0
+
+    async def command(self) -> str | None:
+        """Waits for the wake word and returns what follows it, or None if it comes to nothing."""
+        same_breath = await (self._after_spotted_word() if self._wake.spotter else self._after_transcribed_phrase())
+        return await self._awaited(self._pause_after) if same_breath == "" else same_breath
+
+    async def answer(self) -> str | None:
+        """What is said in the next few seconds, without the wake word. An answer need not be a whole command."""
+        return await self._awaited(lambda _: self._pause_s + _UNFINISHED_EXTRA_S / 2)
+
+    def resume(self, after_saying: str = "") -> None:
+        """For after a gap in the sound. The echo of the daemon's own words may come late, from a wireless speaker."""
+        self._last_said, self._last_said_at = after_saying, self._ear.clock
+        self._ear.start_afresh()
+
+    async def _after_spotted_word(self) -> str | None:
+        # The wake word is transcribed with the command, since a cut between them could fall in the first word.
+        utterance = await self._ear.wake_word()
+        self._audience.woken()
+        while utterance.voiced_s <= _WAKE_WORD_TAIL_S:
+            await self._ear.extend(utterance)
+            if utterance.silence_s >= _CHIME_AFTER_S:
+                return await self._after_lone_word(utterance)
+        text = await self._finish(utterance, self._pause_after)
+        if self._is_echo(utterance):
+            return None
+        if not utterance.text:
+            raise NotCaught("unclear")
+        if not text:
+            self._audience.chime()
+        return text
+
+    async def _after_lone_word(self, utterance: Utterance) -> str | None:
+        self._audience.chime()
+        if not (utterance.voiced_s or self._may_be_echo(utterance)):
+            return ""
+        heard = await utterance.decode()  # a short word can hide in the tail, as in "Hey Jarvis stop"
+        return None if self._is_echo(utterance) else after_phrase(heard, self._wake.phrase or "") or ""
+
+    async def _after_transcribed_phrase(self) -> str | None:
+        utterance = await self._ear.speech()
+        assert utterance
+        command: str | None = None
+
+        def pause_after(text: str) -> float:
+            nonlocal command
+            command = after_phrase(text, self._wake.phrase) if self._wake.phrase else text or None
+            if command is None or self._is_echo(utterance):
+                command = None
+                return _OVERHEARD_PAUSE_S
+            self._audience.woken()
+            return self._pause_after(command)
+
+        if await self._ear.finish(utterance, pause_after) is None:
+            if not self._wake.phrase:
+                await self._ear.skip_to_pause()  # or the end of the speech would pass for a command
+            elif command is not None:
+                raise NotCaught("too_long")
+            return None
+        if command == "":
+            self._audience.chime()
+        return command
+
+    async def _awaited(self, pause_after: Callable[[str], float]) -> str | None:
+        deadline = self._ear.clock + WAIT_S
+        while utterance := await self._ear.speech(deadline):
+            text = await self._finish(utterance, pause_after)
+            if self._is_echo(utterance):
+                continue
+            if text:
+                return text
+            if utterance.text:  # the wake word again
+                self._audience.chime()
+                deadline = self._ear.clock + WAIT_S
+            elif utterance.voiced_s > _COUGH_S:
+                raise NotCaught("unclear")
+        return None
+
+    async def _finish(self, utterance: Utterance, pause_after: Callable[[str], float]) -> str:
+        def bare(text: str) -> str:
+            return self._wake.removed_from(text, spotted=utterance.has_wake_word)
+
+        text = await self._ear.finish(utterance, lambda text: pause_after(bare(text)))
+        if text is None:
+            raise NotCaught("too_long")
+        return bare(text)
+
+    def _pause_after(self, command: str) -> float:
+        finished = not command or self._audience.is_complete(command)
+        # A question for the chat model is no command, so only the recogniser's mark tells that it is whole.
+        extra = 0 if finished else _UNFINISHED_EXTRA_S / (2 if command.endswith(("?", "？")) else 1)
+        return self._pause_s + extra
+
+    def _may_be_echo(self, utterance: Utterance) -> bool:
+        return bool(self._last_said) and utterance.began_at - self._last_said_at < _ECHO_LATEST_S
+
+    def _is_echo(self, utterance: Utterance) -> bool:
+        """People repeat the end of a question too, but not before it is over, and not all of it."""
+        if not (utterance.text and self._may_be_echo(utterance)):
+            return False
+        like_the_end, like_all = likeness_to_ending(utterance.text, self._last_said)
+        was_under_way = utterance.began_at - self._last_said_at < _ECHO_UNDER_WAY_S
+        if is_echo := like_all >= 0.85 or (was_under_way and like_the_end >= 0.6):
+            log.debug("Ignored an echo: %r", utterance.text)
+        return is_echo

@@ -1,0 +1,168 @@
+"""A microphone that is kept open, captured into a bounded buffer as 16 kHz mono frames."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+import soxr
+
+from housecall.sound.portaudio import SoundFault, close_stream, open_stream
+from housecall.sound.samples import FRAME, FRAME_S, RATE, Samples
+from housecall.sound.worker import Worker
+
+log = logging.getLogger(__name__)
+
+BUFFER_S = 20.0
+STALL_S = 3.0
+RETRY_S = 1.0
+_LONGEST_RETRY_S = 8.0
+_OPENING_S = 15.0
+
+
+class SoundLost(Exception):
+    """What comes next does not follow from what came before, so a sentence under way cannot be trusted."""
+
+
+class Microphone:
+    def __init__(self, name: str | None) -> None:
+        self._name = name
+        self._loop = asyncio.get_running_loop()
+        self._worker = Worker("microphone")
+        self._stream: Any = None
+        self._frames: deque[Samples] = deque()
+        self._changed = asyncio.Event()
+        self._lost = False
+        self._deafened = 0
+        self._fault: str | None = None
+        self.has_opened = asyncio.Event()
+        self._last_sound: float | None = None
+
+    def is_healthy(self) -> bool:
+        """False from when sound stops coming until it comes again. A microphone that was never there is no fault."""
+        return self._last_sound is None or time.monotonic() - self._last_sound < STALL_S
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._frames)
+
+    async def frame(self) -> Samples:
+        await asyncio.sleep(0)  # catching up must not hog the loop
+        while not (self._frames or self._lost):
+            self._changed.clear()
+            await self._changed.wait()
+        if self._lost:
+            self._lost = False
+            raise SoundLost
+        return self._frames.popleft()
+
+    @contextmanager
+    def deaf(self) -> Iterator[None]:
+        """Throws away what was captured and all that comes during the block."""
+        self._deafened += 1
+        self._lose_sound()
+        try:
+            yield
+        finally:
+            self._deafened -= 1
+            self._lost = False
+
+    async def open(self) -> None:
+        """Opens it afresh, which also finds devices that were plugged in since. Raises SoundFault."""
+        try:
+            await self._worker.run(self._reopen, _OPENING_S)
+        except (SoundFault, TimeoutError) as error:
+            self._fault = str(error) if isinstance(error, SoundFault) else "The sound system does not answer."
+            raise SoundFault(self._fault) from error
+        self._fault = None
+        self.has_opened.set()
+
+    async def keep_open(self) -> None:
+        """Runs until cancelled."""
+        while True:
+            if self._stream is not None:
+                await self._until_silent()
+                log.warning("The microphone has stopped sending sound; opening it again")
+            await self._open_when_possible()
+            log.info("The microphone is open")
+
+    def close(self) -> None:
+        self._worker.submit(self._close)
+        self._worker.close()
+
+    async def _until_silent(self) -> None:
+        # A stream whose device has gone raises nothing: it just stops calling back.
+        while True:
+            before = self._last_sound
+            await asyncio.sleep(STALL_S / 2)
+            if self._last_sound == before:
+                await asyncio.sleep(STALL_S / 2)
+                if self._last_sound == before:
+                    self._last_sound = before or time.monotonic() - STALL_S
+                    return
+
+    async def _open_when_possible(self) -> None:
+        delay = RETRY_S
+        while True:
+            reported = self._fault
+            self._lose_sound()
+            try:
+                return await self.open()
+            except SoundFault as fault:
+                if str(fault) != reported:
+                    log.warning("Waiting for a microphone: %s", fault)
+            await asyncio.sleep(delay)
+            delay = min(delay * 1.25, _LONGEST_RETRY_S)
+
+    def _reopen(self) -> None:
+        self._close()
+        self._stream = open_stream(self._name, "input", RATE, callback=partial(self._captured, _Framer()))
+
+    def _close(self) -> None:
+        stream, self._stream = self._stream, None
+        if stream is not None:
+            close_stream(stream)
+
+    def _captured(self, framer: "_Framer", block: Samples, *_: object) -> None:
+        """Called on PortAudio's thread."""
+        if (stream := self._stream) is not None and (frames := framer.cut(block, int(stream.samplerate))):
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(self._keep, frames)
+
+    def _keep(self, frames: list[Samples]) -> None:
+        self._last_sound = time.monotonic()
+        if self._deafened:
+            return
+        if len(self._frames) * FRAME_S >= BUFFER_S:
+            log.warning("Recognition has fallen %.0f s behind the microphone; that sound is dropped", BUFFER_S)
+            self._lose_sound()
+        self._frames.extend(frames)
+        self._changed.set()
+
+    def _lose_sound(self) -> None:
+        self._frames.clear()
+        self._lost = True
+        self._changed.set()
+
+
+class _Framer:
+    """Turns blocks of any size, rate and channel count into frames."""
+
+    def __init__(self) -> None:
+        self._resampler: Any = None
+        self._rest: Samples = np.zeros(0, np.float32)
+
+    def cut(self, block: Samples, rate: int) -> list[Samples]:
+        samples = block.mean(axis=1)
+        if rate != RATE:
+            self._resampler = self._resampler or soxr.ResampleStream(rate, RATE, 1)
+            samples = self._resampler.resample_chunk(samples)
+        samples = np.concatenate([self._rest, samples])
+        whole = len(samples) - len(samples) % FRAME
+        self._rest = samples[whole:]
+        return list(samples[:whole].reshape(-1, FRAME))

@@ -1,0 +1,102 @@
+"""Finding and opening sound devices. PortAudio is one per process, so microphone and speaker go through here."""
+
+import atexit
+import threading
+from contextlib import suppress
+from functools import cache
+from typing import Any, Literal
+
+from housecall.errors import HousecallError
+
+Direction = Literal["input", "output"]
+_CALLED = {"input": "microphone", "output": "speaker"}
+
+_lock = threading.RLock()
+_open_streams: set[Any] = set()
+
+
+class SoundFault(HousecallError):
+    """A microphone or speaker cannot be used just now."""
+
+
+@cache
+def _sounddevice() -> Any:
+    try:
+        import sounddevice
+    except OSError as error:
+        raise SoundFault("PortAudio is not installed. Install it: sudo apt install libportaudio2") from error
+    # At exit it would wait for every stream, and for ever on a sound server that has hung.
+    atexit.unregister(sounddevice._exit_handler)
+    return sounddevice
+
+
+def list_devices(direction: Direction) -> list[dict[str, Any]]:
+    with _lock:
+        return [device for device in _sounddevice().query_devices() if device[f"max_{direction}_channels"] > 0]
+
+
+def find_device(name: str | None, direction: Direction) -> dict[str, Any]:
+    """The device whose name has all the words of `name`, in any letter case; with none, the default device."""
+    with _lock:
+        devices = list_devices(direction)
+        default = _sounddevice().default.device[direction]
+    if not devices:
+        raise SoundFault(f"No {_CALLED[direction]} was found. Plug one in, or start the sound server.")
+    if not name:
+        return next((device for device in devices if device["index"] == default), devices[0])
+    words = name.casefold().split()
+    matching = [device for device in devices if all(word in device["name"].casefold() for word in words)]
+    if not matching:
+        names = ", ".join(f'"{device["name"]}"' for device in devices)
+        raise SoundFault(f'No {_CALLED[direction]} has "{name}" in its name. There are: {names}.')
+    return min(matching, key=lambda device: len(device["name"]))
+
+
+def open_stream(name: str | None, direction: Direction, rate: int, **options: Any) -> Any:
+    """A started stream of floats: mono at `rate` if the device takes that, otherwise in a form that it does take."""
+    with _lock:
+        try:
+            return _open(find_device(name, direction), direction, rate, options)
+        except SoundFault:
+            if _open_streams:
+                raise
+        _look_again()
+        return _open(find_device(name, direction), direction, rate, options)
+
+
+def close_stream(stream: Any) -> None:
+    with _lock:
+        stream.close(ignore_errors=True)
+        _open_streams.discard(stream)
+
+
+def _open(device: dict[str, Any], direction: Direction, wanted_rate: int, options: dict[str, Any]) -> Any:
+    sounddevice = _sounddevice()
+    kind = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
+    most_channels = device[f"max_{direction}_channels"]
+    refusal = None
+    for rate in dict.fromkeys([wanted_rate, 48000, int(device["default_samplerate"]), 44100, 16000]):
+        for channels in dict.fromkeys([1, min(2, most_channels), most_channels]):
+            stream = None
+            try:
+                stream = kind(device=device["index"], samplerate=rate, channels=channels, dtype="float32", **options)
+                stream.start()
+            except sounddevice.PortAudioError as error:
+                refusal = refusal or error
+                if stream is not None:
+                    stream.close(ignore_errors=True)
+            else:
+                _open_streams.add(stream)
+                return stream
+    raise SoundFault(f'The {_CALLED[direction]} "{device["name"]}" cannot be opened: {refusal}')
+
+
+def _look_again() -> None:
+    """PortAudio lists devices only as it starts. Restarting it frees every stream, so none may be open."""
+    sounddevice = _sounddevice()
+    with suppress(sounddevice.PortAudioError):
+        sounddevice._terminate()
+    try:
+        sounddevice._initialize()
+    except sounddevice.PortAudioError as error:
+        raise SoundFault(f"The sound system did not start: {error}") from error

@@ -1,0 +1,19 @@
+"""Sound in memory: mono, as floats from -1 to 1."""
+
+import numpy as np
+import soxr
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float32]
+
+RATE = 16000  # of everything that is heard
+FRAME = 512  # samples in one step of the voice detector
+FRAME_S = FRAME / RATE
+
+
+def resample(samples: Samples, rate: int, to: int) -> Samples:
+    return samples if rate == to else soxr.resample(samples, rate, to)
+
+
+def pcm16(samples: Samples) -> bytes:
+    return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
