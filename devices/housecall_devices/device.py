@@ -77,6 +77,7 @@ class Device:
     source: str = "settings"
     in_everything: bool | None = None  # whether "everything" takes it in; None leaves that to its kind
     confirm: bool | None = None  # whether opening, unlocking or starting it needs a yes; None leaves that to its kind
+    members: tuple[str, ...] = ()  # ids, if it is a group: meant only by name, as its members stand for themselves
 
     def can_set(self, trait: Trait) -> bool:
         return trait in self.abilities and self.abilities[trait].settable

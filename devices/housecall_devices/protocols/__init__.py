@@ -1,0 +1,1 @@
+"""The ways in which devices become known. Each gives drivers, and none touches the broker."""

@@ -1,0 +1,109 @@
+"""From one entity's configuration to a driver with a name that can be said."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from housecall_devices.device import Device
+from housecall_devices.driver import Driver, Presence, Skipped
+from housecall_devices.naming import is_chinese, tidy
+from housecall_devices.protocols.homeassistant.config import Config, expanded, listed
+from housecall_devices.protocols.homeassistant.entity import Entity
+from housecall_devices.protocols.homeassistant.platforms import PLATFORMS
+from housecall_devices.protocols.protocol import faulty
+
+SOURCE = "homeassistant"
+
+_NAMED_BY_CLASS = ("sensor", "binary_sensor", "button", "number")
+_UPKEEP_CLASSES = ("restart", "identify", "update", "signal_strength")
+# Much firmware does not mark its settings as such.
+_SETTING = re.compile(
+    r"(?:^| )(?:child lock|power.on (?:behaviou?r|state)|(?:status|indicator) (?:led|light)|led indicat\w+|restart"
+    r"|reboot|factory reset|safe mode|uptime|link ?quality|rssi|wi.?fi signal|童锁|指示灯)$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Owner:
+    """The piece of hardware that an entity belongs to."""
+
+    name: str = ""
+    room: str = ""
+    hardware: tuple[str, ...] = ()
+
+
+def entity_driver(platform: str, place: str, config: Config, owner: Owner) -> Driver | Skipped:
+    """`place` tells it apart from other entities, where it has no unique id."""
+    name = tidy(place)
+    try:
+        name, *aliases = _names(platform, place, config, owner)
+        if reason := _why_not(platform, config, owner):
+            return Skipped(name, SOURCE, reason)
+        kind, wire = PLATFORMS[platform]
+        wire(entity := Entity(config))
+        if not entity.wiring.abilities:
+            raise ValueError("it has neither a command topic nor a state topic")
+        device = Device(
+            f"{SOURCE}:{platform}:{config.text('unique_id') or place:.200}",
+            name,
+            kind,
+            entity.wiring.abilities,
+            owner.room or None,
+            tuple(aliases),
+            tidy(config.word("device_class", "")).lower().replace(" ", "_") or None,
+            SOURCE,
+        )
+        presence, mode = _presence(config), _presence_mode(config)
+        return Driver(device, entity.encode, entity.wiring.feeds, presence, mode, entity.lapses, (), owner.hardware)
+    except ValueError as error:
+        return faulty(name, SOURCE, error)
+
+
+def _why_not(platform: str, config: Config, owner: Owner) -> str | None:
+    if platform not in PLATFORMS:
+        return f"the platform {tidy(platform)} is not supported"
+    if (category := config.text("entity_category")) in ("config", "diagnostic"):
+        return f"it is a {category} entity"
+    if not config.flag("enabled_by_default", True):
+        return "it is disabled by default"
+    is_part = owner.name and (own := tidy(config.word("name", ""))) != owner.name
+    if config.text("device_class") in _UPKEEP_CLASSES or (is_part and _SETTING.search(own)):
+        return "it is a setting of its device"
+    if any(address.startswith("zigbee:bridge") for address in owner.hardware):
+        return "it belongs to the Zigbee2MQTT bridge itself"
+    return None
+
+
+def _names(platform: str, place: str, config: Config, owner: Owner) -> list[str]:
+    by_class = config.word("device_class", "") if platform in _NAMED_BY_CLASS else ""
+    own = tidy(config.text("name", by_class) or "")
+    if not own or not owner.name:
+        return [own or owner.name or tidy(place.rpartition("/")[2]) or platform]
+    if own.casefold().startswith(owner.name.casefold()):
+        return [own]
+    if owner.name.casefold().endswith(f" {own.casefold()}"):
+        return [owner.name]
+    # On a board called "esp32-hall", people say "ceiling lamp". A bare "Light" would claim every light's word.
+    stands_alone = len(own) > 2 if is_chinese(own) else " " in own
+    joint = "" if is_chinese(owner.name) and is_chinese(own) else " "
+    return [owner.name + joint + own, *([own] if stands_alone else [])]
+
+
+def _presence(config: Config) -> list[Presence]:
+    items = [expanded(item) for item in listed(config.table.get("availability"))]
+    if config.text("availability_topic"):
+        items = [{"topic": config.text("availability_topic"), "value_template": config.text("availability_template")}]
+    inherited = {key: config.text(key) for key in ("~", "payload_available", "payload_not_available")}
+    return [_sign(Config(inherited | item)) for item in items]
+
+
+def _sign(item: Config) -> Presence:
+    template = item.template("value_template")
+    meanings = {item.word("payload_available", "online"): True, item.word("payload_not_available", "offline"): False}
+    return Presence(item.needed_topic("topic"), lambda payload: meanings.get(payload.through(template)))
+
+
+def _presence_mode(config: Config) -> Literal["all", "any", "latest"]:
+    mode = config.text("availability_mode")
+    return "all" if mode == "all" else "any" if mode == "any" else "latest"

@@ -1,0 +1,5 @@
+"""Tasmota's own discovery."""
+
+from housecall_devices.protocols.tasmota.discovery import Tasmota
+
+__all__ = ["Tasmota"]

@@ -1,0 +1,1 @@
+"""A simulated home on a real broker."""

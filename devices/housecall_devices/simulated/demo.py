@@ -1,0 +1,65 @@
+"""The demo home: simulated devices that announce themselves, obey and report, on a broker of their own."""
+
+import tomllib
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from housecall_devices.link import Incoming, Link
+from housecall_devices.settings import BrokerSettings, DeclaredDevice
+from housecall_devices.simulated.appliances import Appliance
+from housecall_devices.simulated.broker import embedded_broker
+
+_DECLARED_KINDS = ("mount", "screen")  # no discovery protocol knows these
+_START_SECONDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    broker: BrokerSettings
+    devices: list[DeclaredDevice]
+    room: str
+
+
+def _appliances(language: str, here: str | None) -> Iterator[Appliance]:
+    plan = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    column = 1 if language == "zh" else 0
+    rooms = {key: names[column] for key, names in plan["rooms"].items()} | ({"here": here} if here else {})
+    for slug, entry in plan["devices"].items():
+        config, state = entry.get("config", {}), entry.get("state", {})
+        if "options" in entry:
+            config, state = {"options": entry["options"][column]}, {"state": entry["options"][column][0]}
+        yield Appliance(slug, entry["kind"], entry["name"][column], rooms[entry.get("room", "here")], config, state)
+
+
+def _declaration(appliance: Appliance) -> DeclaredDevice:
+    table = {"name": appliance.name, "kind": appliance.kind, "room": appliance.room}
+    if appliance.kind == "mount":
+        return DeclaredDevice.model_validate(table | {"topic": f"{appliance.topic}/set/turn"})
+    return DeclaredDevice.model_validate(table | {"topic": f"{appliance.topic}/set", "state_topic": appliance.topic})
+
+
+@asynccontextmanager
+async def demo_home(
+    language: str = "en", room: str | None = None, on_change: Callable[[str, str], None] | None = None
+) -> AsyncIterator[Demo]:
+    """`on_change` is told a device's name and, in a few words, its new state."""
+    appliances = {appliance.slug: appliance for appliance in _appliances(language, room)}
+    declared = [_declaration(each) for each in appliances.values() if each.kind in _DECLARED_KINDS]
+    retained = [each.announcement() for each in appliances.values() if each.kind not in _DECLARED_KINDS]
+    retained += [each.report() for each in appliances.values() if each.state]
+    async with embedded_broker(retained) as broker, Link(broker, "demo-home") as link:
+
+        def obey(command: Incoming) -> None:
+            _, slug, _, *key = command.topic.split("/")
+            words = appliances[slug].obey("/".join(key), command.payload.decode())
+            if on_change:
+                on_change(appliances[slug].name, words)
+            link.publish(appliances[slug].report(), retain=True)
+
+        link.subscribe("demo/+/set", obey)
+        link.subscribe("demo/+/set/+", obey)
+        await link.wait_connected(_START_SECONDS)
+        await link.flush(_START_SECONDS)
+        yield Demo(broker, declared, appliances["ceiling_light"].room)

@@ -1,0 +1,5 @@
+"""Keeps the home in step with the broker, and carries orders to its devices."""
+
+from housecall_devices.switchboard.switchboard import Switchboard
+
+__all__ = ["Switchboard"]

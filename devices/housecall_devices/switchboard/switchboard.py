@@ -1,0 +1,103 @@
+"""The one object through which the daemon knows and works the home."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from housecall_devices.device import Device
+from housecall_devices.driver import Announcement, Driver, Skipped
+from housecall_devices.home import Home
+from housecall_devices.link import Incoming, Link
+from housecall_devices.orders import Delivery, Order
+from housecall_devices.protocols.declared import declared_driver
+from housecall_devices.protocols.homeassistant import HomeAssistant
+from housecall_devices.protocols.protocol import Discovery, announcements
+from housecall_devices.protocols.tasmota import Tasmota
+from housecall_devices.protocols.zigbee2mqtt import Zigbee2Mqtt
+from housecall_devices.settings import DeclaredDevice, DiscoverySettings, Override
+from housecall_devices.switchboard.courier import WAIT_SECONDS, Act, Courier
+from housecall_devices.switchboard.groups import Groups
+from housecall_devices.switchboard.inquirer import Inquirer
+from housecall_devices.switchboard.roster import Roster
+from housecall_devices.switchboard.tailoring import Tailor
+from housecall_devices.switchboard.tracker import Tracker
+
+_CONNECT_SECONDS = 5
+_READ_SECONDS = 30
+
+
+class Switchboard:
+    def __init__(
+        self,
+        link: Link,
+        *,
+        devices: Sequence[DeclaredDevice] = (),
+        discovery: DiscoverySettings | None = None,
+        overrides: Sequence[Override] = (),
+        floors: Mapping[str, Sequence[str]] | None = None,
+        room_words: Mapping[str, str] | None = None,
+        class_words: Mapping[str, str] | None = None,
+        wait_seconds: float = WAIT_SECONDS,
+    ) -> None:
+        self.link = link
+        self.home = Home(floors=floors)
+        own_rooms = [device.room for device in devices if device.room]
+        own_rooms += [room for rooms in self.home.floors.values() for room in rooms]
+        self._tailor = Tailor(overrides, own_rooms, room_words or {}, class_words or {})
+        self._roster = Roster(self._tailor)
+        self._drivers: dict[str, Driver] = {}
+        self._acts: dict[str, Act] = {}
+        self._groups = Groups()
+        self._tracker = Tracker(link, self.home)
+        self._inquirer = Inquirer(link, self.home, self._tracker, self._drivers)
+        self._courier = Courier(link, self.home, self._tracker, self._groups, self._drivers, self._acts, wait_seconds)
+        self._take(Announcement("settings", [declared_driver(device) for device in devices]))
+        for protocol in _protocols(discovery or DiscoverySettings()):
+            for topic_filter in protocol.filters:
+                link.subscribe(topic_filter, partial(self._announced, protocol))
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        unused = (", ".join(override.match) for override in self._tailor.unused)
+        return self._roster.skipped + [Skipped(match, "settings", "the override matches nothing") for match in unused]
+
+    async def ready(self) -> bool:
+        """Waits until what the broker retains has been read. False, soon, if the broker is not there."""
+        return await self.link.wait_connected(_CONNECT_SECONDS) and await self.link.flush(_READ_SECONDS)
+
+    async def apply(self, orders: Sequence[Order]) -> Delivery:
+        """Publishes before its first await, then waits briefly for the devices' reports."""
+        return await self._courier.deliver(orders)
+
+    async def refresh(self, devices: Iterable[Device]) -> None:
+        """Asks those whose state is unknown, if they can be asked, and waits briefly. It changes nothing."""
+        await self._inquirer.ask_now(devices, self._courier.wait_seconds)
+
+    def attach(self, device: Device, act: Act) -> None:
+        """Adds a device that is worked inside this process."""
+        self._acts[device.id] = act
+        self.home.put(device)
+
+    def _announced(self, protocol: Discovery, incoming: Incoming) -> None:
+        for announcement in announcements(protocol, incoming.topic, incoming.payload):
+            self._take(announcement)
+
+    def _take(self, announcement: Announcement) -> None:
+        for device_id in self._roster.take(announcement):
+            driver = self._roster.resolve(device_id)
+            self._groups.update(device_id, driver)
+            if driver and not driver.is_shortcut:
+                self._drivers[device_id] = driver
+                self.home.put(driver.device)
+                self._tracker.follow(device_id, driver)
+                self._inquirer.ask_soon([device_id])
+            elif self._drivers.pop(device_id, None):
+                self._tracker.follow(device_id, None)
+                self.home.remove(device_id)
+
+
+def _protocols(settings: DiscoverySettings) -> list[Discovery]:
+    return [
+        *map(Zigbee2Mqtt, settings.zigbee2mqtt),
+        *map(Tasmota, settings.tasmota),
+        *map(HomeAssistant, settings.homeassistant),
+    ]

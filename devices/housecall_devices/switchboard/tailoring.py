@@ -1,0 +1,81 @@
+"""Fitting an announced device to this home: its room, its class, and the user's overrides."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from typing import Any
+
+from housecall_devices.device import Ability, Device, Kind, Trait
+from housecall_devices.naming import WordFinder, class_by_name, tidy
+from housecall_devices.settings import Override
+
+_SWITCHED = (Kind.LIGHT, Kind.SWITCH, Kind.FAN)
+_ONLY_A_KIND = re.compile(r"(?:(?:all|the|group|lights?|lamps?|lighting|所有|全部|的|灯光|灯|组) ?)*")
+
+
+def _key(name: str) -> str:
+    return tidy(name).casefold().replace("-", " ")
+
+
+def _matches(pattern: str, name: str) -> bool:
+    return fnmatchcase(name, pattern.replace("[", "[[]"))
+
+
+class Tailor:
+    def __init__(
+        self,
+        overrides: Sequence[Override],
+        own_rooms: Iterable[str],
+        room_words: Mapping[str, str],
+        class_words: Mapping[str, str],
+    ) -> None:
+        self._overrides = [([_key(pattern) for pattern in override.match], override) for override in overrides]
+        rooms = [*own_rooms, *(override.room for override in overrides if override.room)]
+        self._spellings = {_key(room): room for room in reversed(rooms)}
+        self._rooms = WordFinder({**room_words, **{room.casefold(): room for room in rooms}})
+        self._classes = WordFinder(class_words)
+        self._used: set[int] = set()
+
+    @property
+    def unused(self) -> list[Override]:
+        return [override for index, (_, override) in enumerate(self._overrides) if index not in self._used]
+
+    def fit(self, device: Device) -> Device | None:
+        """None if the user hides it."""
+        wishes = self._wishes(device)
+        if wishes.pop("hide", False):
+            return None
+        if kind := wishes.pop("kind", None):
+            device = _as_kind(device, Kind(kind))
+        fitted = replace(device, **wishes)
+        names = dict.fromkeys((fitted.name, device.name, *fitted.aliases))
+        room = fitted.room or next((room for name in names for room in self._rooms.find(name)), None)
+        stated = wishes.get("device_class") or (device.device_class if device.source == "settings" else None)
+        return replace(
+            fitted,
+            room=room and self._spellings.setdefault(_key(room), room),
+            device_class=stated or class_by_name(fitted, names, self._classes),
+        )
+
+    def only_names_a_room(self, name: str) -> bool:
+        """A group called "Kitchen lights" would take those words from the lights that are in the kitchen."""
+        return _ONLY_A_KIND.fullmatch(self._rooms.remainder(name)) is not None
+
+    def _wishes(self, device: Device) -> dict[str, Any]:
+        """Later overrides win, and aliases add up."""
+        wishes: dict[str, Any] = {}
+        names = (_key(device.name), _key(device.id)) if self._overrides else ()
+        for index, (patterns, override) in enumerate(self._overrides):
+            if any(_matches(pattern, name) for pattern in patterns for name in names):
+                self._used.add(index)
+                aliases = (*wishes.get("aliases", device.aliases), *override.aliases)
+                wishes |= override.model_dump(exclude={"match"}, exclude_none=True) | {"aliases": aliases}
+        return wishes
+
+
+def _as_kind(device: Device, kind: Kind) -> Device:
+    if device.kind is kind or device.kind not in _SWITCHED:
+        return device
+    power: dict[Trait, Ability] = {trait: able for trait, able in device.abilities.items() if trait is Trait.POWER}
+    return replace(device, kind=kind, abilities=power, device_class=None)
