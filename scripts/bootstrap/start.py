@@ -107,9 +107,9 @@ class Launcher:
 
     async def _run_daemon(self, restart: asyncio.Task[None]) -> int | None:
         """Its exit status, or None if it was stopped for a restart."""
-        with suppress(asyncio.CancelledError):
-            async with running(self._environment.programs / "housecall", "run", *self._arguments) as daemon:
-                ended = asyncio.create_task(daemon.wait())
+        async with running(self._environment.programs / "housecall", "run", *self._arguments) as daemon:
+            ended = asyncio.create_task(daemon.wait())
+            with suppress(asyncio.CancelledError):  # a signal stops the daemon, and its status is then ours
                 await asyncio.wait([ended, restart], return_when=asyncio.FIRST_COMPLETED)
                 if not ended.done():
                     return None

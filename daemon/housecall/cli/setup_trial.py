@@ -1,6 +1,6 @@
 """Trying what setup installed, in the demo home, so that no real device moves.
 
-A part that does not run is a failure. One that runs and gets a sentence wrong is only shown: small models do.
+A part that does not run is a failure. A sentence that it gets wrong is only shown: small models miss some.
 """
 
 import asyncio
@@ -96,11 +96,14 @@ async def _try_models(settings: Settings, console: Console) -> None:
             if user:
                 await user.warm_up()
         console.print(f"  loaded in {_since(began)}")
+        results = []
         for sentence in assistant.language.data("trial")["typed"]:
             if caller if "call" in sentence else chat:
                 began = time.perf_counter()
                 turn = await assistant.answer(Request(sentence["text"]))
-                _show(console, sentence, turn, f'"{sentence["text"]}" in {_since(began)}')
+                results.append(_show(console, sentence, turn, f'"{sentence["text"]}" in {_since(began)}'))
+    if not any(results):
+        raise HousecallError("Not one sentence came out right. See the replies above, or choose another --model.")
 
 
 def _show(console: Console, sentence: _Sentence, turn: Turn, what: str) -> bool:
