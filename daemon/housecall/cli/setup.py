@@ -1,6 +1,8 @@
 """`housecall setup`."""
 
+import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,6 +10,7 @@ import typer
 
 from housecall.cli.options import with_settings
 from housecall.errors import HousecallError
+from housecall.paths import cache_folder
 from housecall.settings.root import Settings
 
 if TYPE_CHECKING:
@@ -41,7 +44,8 @@ class _Steps:
     def attempt(self, title: str, work: Callable[[], object]) -> bool:
         self.console.print(title, style="bold")
         try:
-            result = work()
+            with self._alone(title):
+                result = work()
         except ImportError as error:
             fault = f"The package {error.name} is not installed. {INSTALL_VOICE}"
         except (HousecallError, OSError) as error:
@@ -53,6 +57,19 @@ class _Steps:
         self.console.print(f"  {fault}", style="red")
         self.failed.append(title)
         return False
+
+    def _alone(self, title: str) -> AbstractContextManager[object]:
+        """scripts/start may be at the same step in the background, and two writers would spoil a download."""
+        from filelock import FileLock, Timeout
+
+        folder = cache_folder() / "locks"
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / re.sub(r"\W+", "-", title.lower())[:100])
+        try:
+            return lock.acquire(blocking=False)
+        except Timeout:
+            self.console.print("  Waiting for another setup, which is at this step.")
+            return lock.acquire()
 
 
 _Trials = dict[str, Callable[[], None]]

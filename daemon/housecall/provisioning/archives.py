@@ -1,7 +1,6 @@
 """Archives and folders, put in their place whole or not at all."""
 
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -36,11 +35,13 @@ def archive_from(source: str, name: str) -> Iterator[Path]:
 @contextmanager
 def scratch_beside(target: Path) -> Iterator[Path]:
     """An empty folder on the same disk, so that what is built in it can be moved to `target` in one step."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".unfinished-") as scratch:
-        folder = Path(scratch) / "new"
-        folder.mkdir()
+    folder = target.with_name(f".{target.name}.unfinished")
+    shutil.rmtree(folder, ignore_errors=True)  # left by a run that was killed
+    folder.mkdir(parents=True)
+    try:
         yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def put_in_place(built: Path, target: Path) -> None:
