@@ -13,7 +13,7 @@ from housecall.conversation.turn import Request, SentenceSink
 from housecall.hearing.listener import Listener, NotCaught
 from housecall.hearing.microphone import Microphone, SoundLost
 from housecall.languages.language import phrase
-from housecall.sound.portaudio import SoundFault
+from housecall.sound.portaudio import SoundFault, wants_another_look
 from housecall.speaking.mouth import Mouth
 
 log = logging.getLogger(__name__)
@@ -109,8 +109,8 @@ class SpokenTurns:
                 written.put_nowait(None)
             if speaking.result():
                 await asyncio.sleep(ECHO_S)
-            elif self._mouth.speaker.fault:
-                with suppress(SoundFault):  # a new speaker can be found only while the microphone is closed
+            elif wants_another_look():
+                with suppress(SoundFault):  # the microphone looks after that itself
                     await self._microphone.open()
             if self._listener:
                 self._listener.resume(after_saying=" ".join(said))

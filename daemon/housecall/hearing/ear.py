@@ -43,7 +43,9 @@ class Hearing:
 
 
 def load_hearing(speech: SpeechSettings, wake: WakeSettings, language: str) -> Hearing:
-    return Hearing(load_wake_word(wake, language), load_recogniser(speech, language), VoiceDetector())
+    # In a variable, because freeing a spotter while an exception is on its way out loses the exception.
+    wake_word = load_wake_word(wake, language)
+    return Hearing(wake_word, load_recogniser(speech, language), VoiceDetector())
 
 
 class Ear:

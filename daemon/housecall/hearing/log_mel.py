@@ -21,7 +21,7 @@ def log_mel(samples: Samples, bands: int, steps: int) -> NDArray[np.float32]:
     levels = np.full((bands, steps), _SILENT, np.float32)
     # Not a matrix product, after which BLAS's threads would spin on the cores that Whisper needs.
     levels[:, : len(power)] = np.log10(np.maximum(np.einsum("bf,sf->bs", _filters(bands), power), 10**_SILENT))
-    return ((np.maximum(levels, levels.max() - 8) + 4) / 4).astype(np.float32)
+    return np.asarray((np.maximum(levels, levels.max() - 8) + 4) / 4, np.float32)
 
 
 @cache

@@ -37,6 +37,7 @@ class Microphone:
         self._stream: Any = None
         self._frames: deque[Samples] = deque()
         self._changed = asyncio.Event()
+        self._sound_came = asyncio.Event()
         self._lost = False
         self._deafened = 0
         self._fault: str | None = None
@@ -80,6 +81,9 @@ class Microphone:
             self._fault = str(error) if isinstance(error, SoundFault) else "The sound system does not answer."
             raise SoundFault(self._fault) from error
         self._fault = None
+        self._sound_came.clear()
+        with suppress(TimeoutError):  # a sound server can take over a second to get going
+            await asyncio.wait_for(self._sound_came.wait(), STALL_S)
         self.has_opened.set()
 
     async def keep_open(self) -> None:
@@ -136,6 +140,7 @@ class Microphone:
 
     def _keep(self, frames: list[Samples]) -> None:
         self._last_sound = time.monotonic()
+        self._sound_came.set()
         if self._deafened:
             return
         if len(self._frames) * FRAME_S >= BUFFER_S:

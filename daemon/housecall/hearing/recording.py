@@ -1,5 +1,6 @@
 """A recorded command, through the same detectors and recogniser as a spoken one."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from housecall.sound.samples import FRAME, FRAME_S, RATE, Samples, resample
 LONGEST_FILE_S = 30
 _HIGHEST_RATE = 768_000
 _MARGIN_FRAMES = 8
+# How libsndfile notes a WAV that is shorter than it says. One from a pipe says 2 GiB or more, which is no fault.
+_CUT_OFF = re.compile(r"^data : \d{1,9} \(should be", re.MULTILINE)
 
 
 def transcribe_file(
@@ -45,6 +48,8 @@ def read_recording(path: Path) -> Samples:
             rate = sound.samplerate
             if sound.frames > LONGEST_FILE_S * min(rate, _HIGHEST_RATE):
                 raise HousecallError(f"{path} is too long: a recorded command may last up to {LONGEST_FILE_S} s.")
+            if _CUT_OFF.search(sound.extra_info):
+                raise HousecallError(f"{path} is damaged: its end is missing.")
             blocks = [block.mean(axis=1) for block in sound.blocks(8192, dtype="float32", always_2d=True)]
     except OSError as error:
         raise HousecallError(f"{path} cannot be read: {error.strerror}.") from error

@@ -12,7 +12,7 @@ _HAN = "\u3400-\u9fff"
 _UNIT = re.compile(rf"[{_HAN}]|(?:(?![{_HAN}])[^\W_]|['’])+")  # a Chinese character, or a word
 _PINYIN_BLUR = re.compile(r"(?<=^[zcs])h|(?<=n)g$")  # what many accents leave out
 _SPELLINGS = [(r"ph", "f"), (r"c(?=[eiy])|z", "s"), (r"ck|c|q", "k"), (r"y", "i"), (r"^ok$", "okai"), (r"(.)\1", r"\1")]
-_LEADING_MARKS = " ,.!?;:…-—，。！？；：、"
+_LEADING_MARKS = re.compile(r"^(?:[\s,.!?;:…—，。！？；：、]|-(?!\d))+")
 
 _SURE, _ROUGH = 0.88, 0.6
 
@@ -39,7 +39,7 @@ def _after(text: str, phrases: list[str], least: float, latest_start: int) -> st
     if not matches:
         return None
     _, end = max(matches, key=lambda match: (match[0], -match[1]))
-    return text[end:].lstrip(_LEADING_MARKS)
+    return _LEADING_MARKS.sub("", text[end:])
 
 
 def _matches(text: str, phrase: str, latest_start: int) -> Iterator[tuple[float, int]]:

@@ -21,6 +21,7 @@ class VoiceDetector:
             if not limited_already:
                 del os.environ["OMP_THREAD_LIMIT"]
         self._silero = SileroVoiceActivityDetector()
+        self._speaking = False
         self.reset()
 
     def is_voiced(self, frame: Samples) -> bool:

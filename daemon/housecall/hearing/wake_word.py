@@ -1,7 +1,8 @@
 """The wake word: spotted in the sound by a small model, or looked for in the transcript."""
 
-import json
 import re
+import subprocess
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from housecall.sound.samples import Samples, pcm16
 
 _DEFAULT = {"en": "Hey Jarvis", "zh": "你好管家"}
 _SETTLING_FRAMES = 10  # a model stays sure for a while after the word
+_TRIAL = "import sys, pymicro_wakeword as w; w.MicroWakeWord.from_config(sys.argv[1])"
 
 
 class Spotter:
@@ -51,26 +53,21 @@ def load_wake_word(wake: WakeSettings, language: str) -> WakeWord:
     word = wake.word or _DEFAULT[language]
     name = re.sub("^ok_", "okay_", "_".join(re.findall(r"[^\W_]+", word.casefold())))
     if wake.model:
-        model = _from_file(wake.model)
+        model = _from_file(wake.model.with_suffix(".json"))
     elif name in {builtin.value for builtin in Model}:
         model = MicroWakeWord.from_builtin(Model(name))
     else:
         return WakeWord(None if name == "none" else word)
-    return WakeWord(model.wake_word, Spotter(model, wake.threshold))
+    return WakeWord(str(model.wake_word).strip() or model.id, Spotter(model, wake.threshold))
 
 
-def _from_file(file: Path) -> MicroWakeWord:
-    description = file.with_suffix(".json")
-    try:
-        described = json.loads(description.read_bytes())
-        with (description.parent / described["model"]).open("rb") as weights:
-            if weights.read(8)[4:] != b"TFL3":  # TensorFlow Lite would crash on it
-                raise ValueError(f"{described['model']} is not a .tflite model")
-        if not described["wake_word"].strip():
-            raise ValueError("its wake_word is empty")
-        return MicroWakeWord.from_config(description)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+def _from_file(description: Path) -> MicroWakeWord:
+    # TensorFlow Lite crashes on a damaged model, so another process tries it first.
+    trial = subprocess.run([sys.executable, "-P", "-c", _TRIAL, description], capture_output=True, text=True)
+    if trial.returncode:
+        cause = "its .tflite file is missing or damaged" if trial.returncode < 0 else trial.stderr.splitlines()[-1]
         raise HousecallError(
-            f"The wake model {description} cannot be used ({error}). Under [wake], `model` must name "
-            "a microWakeWord JSON file with its .tflite file beside it."
-        ) from error
+            f"The wake model {description} cannot be used ({cause}). Under [wake], `model` must name "
+            "a microWakeWord JSON file that has its .tflite file beside it."
+        )
+    return MicroWakeWord.from_config(description)

@@ -4,15 +4,19 @@ import atexit
 import threading
 from contextlib import suppress
 from functools import cache
+from itertools import product
 from typing import Any, Literal
 
 from housecall.errors import HousecallError
 
 Direction = Literal["input", "output"]
 _CALLED = {"input": "microphone", "output": "speaker"}
+_BUSY_OR_GONE = {-9985, -9993}  # PortAudio's error codes
 
 _lock = threading.RLock()
 _open_streams: set[Any] = set()
+_taken: dict[tuple[str, Direction, int], tuple[int, int]] = {}
+_list_in_doubt = threading.Event()
 
 
 class SoundFault(HousecallError):
@@ -55,13 +59,18 @@ def find_device(name: str | None, direction: Direction) -> dict[str, Any]:
 def open_stream(name: str | None, direction: Direction, rate: int, **options: Any) -> Any:
     """A started stream of floats: mono at `rate` if the device takes that, otherwise in a form that it does take."""
     with _lock:
+        if _list_in_doubt.is_set() and not _open_streams:
+            _look_again()
         try:
             return _open(find_device(name, direction), direction, rate, options)
         except SoundFault:
-            if _open_streams:
-                raise
-        _look_again()
-        return _open(find_device(name, direction), direction, rate, options)
+            _list_in_doubt.set()
+            raise
+
+
+def wants_another_look() -> bool:
+    """Whether a device failed that may have been plugged in since. To find it, every stream must be closed."""
+    return _list_in_doubt.is_set()
 
 
 def close_stream(stream: Any) -> None:
@@ -73,22 +82,29 @@ def close_stream(stream: Any) -> None:
 def _open(device: dict[str, Any], direction: Direction, wanted_rate: int, options: dict[str, Any]) -> Any:
     sounddevice = _sounddevice()
     kind = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
-    most_channels = device[f"max_{direction}_channels"]
-    refusal = None
-    for rate in dict.fromkeys([wanted_rate, 48000, int(device["default_samplerate"]), 44100, 16000]):
-        for channels in dict.fromkeys([1, min(2, most_channels), most_channels]):
-            stream = None
-            try:
-                stream = kind(device=device["index"], samplerate=rate, channels=channels, dtype="float32", **options)
-                stream.start()
-            except sounddevice.PortAudioError as error:
-                refusal = refusal or error
-                if stream is not None:
-                    stream.close(ignore_errors=True)
-            else:
-                _open_streams.add(stream)
-                return stream
-    raise SoundFault(f'The {_CALLED[direction]} "{device["name"]}" cannot be opened: {refusal}')
+    most_channels, key = device[f"max_{direction}_channels"], (device["name"], direction, wanted_rate)
+    rates = [wanted_rate, 48000, int(device["default_samplerate"]), 44100, 16000]
+    forms = [*product(rates, [1, min(2, most_channels), most_channels])]
+    # Each refusal makes PortAudio write to stderr, so the form that was taken last time goes first.
+    for rate, channels in dict.fromkeys([_taken.get(key, forms[0]), *forms]):
+        stream = None
+        try:
+            stream = kind(device=device["index"], samplerate=rate, channels=channels, dtype="float32", **options)
+            stream.start()
+        except sounddevice.PortAudioError as error:
+            refusal = error
+            if stream is not None:
+                stream.close(ignore_errors=True)
+            if _BUSY_OR_GONE.intersection(error.args):
+                break
+        else:
+            _taken[key] = rate, channels
+            _open_streams.add(stream)
+            return stream
+    raise SoundFault(
+        f'The {_CALLED[direction]} "{device["name"]}" cannot be opened ({refusal}). '
+        "Is it plugged in, and not held by another program?"
+    )
 
 
 def _look_again() -> None:
@@ -100,3 +116,4 @@ def _look_again() -> None:
         sounddevice._initialize()
     except sounddevice.PortAudioError as error:
         raise SoundFault(f"The sound system did not start: {error}") from error
+    _list_in_doubt.clear()

@@ -28,7 +28,7 @@ class Mouth:
         self._worker = Worker("voice")
         self._fault: str | None = None
         self._playing = asyncio.Lock()
-        self.speaker = Speaker(settings.output)
+        self._speaker = Speaker(settings.output)
 
     async def warm_up(self) -> None:
         await self._sound_of("1")
@@ -47,18 +47,18 @@ class Mouth:
         async with self._playing, asyncio.TaskGroup() as tasks:
             tasks.create_task(synthesize())
             while sound := await sounds.get():
-                played |= await self.speaker.play(*sound)
+                played |= await self._speaker.play(*sound)
         return played
 
     async def chime(self) -> None:
         async with self._playing:
-            await self.speaker.play(*chime())
+            await self._speaker.play(*chime())
 
     def close(self) -> None:
         if self._voice:
             self._voice.close()
         self._worker.close()
-        self.speaker.close()
+        self._speaker.close()
 
     async def _sound_of(self, sentence: str) -> tuple[Samples, int] | None:
         try:

@@ -12,10 +12,11 @@ import sys
 import threading
 from contextlib import suppress
 
+import numpy as np
 import soundfile
 
 from housecall.errors import HousecallError
-from housecall.sound.samples import Samples
+from housecall.sound.samples import RATE, Samples
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +31,8 @@ class Pyttsx3Voice:
         self._start()
 
     def synthesize(self, text: str) -> tuple[Samples, int]:
+        if not text.strip():  # which pyttsx3 refuses
+            return np.zeros(0, np.float32), RATE
         if self.process.poll() is not None:
             self.close()
             self._start()

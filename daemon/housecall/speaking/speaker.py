@@ -22,7 +22,7 @@ class Speaker:
     def __init__(self, name: str | None) -> None:
         self._name = name
         self._worker = Worker("speaker")
-        self.fault: str | None = None
+        self._fault: str | None = None
 
     async def play(self, samples: Samples, rate: int) -> bool:
         """Returns when the sound has ended, and stops it if cancelled. False, and a log line, if it was not played."""
@@ -30,14 +30,14 @@ class Speaker:
         try:
             await self._worker.run(lambda: self._play(samples, rate, stop), len(samples) / rate + GRACE_S)
         except Exception as error:
-            if str(error) != self.fault:
+            if str(error) != self._fault:
                 log.warning("The speaker cannot be used, so replies are not spoken: %s", error)
-            self.fault = str(error)
+            self._fault = str(error)
         else:
-            self.fault = None
+            self._fault = None
         finally:
             stop.set()
-        return self.fault is None
+        return self._fault is None
 
     def close(self) -> None:
         self._worker.close()

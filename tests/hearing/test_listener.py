@@ -1,0 +1,216 @@
+"""Real detectors and real Whisper on synthetic speech, fed as fast as they take it."""
+
+import numpy as np
+import pytest
+
+from housecall.hearing import ear
+from housecall.hearing.ear import Ear, Hearing
+from housecall.hearing.listener import WAIT_S, Listener, NotCaught
+from housecall.hearing.voice_detector import VoiceDetector
+from housecall.hearing.wake_word import load_wake_word
+from housecall.settings.audio import SpeechSettings, WakeSettings
+from housecall.sound.samples import FRAME, RATE, resample
+from housecall.sound.worker import Worker
+from housecall.speaking.mouth import chime
+from tests.support.speech import JOHN, LINDA, pink_noise, plain, spoken, words
+
+WAKE = "Hey Jarvis."
+PAUSE = SpeechSettings().pause
+
+
+class SoundEnded(Exception):
+    pass
+
+
+class Room:
+    """A listener's source and audience."""
+
+    is_behind = False
+
+    def __init__(self, recogniser, samples, word, noise):
+        self.speech_ends = len(samples) / RATE
+        self._samples = spoken(samples, 8)
+        self._samples += pink_noise(len(self._samples) / RATE, noise)
+        self._read = 0
+        self.events = []
+        self.worker = Worker("test")
+        hearing = Hearing(load_wake_word(WakeSettings(word=word), "en"), recogniser, VoiceDetector())
+        self.listener = Listener(
+            Ear(self, hearing, self.worker, lambda: ["lights", "lamp", "fan", "stop"]), self, PAUSE
+        )
+
+    @property
+    def waited(self):
+        """Seconds of sound that were taken in after the speech ended."""
+        return self._read / RATE - self.speech_ends
+
+    async def frame(self):
+        if self._read + FRAME > len(self._samples):
+            raise SoundEnded
+        self._read += FRAME
+        return self._samples[self._read - FRAME : self._read]
+
+    def is_complete(self, text):
+        return plain(text).split()[-1] not in ("to", "the", "2", "too")
+
+    def woken(self):
+        if "woken" not in self.events:
+            self.events.append("woken")
+
+    def chime(self):
+        self.events.append("chime")
+
+    async def commands(self):
+        heard = []
+        with pytest.raises(SoundEnded):
+            while True:
+                if text := await self.listener.command():
+                    heard.append(plain(text))
+        return heard
+
+
+@pytest.fixture
+def room(whisper):
+    rooms = []
+
+    def make(*parts, word=None, voice=JOHN, noise=0, lead=0.5):
+        rooms.append(Room(whisper, spoken(lead, *parts, voice=voice), word, noise))
+        return rooms[-1]
+
+    yield make
+    for one in rooms:
+        one.worker.close()
+
+
+@pytest.mark.parametrize(("voice", "gap", "noise"), [(JOHN, 0, 0), (LINDA, 0, 0), (JOHN, 0.25, 0.02)])
+async def test_a_command_in_the_same_breath_keeps_its_first_word(room, voice, gap, noise):
+    here = room(WAKE, gap, "Don't turn off the lamp.", voice=voice, noise=noise)
+    assert plain(await here.listener.command()) == "don t turn off the lamp"
+    assert here.events == ["woken"]
+    assert here.waited < PAUSE + 0.2
+
+
+@pytest.mark.parametrize("voice", [JOHN, LINDA])
+async def test_row_15_one_short_word_on_the_heels_of_the_wake_word(room, voice):
+    here = room("Hey Jarvis stop", voice=voice)
+    assert plain(await here.listener.command()) == "stop"
+    assert here.waited < PAUSE + 0.2
+
+
+@pytest.mark.parametrize("loudness", [1, 4])
+async def test_row_13_the_chime_is_not_the_command(room, loudness):
+    here = room(WAKE, 0.7, resample(*chime(), RATE) * loudness, 0.7, "Turn the fan on.")
+    assert plain(await here.listener.command()) == "turn the fan on"
+    assert here.events == ["woken", "chime"]
+
+
+async def test_a_command_that_begins_under_the_chime_is_whole(room):
+    command, notes = words("Don't turn off the lamp.").copy(), resample(*chime(), RATE)
+    command[: len(notes)] += notes / 2
+    assert plain(await room(WAKE, 0.7, command).listener.command()) == "don t turn off the lamp"
+
+
+async def test_the_wake_word_alone_comes_to_nothing(room):
+    here = room(WAKE, noise=0.01)
+    assert await here.listener.command() is None
+    assert here.events == ["woken", "chime"]
+    assert WAIT_S < here.waited < WAIT_S + 1
+
+
+async def test_the_wake_word_may_be_said_again(room):
+    assert await room(WAKE, 1.5, WAKE, 1.5, WAKE, 0.1, "Open the door.").commands() == ["open the door"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [("except the lamp.", {"except the lamp"}), ("in ten minutes.", {"in 10 minutes", "in ten minutes"})],
+)
+@pytest.mark.parametrize("noise", [0, 0.02])
+async def test_a_natural_pause_after_a_complete_command_does_not_end_it(room, rest, expected, noise):
+    text = await room(WAKE, 0.2, "Turn off the lights,", 0.55, rest, noise=noise).listener.command()
+    assert plain(text).removeprefix("turn off the lights ") in expected
+
+
+async def test_row_14_an_unfinished_command_is_given_longer(room):
+    text = await room(WAKE, 0.2, "Set the lamp to", 0.9, "forty.").listener.command()
+    assert plain(text) in ("set the lamp to 40", "set the lamp to forty")
+
+
+async def test_what_is_said_well_after_a_command_is_not_joined_to_it(room):
+    assert await room(WAKE, 0.2, "Turn off the lights.", 0.9, "Open the door.").commands() == ["turn off the lights"]
+
+
+async def test_what_came_in_during_a_slow_decoding_is_looked_at(room):
+    here = room(WAKE, 0.2, "Turn off the lights,", 0.9, "except the lamp.")
+    here.is_behind = True
+    assert plain(await here.listener.command()) == "turn off the lights except the lamp"
+
+
+async def test_talk_without_the_wake_word_is_not_even_decoded(room, whisper, monkeypatch):
+    monkeypatch.setattr(whisper, "begin", None)
+    here = room("Turn off the lights.", 1, "Open the door.", pink_noise(2))
+    assert (await here.commands(), here.events) == ([], [])
+
+
+async def test_talk_just_before_the_wake_word_is_left_out(room):
+    assert await room("Turn off the lights.", 0.3, WAKE, 0.2, "Open the door.").commands() == ["open the door"]
+
+
+async def test_speech_past_the_limit_is_refused_and_not_cut_short(room, monkeypatch):
+    monkeypatch.setattr(ear, "LONGEST_S", 3)
+    with pytest.raises(NotCaught) as refusal:
+        await room(WAKE, *["Turn off the lights,"] * 4).listener.command()
+    assert refusal.value.why == "too_long"
+
+
+async def test_speech_that_makes_no_words_is_unclear(room):
+    with pytest.raises(NotCaught) as refusal:
+        await room(words("Please lower the lights a little bit.")[::-1]).listener.answer()
+    assert refusal.value.why == "unclear"
+
+
+async def test_another_built_in_word(room):
+    here = room(WAKE, 0.2, "Turn off the lights.", 1, "Alexa.", 0.2, "Open the door.", word="alexa")
+    assert await here.commands() == ["open the door"]
+
+
+async def test_any_phrase_is_found_in_the_transcript(room):
+    here = room(
+        *("Turn off the lights.", 1),
+        *("Hello computer, open the door.", 1),
+        *("Hello computer.", 1.5, "Turn the fan on."),
+        word="Hello Computer",
+    )
+    assert await here.commands() == ["open the door", "turn the fan on"]
+    assert here.events == ["woken", "chime"]
+
+
+async def test_with_no_wake_word_all_speech_counts_but_noise_does_not(room):
+    knock = np.hanning(400).astype(np.float32)
+    assert await room(pink_noise(2, 0.1), knock, 1, "Open the door.", word="None").commands() == ["open the door"]
+
+
+async def test_with_no_wake_word_the_end_of_a_long_speech_is_no_command(room, monkeypatch):
+    monkeypatch.setattr(ear, "LONGEST_S", 2)
+    here = room(*["And then she said,"] * 2, "turn off the lights.", 2, "Open the door.", word="none")
+    assert await here.commands() == ["open the door"]
+
+
+@pytest.mark.parametrize("parts", [["The floor lamp."], [WAKE, 0.2, "The floor lamp."]])
+async def test_an_answer_needs_no_wake_word_and_may_repeat_the_question(room, parts):
+    here = room(*parts)
+    here.listener.resume(after_saying="The desk lamp or the floor lamp?")
+    assert plain(await here.listener.answer()) == "the floor lamp"
+
+
+@pytest.mark.parametrize(("lead", "echo"), [(0, "turn off the fan?"), (1, "Shall I turn off the fan?")])
+async def test_a_late_echo_of_the_question_is_no_answer(room, lead, echo):
+    here = room(echo, lead=lead)
+    here.listener.resume(after_saying="Shall I turn off the fan?")
+    assert await here.listener.answer() is None
+
+
+async def test_a_late_echo_with_the_wake_word_in_it_is_no_command(room):
+    here = room(WAKE, 0.1, "Open the door.", lead=0.1)
+    here.listener.resume(after_saying="Try saying: Hey Jarvis, open the door.")
+    assert await here.commands() == []

@@ -1,0 +1,130 @@
+"""One contract for both recognisers, and the choice between them."""
+
+import json
+import logging
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+import vosk
+
+from housecall.errors import HousecallError
+from housecall.hearing import models
+from housecall.hearing.recognisers import load_recogniser
+from housecall.settings.audio import SpeechSettings
+from tests.support.speech import korean, korean_vosk_model, pink_noise, plain, spoken, whisper_model, words
+
+KOREAN = ["문 열어 줘", "불 꺼"]
+
+
+@dataclass
+class Case:
+    recogniser: object
+    texts: list[str]
+    speak: object
+
+    def sound(self, number):
+        return spoken(0.3, self.speak(self.texts[number]), 0.3)
+
+
+@pytest.fixture(scope="module")
+def real_vosk():
+    return load_recogniser(SpeechSettings(folder=korean_vosk_model()), "en")
+
+
+@pytest.fixture(params=["vosk", "whisper"])
+def case(request, monkeypatch):
+    if request.param == "whisper":
+        return Case(request.getfixturevalue("whisper"), ["open the door", "turn the fan on"], words)
+    # The model follows espeak's Korean only if it has few words to choose from. The decoding is real.
+    decoder, grammar = vosk.KaldiRecognizer, json.dumps(KOREAN, ensure_ascii=False)
+    monkeypatch.setattr(vosk, "KaldiRecognizer", lambda model, rate: decoder(model, rate, grammar))
+    return Case(request.getfixturevalue("real_vosk"), KOREAN, korean)
+
+
+def test_speech_in_small_pieces_becomes_text(case):
+    transcription = case.recogniser.begin(["door", "Desk-Lamp 2", "客厅灯"])
+    for piece in np.array_split(case.sound(0), 20):
+        transcription.feed(piece)
+    assert plain(transcription.text()) == case.texts[0]
+
+
+def test_more_may_be_said_after_the_text_was_asked_for(case):
+    transcription = case.recogniser.begin([])
+    transcription.feed(case.sound(0))
+    assert plain(transcription.text()) == case.texts[0]
+    transcription.feed(case.sound(1))
+    assert plain(transcription.text()) == f"{case.texts[0]} {case.texts[1]}"
+
+
+def test_an_abandoned_utterance_does_not_leak_into_the_next(case):
+    case.recogniser.begin([]).feed(case.sound(0))
+    transcription = case.recogniser.begin([])
+    transcription.feed(case.sound(1))
+    assert plain(transcription.text()) == case.texts[1]
+
+
+@pytest.mark.parametrize("sound", [None, spoken(1), pink_noise(1)], ids=["nothing", "silence", "noise"])
+def test_what_is_not_speech_gives_no_text(case, sound):
+    transcription = case.recogniser.begin(["living room", "kitchen light"])
+    if sound is not None:
+        transcription.feed(sound)
+    assert transcription.text() == ""
+
+
+def test_vosk_decodes_with_its_whole_vocabulary(real_vosk):
+    transcription = real_vosk.begin(["문"])
+    transcription.feed(spoken(0.2, korean("어머니"), 0.2))
+    assert re.search("[가-힣]", transcription.text())
+    assert "문" not in transcription.text()
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    return tmp_path / "housecall"
+
+
+def test_whisper_stands_in_where_vosk_could_not_be_fetched(cache, caplog):
+    caplog.set_level(logging.INFO)
+    folder = models.whisper_folder(SpeechSettings())
+    folder.parent.mkdir(parents=True)
+    folder.symlink_to(whisper_model())
+    assert load_recogniser(SpeechSettings(), "en").name.startswith("Whisper")
+    assert "Whisper is used" in caplog.text
+
+
+@pytest.mark.parametrize("engine", ["vosk", "whisper"])
+def test_with_no_model_it_says_to_run_setup(cache, engine):
+    with pytest.raises(HousecallError, match="housecall setup"):
+        load_recogniser(SpeechSettings(engine=engine), "zh")
+
+
+@pytest.mark.parametrize("engine", ["vosk", "whisper"])
+def test_a_folder_with_no_model_is_named(cache, tmp_path, engine):
+    with pytest.raises(HousecallError, match=f"{tmp_path} holds no {engine.title()} model"):
+        load_recogniser(SpeechSettings(engine=engine, folder=tmp_path), "en")
+
+
+@pytest.mark.parametrize(("engine", "file"), [("vosk", "am/final.mdl"), ("whisper", "model.bin")])
+def test_a_damaged_model_is_called_damaged(tmp_path, engine, file):
+    (tmp_path / "am").mkdir()
+    (tmp_path / file).write_bytes((whisper_model() / "model.bin").open("rb").read(100_000))
+    (tmp_path / "vocabulary.json").symlink_to(whisper_model() / "vocabulary.json")
+    with pytest.raises(HousecallError, match="is damaged"):
+        load_recogniser(SpeechSettings(engine=engine, folder=tmp_path), "en")
+
+
+@pytest.mark.parametrize(
+    ("model", "repository"),
+    [(None, "openai/whisper-base"), (" Tiny ", "openai/whisper-tiny"), ("whisper-small", "openai/whisper-small")],
+)
+def test_a_whisper_model_may_be_named_by_its_size(model, repository):
+    assert models.whisper_repository(SpeechSettings(engine="Whisper", model=model)) == repository
+
+
+def test_a_vosk_name_is_never_taken_for_a_whisper_one():
+    speech = SpeechSettings(model="vosk-model-en-us-0.22-lgraph")
+    assert models.vosk_folder(speech, "en").name == "vosk-model-en-us-0.22-lgraph"
+    assert models.whisper_repository(speech) == "openai/whisper-base"

@@ -1,0 +1,87 @@
+import os
+import signal
+
+import pytest
+import soxr
+from rapidfuzz import fuzz
+
+from housecall.errors import HousecallError
+from housecall.settings.audio import VoiceSettings
+from housecall.speaking import pyttsx3_voice
+from housecall.speaking.voices import load_voice, piper_file, piper_path
+from tests.support.speech import RATE, piper_model, plain, spoken
+
+
+@pytest.fixture
+def voice(sound):
+    voices = []
+
+    def load(language="en", **settings):
+        voices.append(load_voice(VoiceSettings(**settings), language))
+        return voices[-1]
+
+    yield load
+    for one in voices:
+        one.close()
+
+
+def seconds(voice, text):
+    samples, rate = voice.synthesize(text)
+    return len(samples) / rate
+
+
+@pytest.mark.parametrize("engine", ["pyttsx3", "piper"])
+def test_each_sentence_is_spoken_and_nothing_is_printed(voice, whisper, capfd, engine):
+    speaking = voice(engine=engine, file=piper_model())
+    assert engine in speaking.name.lower()
+    for text in ("The kitchen light is on.", "I don't know the answer."):
+        samples, rate = speaking.synthesize(text)
+        heard = whisper.transcribe(spoken(0.2, soxr.resample(samples, rate, RATE), 0.2), ["kitchen light"])
+        assert fuzz.ratio(plain(heard), plain(text)) > 70
+    assert capfd.readouterr().out == ""
+
+
+def test_pyttsx3_takes_odd_text_and_long_text(voice):
+    speaking = voice()
+    for text in ("", "…", "a\nb\0c", "-v $(reboot) <speak> [[h@loU]]", "😀"):
+        assert seconds(speaking, text) < 10
+    assert seconds(speaking, "The light is on. " * 40) > 30
+
+
+def test_pyttsx3_reads_chinese_as_mandarin(voice):
+    text = "客厅灯已打开"
+    assert seconds(voice("zh"), text) == pytest.approx(seconds(voice(name="CMN-Latn-Pinyin"), text), abs=0.02)
+    assert seconds(voice("zh"), text) < seconds(voice("en"), text) / 2  # which says "Chinese letter" six times
+
+
+def test_an_unknown_voice_is_named_and_the_speed_still_holds(voice, caplog):
+    text = "The kitchen light is on."
+    assert seconds(voice(name="Nobody", speed=2), text) < seconds(voice(), text) * 0.7
+    assert 'no voice "Nobody"' in caplog.text
+
+
+@pytest.mark.parametrize("fault", [signal.SIGSEGV, signal.SIGSTOP])
+def test_pyttsx3_is_replaced_after_a_crash_or_a_hang(voice, monkeypatch, fault):
+    speaking = voice()
+    os.kill(speaking.process.pid, fault)
+    if fault == signal.SIGSTOP:
+        with monkeypatch.context() as patch, pytest.raises(HousecallError, match="crashed or hung"):
+            patch.setattr(pyttsx3_voice, "PATIENCE_S", 0.1)
+            speaking.synthesize("Hello.")
+    speaking.process.wait()
+    assert seconds(speaking, "Hello.") > 0.2
+
+
+@pytest.mark.parametrize(("content", "message"), [(None, "housecall setup"), (b"half", "is damaged")])
+def test_without_its_voice_piper_gives_way_to_pyttsx3(voice, tmp_path, caplog, content, message):
+    if content:
+        (tmp_path / "voice.onnx").write_bytes(content)
+    assert voice(engine="Piper", file=tmp_path / "voice.onnx").name == "pyttsx3"
+    assert message in caplog.text
+
+
+def test_where_piper_voices_are():
+    assert piper_path(VoiceSettings(name="EN-gb-Cori-High"), "en") == "en/en_GB/cori/high/en_GB-cori-high.onnx"
+    assert piper_file(VoiceSettings(), "zh").name == "zh_CN-huayan-medium.onnx"
+    with pytest.raises(HousecallError, match="is not a Piper voice"):
+        piper_path(VoiceSettings(name="../john"), "en")
