@@ -44,8 +44,7 @@ async def open_house(
         if settings.demo:
             from housecall_devices.simulated.demo import demo_home
 
-            show_page = _open_in_browser if has_desktop() else None
-            demo = await lifetime.enter_async_context(demo_home(settings.language, area, on_demo_change, show_page))
+            demo = await lifetime.enter_async_context(demo_home(settings.language, area, on_demo_change))
             simulated = [device for device in demo.devices if all(device.id != own.id for own in declared)]
             broker, declared, area = demo.broker, [*declared, *simulated], demo.room
         needs_screen = all(device.kind is not Kind.SCREEN for device in declared)
