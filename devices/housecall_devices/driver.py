@@ -100,5 +100,9 @@ def json_message(topic: str, table: Mapping[str, Any]) -> Message:
     return Message(topic, json.dumps(table, ensure_ascii=False))
 
 
+def without_power(change: State) -> dict[Trait, Value]:
+    return {trait: value for trait, value in change.items() if trait is not Trait.POWER}
+
+
 def position_report(percent: float) -> dict[Trait, Reading]:
     return {Trait.POSITION: percent, Trait.MOTION: "open" if percent else "closed"}

@@ -50,13 +50,13 @@ def with_measure(name: str, measure: str) -> str:
 
 def channel_names(name: str, channel: str) -> tuple[str, ...]:
     """The name of one rocker or output, then other ways to say it. With the bare name, the user is asked which."""
-    part = tidy(re.sub(r"^(?:l|c|s|t|ch|ep)(?=\d+$)", "", channel))
+    part = tidy(re.sub(r"^(?:l|ch|ep)(?=\d+$)", "", channel))
     own = with_part(name, part)
     if not _SIDES.keys() & part.split():
         return own, name
     if is_chinese(name):
         side = _SIDES.get(part, part)
-        return own, f"{own}键", f"{own}边", f"{side}边{name}", f"{name[:-2]}{side}{name[-2:]}", name
+        return own, f"{own}键", f"{side}{'间' if side == '中' else '边'}{name}", f"{name[:-2]}{side}{name[-2:]}", name
     sayings = {part, part.replace("center", "middle"), part.replace("center", "centre")}
     return own, *(f"{saying} {name}" for saying in sorted(sayings)), name
 

@@ -106,6 +106,7 @@ def from_color_table(color: Mapping[str, Any], mode: Any = None) -> Rgb | None:
         )
         if all(color.get(key) is not None for key in keys)
     ]
-    for _, convert, parts in sorted(forms, key=lambda form: form[0] != mode):
-        return convert(*parts)  # type: ignore[operator, no-any-return]
-    return None
+    if not forms:
+        return None
+    _, convert, parts = min(forms, key=lambda form: form[0] != mode)
+    return convert(*parts)

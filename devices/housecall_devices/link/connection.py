@@ -143,7 +143,7 @@ class Connection:
         if self._client.is_oversized:
             log.warning("Ignored a message of over %d bytes on %r", limits.MESSAGE_BYTES, message.topic)
         else:
-            self._on_message(Incoming(message.topic, message.payload, bool(message.retain)))
+            self._on_message(Incoming(message.topic, bytes(message.payload), bool(message.retain)))
 
     def _subscribed(self, _client: Any, _data: Any, mid: int, reasons: list[ReasonCode], _properties: Any) -> None:
         if (answered := self._round_trips.pop(mid, None)) and not answered.done():

@@ -90,7 +90,7 @@ class Link:
         del self._handlers[topic_filter]
         self._unsent.pop(topic_filter, None)
         if _has_wildcard(topic_filter):
-            del self._wildcards[topic_filter]
+            del self._wildcards[topic_filter]  # type: ignore[no-untyped-call]
         if self._connection and self.connected:
             self._connection.unsubscribe(topic_filter)
 
@@ -146,7 +146,7 @@ class Link:
             return "tls" if isinstance(error, ssl.SSLError) or in_handshake else "unreachable", str(error)
         connection = self._connection = Connection(client, self._dispatch)
         either = (connection.accepted, connection.ended)
-        await asyncio.wait(either, timeout=CONNECT_SECONDS, return_when=asyncio.FIRST_COMPLETED)  # type: ignore[type-var]
+        await asyncio.wait(either, timeout=CONNECT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         if not connection.is_open:
             connection.abort("unreachable", "it does not answer")
             return connection.ended.result()

@@ -6,7 +6,7 @@ from typing import Any
 
 from housecall_devices import units
 from housecall_devices.device import Device, Kind, State, Trait
-from housecall_devices.driver import Between, Driver, Presence, Reading, Report, Wiring
+from housecall_devices.driver import Between, Driver, Presence, Reading, Report, Wiring, without_power
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.readings import sensor_value
@@ -169,8 +169,8 @@ def declared_driver(given: DeclaredDevice) -> Driver:
             wiring.feed(topic, _reader(trait, control, codec.back), [trait])
 
     def encode(change: State, known: State) -> list[Message]:
-        if change.get(Trait.POWER) and any(controls[trait].turns_on for trait in change if trait is not Trait.POWER):
-            change = {trait: value for trait, value in change.items() if trait is not Trait.POWER}
+        if change.get(Trait.POWER) and any(controls[trait].turns_on for trait in without_power(change)):
+            change = without_power(change)
         return wiring.encode(change, known)
 
     device = Device(

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from housecall_devices.device import Kind, Trait
 from housecall_devices.section import AnyCase, Section
 from housecall_devices.settings.discovery import Name, Names
-from housecall_devices.templates import Template
+from housecall_devices.templates import PayloadTemplate, Template, TemplateFault
 from housecall_devices.topics import StateTopic, Topic
 
 SCREEN_TOPIC = "housecall/browser"
@@ -137,6 +137,17 @@ class Availability(Section):
     offline: Word = "offline"
 
 
+def _check_variables(trait: Trait, control: Control) -> None:
+    """A misspelt variable is best found now, not when the command is spoken."""
+    names = ("value", "red", "green", "blue", "hex") if trait is Trait.COLOR else ("value",)
+    for key in ("payload", "left", "right"):
+        try:
+            PayloadTemplate(getattr(control, key, None) or "").render(**dict.fromkeys(names, 1))
+        except TemplateFault as fault:
+            if str(fault).endswith("is undefined"):
+                raise ValueError(f"in {trait}.{key}, {fault}; there is only {', '.join(names)}") from None
+
+
 class DeclaredDevice(Section):
     name: Name
     kind: AnyCase[Kind]
@@ -191,6 +202,7 @@ class DeclaredDevice(Section):
                 raise ValueError(f"a {self.kind} has no {trait}; it can have: {', '.join(CONTROLS[self.kind])}")
             if self.can_set(trait) and not (control.topic or self.topic):
                 raise ValueError(f'"{self.name}" needs a topic to send its commands to')
+            _check_variables(trait, control)
             if (control.state or not self.can_set(trait)) and not (control.state_topic or self.state_topic):
                 raise ValueError(f'"{self.name}" needs a state_topic to read its {trait} from')
         if self.turn and self.angle:

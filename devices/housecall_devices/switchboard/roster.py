@@ -1,4 +1,4 @@
-"""Everything that has been announced, and which of it counts. The work for one announcement is independent of the rest."""
+"""Everything that has been announced, and which of it counts. Taking one in costs the same in a home of any size."""
 
 import json
 import logging

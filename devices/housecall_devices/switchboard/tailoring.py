@@ -65,9 +65,11 @@ class Tailor:
     def _wishes(self, device: Device) -> dict[str, Any]:
         """Later overrides win, and aliases add up."""
         wishes: dict[str, Any] = {}
-        names = (_key(device.name), _key(device.id)) if self._overrides else ()
+        names = [_key(name) for name in (device.name, device.id, *device.aliases)] if self._overrides else []
         for index, (patterns, override) in enumerate(self._overrides):
-            if any(_matches(pattern, name) for pattern in patterns for name in names):
+            # The rockers of a switch share its name as an alias. They can be moved or hidden by it, but not renamed.
+            candidates = names[:2] if override.name else names
+            if any(_matches(pattern, name) for pattern in patterns for name in candidates):
                 self._used.add(index)
                 aliases = (*wishes.get("aliases", device.aliases), *override.aliases)
                 wishes |= override.model_dump(exclude={"match"}, exclude_none=True) | {"aliases": aliases}

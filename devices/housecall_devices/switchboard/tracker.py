@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from housecall_devices import limits
-from housecall_devices.device import Kind
-from housecall_devices.driver import Between, Driver, Report
+from housecall_devices.device import Kind, Trait
+from housecall_devices.driver import Between, Driver, Reading, Report
 from housecall_devices.home import Home
 from housecall_devices.link import Incoming, Link
 from housecall_devices.payload import Payload
@@ -119,7 +119,8 @@ class Tracker:
         subscription.is_faulty = bool(faults)
 
     def _read(self, followed: _Followed, topic: str, payload: Payload, is_fresh: bool) -> list[ValueError]:
-        device, report, faults = followed.driver.device, {}, []
+        device, faults = followed.driver.device, []
+        report: dict[Trait, Reading] = {}
         for source in (*followed.driver.presence, *followed.driver.feeds):
             try:
                 result = source.read(payload) if source.topic == topic else None  # type: ignore[attr-defined]

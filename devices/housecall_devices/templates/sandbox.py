@@ -107,7 +107,7 @@ class _Environment(ImmutableSandboxedEnvironment):
         is_known = attr in vocabulary.METHODS or not callable(value)
         return is_known and super().is_safe_attribute(obj, attr, value)
 
-    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         if isinstance(text := getattr(function, "__self__", None), str):
             if checked := vocabulary.GROWING_METHODS.get(function.__name__):
                 function, args = checked, (text, *args)

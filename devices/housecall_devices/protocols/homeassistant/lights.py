@@ -6,7 +6,7 @@ from typing import Any
 
 from housecall_devices import units
 from housecall_devices.device import Rgb, State, Trait
-from housecall_devices.driver import Reading, Report, json_message
+from housecall_devices.driver import Reading, Report, json_message, without_power
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant.config import Config
@@ -44,7 +44,7 @@ _FORMS = {
 }
 
 
-def _whites(config: Config) -> tuple[Callable[[Any], int], dict[str, float]]:
+def _whites(config: Config) -> tuple[Callable[[Any], int], dict[str, Any]]:
     """The conversion between kelvin and the light's unit, which is its own inverse, and the light's range."""
     warmest = config.positive("min_kelvin", 1e6 / config.positive("max_mireds", 500))
     coolest = config.positive("max_kelvin", 1e6 / config.positive("min_mireds", 153))
@@ -74,7 +74,7 @@ def _default(entity: Entity) -> None:
         _color_topics(entity, mode, dims_by_color)
 
     def encode(change: State, known: State) -> list[Message]:
-        rest = {trait: value for trait, value in change.items() if trait is not Trait.POWER}
+        rest = without_power(change)
         power = wiring.encode({Trait.POWER: change.get(Trait.POWER, True)}, known)
         if change.get(Trait.POWER) is False:
             return power

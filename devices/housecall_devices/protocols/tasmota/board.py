@@ -46,7 +46,7 @@ class Board(BaseModel):
     def name(self) -> str:
         """Its device name, unless that was left as it came and the first output was named instead."""
         names = (self.device_name, *self.friendly_names[:1], self.topic)
-        return next((naming.tidy(name) for name in names if _is_chosen(name)), "Tasmota")
+        return next((naming.tidy(name) for name in names if name and _is_chosen(name)), "Tasmota")
 
     def output_names(self, index: int, label: str | None) -> tuple[str, ...]:
         """`label` tells it from the board's other outputs, if it has any."""
@@ -108,5 +108,5 @@ class Board(BaseModel):
         )
 
 
-def _is_chosen(name: str | None) -> bool:
-    return bool(name and naming.tidy(name) and name.rstrip("0123456789") != "Tasmota")
+def _is_chosen(name: str) -> bool:
+    return bool(naming.tidy(name) and name.rstrip("0123456789") != "Tasmota")

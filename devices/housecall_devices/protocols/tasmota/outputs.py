@@ -5,7 +5,7 @@ from typing import Any
 
 from housecall_devices import naming, units
 from housecall_devices.device import Kind, State, Trait
-from housecall_devices.driver import Driver, Reading, Report, Wiring, position_report
+from housecall_devices.driver import Driver, Reading, Report, Wiring, position_report, without_power
 from housecall_devices.orders import Message
 from housecall_devices.protocols.tasmota.board import Board
 
@@ -35,17 +35,18 @@ def output_drivers(board: Board) -> Iterator[Driver]:
         yield _shutter(board, number, board.output_names(index, None if is_alone else str(number)))
 
 
-def _power(board: Board, number: int) -> Wiring:
+def _power(board: Board, number: int, *other_commands: str) -> Wiring:
     wiring = Wiring()
     off, on = board.state_words[:2]
     meanings = {on: True, off: False}
     keys = ("POWER1", "POWER") if number == 1 else (f"POWER{number}",)
 
     def read(table: Mapping[str, Any]) -> Report:
-        return {Trait.POWER: meanings[word] for key in keys if (word := str(table.get(key))) in meanings}
+        word = str(table.get(keys[0]) or table.get(keys[-1]))
+        return {Trait.POWER: meanings[word]} if word in meanings else {}
 
     wiring.command(Trait.POWER, lambda wanted: board.command(keys[0], on if wanted else off))
-    board.follow(wiring, ["POWER"], read, Trait.POWER)
+    board.follow(wiring, ["POWER", *other_commands], read, Trait.POWER)
     for key in keys:  # these are the topics that PowerRetain keeps
         wiring.feed(board.stat(key), lambda payload: read({keys[0]: payload.text}), [Trait.POWER])
     return wiring
@@ -66,8 +67,9 @@ def _light_plan(board: Board, index: int) -> tuple[str | None, int]:
 
 
 def _light(board: Board, index: int, names: tuple[str, ...]) -> Driver:
-    wiring = _power(board, index + 1)
     dimmer, sort = _light_plan(board, index)
+    own_commands = (dimmer, "CT", "Color") if dimmer else ()
+    wiring = _power(board, index + 1, *own_commands)
     if dimmer:
         wiring.command(Trait.BRIGHTNESS, lambda percent: board.command(dimmer, units.from_brightness(percent, 100)))
     if sort in (_CT, _RGBCT):
@@ -91,12 +93,12 @@ def _light(board: Board, index: int, names: tuple[str, ...]) -> Driver:
         return report
 
     def encode(change: State, known: State) -> list[Message]:
-        rest = {trait: value for trait, value in change.items() if trait is not Trait.POWER}
+        rest = without_power(change)
         if rest and change.get(Trait.POWER) is not False:
             change = rest | {Trait.POWER: True} if board.option(_STAYS_OFF) else rest
         return wiring.encode(change, known)
 
-    board.follow(wiring, [dimmer or "Dimmer", "CT", "Color"], read, *wiring.abilities)
+    board.follow(wiring, own_commands, read, *wiring.abilities)
     return board.driver(f"power{index + 1}", Kind.LIGHT, names, wiring, encode)
 
 

@@ -59,7 +59,7 @@ class _Address:
         address = replace(self, friendly_name=f"{self.friendly_name}/{endpoint}") if endpoint else self
         for scene in scenes:
             name = naming.tidy(scene.name or "") or f"{owner} scene {scene.id}"
-            part = Part(Kind.SCENE, writers={Trait.TRIGGER: lambda *_, number=scene.id: {"scene_recall": number}})  # type: ignore[misc]
+            part = Part(Kind.SCENE, writers={Trait.TRIGGER: lambda *_, number=scene.id: {"scene_recall": number}})
             device_id = ":".join(filter(None, (self.id, endpoint, f"scene{scene.id}")))
             aliases = (naming.with_part(owner, name),)  # which also puts it in its owner's room
             device = Device(device_id, name, Kind.SCENE, {Trait.TRIGGER: Ability()}, aliases=aliases, source=SOURCE)
@@ -103,8 +103,8 @@ def node_drivers(base: str, node: Node) -> Built:
 
 def _by_endpoint(node: Node, worked: dict[str | None, list[Device]]) -> dict[str | None, Device]:
     single = {endpoint: devices[0] for endpoint, devices in worked.items() if len(devices) == 1}
-    if len(worked) == 1:
-        return {None: device for device in single.values()}
+    if len(worked) == len(single) == 1:
+        return {None: next(iter(single.values()))}
     return {number: single[each.name] for number, each in node.endpoints.items() if each.name and each.name in single}
 
 

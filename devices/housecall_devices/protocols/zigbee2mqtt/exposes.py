@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from housecall_devices import units
+from housecall_devices import limits, units
 from housecall_devices.device import Kind, Trait
 from housecall_devices.naming import tidy
 from housecall_devices.protocols.readings import sensor_value, short_text
@@ -26,7 +26,12 @@ _MEASURES = {
 }
 _LABELS = {"occupancy": "motion", "water_leak": "leak", "liquid_level_percent": "level"}
 # Generic exposes that are what a device is for.
-_GENERIC = re.compile(r"(?:state|switch|valve)(?:_?l?\d+)?|alarm|trigger|feed|pilot_wire_mode|serving_size")
+_GENERIC = re.compile(
+    r"(?:state|switch|valve)(?:_?l?\d+)?|light_switch|alarm|alarm_switch|siren_on|trigger|feed|pilot_wire_mode|serving_size"
+)
+# Other spellings of a reading: an alarm's first zone, and a meter's channel.
+_VARIANT = re.compile(r"(?P<name>\w+?)_alarm_1|(?P<metered>power|energy)_(?P<channel>[abc]|l\d)")
+_WAY_IN = re.compile(r"\b(garage|gate)\b")
 _INDICATOR = re.compile(r"led|indicator|backlight")
 _VALVE = re.compile(r"\bvalve\b|irrigation|阀", re.IGNORECASE)
 _SPOKEN = (*controls.CONTROLS, *_ALARMS, *_MEASURES)
@@ -38,15 +43,29 @@ def spoken_parts(exposes: list[Any], name: str, description: str) -> tuple[list[
     for given in exposes:
         if not isinstance(given, dict):
             raise ValueError("an expose is not a JSON object")
-        own_name = str(given.get("name") or given.get("type"))
+        own_name = str(given.get("name") or given.get("type"))[: limits.NAME_LENGTH]
+        if (variant := _VARIANT.fullmatch(own_name)) and (plain := variant["name"] or variant["metered"]) in _SPOKEN:
+            own_name = plain
+            given = given | {"name": plain, "endpoint": variant["channel"] or given.get("endpoint")}
         is_setting = given.get("category") in ("config", "diagnostic")
         if not is_setting and (own_name in _SPOKEN or given.get("type") in _SPOKEN or _GENERIC.fullmatch(own_name)):
             wanted.append(Expose.model_validate(given))
         else:
             left_out.append(tidy(own_name))
-    is_valve = bool(_VALVE.search(f"{name} {description}"))
+    is_valve = bool(_VALVE.search(f"{name} {description:.500}"))
     parts = _usable(_specific(wanted, is_valve, left_out)) or _usable(_generic(wanted, is_valve))
-    return parts + _usable(_sensors(wanted, name)), left_out
+    for part in parts:
+        part.device_class = part.device_class or _guarded_class(part.kind, name.lower(), description.lower())
+    distinct = {(part.label, part.endpoint): part for part in reversed(parts + _usable(_sensors(wanted, name)))}
+    return [*reversed(distinct.values())], left_out
+
+
+def _guarded_class(kind: Kind, name: str, description: str) -> str | None:
+    """What the maker says that it is for. In doubt, it is better to ask before opening it."""
+    if kind is Kind.VALVE:
+        return "gas" if "gas" in description and not re.search("water|水", name) else None
+    way_in = _WAY_IN.search(description) if kind in (Kind.COVER, Kind.SWITCH) else None
+    return way_in[1] if way_in else None
 
 
 def _usable(parts: Iterator[Part]) -> list[Part]:
@@ -85,7 +104,7 @@ def _specific(exposes: list[Expose], is_valve: bool, left_out: list[str]) -> Ite
 def _generic(exposes: list[Expose], is_valve: bool) -> Iterator[Part]:
     has_sensors = any(expose.name in _ALARMS for expose in exposes)
     for expose in exposes:
-        if not (expose.is_settable and _GENERIC.fullmatch(expose.name)) or (expose.name == "alarm" and has_sensors):
+        if not (expose.is_settable and _GENERIC.fullmatch(expose.name)) or ("alarm" in expose.name and has_sensors):
             continue
         channel = _endpoint(expose) or re.sub(r"\D", "", expose.name) or None
         if expose.name in ("trigger", "feed"):

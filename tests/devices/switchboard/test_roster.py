@@ -1,0 +1,124 @@
+"""Which devices the home ends up with, under which names, rooms and classes."""
+
+import pytest
+
+from housecall_devices import limits
+from housecall_devices.device import Device, Kind
+from housecall_devices.settings import Override
+from housecall_devices.switchboard.tailoring import Tailor
+from tests.support.switchboard import (
+    CLASS_WORDS,
+    ROOM_WORDS,
+    bench_on,
+    entity,
+    tasmota_board,
+    zigbee_node,
+    zigbee_switch,
+)
+
+ROCKERS = ("zigbee2mqtt/bridge/devices", [zigbee_node("0x1", "Wall", zigbee_switch("left"), zigbee_switch("right"))])
+
+
+def fit(name, kind=Kind.SWITCH, overrides=(), **facts):
+    tailor = Tailor([Override(**each) for each in overrides], ["Snug"], ROOM_WORDS, CLASS_WORDS)
+    return tailor.fit(Device("id", name, kind, {}, source="homeassistant", **facts))
+
+
+@pytest.mark.parametrize(
+    ("name", "facts", "room"),
+    [
+        ("kitchen_plug", {}, "Kitchen"),
+        ("KitchenPlug2", {}, "Kitchen"),
+        ("主卧室插座", {}, "卧室"),
+        ("Snug plug", {}, "Snug"),
+        ("Halloween plug", {}, None),
+        ("Kitchen plug", {"room": "SNUG"}, "Snug"),
+        ("Kitchen plug", {"room": "Snug", "overrides": [{"match": "*plug", "room": "Loft"}]}, "Loft"),
+        ("0x12", {"overrides": [{"match": "0X1?", "name": "Office plug"}]}, "Office"),
+    ],
+)
+def test_a_room_comes_from_the_settings_then_the_announcement_then_the_name(name, facts, room):
+    assert fit(name, **facts).room == room
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "announced", "device_class"),
+    [
+        ("Garage Door", Kind.COVER, None, "garage"),
+        ("Garage Door", Kind.COVER, "door", "garage"),
+        ("garage_door_opener", Kind.SWITCH, "outlet", "garage"),
+        ("Open gate", Kind.BUTTON, None, "gate"),
+        ("Main gas valve", Kind.VALVE, None, "gas"),
+        ("车库门开关", Kind.SWITCH, None, "garage"),
+        ("Garage door light", Kind.SWITCH, None, None),
+        ("Garage door light", Kind.LIGHT, None, None),
+        ("车库门灯", Kind.SWITCH, None, None),
+        ("Garage door curtain", Kind.COVER, None, "curtain"),
+        ("Gate side", Kind.COVER, "blind", "blind"),
+        ("Gateway", Kind.SWITCH, None, None),
+    ],
+)
+def test_what_must_ask_before_opening_is_known_by_its_name(name, kind, announced, device_class):
+    assert fit(name, kind, device_class=announced).device_class == device_class
+
+
+def test_renaming_a_garage_door_does_not_make_it_harmless():
+    assert fit("Garage door", overrides=[{"match": "garage*", "name": "Big one"}]).device_class == "garage"
+
+
+@pytest.mark.parametrize("native_first", [True, False])
+@pytest.mark.parametrize(
+    ("native", "block", "names"),
+    [
+        (ROCKERS, {"ids": ["zigbee2mqtt_0x1"]}, ["Wall left", "Wall right"]),
+        (tasmota_board("Wall"), {"cns": [["mac", "a1:b2:c3:d4:e5:f6"]]}, ["Wall"]),
+        (tasmota_board("Wall"), {"ids": ["D4E5F6"]}, ["Wall"]),
+    ],
+)
+async def test_a_device_announced_in_two_ways_is_one(broker, native, block, names, native_first):
+    translated = entity("switch", "x", "", dev=block | {"name": "Twin", "sa": "Porch"})
+    async with bench_on(broker.address) as bench:
+        for announcement in (native, translated) if native_first else (translated, native):
+            await bench.publish(*announcement)
+        assert (bench.names, bench.home.rooms) == (names, ["Porch"])
+        assert "same device" in bench.board.skipped[0].reason
+        await bench.publish(native[0], "")
+        assert bench.names == ["Twin"]
+
+
+async def test_an_entity_on_two_discovery_topics_is_one(broker):
+    topic, config = entity("switch", "x", "Plug")
+    async with bench_on(broker.address) as bench:
+        await bench.publish(topic, config)
+        await bench.publish("homeassistant/switch/node/x/config", config)
+        assert bench.names == ["Plug"]
+        await bench.publish(topic, "")
+        assert bench.names == ["Plug"]
+
+
+async def test_a_declared_device_replaces_only_the_one_that_it_commands(broker):
+    declared = [
+        {"name": "Pendant", "kind": "light", "topic": "zigbee2mqtt/Wall/set/state_left"},
+        {"name": "Kettle", "kind": "switch", "topic": "cmnd/board/POWER"},
+    ]
+    async with bench_on(broker.address, devices=declared) as bench:
+        await bench.publish(*ROCKERS)
+        await bench.publish(*tasmota_board("Plug"))
+        assert bench.names == ["Kettle", "Pendant", "Wall right"]
+
+
+async def test_hiding_a_device_hides_its_twin_and_an_idle_override_is_shown(broker):
+    overrides = [{"match": "Wall", "hide": True}, {"match": "Misspelt", "room": "Hall"}]
+    async with bench_on(broker.address, overrides=overrides) as bench:
+        await bench.publish(*ROCKERS)
+        await bench.publish(*entity("switch", "x", "", dev={"ids": "zigbee2mqtt_0x1", "name": "Twin"}))
+        assert bench.names == []
+        assert (bench.board.skipped[-1].name, bench.board.skipped[-1].source) == ("Misspelt", "settings")
+
+
+async def test_a_flood_of_devices_stops_at_the_limit(broker, monkeypatch, caplog):
+    monkeypatch.setattr(limits, "DEVICES", 3)
+    async with bench_on(broker.address) as bench:
+        for number in range(6):
+            await bench.publish(*entity("switch", f"s{number}", f"Plug {number}"))
+        assert (len(bench.names), len(caplog.records)) == (3, 1)
