@@ -1,15 +1,72 @@
-"""Holds a model's call against what was said."""
+"""Holds a model's call against what was said: its action, target, direction and values."""
 
+import math
 from collections.abc import Sequence
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.calls.refusal import Refusal
+from housecall.functions.device_function import TARGET_FIELDS, plain
+from housecall.functions.questions import get_state
 from housecall_devices.device import Device
+
+_STEP = "by"
+# "A bit brighter" names no amount, so the model may choose one, up to this.
+_LARGEST_UNSAID_STEP = {"adjust_temperature": 2, "adjust_color_temperature": 1000}
+_LARGEST_UNSAID_PERCENT = 30
 
 
 def is_certain(call: Call, devices: Sequence[Device], evidence: Evidence) -> bool:
     """True if the words give this call, False if it is only a plausible guess. Otherwise raises `Refusal`."""
-    if evidence.veto or call.name not in evidence.plausible or any(d.id not in evidence.devices for d in devices):
+    if call.name == get_state.name:
+        return True
+    # A user's function may be reached by its description alone, where the words ask for nothing else.
+    could_be_meant = call.name in evidence.plausible or not (devices or evidence.stated)
+    if evidence.veto or not could_be_meant or any(device.id not in evidence.devices for device in devices):
         raise Refusal("not_asked")
-    return call.name in evidence.stated
+    values = {
+        name: v for name, v in call.arguments.items() if v is not None and not (devices and name in TARGET_FIELDS)
+    }
+    if evidence.stated <= {call.name} and len(devices) == len(evidence.devices):  # no other call can use the rest
+        _check_nothing_dropped(list(values.values()), evidence)
+    supported = [_is_supported(call.name, name, value, evidence) for name, value in values.items()]
+    return call.name in evidence.stated and all(supported)
+
+
+def was_said(value: object, evidence: Evidence) -> bool:
+    if isinstance(value, int | float):
+        return any(math.isclose(value, number) for number in _numbers(evidence))
+    return any(plain(str(value)) == plain(word) for word in evidence.values if isinstance(word, str))
+
+
+def _is_supported(function: str, name: str, value: object, evidence: Evidence) -> bool:
+    """False for a value that fills a gap. Raises `Refusal` for one that goes against the words."""
+    if isinstance(value, bool):
+        return False
+    if not isinstance(value, int | float):
+        return was_said(value, evidence)
+    if name == _STEP:
+        return _is_step_supported(function, value, evidence)
+    if _numbers(evidence) and not was_said(value, evidence):
+        raise Refusal("not_asked")
+    return was_said(value, evidence)
+
+
+def _is_step_supported(function: str, step: float, evidence: Evidence) -> bool:
+    signs = {sign for name, sign in evidence.directions if name == function}
+    amounts = {abs(number) for number in _numbers(evidence)}
+    if step == 0 or (signs and math.copysign(1, step) not in signs) or (amounts and abs(step) not in amounts):
+        raise Refusal("not_asked")
+    return bool(signs) and (bool(amounts) or abs(step) <= _LARGEST_UNSAID_STEP.get(function, _LARGEST_UNSAID_PERCENT))
+
+
+def _check_nothing_dropped(values: Sequence[object], evidence: Evidence) -> None:
+    words = [value for value in evidence.values if isinstance(value, str)]
+    has_number = any(isinstance(value, int | float) for value in values)
+    has_word = any(isinstance(value, str) and was_said(value, evidence) for value in values)
+    if (_numbers(evidence) and not has_number) or (words and not has_word):
+        raise Refusal("not_asked")
+
+
+def _numbers(evidence: Evidence) -> list[float]:
+    return [value for value in evidence.values if not isinstance(value, str)]

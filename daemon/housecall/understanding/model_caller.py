@@ -1,13 +1,18 @@
-"""Asks the function-calling model what a sentence calls for."""
+"""Asks the function-calling model what one sentence calls for. It is given no history, so nothing can leak."""
 
 from contextlib import aclosing
+from functools import cached_property
 
 from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.functions.catalog import Catalog
+from housecall.functions.questions import get_state
 from housecall.languages.language import Language
-from housecall.models.server import Message, Model, Prompt, ToolCall
+from housecall.models.server import Model, Prompt, ToolCall, prime
+from housecall.understanding.model_offer import Offered, Offers
+from housecall.understanding.model_prompts import MOST_CALLS, Prompts
 from housecall.understanding.model_replies import calls_in
+from housecall.understanding.model_tidying import Tidier
 from housecall_devices.home import Home
 
 
@@ -15,16 +20,42 @@ class ModelCaller:
     def __init__(self, model: Model, home: Home, catalog: Catalog, language: Language) -> None:
         self._model = model
         self._catalog = catalog
+        self._language = language
+        self._offers = Offers(home, catalog)
+
+    @cached_property
+    def _prompts(self) -> Prompts:
+        return Prompts(self._language)
 
     async def warm_up(self) -> None:
-        await self._model.load()
+        await prime(self._model, self._prompts.make(await self._model.calling(), "?", [], Evidence()))
 
     async def calls(self, text: str, area: str | None, evidence: Evidence) -> list[Call]:
-        tools = [self._catalog[name].tool() for name in sorted(evidence.plausible)]
+        """Every call in the reply, for the guard to judge. Raises `ModelFault`."""
+        if not (offer := self._offers.for_sentence(text, area, evidence)):
+            return []
+        made = await self._ask(self._prompts.make(await self._model.calling(), text, offer, evidence))
+        if get_state.name in evidence.stated and evidence.veto:
+            return [_question(made, self._offers.of(get_state, area, evidence))]
+        tidier = Tidier(self._offers, self._prompts.blanks, text, area, evidence)
+        calls: list[Call] = []
+        for name, arguments in ((call.name, dict(call.arguments)) for call in made):
+            if function := self._catalog.get(name):
+                arguments = tidier.tidy(self._offers.of(function, area, evidence), arguments)
+            if (call := Call(name, arguments, Origin.MODEL)) not in calls:  # a stutter must not turn a servo twice
+                calls.append(call)
+        return calls[:MOST_CALLS]
+
+    async def _ask(self, prompt: Prompt) -> list[ToolCall]:
         made: list[ToolCall] = []
         written = ""
-        async with aclosing(self._model.stream(Prompt([Message("user", text)], 200, tools=tools))) as pieces:
+        async with aclosing(self._model.stream(prompt)) as pieces:
             async for piece in pieces:
                 made += piece.calls
                 written += piece.text
-        return [Call(call.name, call.arguments, Origin.MODEL) for call in made or calls_in(written)]
+        return made or calls_in(written)
+
+
+def _question(made: list[ToolCall], offered: Offered) -> Call:
+    asked = next((dict(call.arguments) for call in made if call.name == get_state.name), {})
+    return Call(get_state.name, asked | (offered.target or {}), Origin.MODEL)
