@@ -18,9 +18,14 @@ PIP_ARCHIVE = "https://bootstrap.pypa.io/pip/pip.pyz"
 _FETCH = "import socket, sys, urllib.request as u; socket.setdefaulttimeout(20); u.urlretrieve(*sys.argv[1:])"
 
 
+def _has_ensurepip() -> bool:
+    importlib.invalidate_caches()
+    return importlib.util.find_spec("ensurepip") is not None
+
+
 def packages_for_venv() -> list[str]:
     """Debian's Python cannot give an environment its pip without one more package."""
-    if importlib.util.find_spec("ensurepip"):
+    if _has_ensurepip():
         return []
     return missing_packages([f"python3.{sys.version_info.minor}-venv"])
 
@@ -60,7 +65,7 @@ class Environment:
         if self.is_ready:
             return
         if not self._stamp("pip").exists() or not (self.programs / "python").exists():
-            await self._create(may_use_apt)
+            await self.create(may_use_apt=may_use_apt)
             self._stamp("pip").touch()
         await self._pip("--editable", str(self._checkout), output=None)
         self._base_stamp().touch()
@@ -73,14 +78,14 @@ class Environment:
             await self._pip(*requirements, output=output)
             self._stamp(requirements).touch()
 
-    async def _create(self, may_use_apt: bool) -> None:
+    async def create(self, *, may_use_apt: bool) -> None:
+        """Empty, but for pip."""
         shutil.rmtree(self.folder, ignore_errors=True)
         if may_use_apt and (packages := packages_for_venv()):
             ask_for_root()
             with suppress(StepFailed):
                 await install_packages(packages)
-            importlib.invalidate_caches()
-        if importlib.util.find_spec("ensurepip"):
+        if _has_ensurepip():
             await run(sys.executable, "-m", "venv", self.folder)
             return
         await run(sys.executable, "-m", "venv", "--without-pip", self.folder)

@@ -1,16 +1,20 @@
+import importlib.util
 import os
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from housecall.paths import cache_folder
 from housecall.settings.loading import load_settings
 from housecall.settings.models import DEFAULT_MODEL
-from scripts.bootstrap import ollama, wishes
+from scripts.bootstrap import environment, ollama, wishes
 from scripts.bootstrap.apt import install_packages, missing_packages
 from scripts.bootstrap.commands import StepFailed
 from scripts.bootstrap.plan import Record, choice_in
 from scripts.bootstrap.wishes import Wishes
+from tests.support.web import zipped
 
 
 @pytest.mark.parametrize(
@@ -82,6 +86,26 @@ def test_ollama_is_started_only_on_loopback_and_never_in_place_of_another_machin
 
 def test_dpkg_is_asked_what_is_missing():
     assert missing_packages(["dpkg", "housecall-no-such-package"]) == ["housecall-no-such-package"]
+
+
+async def test_a_python_without_ensurepip_needs_no_root_for_its_environment(web, tmp_path, monkeypatch):
+    packages = Path(importlib.util.find_spec("pip").origin).parents[1]
+    pip = {
+        str(file.relative_to(packages)): file.read_bytes()
+        for file in packages.glob("pip/**/*.p[ye]*")
+        if file.suffix != ".pyc"
+    }
+    web.files["/pip.pyz"] = zipped(pip | {"__main__.py": "import runpy; runpy.run_module('pip', run_name='__main__')"})
+    monkeypatch.setattr(environment, "PIP_ARCHIVE", f"{web.url}/pip.pyz")
+    monkeypatch.setattr(environment, "_has_ensurepip", lambda: False)
+    made = environment.Environment(str(tmp_path / "environment"))
+    await made.create(may_use_apt=False)
+    assert web.paths == ["/pip.pyz"]
+    assert str(made.folder) in version_of(made.programs / "pip")
+
+
+def version_of(program):
+    return subprocess.check_output([program, "--version"], text=True)
 
 
 @pytest.fixture
