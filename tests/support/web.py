@@ -88,6 +88,8 @@ def web():
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     """Housecall's cache folder, with no model in it."""
+    import huggingface_hub.constants  # noqa: F401  (it reads the environment once, and must see the real one)
+
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return tmp_path / "cache" / "housecall"
 
