@@ -10,3 +10,4 @@ class Evidence:
     plausible: frozenset[str] = frozenset()  # functions that the words could mean; `stated` is among them
     devices: frozenset[str] = frozenset()  # ids of the devices that the words or the conversation point at
     values: frozenset[float | str] = frozenset()  # numbers, colours, modes and sites said, as arguments spell them
+    directions: frozenset[tuple[str, int]] = frozenset()  # for a function with a step `by`: its name, and 1 or -1

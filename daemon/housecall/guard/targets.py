@@ -11,8 +11,8 @@ from housecall_devices.device import Device, Kind
 from housecall_devices.home import Home
 
 # Kinds of which "the ones in this room" is a sensible target. Of any other kind, one must be singled out.
-_WORKED_TOGETHER = {Kind.LIGHT, Kind.FAN, Kind.COVER, Kind.CLIMATE, Kind.SENSOR, Kind.BINARY_SENSOR}
-_MOST_CHOICES_READ_OUT = 4
+WORKED_TOGETHER = {Kind.LIGHT, Kind.FAN, Kind.COVER, Kind.CLIMATE, Kind.SENSOR, Kind.BINARY_SENSOR}
+MOST_CHOICES_READ_OUT = 4
 
 
 class Targets:
@@ -36,7 +36,7 @@ class Targets:
                 return found
             raise Refusal("none", what=what) if room == WHOLE_HOME else Refusal("none_there", what=what, room=room)
         nearby = list(filter(fits, self._by_place.get(plain(here or ""), ())))
-        if nearby and all(device.kind in _WORKED_TOGETHER for device in nearby):
+        if nearby and all(device.kind in WORKED_TOGETHER for device in nearby):
             return nearby
         if found := nearby or list(filter(fits, self._home.devices)):
             return [_only(found)]
@@ -75,7 +75,7 @@ class Targets:
 def _only(devices: list[Device]) -> Device:
     if len(devices) == 1:
         return devices[0]
-    if len(devices) > _MOST_CHOICES_READ_OUT:
+    if len(devices) > MOST_CHOICES_READ_OUT:
         raise Refusal("which_of_many")
     raise Refusal("which", choices=AnyOf(distinct_name(device, devices) for device in devices))
 

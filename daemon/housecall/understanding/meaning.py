@@ -1,16 +1,19 @@
 """What a sentence can turn out to mean."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.languages.language import Phrase
+from housecall.understanding.frames import Frame
 
 
 @dataclass(frozen=True, slots=True)
 class Act:
     calls: tuple[Call, ...]
     corrects: bool = False  # "no, I meant the hallway": the last action is to be reversed as well
+    remark: Phrase | None = None  # to be said afterwards: the rest of the sentence cannot be done
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +59,23 @@ Meaning = Act | Ask | Decline | Answer | Undo | Cancel | Chat | Unsure
 
 
 @dataclass(frozen=True, slots=True)
+class Pending:
+    """A sentence that waits for the answer to one question about one of its frames."""
+
+    frames: tuple[Frame, ...]
+    position: int
+    wants: Literal["target", "effect", "yes"]
+    choices: tuple[str, ...] = ()  # ids, in the order in which they were read out
+    mention: int = 0  # which of the frame's mentions the choices are for
+    revision: int = 0  # of the home: frames do not outlive a change in it
+
+
+@dataclass(frozen=True, slots=True)
 class Context:
     """What the rules need of the turns before, in one conversation."""
 
     calls: tuple[Call, ...] = ()  # the latest that were run, asked about or held for a yes
+    pending: Pending | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,65 @@
+"""Text as a row of tokens: words, numerals and single Chinese characters, without case or punctuation."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+_HAN = "\u3007\u3400-\u9fff"
+_TOKEN = re.compile(
+    rf"\d+(?::\d\d|/\d+)|\d+(?:\.\d+)?|(?<![\w.])\.\d+|(?<![a-z\d-])-(?=\d)|[%°]|[{_HAN}]|[^\W\d_{_HAN}]+"
+)
+_HAN_CHARACTER = re.compile(f"[{_HAN}]")
+_SPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"[\u0300-\u036f\u200b-\u200d\ufeff]", ""),  # accents, and marks of no width
+        (r"(?<=\d),(?=\d{3}(?!\d))", ""),
+        (r"\u2044", "/"),
+        (r"\u2212", "-"),
+        (r"&", " and "),
+        (r"['’]ll\b", " will"),  # or "we'll" would be "well"
+        (r"['’]re\b", " are"),
+        (r"['’`]", ""),
+    )
+]
+
+
+def tokens(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKD", text.replace("½", ".5").replace("º", "°")).casefold()
+    for pattern, replacement in _SPELLINGS:
+        text = pattern.sub(replacement, text)
+    return split(_HAN_CHARACTER.sub(lambda found: _simplified(found[0]), text))
+
+
+def split(folded: str) -> list[str]:
+    """The tokens of text that is folded already, as word data is."""
+    return _TOKEN.findall(folded)
+
+
+def is_han(token: str) -> bool:
+    return _HAN_CHARACTER.match(token) is not None
+
+
+def spelled(words: list[str] | tuple[str, ...]) -> str:
+    """Tokens as text again, with spaces only where a script has them."""
+    return "".join(f" {word}" if at and not (is_han(word) or is_han(words[at - 1])) else word for at, word in enumerate(words))
+
+
+def singular(token: str) -> str:
+    if len(token) < 3 or not token.endswith("s") or token.endswith(("ss", "us", "gas")):
+        return token
+    return token[:-2] if token.endswith(("ches", "shes", "xes")) else token[:-1]
+
+
+@cache
+def _converter() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    convert: Callable[[str], str] = OpenCC("t2s").convert
+    return convert
+
+
+@lru_cache(maxsize=8192)
+def _simplified(character: str) -> str:
+    return "着" if character == "著" else _converter()(character)  # OpenCC keeps 著, which Taiwan writes in 開著

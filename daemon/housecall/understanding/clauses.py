@@ -1,0 +1,143 @@
+"""Splits a sentence into clauses, and finds the mood of each: only a command may do anything."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from housecall.languages.text import is_han
+from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, NOTHING, PLACES, POINTING, Part, at, beside, is_idle
+
+_BINDING = ("binds", "subject", "negation", "copula", "article", "told", "prep", "modal", "past")
+
+
+class Mood(StrEnum):
+    COMMAND = "command"
+    NEGATED = "negated"
+    REMARK = "remark"
+    QUESTION = "question"
+    MUSING = "musing"  # a question that no device can answer
+
+
+@dataclass(slots=True)
+class Clause:
+    parts: list[Part] = field(default_factory=list)
+    roles: set[str] = field(default_factory=set)
+    opener: Part = NOTHING
+    aside: bool = False  # it gives the purpose of a command
+    _tells: bool = False
+    _offered: bool = False
+
+    def add(self, part: Part) -> None:
+        if self.opener is NOTHING and not is_idle(part) and not part.any(("joiner", "corrects")):
+            self.opener = part
+        self._tells |= "told" in part and not self.roles & {"verb", "request"}
+        self._offered |= "request" in part or ("modal" in part and not self.roles & HEADS) or ("modal" in self.roles and "size" in part)
+        self.parts.append(part)
+        self.roles.update(part.tags)
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.roles & (EFFECTS - {"trait", "size"}) or self.roles >= {"product"} and self.roles & {"provide", "wish"} or self.roles >= {"flips", "thing"})
+
+    @property
+    def mood(self) -> Mood:
+        roles = self.roles
+        if self.aside:
+            return Mood.REMARK
+        if "ponders" in roles:
+            return Mood.MUSING
+        if self._asks():
+            return Mood.QUESTION
+        wished = "wish" in roles and (self.is_complete or "unknown" not in roles)
+        if "complaint" in roles or "reason" in roles or "subject" in roles and not (wished and "wish" in self.opener):
+            return Mood.REMARK
+        if "negation" in roles or "keeps" in roles and not roles & {"amount", "color"}:
+            return Mood.NEGATED
+        if "past" in roles or not wished and (self._tells or roles & {"copula", "wish"}):
+            return Mood.REMARK
+        return Mood.COMMAND
+
+    def _asks(self) -> bool:
+        if "asks" in self.roles or "inverted" in self.opener or "mark" in self.roles and not self.roles & {"verb", "wish", "request", "polite"}:
+            return True
+        return not self._offered if "particle" in self.roles else "modal" in self.opener and not is_han(self.opener.text)
+
+
+def clauses(parts: list[Part]) -> list[Clause]:
+    found = [Clause()]
+    for position, part in enumerate(parts):
+        current = found[-1]
+        if current.opener is not NOTHING:
+            if _gives_a_purpose(current, parts, position):
+                found.append(Clause(aside=True))
+            elif _begins_a_clause(current, parts, position):
+                found.append(Clause())
+                for taken in _fronted(current, part):
+                    found[-1].add(taken)
+        found[-1].add(part)
+    return found
+
+
+def _gives_a_purpose(current: Clause, parts: list[Part], position: int) -> bool:
+    """ "Dim the lights for the film"."""
+    if "purpose" not in parts[position] or not current.is_complete or not current.roles & POINTING:
+        return False
+    if current.mood is not Mood.COMMAND or any(part.get("thing") == "screen" for part in current.parts[-4:]):
+        return False
+    after = beside(parts, position, 1, ("article", "filler"))
+    leads_to_a_noun = after.any(NOMINAL) and at(parts, parts.index(after, position) + 1).any(HEADS | PLACES)
+    return after.any(("unknown", "modifier", "word", "enquiring", "asks", "subject")) and not after.any(HEADS | PLACES | EFFECTS) and not leads_to_a_noun
+
+
+def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
+    part, before = parts[position], at(parts, position - 1)
+    match current.mood:
+        case Mood.COMMAND:
+            asks = "asks" in part or "ponders" in part or ("inverted" in part and "joiner" in before)
+            if part.any(("subject", "reason", "wish", "negation", "keeps")) or asks and not is_han(part.text):
+                return current.is_complete
+            return "complaint" in part and current.is_complete and "excess" in (current.roles | part.tags.keys())
+        case Mood.NEGATED:
+            if not current.is_complete:
+                return False
+            return part.any(("subject", "reason")) or ("verb" in part and _goes_on_to_command(current, parts, position))
+        case Mood.REMARK:
+            return _ends_a_remark(current, parts, position)
+        case _:
+            return "verb" in part and "joiner" in before and "copula" in current.opener
+
+
+def _goes_on_to_command(current: Clause, parts: list[Part], position: int) -> bool:
+    """A negation reaches over "and", but not over "but", "just" or "instead"."""
+    before = at(parts, position - 1)
+    if "contrast" in before or "keeps" in current.roles and "negation" not in current.roles:
+        return True
+    return not before.any(("joiner", "or", "binds")) and any("instead" in part for part in parts[position : position + 8])
+
+
+def _ends_a_remark(current: Clause, parts: list[Part], position: int) -> bool:
+    part, before = parts[position], at(parts, position - 1)
+    if part.any(("request", "wish")) or "modal" in part and is_han(part.text):
+        return not before.any(("negation", "subject")) and "told" not in current.roles
+    if "subject" in part:
+        return "complaint" in current.roles or "complaint" in beside(parts, position, 1, ("filler", "article"))
+    verbless = part.any(HEADS | PLACES | {"all"}) and (before.any(("reason", "complaint")) or "closes" in before and current.roles & {"reason", "complaint"})
+    if verbless:
+        return any(other.any(EFFECTS) for other in parts[position + 1 : position + 5])
+    if "verb" not in part or before.any(_BINDING) and "closes" not in before:
+        return False
+    if is_han(part.text):
+        return before.any(("closes", "reason", "complaint"))
+    after = beside(parts, position, 1, ("article", "filler"))
+    return "unknown" not in after and not ("unknown" in before and before.text.endswith(("s", "ly")))
+
+
+def _fronted(current: Clause, part: Part) -> list[Part]:
+    """Takes from a finished command what belongs to the next clause: the 台灯 of 灯都关了台灯别关."""
+    if not is_han(part.text) or not part.any(("negation", "keeps")):
+        return []
+    last_effect = max((n for n, other in enumerate(current.parts) if other.any(EFFECTS)), default=0)
+    if not any(other.any(HEADS) for other in current.parts[:last_effect]):
+        return []
+    taken = current.parts[last_effect + 1 :]
+    del current.parts[last_effect + 1 :]
+    return taken

@@ -1,0 +1,38 @@
+"""Takes out of a sentence what only makes it polite."""
+
+from collections.abc import Collection, Iterator
+
+from housecall.languages.lexicon import Lexicon, Tags
+
+_COURTESIES = frozenset({"polite", "request", "address", "hesitation", "idle"})
+
+
+class Courtesy:
+    def __init__(self, grammar: Lexicon) -> None:
+        self._grammar = grammar
+
+    def removed(self, words: list[str]) -> list[str]:
+        return [word for phrase, is_courtesy in self._marked(words) if not is_courtesy for word in phrase] or words
+
+    def trimmed(self, words: list[str]) -> list[str]:
+        """Without those at its ends."""
+        marked = self._marked(words)
+        kept = [position for position, (_, is_courtesy) in enumerate(marked) if not is_courtesy]
+        return [word for phrase, _ in marked[kept[0] : kept[-1] + 1] for word in phrase] if kept else words
+
+    def ends_with(self, words: list[str], roles: Collection[str]) -> bool:
+        return any(role in tags for _, tags in list(self._phrases(words))[-1:] for role in roles)
+
+    def _marked(self, words: list[str]) -> list[tuple[list[str], bool]]:
+        phrases = list(self._phrases(words))
+        # 吗 makes a question, unless something else has made the sentence a request.
+        is_request = bool(phrases) and "particle" in phrases[-1][1] and any("request" in tags or "modal" in tags for _, tags in phrases[:2])
+        roles = _COURTESIES | {"particle", "modal"} if is_request else _COURTESIES
+        return [(phrase, not roles.isdisjoint(tags)) for phrase, tags in phrases]
+
+    def _phrases(self, words: list[str]) -> Iterator[tuple[list[str], Tags]]:
+        start = 0
+        while start < len(words):
+            end, tags = max(self._grammar.matches(words, start), key=lambda match: match[0], default=(start + 1, {}))
+            yield words[start:end], tags
+            start = end

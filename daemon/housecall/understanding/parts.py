@@ -1,0 +1,84 @@
+"""The tagged pieces of a sentence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from housecall.languages.lexicon import Tags
+from housecall.languages.text import spelled
+
+# Roles by what they do in a command.
+PLACES = frozenset({"place", "room"})
+HEADS = frozenset({"name", "thing"})
+NOMINAL = PLACES | HEADS | {"word", "modifier"}
+POINTING = NOMINAL | {"pronoun", "here", "home", "all", "plural", "other", "one", "ordinal"}
+EFFECTS = frozenset(
+    {"action", "step", "more", "trait", "amount", "size", "color", "white", "mode", "side", "option", "site", "complaint"}
+)
+IDLE = frozenset({"filler", "polite", "address"})
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    value: float
+    unit: str | None = None  # as in the word table `unit`; or "level" for a word such as "half", or "full"
+    relation: str | None = None  # to, by or at
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    words: tuple[str, ...]
+    tags: Tags
+
+    @property
+    def text(self) -> str:
+        return spelled(self.words)
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.tags
+
+    def get(self, role: str) -> Any:
+        return self.tags.get(role)
+
+    def any(self, roles: Iterable[str]) -> bool:
+        return not self.tags.keys().isdisjoint(roles)
+
+    def only(self, roles: Iterable[str]) -> "Part":
+        return Part(self.words, {role: self.tags[role] for role in roles if role in self.tags})
+
+    def without(self, *roles: str) -> "Part":
+        tags = {role: value for role, value in self.tags.items() if role not in roles}
+        return Part(self.words, tags or {"unknown": True})
+
+    def retagged(self, **tags: Any) -> "Part":
+        return Part(self.words, tags)
+
+    def __str__(self) -> str:
+        shown = (role if value is True or role in ("name", "word") else f"{role}={value}" for role, value in self.tags.items())
+        return f'"{self.text}" ({", ".join(shown)})'
+
+
+NOTHING = Part((), {})  # what stands before the first part and after the last
+
+
+def implicit(**tags: Any) -> Part:
+    """A part that was meant, though not said."""
+    return Part((), tags)
+
+
+def at(parts: list[Part], position: int) -> Part:
+    return parts[position] if 0 <= position < len(parts) else NOTHING
+
+
+def beside(parts: list[Part], position: int, direction: int, skipping: Iterable[str] = ("filler", "polite")) -> Part:
+    """The nearest part before (-1) or after (1) a position, passing over a few that do not count."""
+    for distance in range(1, 5):
+        part = at(parts, position + direction * distance)
+        if not part.any(skipping) or part.any(NOMINAL):
+            return part
+    return NOTHING
+
+
+def is_idle(part: Part) -> bool:
+    """Whether a sentence would mean the same without it."""
+    return part.any(IDLE) and not part.any(EFFECTS | POINTING)

@@ -1,0 +1,173 @@
+"""The calls for devices that have a level: lights, fans and thermostats."""
+
+from typing import Any
+
+from housecall.languages.numbers import tidy
+from housecall.languages.text import tokens
+from housecall.understanding.effects import Effects, Incomplete, Intent
+from housecall.understanding.parts import Amount
+from housecall_devices.device import Trait
+
+_PERCENTS = ("percent", "level", "full", None)
+_LOWEST_KELVIN = 1000
+_USUAL_GEARS = 3
+
+
+def _level_or_step(amount: Amount | None, step: int, effects: Effects, sizes: tuple[float, float, float]) -> tuple[float | None, float]:
+    """A level to set, or a signed step to take."""
+    if amount is None:
+        notches = effects.amount("step")
+        return None, step * (notches.value * sizes[0] if notches else effects.size(*sizes)) if step else 0
+    if amount.unit == "full":
+        return (1 if step < 0 else 100), 0
+    if amount.relation == "by" or step and amount.relation is None and amount.unit != "level":
+        if not step:
+            raise Incomplete("up_or_down")
+        return None, step * (amount.value / 2 if amount.unit == "level" else amount.value)
+    return amount.value, 0
+
+
+def for_lights(effects: Effects) -> list[Intent]:
+    power = effects.power()
+    if power is False:
+        return [("turn_off_light", {})]
+    traits = effects.about("brightness", "color", "kelvin", "temperature", "warmth", "strength", "mode")
+    settings = _tint(effects, traits)
+    warmth = effects.step("warmth") if traits & {"warmth", "kelvin", "temperature"} and "kelvin" not in settings else 0
+    if warmth:
+        amount = effects.amount("kelvin", None)
+        return [("adjust_color_temperature", {"by": -warmth * (amount.value if amount else effects.size(500, 700, 1500))})]
+    too = effects.complaint(dark=1, bright=-1)
+    step = too or effects.step("brightness", "strength")
+    level, by = _level_or_step(effects.amount(*_PERCENTS), step, effects, (15, 20, 40))
+    if level is not None:
+        settings["brightness"] = level
+    if by > 0 and not settings and True not in effects.states(Trait.POWER) and (too or power):
+        return [("turn_on_light", {})]
+    if by:
+        return [("turn_on_light", settings)] * bool(settings or power and False in effects.states(Trait.POWER)) + [("adjust_brightness", {"by": by})]
+    if not settings and not power:
+        return _light_without_a_value(effects, traits)
+    effects.take("size")
+    return [("turn_on_light", settings)]
+
+
+def _tint(effects: Effects, traits: set[str]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    if white := effects.take("white"):
+        settings["kelvin"] = int(white)
+        effects.take("color", "white")
+    elif color := effects.take("color"):
+        settings["color"] = color
+    for part in effects.left:
+        amount = part.get("amount")
+        is_bare = amount and amount.unit in (None, "degree") and amount.value >= _LOWEST_KELVIN and "brightness" not in traits
+        if amount and amount.relation != "by" and (amount.unit == "kelvin" or is_bare):
+            effects.left.remove(part)
+            return settings | {"kelvin": amount.value}
+    if traits & {"kelvin", "temperature"} and not effects.peek("step") and (amount := effects.amount(None, "level")):
+        settings["kelvin"] = amount.value if amount.unit is None else tidy(2700 + 38 * amount.value)
+    return settings
+
+
+def _light_without_a_value(effects: Effects, traits: set[str]) -> list[Intent]:
+    frame = effects.frame
+    if effects.left:
+        return []
+    if traits or frame.has("relation"):
+        raise Incomplete("color" if traits & {"color", "kelvin", "temperature"} else "brightness")
+    if frame.has("flips") and not frame.has("wish"):
+        return [("turn_on_light" if effects.flipped() else "turn_off_light", {})]
+    if effects.is_wanted and (frame.has("wish") or not frame.has("verb") or frame.has("provide")):
+        return [("turn_on_light", {})]
+    raise Incomplete("brightness" if frame.has("sets") else "action")
+
+
+def for_fans(effects: Effects) -> list[Intent]:
+    if effects.take("trait", "swing"):
+        return [("set_fan_oscillation", {"oscillate": effects.power() is not False})]
+    preset = effects.take("option") if effects.peek("option") not in ("on", "off") else None
+    power = effects.power()
+    if power is False:
+        return [("turn_off_fan", {})]
+    traits = effects.about("speed", "strength", "mode")
+    if preset:
+        return [("turn_on_fan", {"preset": _own_spelling(effects, preset)})]
+    if too := effects.take("complaint", "hot", "stuffy"):
+        return [("adjust_fan_speed", {"by": 25})] if all(effects.states(Trait.POWER)) and too else [("turn_on_fan", {})]
+    step = effects.complaint() or effects.step("speed", "strength")
+    level, by = _level_or_step(_speed(effects), step, effects, (15, 25, 50))
+    if by:
+        return [("adjust_fan_speed", {"by": by})]
+    if level is not None:
+        return [("turn_on_fan", {"speed": max(level, _gear(effects) or 10) if level == 1 else level})]
+    if not power and not effects.left:
+        raise Incomplete("speed" if traits or effects.frame.has("relation", "sets") else "action")
+    effects.take("size")
+    return [("turn_on_fan", {})]
+
+
+def _gear(effects: Effects) -> float | None:
+    ability = effects.devices[0].abilities.get(Trait.SPEED)
+    return ability.step if ability and ability.step and ability.step > 1 else None
+
+
+def _speed(effects: Effects) -> Amount | None:
+    """In percent. "Speed two" is a gear."""
+    amount = effects.amount(*_PERCENTS, "gear")
+    gear = _gear(effects) or 100 / _USUAL_GEARS
+    if amount and (amount.unit == "gear" or amount.unit is None and amount.value * gear <= 101):
+        return Amount(round(amount.value * gear), "percent", amount.relation)
+    return amount
+
+
+def _own_spelling(effects: Effects, option: str) -> str:
+    choices = (choice for device in effects.devices for ability in device.abilities.values() for choice in ability.choices)
+    return next((choice for choice in choices if "".join(tokens(choice)) == option), option)
+
+
+def for_selects(effects: Effects) -> list[Intent]:
+    option = effects.take("option")
+    effects.about("mode")
+    effects.take("action", "on", "start", "open")
+    if option is None and not effects.left:
+        raise Incomplete("option")
+    return [("select_option", {"option": _own_spelling(effects, option)})] if option else []
+
+
+def for_thermostats(effects: Effects) -> list[Intent]:
+    power = effects.power()
+    if power is False:
+        effects.take("mode")
+        return [("turn_off_thermostat", {})]
+    traits = effects.about("temperature", "target", "warmth", "strength", "mode")
+    is_off = all(mode == "off" for mode in effects.states(Trait.MODE))
+    too = effects.complaint(cold=1, hot=-1)
+    mode = _mode(effects, power or too and is_off, too)
+    step = too or effects.step("warmth", "strength")
+    if "strength" in traits and "temperature" not in traits and "cool" in effects.states(Trait.MODE):
+        step = -step  # stronger cooling is a lower temperature
+    amount = effects.amount("degree", "celsius", "fahrenheit", None)
+    unit = {"unit": amount.unit} if amount and amount.unit in ("celsius", "fahrenheit") else {}
+    if amount and amount.relation is None and amount.value >= 10:
+        amount = Amount(amount.value, amount.unit, "to")  # nobody turns the heating up by twenty-two
+    level, by = _level_or_step(amount, step, effects, (1, 1, 3))
+    settings = ({"mode": mode} if mode else {}) | ({} if level is None else {"temperature": level, **unit})
+    intents: list[Intent] = [("turn_on_thermostat", {})] * bool(not mode and (power and (is_off or not (by or settings)) or too and is_off))
+    intents += [("set_thermostat", settings)] * bool(settings) + [("adjust_temperature", {"by": by, **unit})] * bool(by and not (too and is_off))
+    if not intents and not effects.left:
+        if effects.is_wanted:
+            return [("turn_on_thermostat", {})]
+        raise Incomplete("temperature" if traits or effects.frame.has("relation", "sets") else "action")
+    return intents
+
+
+def _mode(effects: Effects, starting: object, too: int) -> str | None:
+    """The mode that was said, or that "turn on the heating" implies of a device that can also cool."""
+    said = next((part for part in effects.left if "mode" in part and ("verb" not in part or effects.frame.has("trait"))), None)
+    if said and ("step" not in said or effects.frame.has("relation") and not effects.peek("amount") or effects.peek("action") or "mode" in {p.get("trait") for p in effects.frame.effects}):
+        mode: str = effects.take("mode")
+        return mode
+    wanted = {1: "heat", -1: "cool"}.get(too) or {"heating": "heat", "heater": "heat", "cooler": "cool"}.get(effects.thing or "")
+    modes = {mode for device in effects.devices if (ability := device.abilities.get(Trait.MODE)) for mode in ability.choices}
+    return wanted if starting and {"heat", "cool"} <= modes else None

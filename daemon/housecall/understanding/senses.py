@@ -1,0 +1,99 @@
+"""Settles which of its senses each word has here, from its neighbours."""
+
+from housecall.languages.text import is_han
+from housecall.understanding.amounts import with_amounts
+from housecall.understanding.index import Devices, HomeIndex
+from housecall.understanding.naming import with_names, with_options
+from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, POINTING, Part, at, beside, is_idle
+
+_VALUES = ("amount", "color", "white", "mode", "side", "option")
+
+
+def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]:
+    """`topical` are the devices of the last turn, whose options may be named on their own."""
+    parts = with_amounts(with_names(with_options(_with_sites(parts), index, topical), index))
+    roles = {role for part in parts for role in part.tags}
+    for rule in (_pointer, _complaint, _preposition, _connective):
+        parts = [rule(parts, position, roles) for position in range(len(parts))]
+    return _without_vocative(parts)
+
+
+def _with_sites(parts: list[Part]) -> list[Part]:
+    opens = any(part.get("action") in ("open", "browse") or part.get("thing") == "screen" for part in parts)
+    return [
+        part if "site" not in part else part.only(["site"]) if opens and "name" not in part else part.without("site")
+        for part in parts
+    ]
+
+
+def _complaint(parts: list[Part], position: int, roles: set[str]) -> Part:
+    part, before, after = parts[position], at(parts, position - 1), at(parts, position + 1)
+    if "shade" in part and "color" in after:
+        return part.retagged(filler=True)
+    if "feel" in part:
+        opener = beside(parts, position, -1, ("filler", "article", "size"))
+        said_so = opener.any(("subject", "copula")) and not roles & {"inverted", "asks"} - opener.tags.keys()
+        if "excess" in part or "excess" in before or said_so or not part.any(EFFECTS):
+            return part.retagged(complaint=part.get("feel"))
+    elif "excess" in part and "feel" in after:
+        return part.retagged(filler=True, excess=True)
+    elif "size" in part and "feel" in after and before.any(("article", "subject")) and "subject" in roles:
+        return part.retagged(filler=True)
+    return part
+
+
+def _pointer(parts: list[Part], position: int, roles: set[str]) -> Part:
+    part, after = parts[position], at(parts, position + 1)
+    if "article" in part and "subject" in part:  # "its" and "it's"
+        return part.only(["article"]) if "trait" in after and "step" not in after else part.without("article")
+    if "article" in part and "pronoun" in part:
+        determines = beside(parts, position, 1).any(NOMINAL | {"unknown", "one"})
+        return part.without("pronoun" if determines else "article")
+    if "wish" in part and part.words[-1] == "it":
+        return Part(part.words, {**part.tags, "pronoun": True})
+    if "size" in part and "oclock" in part and "verb" in after and not position:
+        return part.retagged(later=True)
+    if "modal" in part and "able" in part and "passive" in roles and not beside(parts, position, -1, ("filler", "address", "polite")).tags:
+        return part.retagged(wish=True)
+    return part
+
+
+def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
+    part, after = parts[position], beside(parts, position, 1, ("filler", "article"))
+    if "prep" not in part:
+        return part
+    if "relation" in part:
+        return part.without("prep" if after.any(_VALUES) else "relation")
+    if "action" in part:  # "the light on the porch"
+        others = any(other.any(("action", "step", "amount", "color", "asks")) and other is not part for other in parts[max(position - 8, 0) : position + 8])
+        locates = after.any(NOMINAL) and (others or "verb" not in roles)
+        before = at(parts, position - 1)
+        return part.only(["prep"]) if locates and (before.any(POINTING) or "action" in before and "verb" not in before) else part.without("prep")
+    return part
+
+
+def _connective(parts: list[Part], position: int, roles: set[str]) -> Part:
+    part, after = parts[position], beside(parts, position, 1, ("filler", "article", "prep", "polite"))
+    if "except" in part and "contrast" in part:
+        return part.only(["except"]) if after.any(POINTING) else part.retagged(joiner=True, contrast=True)
+    if "corrects" in part and "negation" in part:
+        rights = not position or after.any(("verb", "corrects")) or "rights" in at(parts, position + 1)
+        return part.without("negation" if rights else "corrects")
+    if "talk" in part and len(part.tags) == 1:
+        return Part(part.words, {**part.tags, "filler" if part.get("talk") == "yes" else "unknown": True})
+    if "or" in part and "filler" in part:
+        return part.without("filler" if at(parts, position - 1).any(POINTING | EFFECTS) else "or")
+    return part
+
+
+def _without_vocative(parts: list[Part]) -> list[Part]:
+    """One strange word before a verb is what the assistant was called."""
+    first = next((position for position, part in enumerate(parts) if not is_idle(part)), 0)
+    name, after = at(parts, first), beside(parts, first, 1, ("filler",))
+    if "unknown" not in name or "talk" in name or is_han(name.text) or not name.text.isascii():
+        return parts
+    if name.text.endswith(("s", "ly", "ed", "ing", "nt")) or after.any(HEADS):
+        return parts
+    if after.any(("verb", "request", "wish", "polite", "subject")):
+        return [*parts[:first], name.retagged(address=True), *parts[first + 1 :]]
+    return parts

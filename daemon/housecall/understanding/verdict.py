@@ -1,0 +1,46 @@
+"""What the rules made of a sentence, and why."""
+
+from dataclasses import dataclass
+
+from housecall.languages.language import phrase
+from housecall.understanding.index import Devices, HomeIndex
+from housecall.understanding.meaning import Context, Decline, Meaning, Pending, Unsure
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Where, and after what, a sentence was said."""
+
+    index: HomeIndex
+    area: str | None
+    context: Context
+
+    @property
+    def here(self) -> Devices:
+        return self.index.within(self.area)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    meaning: Meaning
+    why: str
+    devices: Devices = 0  # those that the words point at
+    veto: str | None = None
+    plausible: frozenset[str] = frozenset()  # functions that could be meant, where the rules are unsure
+    pending: Pending | None = None
+
+
+class Halt(Exception):
+    """Ends the reading of a sentence early."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(verdict.why)
+        self.verdict = verdict
+
+
+def declined(key: str, why: str, /, **values: object) -> Verdict:
+    return Verdict(Decline(phrase(key, **values)), why, veto=why)
+
+
+def not_understood(why: str) -> Verdict:
+    return Verdict(Unsure(phrase("miss.sentence")), why)
