@@ -122,6 +122,7 @@ I can't see it, but I've turned it off. | Let me turn that on. | Door locked. | 
 """
 BLUFFS = """
 The porch light is on. | Yes, the garage door is open. | The lights are off. | It's 3:15 PM. | Today is Monday.
+The weather is mostly sunny. | The forecast for Oslo calls for rain.
 Today's weather is sunny. | It will be sunny tomorrow. | Here are the latest headlines: | You have 3 new emails.
 客厅的灯是开着的。 | 今天北京天气晴朗。 | 现在是下午三点。 | 今天是星期五。
 """
@@ -130,6 +131,7 @@ The sky is blue because air scatters short wavelengths. | Light is a wave and a 
 Turning off lights saves energy. | A light is on when current flows through it. | Steak is done at 63 degrees.
 I can't turn on the lights. | Sorry, I don't know what today's weather is. | The first bulb was made in 1879.
 You can turn it off at the wall. | The window was opened by the wind. | I'll start with the basics. | Paris.
+Weather is the state of the air.
 Water boils at 100 degrees. | The Suez Canal opened in 1869. | I can help with questions. | I'm fine, thanks.
 天空是蓝色的，因为空气散射蓝光。 | 我不能控制设备。 | 随手关灯可以省电。 | 电灯是爱迪生改进的。 | 不客气！
 你可以打开窗户通风。 | 长城在明代完成了大规模重修。 | 我可以陪你聊天。

@@ -75,7 +75,7 @@ HALL_ON = "turn on the hall light", stated("turn_on_light", "hall")
 HALL_60 = "hall light to sixty", stated("turn_on_light", "hall", [60])
 HALL_RED = "make the hall light red", stated("turn_on_light", "hall", ["red"])
 DIM = "dim the hall", stated("adjust_brightness", "hall", directions=frozenset({("adjust_brightness", -1)}))
-DIM_15 = "dim the hall by 15", stated("adjust_brightness", "hall", [15], directions=DIM[1].directions)
+DIM_15 = "dim the hall by 15", stated("adjust_brightness", "hall", [-15], directions=DIM[1].directions)
 LEFT = "turn left 30", stated("turn_left", "mount", [30])
 COSY = "cosy hall", guessed("turn_on_light adjust_brightness", "hall")
 
@@ -109,7 +109,8 @@ COSY = "cosy hall", guessed("turn_on_light adjust_brightness", "hall")
         (DIM, "adjust_brightness", {"by": -90}, "adjust_brightness hall by=-90?"),
         (DIM, "adjust_brightness", {"by": 20}, "not_asked"),
         (DIM_15, "adjust_brightness", {"by": -15}, "adjust_brightness hall by=-15"),
-        (DIM_15, "adjust_brightness", {"by": -20}, "not_asked"),
+        (DIM_15, "adjust_brightness", {"by": -20}, "adjust_brightness hall by=-15"),
+        (DIM_15, "adjust_brightness", {"by": 15}, "not_asked"),
         (LEFT, "turn_left", {"angle": 30}, "turn_left mount angle=30"),
         (LEFT, "turn_right", {"angle": 30}, "not_asked"),
         (LEFT, "turn_left", {"angle": 13}, "not_asked"),
@@ -134,7 +135,10 @@ async def test_one_of_several_named_devices_is_not_widened_to_all(fake_ollama):
 async def test_every_call_is_returned_but_a_stutter_only_once(fake_ollama):
     fake_ollama.on_tools = calls(("turn_left", {"angle": 30}), ("turn_left", {"angle": 30}), ("turn_off_light", {}))
     evidence = stated("turn_left turn_off_light", "mount hall", [30])
-    assert await outcome("left 30 and hall off", evidence) == ["turn_left mount angle=30", "turn_off_light hall"]
+    assert await outcome("turn left 30 degrees and turn off the hall light", evidence) == [
+        "turn_left mount angle=30",
+        "turn_off_light hall",
+    ]
 
 
 async def test_after_a_veto_the_model_is_not_even_asked(fake_ollama):

@@ -10,7 +10,7 @@ from housecall.functions.device_function import TARGET_FIELDS, plain
 from housecall.functions.questions import get_state
 from housecall_devices.device import Device
 
-_STEP = "by"
+STEP = "by"
 # "A bit brighter" names no amount, so the model may choose one, up to this.
 _LARGEST_UNSAID_STEP = {"adjust_temperature": 2, "adjust_color_temperature": 1000}
 _LARGEST_UNSAID_PERCENT = 30
@@ -34,27 +34,27 @@ def is_certain(call: Call, devices: Sequence[Device], evidence: Evidence) -> boo
 
 
 def was_said(value: object, evidence: Evidence) -> bool:
+    if isinstance(value, bool):
+        return value in evidence.values
     if isinstance(value, int | float):
-        return any(math.isclose(value, number) for number in _numbers(evidence))
+        return any(math.isclose(value, number) for number in numbers_said(evidence))
     return any(plain(str(value)) == plain(word) for word in evidence.values if isinstance(word, str))
 
 
 def _is_supported(function: str, name: str, value: object, evidence: Evidence) -> bool:
     """False for a value that fills a gap. Raises `Refusal` for one that goes against the words."""
-    if isinstance(value, bool):
-        return False
-    if not isinstance(value, int | float):
+    if isinstance(value, bool) or not isinstance(value, int | float):
         return was_said(value, evidence)
-    if name == _STEP:
+    if name == STEP:
         return _is_step_supported(function, value, evidence)
-    if _numbers(evidence) and not was_said(value, evidence):
+    if numbers_said(evidence) and not was_said(value, evidence):
         raise Refusal("not_asked")
     return was_said(value, evidence)
 
 
 def _is_step_supported(function: str, step: float, evidence: Evidence) -> bool:
     signs = {sign for name, sign in evidence.directions if name == function}
-    amounts = {abs(number) for number in _numbers(evidence)}
+    amounts = {abs(number) for number in numbers_said(evidence)}
     if step == 0 or (signs and math.copysign(1, step) not in signs) or (amounts and abs(step) not in amounts):
         raise Refusal("not_asked")
     return bool(signs) and (bool(amounts) or abs(step) <= _LARGEST_UNSAID_STEP.get(function, _LARGEST_UNSAID_PERCENT))
@@ -64,9 +64,9 @@ def _check_nothing_dropped(values: Sequence[object], evidence: Evidence) -> None
     words = [value for value in evidence.values if isinstance(value, str)]
     has_number = any(isinstance(value, int | float) for value in values)
     has_word = any(isinstance(value, str) and was_said(value, evidence) for value in values)
-    if (_numbers(evidence) and not has_number) or (words and not has_word):
+    if (numbers_said(evidence) and not has_number) or (words and not has_word):
         raise Refusal("not_asked")
 
 
-def _numbers(evidence: Evidence) -> list[float]:
-    return [value for value in evidence.values if not isinstance(value, str)]
+def numbers_said(evidence: Evidence) -> list[float]:
+    return [value for value in evidence.values if not isinstance(value, str | bool)]

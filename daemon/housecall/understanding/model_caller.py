@@ -9,7 +9,8 @@ from housecall.functions.catalog import Catalog
 from housecall.functions.questions import get_state
 from housecall.languages.language import Language
 from housecall.models.server import Model, Prompt, ToolCall, prime
-from housecall.understanding.model_offer import Offered, Offers
+from housecall.understanding.model_offer import Offers
+from housecall.understanding.model_pairing import Pairing
 from housecall.understanding.model_prompts import MOST_CALLS, Prompts
 from housecall.understanding.model_replies import calls_in
 from housecall.understanding.model_tidying import Tidier
@@ -22,6 +23,7 @@ class ModelCaller:
         self._catalog = catalog
         self._language = language
         self._offers = Offers(home, catalog)
+        self._pairing = Pairing(home, catalog, language, self._offers)
 
     @cached_property
     def _prompts(self) -> Prompts:
@@ -35,16 +37,17 @@ class ModelCaller:
         if not (offer := self._offers.for_sentence(text, area, evidence)):
             return []
         made = await self._ask(self._prompts.make(await self._model.calling(), text, offer, evidence))
-        if get_state.name in evidence.stated and evidence.veto:
-            return [_question(made, self._offers.of(get_state, area, evidence))]
+        if evidence.stated == {get_state.name}:  # a question is answered, whatever the model made of it
+            made = [call for call in made if call.name == get_state.name] or [ToolCall(get_state.name, {})]
         tidier = Tidier(self._offers, self._prompts.blanks, text, area, evidence)
         calls: list[Call] = []
         for name, arguments in ((call.name, dict(call.arguments)) for call in made):
             if function := self._catalog.get(name):
-                arguments = tidier.tidy(self._offers.of(function, area, evidence), arguments)
+                tidy = tidier.question if function is get_state else tidier.tidy
+                arguments = tidy(self._offers.of(function, area, evidence), arguments)
             if (call := Call(name, arguments, Origin.MODEL)) not in calls:  # a stutter must not turn a servo twice
                 calls.append(call)
-        return calls[:MOST_CALLS]
+        return [] if self._pairing.is_mixed_up(calls, text, area, evidence) else calls[:MOST_CALLS]
 
     async def _ask(self, prompt: Prompt) -> list[ToolCall]:
         made: list[ToolCall] = []
@@ -54,8 +57,3 @@ class ModelCaller:
                 made += piece.calls
                 written += piece.text
         return made or calls_in(written)
-
-
-def _question(made: list[ToolCall], offered: Offered) -> Call:
-    asked = next((dict(call.arguments) for call in made if call.name == get_state.name), {})
-    return Call(get_state.name, asked | (offered.target or {}), Origin.MODEL)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -77,7 +78,7 @@ class Offers:
         devices = tuple(device for device in pointed_at if device and _works(function, device))
         return Offered(function, devices, self._target(function, devices, here))
 
-    def addressed(self, function: Function, target: Target, here: str | None) -> set[str]:
+    def addressed(self, function: Function, target: Mapping[str, Any], here: str | None) -> set[str]:
         """The ids of the devices that a target stands for. Raises `Refusal`."""
         name, room = target.get("device"), target.get("room")
         found = self._targets.find(lambda device: _works(function, device), phrase("kind.such"), name, room, here)

@@ -7,6 +7,8 @@ from typing import Any
 
 from housecall.calls.evidence import Evidence
 from housecall.calls.function import Parameter
+from housecall.functions.device_function import TARGET_FIELDS
+from housecall.guard.grounding import STEP, numbers_said
 from housecall.languages.language import Language
 from housecall.models.server import Calling, Message, Prompt
 from housecall.understanding.model_offer import Offered
@@ -28,9 +30,10 @@ class Prompts:
         for example in self._words["examples"]:
             answer = json.dumps({"calls": example["calls"]}, ensure_ascii=False)
             messages += [self._request(example["functions"], example["said"]), Message("assistant", answer)]
+        offer = [offered for offered in offer if offered.function.name in evidence.stated] or offer
         usable = [(offered, _usable(offered, evidence)) for offered in offer]
         listed = [_listed(offered, parameters) for offered, parameters in usable]
-        most = MOST_CALLS if len(evidence.stated) > 1 or any(o.devices and not o.target for o in offer) else 1
+        most = 1 if _is_one_call(offer, evidence) else MOST_CALLS
         either = {"anyOf": [_call_schema(*each) for each in usable]}
         calls = {"type": "array", "items": either, "minItems": int(bool(evidence.stated)), "maxItems": most}
         schema = _object({"calls": calls}, ["calls"]) if offer else None
@@ -41,38 +44,44 @@ class Prompts:
 
 
 def _usable(offered: Offered, evidence: Evidence) -> list[Parameter]:
-    """Small models fill in whatever they can, so they can give only the values that were said."""
+    """Small models fill in whatever they can, so they may give only the values that were said."""
     if not offered.devices:
         return offered.parameters
-    numbers = sorted(value for value in evidence.values if not isinstance(value, str))
-    numeric = [each for each in offered.parameters if each.type in ("number", "integer")]
     usable = []
     for parameter in offered.parameters:
-        if parameter.name in ("device", "room"):
-            usable.append(replace(parameter, required=parameter.name in (offered.target or ("device",))))
-            continue
-        if parameter in numeric:
-            # A number that is out of every range is kept, for the guard to refuse with the range.
-            nowhere = [n for n in numbers if parameter is numeric[0] and not any(_fits(each, n) for each in numeric)]
-            said: list[Any] = [number for number in numbers if _fits(parameter, number)] + nowhere
-            said = [int(number) if number == int(number) else number for number in said]
-            if parameter.name == "by":
-                signs = [sign for name, sign in sorted(evidence.directions) if name == offered.function.name]
-                said = [sign * abs(number) for sign in signs or (1, -1) for number in said]
-        else:
-            said = [value for value in sorted(evidence.values, key=str) if _fits(parameter, value)]
-        if said:
+        if parameter.name in TARGET_FIELDS:
+            usable.append(replace(parameter, required=parameter.name in (offered.target or ["device"])))
+        elif said := _said_for(parameter, offered, evidence):
             usable.append(
-                replace(parameter, choices=tuple(said), required=parameter.required or offered.target is not None)
+                replace(parameter, choices=said, required=parameter.required or _is_one_call([offered], evidence))
             )
-        elif parameter.required or offered.function.name == "get_state":
+        elif parameter.required:
             usable.append(parameter)
     return usable
+
+
+def _is_one_call(offer: Sequence[Offered], evidence: Evidence) -> bool:
+    has_one_target = all(offered.target or not offered.devices for offered in offer)
+    return has_one_target and len(evidence.stated) <= 1 and len(numbers_said(evidence)) <= 1
+
+
+def _said_for(parameter: Parameter, offered: Offered, evidence: Evidence) -> tuple[Any, ...]:
+    numeric = [each for each in offered.parameters if each.type in ("number", "integer")]
+    if parameter not in numeric:
+        return tuple(value for value in sorted(evidence.values, key=str) if _fits(parameter, value))
+    numbers = {int(number) if number == int(number) else number for number in numbers_said(evidence)}
+    if parameter.name == STEP:
+        signs = [sign for name, sign in evidence.directions if name == offered.function.name] or [1, -1]
+        numbers = {sign * abs(number) for sign in signs for number in numbers}
+    # A number that is out of every range goes to the first, for the guard to refuse with that range.
+    return tuple(n for n in sorted(numbers) if next((p for p in numeric if _fits(p, n)), numeric[0]) == parameter)
 
 
 def _fits(parameter: Parameter, value: float | str) -> bool:
     if isinstance(value, str):
         return value in parameter.choices if parameter.choices else parameter.type == "string"
+    if isinstance(value, bool):
+        return parameter.type == "boolean"
     low, high = parameter.minimum, parameter.maximum
     return parameter.type in ("number", "integer") and (low is None or value >= low) and (high is None or value <= high)
 

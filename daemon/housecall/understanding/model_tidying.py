@@ -4,76 +4,93 @@ Anything else that is wrong with a call is left in it, so that the guard refuses
 """
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from housecall.calls.call import WHOLE_HOME
 from housecall.calls.evidence import Evidence
 from housecall.calls.refusal import Refusal
 from housecall.functions.device_function import TARGET_FIELDS, DeviceFunction, plain
-from housecall.functions.questions import StateQuestion
-from housecall.guard.grounding import was_said
+from housecall.guard.grounding import STEP, numbers_said, was_said
 from housecall.understanding.model_offer import Offered, Offers, Target
 
 
+@dataclass(frozen=True, slots=True)
 class Tidier:
-    """For one sentence."""
-
-    def __init__(self, offers: Offers, blanks: Collection[str], text: str, here: str | None, evidence: Evidence):
-        self._offers = offers
-        self._blanks = blanks
-        self._text = plain(text)
-        self._here = here
-        self._evidence = evidence
+    offers: Offers
+    blanks: Collection[str]  # what models write for an argument that they mean to leave out
+    text: str
+    here: str | None
+    evidence: Evidence
 
     def tidy(self, offered: Offered, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        function = offered.function
         given = {name: value for name, value in arguments.items() if not self._is_blank(offered, name, value)}
         try:
-            valid = offered.function.validate(given)
+            valid = function.validate(given)
         except Refusal:
             return given
-        if not isinstance(offered.function, DeviceFunction | StateQuestion):
-            return {name: value for name, value in given.items() if not self._is_invented(offered, name, valid[name])}
-        target = self._target(offered, {key: valid[key] for key in TARGET_FIELDS if valid[key]})
-        values = {name: value for name, value in given.items() if name not in TARGET_FIELDS}
-        return {name: v for name, v in values.items() if not self._is_invented(offered, name, valid[name])} | target
+        target: Target = {}
+        if isinstance(function, DeviceFunction):
+            target = self._target(offered, {key: valid[key] for key in TARGET_FIELDS if given.pop(key, None)})
+        if function.name not in self.evidence.stated:
+            return given | target  # a guess keeps its values: the user will be asked about them
+        needed = {name for name, parameter in function.parameters.items() if parameter.required}
+        kept = {name: value for name, value in given.items() if name in needed or was_said(valid[name], self.evidence)}
+        if STEP in kept and isinstance(function, DeviceFunction):
+            kept[STEP] = self._step(valid[STEP])
+        return kept | target
+
+    def question(self, offered: Offered, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments of `get_state`, which is held to the devices that were asked about."""
+        said = {
+            parameter.name: choice
+            for parameter in offered.function.parameters.values()
+            for choice in parameter.choices
+            if was_said(choice, self.evidence)
+        }
+        if not offered.devices:
+            return {name: v for name, v in arguments.items() if not self._is_blank(offered, name, v)} | said
+        if offered.target:
+            return said | offered.target
+        rooms = {device.room or WHOLE_HOME for device in offered.devices}
+        kinds = [{device.device_class for device in offered.devices}, {str(device.kind) for device in offered.devices}]
+        kind = next((kind for alike in kinds if len(alike) == 1 and (kind := min(alike, key=str))), None)
+        return said | {"room": rooms.pop() if len(rooms) == 1 else WHOLE_HOME} | ({"kind": kind} if kind else {})
 
     def _is_blank(self, offered: Offered, name: str, value: object) -> bool:
-        """Models write "none" or "null" for an argument that they mean to leave out."""
         parameter = offered.function.parameters.get(name)
         if value is None or value == "":
             return True
-        return bool(parameter and value not in parameter.choices) and str(value).lower() in self._blanks
+        return parameter is not None and value not in parameter.choices and str(value).lower() in self.blanks
 
-    def _is_invented(self, offered: Offered, name: str, value: Any) -> bool:
-        """In a guess the values stay: they are part of what the user will be asked about."""
-        function = offered.function
-        if function.parameters[name].required or function.name not in self._evidence.stated:
-            return False
-        if isinstance(function, StateQuestion) or isinstance(value, bool):
-            return False
-        return not was_said(value, self._evidence)
+    def _step(self, step: float) -> float:
+        """The model picks the direction. How far "a bit" goes is the same whoever understood it."""
+        same_way = [number for number in numbers_said(self.evidence) if number * step > 0]
+        return same_way[0] if len(same_way) == 1 else step
 
     def _target(self, offered: Offered, target: Target) -> Target:
         meant = {device.id for device in offered.devices}
         addressed = self._addressed(offered, target)
         if offered.target is None or addressed == meant:
             return target
-        if addressed and addressed < meant and any(plain(name) in self._text for name in target.values()):
-            if "device" not in target or plain(target["device"]) in self._text:
-                return target  # one of several that were named
+        if target and addressed and addressed < meant:
+            is_named = plain(target.get("device") or target["room"]) in plain(self.text)
+            if is_named or offered.function.name not in self.evidence.stated:
+                return target  # one of several that were named, or that could be meant
         return offered.target if all(self._is_loose(offered, *item) for item in target.items()) else target
 
     def _is_loose(self, offered: Offered, key: str, name: str) -> bool:
         """Whether a name is only another way to speak of what was pointed at, and not of something else."""
         if key == "room":
-            alike = ["all", self._here or "", *(device.room or "" for device in offered.devices)]
+            alike = [WHOLE_HOME, self.here or "", *(device.room or "" for device in offered.devices)]
         else:
             alike = [word for device in offered.devices for word in (device.name, device.kind, f"{device.kind}s")]
-        return plain(name) in map(plain, alike) or (
-            plain(name) in self._text and not self._addressed(offered, {key: name})
-        )
+        is_unknown_word = plain(name) in plain(self.text) and not self._addressed(offered, {key: name})
+        return is_unknown_word or plain(name) in map(plain, alike)
 
     def _addressed(self, offered: Offered, target: Target) -> set[str]:
         try:
-            return self._offers.addressed(offered.function, target, self._here)
+            return self.offers.addressed(offered.function, target, self.here)
         except Refusal:
             return set()
