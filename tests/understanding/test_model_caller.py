@@ -135,7 +135,7 @@ async def test_one_of_several_named_devices_is_not_widened_to_all(fake_ollama):
 async def test_every_call_is_returned_but_a_stutter_only_once(fake_ollama):
     fake_ollama.on_tools = calls(("turn_left", {"angle": 30}), ("turn_left", {"angle": 30}), ("turn_off_light", {}))
     evidence = stated("turn_left turn_off_light", "mount hall", [30])
-    assert await outcome("turn left 30 degrees and turn off the hall light", evidence) == [
+    assert await outcome("turn off the hall light and turn the camera left 30 degrees", evidence) == [
         "turn_left mount angle=30",
         "turn_off_light hall",
     ]

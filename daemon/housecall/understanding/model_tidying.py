@@ -38,7 +38,7 @@ class Tidier:
         needed = {name for name, parameter in function.parameters.items() if parameter.required}
         kept = {name: value for name, value in given.items() if name in needed or was_said(valid[name], self.evidence)}
         if STEP in kept and isinstance(function, DeviceFunction):
-            kept[STEP] = self._step(valid[STEP])
+            kept[STEP] = self._step(valid[STEP]) or kept[STEP]
         return kept | target
 
     def question(self, offered: Offered, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -53,10 +53,10 @@ class Tidier:
             return {name: v for name, v in arguments.items() if not self._is_blank(offered, name, v)} | said
         if offered.target:
             return said | offered.target
-        rooms = {device.room or WHOLE_HOME for device in offered.devices}
-        kinds = [{device.device_class for device in offered.devices}, {str(device.kind) for device in offered.devices}]
-        kind = next((kind for alike in kinds if len(alike) == 1 and (kind := min(alike, key=str))), None)
-        return said | {"room": rooms.pop() if len(rooms) == 1 else WHOLE_HOME} | ({"kind": kind} if kind else {})
+        devices = offered.devices
+        kind = _shared({device.device_class for device in devices}) or _shared({str(device.kind) for device in devices})
+        room = _shared({device.room for device in devices}) or WHOLE_HOME
+        return said | {"room": room} | ({"kind": kind} if kind else {})
 
     def _is_blank(self, offered: Offered, name: str, value: object) -> bool:
         parameter = offered.function.parameters.get(name)
@@ -64,10 +64,10 @@ class Tidier:
             return True
         return parameter is not None and value not in parameter.choices and str(value).lower() in self.blanks
 
-    def _step(self, step: float) -> float:
+    def _step(self, step: float) -> float | None:
         """The model picks the direction. How far "a bit" goes is the same whoever understood it."""
         same_way = [number for number in numbers_said(self.evidence) if number * step > 0]
-        return same_way[0] if len(same_way) == 1 else step
+        return same_way[0] if len(same_way) == 1 else None
 
     def _target(self, offered: Offered, target: Target) -> Target:
         meant = {device.id for device in offered.devices}
@@ -94,3 +94,7 @@ class Tidier:
             return self.offers.addressed(offered.function, target, self.here)
         except Refusal:
             return set()
+
+
+def _shared(values: set[str | None]) -> str | None:
+    return values.pop() if len(values) == 1 else None
