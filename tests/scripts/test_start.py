@@ -34,7 +34,7 @@ def checkout(tmp_path_factory):
 def machine_without_ollama(own_surroundings, empty_cache, web, tmp_path, monkeypatch):
     programs = tmp_path / "programs"
     programs.mkdir()
-    for name in ("sh", "dirname", "readlink", "nice", "setpriv", "true"):
+    for name in ("sh", "dirname", "readlink", "nice", "setpriv", "true", "mosquitto"):
         (programs / name).symlink_to(shutil.which(name))
     (programs / "python3").symlink_to(os.path.realpath(sys.executable))
     monkeypatch.setenv("PATH", str(programs))

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import re
 import threading
 import zipfile
@@ -10,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from platformdirs import user_cache_path
 
 REVISION = "0123456789abcdef0123456789abcdef01234567"
 
@@ -90,6 +92,7 @@ def empty_cache(tmp_path, monkeypatch):
     """Housecall's cache folder, with no model in it."""
     import huggingface_hub.constants  # noqa: F401  (it reads the environment once, and must see the real one)
 
+    monkeypatch.setenv("PIP_CACHE_DIR", os.environ.get("PIP_CACHE_DIR") or str(user_cache_path("pip")))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return tmp_path / "cache" / "housecall"
 
