@@ -50,6 +50,16 @@ def test_a_runaway_is_tried_once_more_in_the_full_window(whisper, tokens, monkey
     assert [steps for steps, _ in model.calls] == [1500, 3000]
 
 
+@pytest.mark.parametrize(
+    ("first", "is_recited"), [(" Hey Jarvis, living room, fan.", True), (" Hey Jarvis, living room fan off.", False)]
+)
+def test_a_recital_of_the_prompt_is_decoded_again_without_it(whisper, tokens, monkeypatch, first, is_recited):
+    monkeypatch.setattr(whisper, "_model", model := Scripted(tokens, first, " Thank you."))
+    text = whisper.transcribe(np.ones(32000, np.float32), ["Hey Jarvis", "Living Room", "fan"])
+    assert text == ("Thank you." if is_recited else first.strip())
+    assert ("<|startofprev|>" in model.calls[-1][1]) != is_recited
+
+
 def test_notes_about_sounds_are_no_words(whisper, tokens, monkeypatch):
     monkeypatch.setattr(whisper, "_model", Scripted(tokens, " [BLANK_AUDIO] (door opens)"))
     assert whisper.transcribe(np.ones(32000, np.float32), []) == ""

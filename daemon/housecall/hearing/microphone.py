@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -34,6 +35,7 @@ class Microphone:
         self._name = name
         self._loop = asyncio.get_running_loop()
         self._worker = Worker("microphone")
+        self._reopening = threading.Lock()
         self._stream: Any = None
         self._frames: deque[Samples] = deque()
         self._changed = asyncio.Event()
@@ -124,8 +126,9 @@ class Microphone:
             delay = min(delay * 1.25, _LONGEST_RETRY_S)
 
     def _reopen(self) -> None:
-        self._close()
-        self._stream = open_stream(self._name, "input", RATE, callback=partial(self._captured, _Framer()))
+        with self._reopening:  # an abandoned attempt may come back to life
+            self._close()
+            self._stream = open_stream(self._name, "input", RATE, FRAME_S, partial(self._captured, _Framer()))
 
     def _close(self) -> None:
         stream, self._stream = self._stream, None

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import ctranslate2
@@ -57,19 +58,19 @@ class WhisperRecogniser:
             return ""
         window = _SHORT_WINDOW_S if len(samples) / RATE < _SHORT_WINDOW_S - 3 else _FULL_WINDOW_S
         text = self._decode(samples, self._prompt(vocabulary), window)
-        if text is None:
+        if text is None or _recites(text, vocabulary):
             text = self._decode(samples, [], _FULL_WINDOW_S) or ""  # slower, but the form that it was trained on
         text = " ".join(_NOT_SPEECH.sub("", text).split())
         return str(self._simplify(text)) if self._simplify else text
 
     def _prompt(self, vocabulary: Sequence[str]) -> list[str]:
         tokens: list[str] = []
-        for count in range(1, len(vocabulary) + 1):
-            longer = self._tokens.encode(" " + self._comma.join(vocabulary[:count]) + self._stop)
-            if len(longer) > _PROMPT_TOKENS:
+        for name in vocabulary:
+            more = self._tokens.encode((self._comma if tokens else " ") + name)
+            if len(tokens) + len(more) > _PROMPT_TOKENS:
                 break
-            tokens = longer
-        return ["<|startofprev|>", *tokens] if tokens else []
+            tokens += more
+        return ["<|startofprev|>", *tokens, *self._tokens.encode(self._stop)] if tokens else []
 
     def _decode(self, samples: Samples, prompt: list[str], window_s: int) -> str | None:
         """None if the model ran away."""
@@ -91,6 +92,12 @@ class WhisperRecogniser:
             log.debug("Whisper only guessed at %r (%.2f)", text, result.scores[0])
             return ""
         return text
+
+
+def _recites(text: str, vocabulary: Sequence[str]) -> bool:
+    """Given unclear sound, the model may go on with the prompt's list in place of what was said."""
+    items = [item.strip().casefold() for item in re.split(r"[,.，。、]", text)]
+    return not set(pairwise(items)).isdisjoint(pairwise(name.casefold() for name in vocabulary[:_PROMPT_TOKENS]))
 
 
 class _Transcription:

@@ -11,6 +11,7 @@ from housecall.errors import HousecallError
 
 Direction = Literal["input", "output"]
 _CALLED = {"input": "microphone", "output": "speaker"}
+_BUFFER_S = 0.1  # how long Python may be busy elsewhere before sound is lost
 _BUSY_OR_GONE = {-9985, -9993}  # PortAudio's error codes
 
 _lock = threading.RLock()
@@ -56,13 +57,13 @@ def find_device(name: str | None, direction: Direction) -> dict[str, Any]:
     return min(matching, key=lambda device: len(device["name"]))
 
 
-def open_stream(name: str | None, direction: Direction, rate: int, **options: Any) -> Any:
+def open_stream(name: str | None, direction: Direction, rate: int, block_s: float = 0, callback: Any = None) -> Any:
     """A started stream of floats: mono at `rate` if the device takes that, otherwise in a form that it does take."""
     with _lock:
         if _list_in_doubt.is_set() and not _open_streams:
             _look_again()
         try:
-            return _open(find_device(name, direction), direction, rate, options)
+            return _open(find_device(name, direction), direction, rate, block_s, callback)
         except SoundFault:
             _list_in_doubt.set()
             raise
@@ -79,7 +80,7 @@ def close_stream(stream: Any) -> None:
         _open_streams.discard(stream)
 
 
-def _open(device: dict[str, Any], direction: Direction, wanted_rate: int, options: dict[str, Any]) -> Any:
+def _open(device: dict[str, Any], direction: Direction, wanted_rate: int, block_s: float, callback: Any) -> Any:
     sounddevice = _sounddevice()
     kind = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
     most_channels, key = device[f"max_{direction}_channels"], (device["name"], direction, wanted_rate)
@@ -89,7 +90,15 @@ def _open(device: dict[str, Any], direction: Direction, wanted_rate: int, option
     for rate, channels in dict.fromkeys([_taken.get(key, forms[0]), *forms]):
         stream = None
         try:
-            stream = kind(device=device["index"], samplerate=rate, channels=channels, dtype="float32", **options)
+            stream = kind(
+                device=device["index"],
+                samplerate=rate,
+                channels=channels,
+                dtype="float32",
+                blocksize=round(block_s * rate),
+                latency=_BUFFER_S,
+                callback=callback,
+            )
             stream.start()
         except sounddevice.PortAudioError as error:
             refusal = error

@@ -43,7 +43,7 @@ class Speaker:
         self._worker.close()
 
     def _play(self, samples: Samples, rate: int, stop: threading.Event) -> None:
-        stream = open_stream(self._name, "output", rate, latency=0.1)
+        stream = open_stream(self._name, "output", rate)
         try:
             ends = time.monotonic() + len(samples) / rate
             converted = resample(samples, rate, int(stream.samplerate))
