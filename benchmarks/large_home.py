@@ -22,7 +22,7 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.support.mosquitto import Mosquitto
-from tests.support.processes import running
+from tests.support.processes import running, wait_until
 from tests.support.switchboard import entity, tasmota_board, zigbee_light, zigbee_node
 
 ROOMS = ("Kitchen", "Bedroom", "Office", "Hallway", "Bathroom", "Garage", "Porch", "Attic", "Basement", "Study")
@@ -84,7 +84,10 @@ def measure(size, definitions, folder):
         surroundings |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"), str(folder))
         started = time.perf_counter()
         with running([*command, "--no-audio", "--no-model"], env=surroundings, stdout=subprocess.DEVNULL) as daemon:
-            online, status = client.arrivals["housecall/status"].get(timeout=60)
+            wait_until(lambda: daemon.poll() is not None or client.arrivals["housecall/status"].qsize(), 60)
+            if daemon.poll() is not None:
+                raise SystemExit("the daemon did not start")
+            online, status = client.arrivals["housecall/status"].get()
             if status != b"online":
                 raise SystemExit(f"the daemon's status is {status!r}")
             times = [client.time_a_request(f"turn {word} the reading lamp") for word in ("on", "off") * (REQUESTS // 2)]

@@ -53,6 +53,8 @@ def test_templates_that_devices_use(source, expected):
         "{% for a in range(999) %}{% for b in range(999) %}{% for c in range(999) %}" + "{% endfor %}" * 3,
         "{% set s = 'x' * 9000 %}{% for a in s %}{% for b in s %}{% endfor %}{% endfor %}",
         "{{ range(10 ** 9) | list }}",
+        "{{ ([1] * 999) | sum('real.' * 999 ~ 'real') }}",
+        "{{ ('x' * 16000) | select('in', [1] * 3000) | list }}",
         "{{ 9 ** 9 ** 9 }}",
         "{{ 'x' * 10 ** 10 }}",
         "{{ 'x'.center(10 ** 10) }}",

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Self
@@ -21,7 +21,9 @@ Handler = Callable[[Incoming], None]
 
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.1, 2.0
 _STEADY_SECONDS = 5
-_FILTERS_AT_A_TIME = 250  # mosquitto drops what does not fit in its queue of 1,000 messages
+_QUEUE_LENGTH = 1000  # mosquitto's default. It silently drops the retained messages that do not fit
+_FILTERS_AT_A_TIME = 250
+_TOO_MANY = "%s holds over %d messages. If devices are missing, raise max_queued_messages in mosquitto.conf."
 _ADVICE: dict[Problem, str] = {
     "unreachable": "Cannot reach the MQTT broker at %s (%s). Check that it is running, and broker.address.",
     "refused_login": "The MQTT broker at %s refused the login (%s). Check broker.username and broker.password.",
@@ -39,6 +41,8 @@ class Link:
         self._handlers: dict[str, list[Handler]] = {}
         self._wildcards = MQTTMatcher()  # type: ignore[no-untyped-call]
         self._unsent: dict[str, None] = {}  # filters, in order
+        self._parts: dict[str, Sequence[str]] = {}
+        self._retained_count = 0
         self._subscriber: asyncio.Task[None] | None = None
         self._on_connect: list[Callable[[], object]] = []
         self._on_disconnect: list[Callable[[], object]] = []
@@ -75,7 +79,10 @@ class Link:
     def on_disconnect(self, callback: Callable[[], object]) -> None:
         self._on_disconnect.append(callback)
 
-    def subscribe(self, topic_filter: str, handler: Handler) -> None:
+    def subscribe(self, topic_filter: str, handler: Handler, parts: Sequence[str] = ()) -> None:
+        """`parts` are narrower filters, for reading its retained messages in turns if there are too many at once."""
+        if parts:
+            self._parts[topic_filter] = parts
         handlers = self._handlers.setdefault(topic_filter, [])
         handlers.append(handler)
         if _has_wildcard(topic_filter):
@@ -170,10 +177,28 @@ class Link:
             batch = list(islice(self._unsent, _FILTERS_AT_A_TIME))
             for topic_filter in batch:
                 del self._unsent[topic_filter]
-            connection.subscribe(batch)
+            if not await self._read_retained(connection, batch):
+                await self._read_in_turns(connection, batch)
+
+    async def _read_retained(self, connection: Connection, filters: Sequence[str]) -> bool:
+        """False if so many messages came that the broker may have dropped others."""
+        before = self._retained_count
+        if filters and connection.is_open:
+            connection.subscribe(filters)
             await connection.round_trip()
+        return self._retained_count - before < _QUEUE_LENGTH
+
+    async def _read_in_turns(self, connection: Connection, filters: Sequence[str]) -> None:
+        await self._read_retained(connection, [each for each in filters if not _has_wildcard(each)])
+        for topic_filter in filter(_has_wildcard, filters):
+            for part in self._parts.get(topic_filter, [topic_filter]):
+                if not await self._read_retained(connection, [part]):
+                    log.warning(_TOO_MANY, part, _QUEUE_LENGTH)
+                if part not in self._handlers and connection.is_open:
+                    connection.unsubscribe(part)
 
     def _dispatch(self, incoming: Incoming) -> None:
+        self._retained_count += incoming.retained
         matches = (self._handlers.get(incoming.topic, ()), *self._wildcards.iter_match(incoming.topic))  # type: ignore[no-untyped-call]
         for handler in [handler for handlers in matches for handler in handlers]:
             try:

@@ -1,6 +1,6 @@
 """The contract of a discovery protocol."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from pydantic import ValidationError
@@ -13,8 +13,8 @@ class Discovery(Protocol):
     source: str
 
     @property
-    def filters(self) -> Sequence[str]:
-        """The topics on which devices are announced."""
+    def filters(self) -> Mapping[str, Sequence[str]]:
+        """The topics on which devices are announced. One that can hold thousands has narrower ones to be read by."""
 
     def read(self, topic: str, data: bytes) -> Iterable[Announcement]:
         """What has changed. A bad item is announced as skipped; a wholly bad message raises ValueError."""

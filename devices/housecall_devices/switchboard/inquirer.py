@@ -1,10 +1,10 @@
 """Asks devices for state that the broker does not retain, slowly enough for a Zigbee network."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 
-from housecall_devices.device import Device
+from housecall_devices.device import Device, Trait
 from housecall_devices.driver import Driver
 from housecall_devices.home import Home
 from housecall_devices.link import Link
@@ -13,6 +13,7 @@ from housecall_devices.switchboard.tracker import Tracker
 
 _PAUSE_SECONDS = 0.2
 _MOST_AT_ONCE = 50
+_OFTEN_UNSET = {Trait.COLOR, Trait.KELVIN, Trait.PRESET, Trait.SPEED}
 
 
 class Inquirer:
@@ -36,22 +37,26 @@ class Inquirer:
         queries = dict.fromkeys(query for device_id in asked for query in self._queries(device_id))
         if not (queries and all(map(self._link.publish, queries))):
             return
-        progress = asyncio.Event()
         with ExitStack() as listeners, suppress(TimeoutError):
-            for device_id in asked:
-                self._queue.pop(device_id, None)
-                listeners.enter_context(self._tracker.listening(device_id, lambda _: progress.set()))
+            answers = [listeners.enter_context(self._answer_of(device_id)) for device_id in asked]
             async with asyncio.timeout(timeout):
-                while any(map(self._queries, asked)):
-                    await progress.wait()
-                    progress.clear()
+                for answer in answers:
+                    await answer.wait()
+
+    @contextmanager
+    def _answer_of(self, device_id: str) -> Iterator[asyncio.Event]:
+        self._queue.pop(device_id, None)
+        answered = asyncio.Event()
+        with self._tracker.listening(device_id, lambda _: answered.set()):
+            yield answered
 
     def _queries(self, device_id: str) -> Iterable[Message]:
-        """None, if its state is known or it is offline."""
+        """Nothing, if its state is known or it is offline."""
         driver = self._drivers.get(device_id)
-        if not driver or self._home.state(driver.device) or not self._home.is_available(driver.device):
+        if not driver or not self._home.is_available(driver.device):
             return ()
-        return driver.queries
+        reported = {trait for trait, ability in driver.device.abilities.items() if ability.reported}
+        return driver.queries if reported - _OFTEN_UNSET - self._home.state(driver.device).keys() else ()
 
     def _ask_next(self) -> None:
         self._is_asking = False

@@ -52,8 +52,8 @@ class Switchboard:
         self._courier = Courier(link, self.home, self._tracker, self._groups, self._drivers, self._acts, wait_seconds)
         self._take(Announcement("settings", [declared_driver(device) for device in devices]))
         for protocol in _protocols(discovery or DiscoverySettings()):
-            for topic_filter in protocol.filters:
-                link.subscribe(topic_filter, partial(self._announced, protocol))
+            for topic_filter, parts in protocol.filters.items():
+                link.subscribe(topic_filter, partial(self._announced, protocol), parts)
 
     @property
     def skipped(self) -> list[Skipped]:

@@ -5,6 +5,7 @@ large out of something small are checked before they run (see vocabulary.py), an
 """
 
 from collections.abc import Iterator, Mapping, MappingView
+from contextvars import ContextVar
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateError, Undefined, UndefinedError, nodes, pass_context
@@ -19,7 +20,7 @@ from housecall_devices.templates.template import Piece, Program
 
 _STATEMENTS = (nodes.Output, nodes.If, nodes.For, nodes.Assign)
 _STEP = 20  # what one step costs, in characters
-_METER = "the meter"  # not an identifier, so no template can name it
+_METER: ContextVar["_Meter"] = ContextVar("meter")
 
 
 class _Meter:
@@ -40,18 +41,17 @@ class _Meter:
                 pending += item  # type: ignore[arg-type]
 
 
-@pass_context
+@pass_context  # which keeps Jinja from working constants out, unmetered, while it compiles
 def _pay(context: Context, value: Any, is_looped_over: bool = False) -> Any:
-    meter = context[_METER]
     if isinstance(value, Iterator) or (is_looped_over and isinstance(value, str)):
         return [_pay(context, item) for item in value]
-    meter.charge(value)
+    _METER.get().charge(value)
     return value
 
 
 @pass_context
-def _emit(context: Context, value: Any, literal: bool) -> str:
-    context[_METER].pieces.append(Piece(str(value) if isinstance(value, Undefined) else value, literal))
+def _emit(_context: Context, value: Any, literal: bool) -> str:
+    _METER.get().pieces.append(Piece(str(value) if isinstance(value, Undefined) else value, literal))
     return ""
 
 
@@ -100,6 +100,22 @@ class _Environment(ImmutableSandboxedEnvironment):
         self.globals = dict(vocabulary.GLOBALS)
         del self.tests["divisibleby"], self.tests["odd"], self.tests["even"]  # % on text is formatting, unchecked
 
+    # Filters such as map and select call these three for each item, with no expression in between.
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        _METER.get().charge(argument)
+        return super().getitem(obj, argument)
+
+    def call_test(self, name: str, value: Any, *args: Any, **kwargs: Any) -> Any:
+        _METER.get().charge([value, args])
+        return super().call_test(name, value, *args, **kwargs)
+
+    def call_filter(self, name: str, value: Any, *args: Any, **kwargs: Any) -> Any:
+        if name not in vocabulary.FILTERS:
+            raise TemplateFault(f"the template uses the filter {name:.40}, which is not available")
+        _METER.get().charge([value, args])
+        return super().call_filter(name, value, *args, **kwargs)
+
     def wrap_str_format(self, value: Any) -> None:
         """Leaves `str.format` as it is, for `call` to check."""
 
@@ -111,7 +127,7 @@ class _Environment(ImmutableSandboxedEnvironment):
         if isinstance(text := getattr(function, "__self__", None), str):
             if checked := vocabulary.GROWING_METHODS.get(function.__name__):
                 function, args = checked, (text, *args)
-            context[_METER].charge(text)
+            _METER.get().charge(text)
         return super().call(context, function, *args, **kwargs)
 
 
@@ -127,9 +143,9 @@ def compile_bounded(source: str, strict: bool) -> Program:
         raise TemplateFault(f"bad template: {error}") from None
 
     def run(values: Mapping[str, Any]) -> list[Piece]:
-        meter = _Meter()
+        _METER.set(meter := _Meter())
         try:
-            template.render({**values, _METER: meter})
+            template.render(values)
         except UndefinedError as error:
             raise NothingToSay(str(error)) from None
         except TemplateFault:

@@ -52,15 +52,24 @@ def _substitution(texts: list[str]) -> Program:
     return run
 
 
-@lru_cache(maxsize=4096)
 def _compile(source: str, strict: bool) -> Program:
+    if isinstance(program := _program_or_fault(source, strict), str):
+        raise TemplateFault(program)
+    return program
+
+
+@lru_cache(maxsize=4096)
+def _program_or_fault(source: str, strict: bool) -> Program | str:
     if lookup := _LOOKUP.fullmatch(source):
         return _lookup([attribute or item for attribute, item in _KEY.findall(lookup[1])])
     if not any(map(_MARKUP.search, texts := _VALUE.split(source))):
         return _substitution(texts)
     from housecall_devices.templates.sandbox import compile_bounded
 
-    return compile_bounded(source, strict)
+    try:
+        return compile_bounded(source, strict)
+    except TemplateFault as fault:
+        return str(fault)
 
 
 class Template:

@@ -136,7 +136,7 @@ for protocol in HomeAssistant("h"), Zigbee2Mqtt("z"), Tasmota("t"):
         b"[" + b"9" * size + b"]",
         b"[" + b"0," * 50_000 + b"0]",
     ):
-        drivers, skipped = parse(protocol, protocol.filters[0].replace("+", "x"), bomb)
+        drivers, skipped = parse(protocol, next(iter(protocol.filters)).replace("+", "x"), bomb)
         assert not drivers and len(skipped) == 1, (protocol, bomb[:9])
 large = [zigbee_node(hex(number), f"Lamp {number}", zigbee_light(), notes="x" * 4000) for number in range(2000)]
 print(len(parse(Zigbee2Mqtt("z"), "z/bridge/devices", large)[0]))

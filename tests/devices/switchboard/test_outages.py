@@ -2,7 +2,10 @@ import asyncio
 import json
 from contextlib import asynccontextmanager, suppress
 
+from housecall_devices.link import Link
 from housecall_devices.orders import Status
+from housecall_devices.settings import BrokerSettings
+from housecall_devices.switchboard import Switchboard
 from tests.support.mosquitto import Mosquitto, Spy
 from tests.support.switchboard import bench_on, entity, eventually
 
@@ -66,15 +69,18 @@ async def test_a_command_into_a_silently_dead_link_is_not_called_sent(broker):
 
 
 async def test_thousands_of_retained_messages_pass_mosquittos_default_queue(tmp_path):
-    count = 3000
+    count, platforms = 2400, ("switch", "light", "sensor", "binary_sensor")
+    padding = "x" * 8000  # so that the kernel's buffers cannot take what the queue does not
     with Mosquitto(tmp_path, "allow_anonymous true\nmax_queued_messages 1000") as broker:
         sender = Spy(broker.port)
         sender.client.unsubscribe("#")
         for number in range(count):
-            topic, config = entity("switch", f"s{number}", f"Plug {number}", icon="x" * 1500)
+            topic, config = entity(platforms[number % 4], f"s{number}", f"Thing {number}", icon=padding)
             sender.client.publish(topic, json.dumps(config), retain=True)
             sender.client.publish(f"s{number}/state", "ON", retain=True)
         sender.publish("last", "")
         sender.close()
-        async with bench_on(broker.address) as bench:
-            assert len([device for device in bench.home.devices if bench.home.state(device)]) == count
+        async with Link(BrokerSettings(address=broker.address), "under-test") as link:
+            board = Switchboard(link)
+            assert await board.ready()
+            assert len([device for device in board.home.devices if board.home.state(device)]) == count

@@ -13,6 +13,7 @@ from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant import abbreviations
 from housecall_devices.protocols.homeassistant.config import Config, expanded, listed
 from housecall_devices.protocols.homeassistant.drivers import SOURCE, Owner, entity_driver
+from housecall_devices.protocols.homeassistant.platforms import PLATFORMS
 from housecall_devices.protocols.protocol import faulty
 
 _INHERITED = (
@@ -40,14 +41,19 @@ class HomeAssistant:
         self._owners: dict[str, Owner] = {}
 
     @property
-    def filters(self) -> tuple[str, ...]:
-        return f"{self._prefix}/+/+/config", f"{self._prefix}/+/+/+/config"
+    def filters(self) -> dict[str, list[str]]:
+        return {
+            f"{self._prefix}/+/{rest}": [f"{self._prefix}/{platform}/{rest}" for platform in ("device", *PLATFORMS)]
+            for rest in ("+/config", "+/+/config")
+        }
 
     def read(self, topic: str, data: bytes) -> Iterator[Announcement]:
         if not data:
             self._forget(topic)
             yield Announcement(topic)
             return
+        if topic in self._told and self._told[topic].data == data:
+            return  # as after every reconnection
         root = expanded(Payload(data, limits.ANNOUNCEMENT_BYTES).table)
         if root.get("migrate_discovery"):
             return
@@ -56,7 +62,7 @@ class HomeAssistant:
         owner = Owner(stated.name or known.name, stated.room or known.room, stated.hardware or known.hardware)
         announcement = Announcement(topic, self._items(topic, root, owner))
         self._forget(topic)
-        if keys and len(self._told) < limits.ANNOUNCEMENTS:
+        if len(self._told) < limits.ANNOUNCEMENTS:
             self._told[topic] = _Told(data, keys, stated)
             for key in keys:
                 self._topics[key].add(topic)

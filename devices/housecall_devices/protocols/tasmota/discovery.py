@@ -19,8 +19,8 @@ class Tasmota:
         self._messages: dict[str, bytes] = {}
 
     @property
-    def filters(self) -> tuple[str, ...]:
-        return f"{self._prefix}/+/config", f"{self._prefix}/+/sensors"
+    def filters(self) -> dict[str, list[str]]:
+        return {f"{self._prefix}/+/config": [], f"{self._prefix}/+/sensors": []}
 
     def read(self, topic: str, data: bytes) -> Iterator[Announcement]:
         if data and topic not in self._messages and len(self._messages) >= limits.ANNOUNCEMENTS:

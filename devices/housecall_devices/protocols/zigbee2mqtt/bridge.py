@@ -27,8 +27,8 @@ class Zigbee2Mqtt:
         self._group_keys: set[str] = set()
 
     @property
-    def filters(self) -> tuple[str, ...]:
-        return f"{self._base}/bridge/devices", f"{self._base}/bridge/groups"
+    def filters(self) -> dict[str, list[str]]:
+        return {f"{self._base}/bridge/devices": [], f"{self._base}/bridge/groups": []}
 
     def read(self, topic: str, data: bytes) -> Iterator[Announcement]:
         if topic.endswith("/devices"):
