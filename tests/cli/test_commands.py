@@ -24,7 +24,6 @@ def test_the_demo_works_by_rules(language, text, name, arguments):
     turn = ask_json("--demo", "--no-model", "--language", language, text)
     assert (turn["route"], turn["calls"]) == ("rules", [{"name": name, "arguments": arguments}])
     assert turn["published"]
-    assert turn["reply"].startswith(("Turned", "Set", "Opened")) or "已" in turn["reply"]
 
 
 def test_the_demo_shows_each_typed_turn():

@@ -77,7 +77,7 @@ def test_it_outlives_the_broker_and_never_sends_a_failed_command_later(daemon, b
     failed = ask_json("turn off the light")
     assert ("broker" in failed["reply"], failed["published"]) == (True, [])
     broker.start()
-    spy.wait_for("housecall/status", 2)
+    wait_until(lambda: spy.payloads("housecall/status").count("online") == 2)
     assert ask_over_mqtt(spy, "turn off the pantry light")["text"] == "Turned off Pantry light."
     assert obedient.commands("ceiling") == []
     assert "Cannot reach the MQTT broker" in daemon.output()

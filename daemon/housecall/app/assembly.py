@@ -64,5 +64,5 @@ async def lone_assistant(settings: Settings) -> AsyncIterator[Assistant]:
     """For a turn outside the daemon: it has its own client id, no will and no status."""
     catalog = catalog_of(settings)
     async with open_house(settings) as house, open_assistant(settings, catalog, house) as assistant:
-        await house.first_look()
+        await house.switchboard.ready()
         yield assistant

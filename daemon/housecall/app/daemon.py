@@ -58,7 +58,7 @@ async def _live(settings: Settings) -> None:
         start(_load_models(assistant))
         start(serve_locally(socket_path(settings.name), assistant))
         is_healthy, wake_phrase, deaf_because = await _start_voice(settings, assistant, start)
-        await house.first_look()
+        await house.switchboard.ready()
         assistant.understanding.rules.warm_up()
         mqtt = MqttFrontend(topics, house.switchboard, assistant)
         start(mqtt.run())
@@ -74,7 +74,7 @@ async def _live(settings: Settings) -> None:
             broker = house.switchboard.link.settings
             terminal.tell(phrase("terminal.demo", broker=f"{broker.host}:{broker.port}", room=house.area))
         if deaf_because:
-            terminal.tell(phrase("terminal.no_microphone", why=deaf_because), "yellow")
+            terminal.tell(phrase("terminal.no_microphone"), "yellow")
         terminal.suggest(wake_phrase, listening)
         assistant.watchers.append(terminal.show)
         if not await take_typed_lines(assistant):

@@ -1,13 +1,10 @@
 """The broker and the devices that the settings come to."""
 
-import asyncio
 import logging
 import secrets
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-
-from housecall_devices.switchboard import Switchboard
 
 from housecall.desktop import has_desktop, open_page
 from housecall.languages.language import load_language, phrase
@@ -17,22 +14,15 @@ from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.link import Link
 from housecall_devices.orders import Message
 from housecall_devices.settings import BrokerSettings, DeclaredDevice
+from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
-_CONNECTS_WITHIN_S = 5
-_DISCOVERED_WITHIN_S = 20
 
 
 @dataclass(frozen=True, slots=True)
 class House:
     switchboard: Switchboard
     area: str | None  # the microphone's room
-
-    async def first_look(self) -> None:
-        """Waits until the devices are known, or until it is clear that the broker cannot be used."""
-        if await self.switchboard.link.wait_connected(_CONNECTS_WITHIN_S):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self.switchboard.ready(), _DISCOVERED_WITHIN_S)
 
 
 @asynccontextmanager
@@ -72,7 +62,7 @@ async def open_house(
 async def survey(settings: Settings) -> AsyncIterator[Switchboard]:
     """The devices, for a command that only looks at them."""
     async with open_house(settings) as house:
-        await house.first_look()
+        await house.switchboard.ready()
         yield house.switchboard
 
 

@@ -2,22 +2,16 @@
 
 import asyncio
 import json
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
-from housecall.frontends.printing import printable
 from housecall.settings.root import Settings
 from housecall_devices.device import Device
+from housecall_devices.driver import Skipped
 from housecall_devices.home import Home
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-Row = dict[str, Any]
-_STATES_ARRIVE_WITHIN_S = 0.5  # those that are not retained have only just been asked for
 
 
 @with_settings
@@ -27,34 +21,32 @@ def devices(
     as_json: JsonFlag = False,
 ) -> None:
     """Show the devices by room, with what they can do, their state and where they were found."""
-    from rich.console import Console
-
-    found, left_out = asyncio.run(_look(settings))
-    rows = left_out if skipped else found
+    home, left_out = asyncio.run(_look(settings))
     if as_json:
-        print(json.dumps(rows, ensure_ascii=False))
-    elif skipped:
-        Console().print(_table(["name", "source", "reason"], rows) if rows else "Nothing was skipped.")
+        reasons = [{"name": one.name, "source": one.source, "reason": one.reason} for one in left_out]
+        print(json.dumps(reasons if skipped else [_as_json(home, one) for one in home.devices], ensure_ascii=False))
+        return
+    from housecall.frontends.tables import print_devices, print_skipped
+
+    if skipped:
+        print_skipped(left_out)
     else:
-        Console().print(_table(["room", "name", "kind", "abilities", "state", "source"], list(map(_for_reading, rows))))
+        print_devices(home)
         if left_out:
-            print(f"{len(left_out)} more skipped: `housecall devices --skipped` says why.")
+            print(f"Skipped: {len(left_out)}. `housecall devices --skipped` says why.")
 
 
-async def _look(settings: Settings) -> tuple[list[Row], list[Row]]:
+async def _look(settings: Settings) -> tuple[Home, list[Skipped]]:
     from housecall.app.house import survey
 
     async with survey(settings) as switchboard:
         if not switchboard.link.connected:
-            raise HousecallError("The broker cannot be used. `housecall doctor` says why; --demo needs none.")
-        await asyncio.sleep(_STATES_ARRIVE_WITHIN_S)
-        home = switchboard.home
-        by_room = sorted(home.devices, key=lambda device: (device.room is None, device.room or "", device.name))
-        left_out = [{"name": one.name, "source": one.source, "reason": one.reason} for one in switchboard.skipped]
-        return [_row(home, device) for device in by_room], left_out
+            raise HousecallError("Name a broker that answers with --broker HOST:PORT, or try --demo.")
+        await switchboard.refresh(list(switchboard.home.devices))
+        return switchboard.home, switchboard.skipped
 
 
-def _row(home: Home, device: Device) -> Row:
+def _as_json(home: Home, device: Device) -> dict[str, object]:
     return {
         "id": device.id,
         "name": device.name,
@@ -67,33 +59,3 @@ def _row(home: Home, device: Device) -> Row:
         "state": dict(home.state(device)),
         "source": device.source,
     }
-
-
-def _for_reading(row: Row) -> Row:
-    def spell(trait: str, value: object) -> str:
-        if isinstance(value, bool):
-            return ("on" if value else "off") if trait in ("power", "value") else trait if value else f"not {trait}"
-        shown = f"{round(value, 1):g}" if isinstance(value, float) else str(value)
-        return shown if trait in ("value", "motion", "activity", "mode") else f"{trait} {shown}"
-
-    state = ", ".join(spell(trait, value) for trait, value in row["state"].items()) or "unknown"
-    return row | {
-        "room": row["room"] or "(no room)",
-        "kind": f"{row['kind']} ({row['class']})" if row["class"] else row["kind"],
-        "abilities": ", ".join(row["abilities"]),
-        "state": state if row["available"] else "offline",
-    }
-
-
-def _table(columns: list[str], rows: list[Row]) -> "Table":
-    from rich import box
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    table = Table(*(Column(name.capitalize(), overflow="fold") for name in columns), box=box.SIMPLE_HEAD)
-    room = None
-    for row in rows:
-        shown = row | ({"room": ""} if row.get("room") == room else {})
-        room = row.get("room")
-        table.add_row(*(Text(printable(str(shown[name]))) for name in columns))
-    return table

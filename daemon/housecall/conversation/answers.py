@@ -38,7 +38,7 @@ def answer(home: Home, devices: Sequence[Device], question: Mapping[str, Any]) -
     about = question["about"] or ("temperature" if question["kind"] == "temperature" else None)
     if question["state"] and any(device.kind is not Kind.SENSOR for device in states):
         states = {device: state for device, state in states.items() if device.kind is not Kind.SENSOR}
-        conditions = {device: word for device, state in states.items() if (word := _condition(device, state))}
+        conditions = {device: word for device, state in states.items() if (word := condition(device, state))}
         unknown = [device for device in states if device not in conditions]
         told = _whether(conditions, question["state"], question["every"], all_known=not (unknown or offline))
     else:
@@ -79,7 +79,7 @@ def _are(conditions: dict[Device, str]) -> list[Phrase]:
     ]
 
 
-def _condition(device: Device, state: State) -> str | None:
+def condition(device: Device, state: State) -> str | None:
     """One word for a device's state."""
     if (reported := state.get(Trait.MOTION, state.get(Trait.ACTIVITY))) in _TOLD_AS_REPORTED:
         return str(reported)
@@ -100,7 +100,7 @@ def _describe(device: Device, state: State, about: str | None) -> Phrase | None:
     def told(key: str, trait: Trait) -> Phrase:
         return phrase(f"answer.{key}", device=device.name, level=level(device, trait, state[trait]))
 
-    word = _condition(device, state)
+    word = condition(device, state)
     if Trait.VALUE in state and word is None:
         return told("reads", Trait.VALUE)
     if about and not (word == "off" and device.kind is not Kind.CLIMATE):

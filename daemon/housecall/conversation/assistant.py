@@ -88,14 +88,14 @@ class Assistant:
                 try:
                     with _timed(turn, "total"):
                         await self._serve(scene, held)
-                    self._performer.ask_for_yes(scene)
+                    self._performer.conclude(scene)
                 except Exception:
                     log.exception("A turn failed")
                     session.held = None
                     say(phrase("turn.failed"))
                 session.last_turn = self.sessions.clock()
                 turn.reply = self.language.join(sentences)
-                turn.expects_answer = turn.route != "chat" and turn.reply.endswith(("?", "？"))
+                turn.expects_answer = turn.route != "chat" and any(text.endswith(("?", "？")) for text in sentences)
                 for watcher in self.watchers:
                     watcher(turn)
         return turn

@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from housecall_devices.switchboard import Switchboard
-
 from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.conversation.answers import answer
@@ -20,6 +18,7 @@ from housecall.guard.guard import Cleared, Guard, Refused
 from housecall.languages.language import Language, Phrase, phrase
 from housecall_devices.device import Trait
 from housecall_devices.orders import Order, Outcome, Status
+from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
 _UNDO = Call("undo", origin=Origin.UNDO)
@@ -60,7 +59,11 @@ class Performer:
             scene.session.held = Held(scene.turn.request.text, (*earlier, *waiting), len(waiting) == len(cleared))
         scene.troubled |= bool(refused or waiting)
 
-    def ask_for_yes(self, scene: Scene) -> None:
+    def conclude(self, scene: Scene) -> None:
+        """Ends a reply with what the listener must still know or answer."""
+        only_misses = not scene.turn.calls and scene.turn.route != "chat"
+        if (only_misses or scene.answers) and not self._switchboard.link.connected:
+            scene.say(self._broker_fault())  # the likely reason why a device or its state is not known
         if scene.session.held:
             scene.say(proposal(scene.session.held.cleared))
 
@@ -104,6 +107,7 @@ class Performer:
                     await self._run_own(scene, one.function, one)
                     acted = True
                 else:
+                    await self._switchboard.refresh(one.devices)
                     for sentence in answer(home, one.devices, one.arguments):
                         scene.answers.append(sentence)
                         scene.say(sentence)
@@ -119,7 +123,7 @@ class Performer:
         if cleared[0].call.origin is Origin.UNDO:  # only where each device ends up is of interest
             told = list({outcome.order.device.id: outcome for outcome in told}.values())
         scene.troubled |= any(one.status not in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED) for one in told)
-        for sentence in report(told, None if self._switchboard.link.connected else self.broker_fault()):
+        for sentence in report(told, None if self._switchboard.link.connected else self._not_sent()):
             scene.say(sentence)
         return delivery.outcomes
 
@@ -128,11 +132,13 @@ class Performer:
         reply, published = await run_own(function, cleared.arguments, link, self._language.code, scene.area)
         scene.turn.published += published
         scene.troubled |= reply is None or (isinstance(reply, Phrase) and reply.key.startswith("turn.own_"))
-        scene.say(self.broker_fault() if reply is None else reply)
+        scene.say(self._not_sent() if reply is None else reply)
 
-    def broker_fault(self) -> Phrase:
-        problem = self._switchboard.link.problem
-        return phrase(f"broker.{problem if problem in ('refused_login', 'tls') else 'unreachable'}")
+    def _not_sent(self) -> Phrase:
+        return phrase("broker.failed", why=self._broker_fault())
+
+    def _broker_fault(self) -> Phrase:
+        return phrase(f"broker.{self._switchboard.link.problem or 'unreachable'}")
 
 
 def _overrides(new: Order, old: Order) -> bool:

@@ -5,7 +5,6 @@ import json
 import logging
 from dataclasses import dataclass
 
-from housecall_devices.switchboard import Switchboard
 from pydantic import BaseModel, Field, ValidationError
 
 from housecall.conversation.activity import Doing
@@ -14,6 +13,7 @@ from housecall.conversation.turn import Request, Turn
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.link import Incoming, Link
 from housecall_devices.orders import Message
+from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
 LARGEST_REQUEST = 64 * 1024
@@ -62,13 +62,13 @@ class MqttFrontend:
         self._assistant.activity.watchers.append(self._publish_state)
         try:
             while True:
-                await self._switchboard.ready()
-                self._connected.clear()
-                await self._link.flush(5)  # so that no request sent on seeing `online` is missed
-                self._publish_state(self._assistant.activity.now)
-                self._link.publish(self._topics.status("online"), retain=True)
-                self.serving.set()
                 await self._connected.wait()
+                self._connected.clear()
+                while self._link.connected and not await self._switchboard.ready():
+                    log.warning("The broker is slow to send what it retains")
+                self._publish_state(self._assistant.activity.now)
+                if self._link.publish(self._topics.status("online"), retain=True):
+                    self.serving.set()
         finally:
             for turn in self._turns:
                 turn.cancel()
