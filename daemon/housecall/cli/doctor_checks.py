@@ -34,7 +34,7 @@ async def examine(settings: Settings) -> list[Finding]:
 
     catalog = catalog_of(settings)
     async with open_house(settings) as house, open_assistant(settings, catalog, house) as assistant:
-        await house.first_look()
+        await house.switchboard.ready()
         valid = f"valid: language {settings.language}, room {house.area or 'not named'}"
         findings = [Finding("settings", True, valid), *_check_home(settings, house.switchboard)]
         if settings.routines and house.switchboard.link.connected:
