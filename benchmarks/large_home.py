@@ -10,7 +10,6 @@ import os
 import queue
 import socket
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -83,10 +82,13 @@ def measure(size, definitions, folder):
         surroundings = {name: value for name, value in os.environ.items() if not name.startswith("HOUSECALL_")}
         surroundings |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"), str(folder))
         started = time.perf_counter()
-        with running([*command, "--no-audio", "--no-model"], env=surroundings, stdout=subprocess.DEVNULL) as daemon:
+        with (
+            (folder / "log").open("w") as log,
+            running([*command, "--no-audio", "--no-model"], env=surroundings, stdout=log, stderr=log) as daemon,
+        ):
             wait_until(lambda: daemon.poll() is not None or client.arrivals["housecall/status"].qsize(), 60)
             if daemon.poll() is not None:
-                raise SystemExit("the daemon did not start")
+                raise SystemExit(f"the daemon did not start:\n{(folder / 'log').read_text()}")
             online, status = client.arrivals["housecall/status"].get()
             if status != b"online":
                 raise SystemExit(f"the daemon's status is {status!r}")

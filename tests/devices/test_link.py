@@ -94,10 +94,10 @@ async def test_a_server_that_is_no_broker_counts_as_unreachable():
         writer.write(b"HTTP/1.1 400 Bad Request\r\n\r\n" * 20)
         writer.close()
 
-    async with await asyncio.start_server(serve, "127.0.0.1", port := free_port()):
-        async with Link(BrokerSettings(address=f"127.0.0.1:{port}"), "under-test") as link:
-            assert not await link.wait_connected(30)
-            assert link.problem == "unreachable"
+    server = await asyncio.start_server(serve, "127.0.0.1", port := free_port())
+    async with server, Link(BrokerSettings(address=f"127.0.0.1:{port}"), "under-test") as link:
+        assert not await link.wait_connected(30)
+        assert link.problem == "unreachable"
 
 
 async def test_the_will_is_sent_for_a_lost_link_but_not_for_a_clean_exit(broker, spy):
@@ -106,9 +106,10 @@ async def test_the_will_is_sent_for_a_lost_link_but_not_for_a_clean_exit(broker,
         link.publish(Message("last", "words"))
     spy.wait_for("last")
     assert spy.payloads("status") == []
-    async with link_to(broker, will=Message("status", "offline")) as link, link_to(broker):  # one id evicts the other
-        await eventually(lambda: link.connected or spy.payloads("status"))
-        await eventually(lambda: spy.payloads("status"))
+    async with link_to(broker, will=Message("status", "offline")) as link:
+        assert await link.wait_connected(30)
+        async with link_to(broker):  # the same client id, so the first is cut off
+            await eventually(lambda: spy.payloads("status"))
 
 
 async def test_a_handler_that_raises_costs_one_line(broker, spy, caplog):

@@ -81,6 +81,7 @@ def test_commands_go_to_set_under_the_exposed_property(expose, change, expected)
         (COVER, {"position": 10, "moving": "UP"}, {"position": 10, "motion": "opening"}),
         (LOCK, {"state": "LOCK", "lock_state": "not_fully_locked"}, {"locked": Between.STUCK}),
         (FAN, {"fan_state": "ON", "fan_mode": "high"}, {"power": True, "speed": 100, "preset": None}),
+        (FAN, {"fan_mode": "smart"}, {"power": True, "speed": None, "preset": "smart"}),
         (CLIMATE, {"occupied_heating_setpoint": 19, "local_temperature": None}, {"target": 19}),
         (CONTACT, {"contact": True}, {"value": False}),
     ],

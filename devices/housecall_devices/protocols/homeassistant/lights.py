@@ -79,7 +79,8 @@ def _default(entity: Entity) -> None:
         if change.get(Trait.POWER) is False:
             return power
         now: dict[Trait, Any] = {Trait.COLOR: _WHITE, Trait.BRIGHTNESS: 100, **known, **change}
-        if dims_by_color and (rest.pop(Trait.BRIGHTNESS, None) or Trait.COLOR in rest):
+        if dims_by_color and rest.keys() & {Trait.BRIGHTNESS, Trait.COLOR}:
+            rest.pop(Trait.BRIGHTNESS, None)
             red, green, blue = (round(part * now[Trait.BRIGHTNESS] / 100) for part in now[Trait.COLOR])
             rest[Trait.COLOR] = (red, green, blue)
         if order == "brightness" and dims:

@@ -73,6 +73,8 @@ def fan(part: Part, features: Features) -> None:
     if not (mode := features.get("mode")):
         return
     part.on_is_implied = not speed
+    if part.on_is_implied:  # a report of the state itself, read after this, has the last word
+        part.readers.insert(0, lambda table: {Trait.POWER: table[mode.key] != "off"} if table.get(mode.key) else {})
     modes = [value for value in mode.values if isinstance(value, str) and value not in ("on", "off")]
     gears = [name for name in _NAMED_SPEEDS if name in modes] or [name for name in modes if name.isdigit()]
     if gears and not speed:
