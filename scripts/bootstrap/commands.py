@@ -69,7 +69,8 @@ def apart(output: Output) -> dict[str, Any]:
     return {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": errors, "process_group": 0}
 
 
-async def run(*command: str | Path, output: Output = None, **options: Any) -> None:
-    async with running(*command, **apart(output), **options) as process:
+async def run(*command: str | Path, output: Output = None) -> None:
+    """What nobody is watching gives way to the daemon."""
+    async with running(*(["nice"] if output else []), *command, **apart(output)) as process:
         if await process.wait():
             raise StepFailed

@@ -85,7 +85,7 @@ class Launcher:
         try:
             await asyncio.wait([speech], timeout=max(0.01, wait_until - time.monotonic()))
             if not (speech.done() and models.done()):
-                print("Set-up goes on in the background, and resumes at the next start. Typed commands work now.")
+                print("Set-up goes on in the background: warnings about speech or Ollama hold only until it is done.")
             while True:
                 restart = asyncio.create_task(self._until_it_could_listen(speech))
                 if (status := await self._run_daemon(restart)) is not None:

@@ -125,7 +125,8 @@ class Worker:
         self._record.note(step, "failed" if failure else "done")
         print(f"Not set up: {name}. {AGAIN} {failure}" if failure else f"Set up: {name}")
         if self._to_logs and (failure or name in (SPEECH, MODEL)):  # these two end with the results of their trial
-            for line in log.read_text(errors="replace").splitlines()[-12:]:
+            lines = log.read_text(errors="replace").splitlines()
+            for line in [line for line in lines if "━" not in line][-12:]:  # without the progress bars
                 print(f"    {line}")
 
 
