@@ -23,7 +23,6 @@ _PACKAGE_OF_PROGRAM = {
     "sox": "sox",
     "systemd-analyze": "systemd",
     "Xvfb": "xvfb",
-    "zstd": "zstd",
 }
 _LINTERS = [
     ["ruff", "check"],
