@@ -119,7 +119,8 @@ def _codec(kind: Kind, trait: Trait, control: Control) -> _Codec:
             states = {word: word for word in ("cleaning", "paused", "idle", "returning", "docked", "error")}
             return _commands(control, ("start", "pause", "stop", "dock"), states)
         case declared.Turn(reverse=reverse):
-            return _Codec(lambda degrees: units.neat(-degrees if reverse else degrees), back=None)
+            sign = -1 if reverse else 1
+            return _Codec(lambda degrees: units.neat(sign * degrees), lambda text: sign * units.number(text))
         case declared.Trigger():
             return _Codec(back=None)
     return _Codec(lambda color: ",".join(map(str, color)), _color) if trait is Trait.COLOR else _Codec()
@@ -163,7 +164,8 @@ def declared_driver(given: DeclaredDevice) -> Driver:
         wiring.describe(trait, **codec.facts)
         if given.can_set(trait):
             wiring.command(trait, _sender(control.topic or given.topic or "", trait, control, codec))
-        is_main = trait in (CONTROLS[given.kind][0], Trait.ANGLE) or not given.can_set(trait)
+        main = Trait.ANGLE if given.kind is Kind.MOUNT else CONTROLS[given.kind][0]
+        is_main = trait is main or not given.can_set(trait)
         topic = control.state_topic or (given.state_topic if is_main or control.state else None)
         if topic and codec.back:
             wiring.feed(topic, _reader(trait, control, codec.back), [trait])

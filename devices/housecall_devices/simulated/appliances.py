@@ -101,7 +101,8 @@ class Appliance:
         if not key:
             change = dict(json.loads(payload))
         elif key == "turn":
-            change = {"angle": units.neat((self.state["angle"] + units.number(payload) + 180) % 360 - 180)}
+            self.state["turned"] = units.neat(payload)
+            change = {"angle": units.neat((self.state["angle"] + self.state["turned"] + 180) % 360 - 180)}
         elif key == "state" and self.kind in _RESULTS:
             change = _RESULTS[self.kind][payload]
         else:

@@ -34,9 +34,9 @@ def _appliances(language: str, here: str | None) -> Iterator[Appliance]:
 
 
 def _declaration(appliance: Appliance) -> DeclaredDevice:
-    table = {"name": appliance.name, "kind": appliance.kind, "room": appliance.room}
+    table: dict[str, object] = {"name": appliance.name, "kind": appliance.kind, "room": appliance.room}
     if appliance.kind == "mount":
-        return DeclaredDevice.model_validate(table | {"topic": f"{appliance.topic}/set/turn"})
+        table["turn"] = {"topic": f"{appliance.topic}/set/turn", "state": "{{ value_json.turned }}"}
     return DeclaredDevice.model_validate(table | {"topic": f"{appliance.topic}/set", "state_topic": appliance.topic})
 
 

@@ -30,7 +30,7 @@ def _is_near(trait: Trait, wanted: Value, seen: Reading, ability: Ability) -> bo
     if isinstance(wanted, tuple) and isinstance(seen, tuple):
         (hue, saturation), (seen_hue, seen_saturation) = units.to_hs(wanted), units.to_hs(seen)
         same_hue = saturation < 15 or abs((hue - seen_hue + 180) % 360 - 180) <= 30
-        return same_hue and abs(saturation - seen_saturation) <= 40
+        return same_hue and abs(saturation - seen_saturation) <= 50
     if isinstance(wanted, bool) or not (isinstance(wanted, int | float) and isinstance(seen, int | float)):
         return wanted == seen
     if trait is Trait.KELVIN:

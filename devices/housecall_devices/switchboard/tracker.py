@@ -151,6 +151,7 @@ class Tracker:
 
     def _record(self, device_id: str, report: Report) -> None:
         known = {trait: None if isinstance(value, Between) else value for trait, value in report.items()}
+        known.pop(Trait.TURN, None)  # an event, not a state
         self._home.record(device_id, known)
 
     def _restart_lapses(self, followed: _Followed) -> None:

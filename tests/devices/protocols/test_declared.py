@@ -23,6 +23,7 @@ OWN_STATE = {"state": "{{ value }}"}
         ({"kind": "select", "value": {"choices": ["Eco"]}}, {"value": "Eco"}, "Eco", "eco", {"value": "Eco"}),
         ({"kind": "mount", "angle": {"reverse": True}}, {"angle": 30}, "150", "150", {"angle": 30}),
         ({"kind": "mount"}, {"turn": -22.5}, "-22.5", None, None),
+        ({"kind": "mount", "turn": {"reverse": True} | OWN_STATE}, {"turn": 9}, "-9", "-9", {"turn": 9}),
         ({"kind": "scene", "trigger": {"payload": "movie"}}, {"trigger": True}, "movie", None, None),
         ({"kind": "sensor"}, {}, None, "7.5", {"value": 7.5}),
         ({"kind": "binary_sensor"}, {}, None, "open", {"value": True}),
