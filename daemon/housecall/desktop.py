@@ -7,7 +7,7 @@ import sys
 from urllib.parse import urlsplit
 
 LONGEST_ADDRESS = 2048
-_SECONDS_TO_FAIL = 1.5
+_SECONDS_TO_FAIL = 1.0  # less than a daemon waits for a screen's answer
 
 # In a process of its own: `webbrowser` waits for as long as some browsers are open, and shares our terminal with them.
 _OPENER = "import sys, webbrowser; sys.exit(not webbrowser.open_new_tab(sys.argv[1]))"

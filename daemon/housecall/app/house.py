@@ -34,7 +34,8 @@ async def open_house(
         if settings.demo:
             from housecall_devices.simulated.demo import demo_home
 
-            demo = await lifetime.enter_async_context(demo_home(settings.language, area, on_demo_change))
+            show_page = _open_in_browser if has_desktop() else None
+            demo = await lifetime.enter_async_context(demo_home(settings.language, area, on_demo_change, show_page))
             simulated = [device for device in demo.devices if all(device.id != own.id for own in declared)]
             broker, declared, area = demo.broker, [*declared, *simulated], demo.room
         needs_screen = all(device.kind is not Kind.SCREEN for device in declared)
@@ -49,7 +50,7 @@ async def open_house(
             discovery=settings.discovery,
             overrides=settings.overrides,
             floors=settings.floors,
-            room_words=room_words,
+            room_words={**room_words, area.casefold(): area} if area else room_words,
             class_words=class_words,
         )
         if needs_screen and has_desktop():

@@ -107,7 +107,7 @@ def _describe(device: Device, state: State, about: str | None) -> Phrase | None:
         traits = (Trait.KELVIN, Trait.COLOR) if about in ("color", "kelvin") else (Trait(about),)
         if trait := next((trait for trait in traits if trait in state), None):
             return told("measures" if trait is Trait.TEMPERATURE else "set_to", trait)
-        if device.kind is not Kind.CLIMATE and about != "position":
+        if about != "position" and (about == "temperature" or word != "off"):
             return None
     if word != "off" and (setting := next((t for t in (Trait.TARGET, Trait.ANGLE) if t in state), None)):
         return told("set_to", setting)

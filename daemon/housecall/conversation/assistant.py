@@ -180,6 +180,9 @@ class Assistant:
     async def _run(self, scene: Scene, calls: Sequence[Call], evidence: Evidence) -> list[Call]:
         """Returns the calls that the guard let through."""
         verdicts = self._guard.check(calls, scene.area, evidence)
+        if any(isinstance(one, Refused) and one.reason.key == "refusal.unknown_level" for one in verdicts):
+            await self._performer.look_up(evidence.devices)
+            verdicts = self._guard.check(calls, scene.area, evidence)
         with _timed(scene.turn, "devices"):
             await self._performer.perform(scene, verdicts)
         return [verdict.call for verdict in verdicts if isinstance(verdict, Cleared)]

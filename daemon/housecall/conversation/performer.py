@@ -1,7 +1,7 @@
 """Takes calls through the guard to the devices, and says what came of them."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -42,6 +42,10 @@ class Performer:
         self._guard = guard
         self._switchboard = switchboard
         self._language = language
+
+    async def look_up(self, device_ids: Iterable[str]) -> None:
+        """Asks devices for the state that they have not reported yet."""
+        await self._switchboard.refresh(filter(None, map(self._switchboard.home.get, device_ids)))
 
     async def perform(self, scene: Scene, verdicts: Sequence[Cleared | Refused], confirmed: bool = False) -> None:
         """Run what is cleared, give the reasons for what is not, and hold what needs a yes."""

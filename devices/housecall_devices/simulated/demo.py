@@ -1,7 +1,8 @@
 """The demo home: simulated devices that announce themselves, obey and report, on a broker of their own."""
 
+import asyncio
 import tomllib
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,21 +43,34 @@ def _declaration(appliance: Appliance) -> DeclaredDevice:
 
 @asynccontextmanager
 async def demo_home(
-    language: str = "en", room: str | None = None, on_change: Callable[[str, str], None] | None = None
+    language: str = "en",
+    room: str | None = None,
+    on_change: Callable[[str, str], None] | None = None,
+    show_page: Callable[[str], Awaitable[bool]] | None = None,
 ) -> AsyncIterator[Demo]:
-    """`on_change` is told a device's name and, in a few words, its new state."""
+    """`on_change` is told a device's name and, in a few words, its new state. `show_page` makes the screen real."""
     appliances = {appliance.slug: appliance for appliance in _appliances(language, room)}
     declared = [_declaration(each) for each in appliances.values() if each.kind in _DECLARED_KINDS]
     retained = [each.announcement() for each in appliances.values() if each.kind not in _DECLARED_KINDS]
     retained += [each.report() for each in appliances.values() if each.state]
     async with embedded_broker(retained) as broker, Link(broker, "demo-home") as link:
+        showing: set[asyncio.Task[None]] = set()
+
+        async def show(screen: Appliance, show_page: Callable[[str], Awaitable[bool]]) -> None:
+            report = screen.report()
+            if await show_page(screen.state["url"]):
+                link.publish(report)
 
         def obey(command: Incoming) -> None:
             _, slug, _, *key = command.topic.split("/")
             words = appliances[slug].obey("/".join(key), command.payload.decode())
             if on_change:
                 on_change(appliances[slug].name, words)
-            link.publish(appliances[slug].report(), retain=True)
+            if show_page and appliances[slug].kind == "screen":
+                showing.add(task := asyncio.create_task(show(appliances[slug], show_page)))
+                task.add_done_callback(showing.discard)
+            else:
+                link.publish(appliances[slug].report(), retain=True)
 
         link.subscribe("demo/+/set", obey)
         link.subscribe("demo/+/set/+", obey)
