@@ -11,9 +11,6 @@ from housecall.functions.questions import get_state
 from housecall_devices.device import Device
 
 STEP = "by"
-# "A bit brighter" names no amount, so the model may choose one, up to this.
-_LARGEST_UNSAID_STEP = {"adjust_temperature": 2, "adjust_color_temperature": 1000}
-_LARGEST_UNSAID_PERCENT = 30
 
 
 def is_certain(call: Call, devices: Sequence[Device], evidence: Evidence) -> bool:
@@ -41,6 +38,15 @@ def was_said(value: object, evidence: Evidence) -> bool:
     return any(plain(str(value)) == plain(word) for word in evidence.values if isinstance(word, str))
 
 
+def numbers_said(evidence: Evidence) -> list[float]:
+    return [value for value in evidence.values if not isinstance(value, str | bool)]
+
+
+def usual_step(function: str) -> int:
+    """Words such as "brighter" name no amount. A model may then take this much, or less."""
+    return {"adjust_temperature": 1, "adjust_color_temperature": 700, "adjust_fan_speed": 25}.get(function, 20)
+
+
 def _is_supported(function: str, name: str, value: object, evidence: Evidence) -> bool:
     """False for a value that fills a gap. Raises `Refusal` for one that goes against the words."""
     if isinstance(value, bool) or not isinstance(value, int | float):
@@ -54,10 +60,11 @@ def _is_supported(function: str, name: str, value: object, evidence: Evidence) -
 
 def _is_step_supported(function: str, step: float, evidence: Evidence) -> bool:
     signs = {sign for name, sign in evidence.directions if name == function}
-    amounts = {abs(number) for number in numbers_said(evidence)}
-    if step == 0 or (signs and math.copysign(1, step) not in signs) or (amounts and abs(step) not in amounts):
+    is_said = was_said(step, evidence) or was_said(-step, evidence)
+    replaces_a_number = not is_said and numbers_said(evidence) and len(evidence.stated) <= 1
+    if step == 0 or (signs and math.copysign(1, step) not in signs) or replaces_a_number:
         raise Refusal("not_asked")
-    return bool(signs) and (bool(amounts) or abs(step) <= _LARGEST_UNSAID_STEP.get(function, _LARGEST_UNSAID_PERCENT))
+    return bool(signs) and (is_said or abs(step) <= usual_step(function))
 
 
 def _check_nothing_dropped(values: Sequence[object], evidence: Evidence) -> None:
@@ -66,7 +73,3 @@ def _check_nothing_dropped(values: Sequence[object], evidence: Evidence) -> None
     has_word = any(isinstance(value, str) and was_said(value, evidence) for value in values)
     if (numbers_said(evidence) and not has_number) or (words and not has_word):
         raise Refusal("not_asked")
-
-
-def numbers_said(evidence: Evidence) -> list[float]:
-    return [value for value in evidence.values if not isinstance(value, str | bool)]

@@ -8,6 +8,7 @@ from housecall.calls.evidence import Evidence
 from housecall.calls.refusal import Refusal
 from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import TARGET_FIELDS, DeviceFunction
+from housecall.guard.grounding import STEP
 from housecall.languages.language import Language
 from housecall.understanding.meaning import Act, Context
 from housecall.understanding.model_offer import Offers
@@ -30,7 +31,9 @@ class Pairing:
         """As when "kitchen on and hall off" comes back as kitchen off and hall on."""
         deeds = (deed for call in calls if call.name in evidence.stated for deed in self._deeds(call, here))
         made = {deed for deed in deeds if deed[1] in evidence.devices}  # the guard refuses the rest, and says why
-        if not made or (len(evidence.stated) == 1 and (len(evidence.devices) == 1 or not evidence.values)):
+        if not made or (
+            len(evidence.stated) == 1 and (len(evidence.devices) == 1 or not (evidence.values or evidence.directions))
+        ):
             return False
         meaning = self._rules.read(text, here, Context()).meaning
         if not isinstance(meaning, Act):  # it leans on the turns before
@@ -46,5 +49,7 @@ class Pairing:
             devices = self._offers.addressed(function, arguments, here)
         except Refusal:
             return set()
+        if STEP in arguments:
+            arguments[STEP] = arguments[STEP] > 0  # its size may not have been said
         values = frozenset(item for item in arguments.items() if item[0] not in TARGET_FIELDS)
         return {(call.name, device_id, values) for device_id in devices}

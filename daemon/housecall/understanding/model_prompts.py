@@ -8,7 +8,7 @@ from typing import Any
 from housecall.calls.evidence import Evidence
 from housecall.calls.function import Parameter
 from housecall.functions.device_function import TARGET_FIELDS
-from housecall.guard.grounding import STEP, numbers_said
+from housecall.guard.grounding import STEP, numbers_said, usual_step
 from housecall.languages.language import Language
 from housecall.models.server import Calling, Message, Prompt
 from housecall.understanding.model_offer import Offered
@@ -72,7 +72,7 @@ def _said_for(parameter: Parameter, offered: Offered, evidence: Evidence) -> tup
     numbers = {int(number) if number == int(number) else number for number in numbers_said(evidence)}
     if parameter.name == STEP:
         signs = [sign for name, sign in evidence.directions if name == offered.function.name] or [1, -1]
-        numbers = {sign * abs(number) for sign in signs for number in numbers}
+        numbers = {sign * abs(number) for sign in signs for number in numbers or [usual_step(offered.function.name)]}
     # A number that is out of every range goes to the first, for the guard to refuse with that range.
     return tuple(n for n in sorted(numbers) if next((p for p in numeric if _fits(p, n)), numeric[0]) == parameter)
 

@@ -11,7 +11,7 @@ from housecall.calls.call import WHOLE_HOME
 from housecall.calls.evidence import Evidence
 from housecall.calls.refusal import Refusal
 from housecall.functions.device_function import TARGET_FIELDS, DeviceFunction, plain
-from housecall.guard.grounding import STEP, numbers_said, was_said
+from housecall.guard.grounding import STEP, numbers_said, usual_step, was_said
 from housecall.understanding.model_offer import Offered, Offers, Target
 
 
@@ -37,8 +37,9 @@ class Tidier:
             return given | target  # a guess keeps its values: the user will be asked about them
         needed = {name for name, parameter in function.parameters.items() if parameter.required}
         kept = {name: value for name, value in given.items() if name in needed or was_said(valid[name], self.evidence)}
-        if STEP in kept and isinstance(function, DeviceFunction):
-            kept[STEP] = self._step(valid[STEP]) or kept[STEP]
+        if STEP in kept and offered.devices and not numbers_said(self.evidence):
+            largest = usual_step(function.name)
+            kept[STEP] = min(max(valid[STEP], -largest), largest)
         return kept | target
 
     def question(self, offered: Offered, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,11 +64,6 @@ class Tidier:
         if value is None or value == "":
             return True
         return parameter is not None and value not in parameter.choices and str(value).lower() in self.blanks
-
-    def _step(self, step: float) -> float | None:
-        """The model picks the direction. How far "a bit" goes is the same whoever understood it."""
-        same_way = [number for number in numbers_said(self.evidence) if number * step > 0]
-        return same_way[0] if len(same_way) == 1 else None
 
     def _target(self, offered: Offered, target: Target) -> Target:
         meant = {device.id for device in offered.devices}
