@@ -8,6 +8,7 @@ from . import ollama
 from .apt import ask_for_root, install_packages, missing_packages
 from .commands import StepFailed, run, run_until_stopped, running
 from .environment import CHECKOUT, Environment
+from .wishes import Wishes
 
 _LIBRARIES = ["libportaudio2", "libasound2-plugins", "libatomic1"]
 _PACKAGE_OF_PROGRAM = {
@@ -44,7 +45,7 @@ async def prepare(environment: Environment) -> None:
     await environment.prepare()
     await environment.add([*environment.extra("all"), *environment.group("dev")])
     if not ollama.find_program():
-        await ollama.fetch_program(environment)
+        await ollama.fetch_program(environment, Wishes([]).ollama_source)
     if not shutil.which("ollama") and (program := ollama.find_program()):
         os.environ["PATH"] += f"{os.pathsep}{program.parent}"
 

@@ -41,7 +41,7 @@ def _from_conda_forge(conda: str, folder: Path) -> bool:
     """Its CPU build is a fiftieth of the size of the makers' release."""
     shutil.rmtree(folder, ignore_errors=True)
     channel = ["--override-channels", "--channel", "conda-forge"]
-    command = [conda, "create", "--quiet", "--yes", "--prefix", str(folder), *channel, "ollama=*=cpu*"]
+    command = [conda, "create", "--yes", "--prefix", str(folder), *channel, "ollama=*=cpu*"]
     if subprocess.run(command, stdin=subprocess.DEVNULL, check=False).returncode == 0:
         return True
     shutil.rmtree(folder, ignore_errors=True)
