@@ -17,7 +17,11 @@ class Numbers:
         self._small: dict[str, int] = data["small"]
         self._scales: dict[str, int] = data["scales"]
         self._digits = {word: value for word, value in self._small.items() if value < 10} | data["decimal_digits"]
-        self._point, self._link, self._minus = data["point"], data["link"], [split(word) or [word] for word in data["minus"]]
+        self._point, self._link, self._minus = (
+            data["point"],
+            data["link"],
+            [split(word) or [word] for word in data["minus"]],
+        )
         self._last_digit_takes_next_scale: bool = data["last_digit_takes_next_scale"]
 
     def read(self, words: Sequence[str], start: int) -> tuple[float, int] | None:

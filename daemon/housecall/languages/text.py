@@ -20,6 +20,7 @@ _SPELLINGS = [
         (r"&", " and "),
         (r"['’]ll\b", " will"),  # or "we'll" would be "well"
         (r"['’]re\b", " are"),
+        (r"^(the \w+(?: \w+)?)['’]s\b(?= o)", r"\1 is"),  # "the fan's on" is not "the fans on"
         (r"['’`]", ""),
     )
 ]
@@ -43,7 +44,9 @@ def is_han(token: str) -> bool:
 
 def spelled(words: list[str] | tuple[str, ...]) -> str:
     """Tokens as text again, with spaces only where a script has them."""
-    return "".join(f" {word}" if at and not (is_han(word) or is_han(words[at - 1])) else word for at, word in enumerate(words))
+    return "".join(
+        f" {word}" if at and not (is_han(word) or is_han(words[at - 1])) else word for at, word in enumerate(words)
+    )
 
 
 def singular(token: str) -> str:

@@ -8,6 +8,7 @@ from housecall.functions.device_function import DeviceFunction, plain
 from housecall.guard.targets import WORKED_TOGETHER
 from housecall.understanding.index import Devices, HomeIndex
 from housecall.understanding.mentions import Mention
+from housecall.understanding.things import thing
 from housecall.understanding.verdict import Scene
 from housecall_devices.device import Device, Kind
 
@@ -19,15 +20,23 @@ def addresses(devices: Devices, kind: Kind, mention: Mention, scene: Scene) -> l
     of_kind = index.having("kind", kind)
     if kind is Kind.COVER and devices & index.ways_in != devices:
         of_kind &= ~index.ways_in  # the guard leaves them out of a room's covers
-    is_single = not devices & (devices - 1)
-    if not (is_single and mention.has("name", "word", "modifier") and not mention.has("recalled", "thing")) and not (is_single and len(mention.descriptions) > 1):
-        if not mention.has("place", "room", "all", "home", "name"):
-            nearby = of_kind & scene.here
-            if devices == (nearby or of_kind) and (is_single or nearby and kind in WORKED_TOGETHER):
-                return [{}]
-        if not (is_single and mention.has("name") and not mention.places) and (room := room_of(devices, of_kind, mention, scene)):
+    is_single = devices.bit_count() == 1
+    if not (is_single and _singles_out(mention)):
+        nearby = of_kind & scene.here
+        is_default = devices == (nearby or of_kind) and (is_single or (nearby and kind in WORKED_TOGETHER))
+        if is_default and not mention.has("place", "room", "all", "home", "name"):
+            return [{}]
+        if room := room_of(devices, of_kind, mention, scene):
             return [{"room": room}]
     return [address_of(device, index.having("kind", kind), index) for device in index.listed(devices)]
+
+
+def _singles_out(mention: Mention) -> bool:
+    """Whether the words name a device, and not just a kind."""
+    if mention.thing is None or len(mention.descriptions) > 1:
+        return True
+    what = thing(mention.thing)
+    return not (what.every or what.together) or (mention.has("name") and not mention.places)
 
 
 def room_of(devices: Devices, of_kind: Devices, mention: Mention, scene: Scene) -> str | None:

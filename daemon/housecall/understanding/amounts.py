@@ -32,7 +32,12 @@ def with_amounts(parts: list[Part]) -> list[Part]:
 
 def _is_misheard_to(parts: list[Part], start: int, turning: bool) -> bool:
     after = at(parts, start + 1)
-    return "as_to" in parts[start] and not turning and after.any(("number", "color", "level")) and "relation" not in at(parts, start - 1)
+    return (
+        "as_to" in parts[start]
+        and not turning
+        and after.any(("number", "color", "level"))
+        and "relation" not in at(parts, start - 1)
+    )
 
 
 def _amount(parts: list[Part], start: int, turning: bool) -> tuple[Amount, int] | None:
@@ -45,7 +50,7 @@ def _amount(parts: list[Part], start: int, turning: bool) -> tuple[Amount, int] 
         return (Amount(100, "full") if level == "full" else Amount(float(level), "level")), start + 1
     if "article" in at(parts, start - 1) and not after.any({"one"} | NOMINAL) and "number" not in part:
         if part.get("fraction") in ("3", "4"):
-            return Amount(round(100 / int(part.get("fraction"))), "level"), start + 1
+            return Amount(round(100 / int(part.get("fraction"))), "percent"), start + 1
         if part.get("unit") == "degree":
             return Amount(1, "degree"), start + 1
     return _numbered(parts, start, turning) if "number" in part else None
@@ -80,6 +85,8 @@ def _is_time(parts: list[Part], start: int, end: int, amount: Amount) -> bool:
     if "oclock" in at(parts, end):
         return True
     if before.get("relation") == "at":
-        setting = any(part.any(("keeps", "sets", "trait")) and not is_idle(part) for part in parts[max(start - 6, 0) : start])
+        setting = any(
+            part.any(("keeps", "sets", "trait")) and not is_idle(part) for part in parts[max(start - 6, 0) : start]
+        )
         return amount.value <= (12 if setting else 24)
     return "lasting" in before

@@ -35,7 +35,11 @@ def answered(pending: Pending, answer: Frame, scene: Scene) -> tuple[Frame, ...]
         effects = answer.effects if answer.has("action") and not frame.has("side") else frame.effects + answer.effects
         return _with(pending, replace(frame, effects=effects, roles=frame.roles | answer.roles))
     is_same = [part.tags for part in answer.effects] == [part.tags for part in frame.effects]
-    if answer.is_decisive and not is_same or not answer.mentions or answer.has("wish", "provide") and answer.has("product"):
+    if (
+        (answer.is_decisive and not is_same)
+        or not answer.mentions
+        or (answer.has("wish", "provide") and answer.has("product"))
+    ):
         return None
     mentions = tuple(_picked(mention, pending, scene) for mention in answer.mentions)
     return _retargeted(pending, mentions)
@@ -54,10 +58,14 @@ def _picked(answer: Mention, pending: Pending, scene: Scene) -> Mention:
         if answer.has("all", "plural", "home"):
             return mention_of(choices)
     narrowed = replace(answer, among=choices)
-    if found := candidates(narrowed, scene, lambda devices: devices):
+    if found := candidates(narrowed, scene):
         frame = pending.frames[pending.position]
         asked = frame.mentions[pending.mention] if frame.mentions else Mention()
-        is_a_roomful = answer.places and not answer.descriptions and (asked.has("plural") or asked.thing in (None, "light", "curtain", "blind"))
+        is_a_roomful = (
+            answer.places
+            and not answer.descriptions
+            and (asked.has("plural") or asked.thing in (None, "light", "curtain", "blind"))
+        )
         return mention_of(found) if is_a_roomful else narrowed
     return answer.like(mention_of(choices), scene.index)
 

@@ -4,7 +4,19 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from housecall.languages.text import is_han
-from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, NOTHING, PLACES, POINTING, Part, at, beside, is_idle
+from housecall.understanding.parts import (
+    DECISIVE,
+    EFFECTS,
+    HEADS,
+    NOMINAL,
+    NOTHING,
+    PLACES,
+    POINTING,
+    Part,
+    at,
+    beside,
+    is_idle,
+)
 
 _BINDING = ("binds", "subject", "negation", "copula", "article", "told", "prep", "modal", "past")
 
@@ -29,14 +41,20 @@ class Clause:
     def add(self, part: Part) -> None:
         if self.opener is NOTHING and not is_idle(part) and not part.any(("joiner", "corrects")):
             self.opener = part
-        self._tells |= "told" in part and not self.roles & {"verb", "request"}
-        self._offered |= "request" in part or ("modal" in part and not self.roles & HEADS) or ("modal" in self.roles and "size" in part)
+        self._tells |= "told" in part and not self.roles & {"verb", "request", "also"}
+        self._offered |= (
+            "request" in part
+            or ("modal" in part and not self.roles & HEADS)
+            or ("modal" in self.roles and "size" in part)
+        )
         self.parts.append(part)
         self.roles.update(part.tags)
 
     @property
     def is_complete(self) -> bool:
-        return bool(self.roles & (EFFECTS - {"trait", "size"}) or self.roles >= {"product"} and self.roles & {"provide", "wish"} or self.roles >= {"flips", "thing"})
+        roles = self.roles
+        is_wanted = "product" in roles and not roles.isdisjoint(("provide", "wish"))
+        return is_wanted or bool(roles & DECISIVE) or ("flips" in roles and bool(roles & HEADS))
 
     @property
     def mood(self) -> Mood:
@@ -48,18 +66,23 @@ class Clause:
         if self._asks():
             return Mood.QUESTION
         wished = "wish" in roles and (self.is_complete or "unknown" not in roles)
-        if "complaint" in roles or "reason" in roles or "subject" in roles and not (wished and "wish" in self.opener):
+        has_a_subject = "subject" in roles and not (wished and "wish" in self.opener)
+        hints = "hint" in self.opener and "implied" not in self.opener
+        if has_a_subject or hints or roles & {"complaint", "reason"}:
             return Mood.REMARK
-        if "negation" in roles or "keeps" in roles and not roles & {"amount", "color"}:
+        if "negation" in roles or ("keeps" in roles and not roles & {"amount", "color"}):
             return Mood.NEGATED
-        if "past" in roles or not wished and (self._tells or roles & {"copula", "wish"}):
-            return Mood.REMARK
-        return Mood.COMMAND
+        tells = self._tells or bool(roles & {"copula", "wish"})
+        return Mood.REMARK if "past" in roles or (tells and not wished) else Mood.COMMAND
 
     def _asks(self) -> bool:
-        if "asks" in self.roles or "inverted" in self.opener or "mark" in self.roles and not self.roles & {"verb", "wish", "request", "polite"}:
+        if "asks" in self.roles or "inverted" in self.opener:
             return True
-        return not self._offered if "particle" in self.roles else "modal" in self.opener and not is_han(self.opener.text)
+        if "particle" in self.roles:
+            return not self._offered
+        if "mark" in self.roles and self.roles.isdisjoint(("verb", "wish", "request", "polite")):
+            return True
+        return "modal" in self.opener and not is_han(self.opener.text)
 
 
 def clauses(parts: list[Part]) -> list[Clause]:
@@ -79,13 +102,22 @@ def clauses(parts: list[Part]) -> list[Clause]:
 
 def _gives_a_purpose(current: Clause, parts: list[Part], position: int) -> bool:
     """ "Dim the lights for the film"."""
-    if "purpose" not in parts[position] or not current.is_complete or not current.roles & POINTING:
+    if (
+        "purpose" not in parts[position]
+        or not current.is_complete
+        or not current.roles & POINTING
+        or not current.roles & {"verb", "wish"}
+    ):
         return False
     if current.mood is not Mood.COMMAND or any(part.get("thing") == "screen" for part in current.parts[-4:]):
         return False
     after = beside(parts, position, 1, ("article", "filler"))
     leads_to_a_noun = after.any(NOMINAL) and at(parts, parts.index(after, position) + 1).any(HEADS | PLACES)
-    return after.any(("unknown", "modifier", "word", "enquiring", "asks", "subject")) and not after.any(HEADS | PLACES | EFFECTS) and not leads_to_a_noun
+    return (
+        after.any(("unknown", "modifier", "word", "enquiring", "asks", "subject"))
+        and not after.any(HEADS | PLACES | EFFECTS)
+        and not leads_to_a_noun
+    )
 
 
 def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
@@ -93,7 +125,7 @@ def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
     match current.mood:
         case Mood.COMMAND:
             asks = "asks" in part or "ponders" in part or ("inverted" in part and "joiner" in before)
-            if part.any(("subject", "reason", "wish", "negation", "keeps")) or asks and not is_han(part.text):
+            if part.any(("subject", "reason", "wish", "negation", "keeps")) or (asks and not is_han(part.text)):
                 return current.is_complete
             return "complaint" in part and current.is_complete and "excess" in (current.roles | part.tags.keys())
         case Mood.NEGATED:
@@ -109,25 +141,31 @@ def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
 def _goes_on_to_command(current: Clause, parts: list[Part], position: int) -> bool:
     """A negation reaches over "and", but not over "but", "just" or "instead"."""
     before = at(parts, position - 1)
-    if "contrast" in before or "keeps" in current.roles and "negation" not in current.roles:
+    if "contrast" in before or ("keeps" in current.roles and "negation" not in current.roles):
         return True
-    return not before.any(("joiner", "or", "binds")) and any("instead" in part for part in parts[position : position + 8])
+    return not before.any(("joiner", "or", "binds")) and any(
+        "instead" in part for part in parts[position : position + 8]
+    )
 
 
 def _ends_a_remark(current: Clause, parts: list[Part], position: int) -> bool:
     part, before = parts[position], at(parts, position - 1)
-    if part.any(("request", "wish")) or "modal" in part and is_han(part.text):
+    if part.any(("request", "wish")) or ("modal" in part and is_han(part.text)):
         return not before.any(("negation", "subject")) and "told" not in current.roles
     if "subject" in part:
         return "complaint" in current.roles or "complaint" in beside(parts, position, 1, ("filler", "article"))
-    verbless = part.any(HEADS | PLACES | {"all"}) and (before.any(("reason", "complaint")) or "closes" in before and current.roles & {"reason", "complaint"})
+    verbless = part.any(HEADS | PLACES | {"all"}) and (
+        before.any(("reason", "complaint")) or ("closes" in before and current.roles & {"reason", "complaint"})
+    )
     if verbless:
         return any(other.any(EFFECTS) for other in parts[position + 1 : position + 5])
-    if "verb" not in part or before.any(_BINDING) and "closes" not in before:
+    if "verb" not in part or (before.any(_BINDING) and "closes" not in before):
         return False
     if is_han(part.text):
         return before.any(("closes", "reason", "complaint"))
     after = beside(parts, position, 1, ("article", "filler"))
+    if before.any(NOMINAL) and not after.any(POINTING | EFFECTS):
+        return False  # "someone left the gate open"
     return "unknown" not in after and not ("unknown" in before and before.text.endswith(("s", "ly")))
 
 

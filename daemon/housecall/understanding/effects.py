@@ -108,4 +108,8 @@ class Effects:
     def is_wanted(self) -> bool:
         """ "I need light" and "coffee, please" ask for a thing with no word for what to do."""
         frame = self.frame
-        return frame.has("product") and frame.has("provide", "wish", "polite") and not frame.has("relation", "trait", "sets")
+        return (
+            frame.has("product")
+            and frame.has("provide", "wish", "polite")
+            and not frame.has("relation", "trait", "sets")
+        )

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from housecall.understanding.index import HomeIndex
 from housecall.understanding.mentions import Mention, mentions
-from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, PLACES, POINTING, Part, at, beside
+from housecall.understanding.parts import DECISIVE, EFFECTS, HEADS, NOMINAL, PLACES, POINTING, Part, at, beside
 
 # Roles that may stand in a command without adding to it.
 _EXPLAINED = EFFECTS | POINTING | {
-    "verb", "told", "wish", "request", "polite", "address", "filler", "article", "prep", "joiner", "relation", "also", "again",
-    "corrects", "except", "excepted", "implied", "today", "contrast", "particle", "modal", "mark", "copula", "subject", "negation", "keeps",
+    "verb", "told", "wish", "request", "polite", "address", "filler", "article", "prep", "joiner", "relation", "also",
+    "again", "corrects", "except", "excepted", "implied", "today", "contrast", "particle", "modal", "mark", "copula",
+    "subject", "negation", "keeps",
 }  # fmt: skip
-_DECISIVE = EFFECTS - {"trait", "size"}
 _VALUES = frozenset({"amount", "color", "white", "mode", "option"})
 
 
@@ -27,7 +27,7 @@ class Frame:
 
     @property
     def is_decisive(self) -> bool:
-        return any(part.any(_DECISIVE) for part in self.effects)
+        return any(part.any(DECISIVE) for part in self.effects)
 
     def has(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
@@ -40,7 +40,7 @@ class _Piece:
     noun_before_effect: bool = False
 
     def add(self, part: Part) -> None:
-        self.noun_before_effect |= part.any(_DECISIVE) and bool(self.roles & HEADS) and not self.roles & _DECISIVE
+        self.noun_before_effect |= part.any(DECISIVE) and bool(self.roles & HEADS) and not self.roles & DECISIVE
         self.parts.append(part)
         self.roles.update(part.tags)
 
@@ -48,8 +48,22 @@ class _Piece:
 def frames(parts: list[Part], index: HomeIndex) -> list[Frame]:
     listed = any("joiner" in part for part in parts)
     found = [_frame(piece, index, listed) for piece in _pieces(parts)]
-    found = _corrected([frame for frame in found if frame.effects or frame.mentions or frame.exceptions or frame.unexplained or frame.has("corrects", "again", "implied")], index)
-    return [replace(frame, mentions=_completed(frame.mentions, index), exceptions=frame.exceptions) for frame in _shared(found, index)]
+    found = _corrected(
+        [
+            frame
+            for frame in found
+            if frame.effects
+            or frame.mentions
+            or frame.exceptions
+            or frame.unexplained
+            or frame.has("corrects", "again", "implied")
+        ],
+        index,
+    )
+    return [
+        replace(frame, mentions=_completed(frame.mentions, index), exceptions=frame.exceptions)
+        for frame in _shared(found, index)
+    ]
 
 
 def _pieces(parts: list[Part]) -> list[_Piece]:
@@ -57,10 +71,12 @@ def _pieces(parts: list[Part]) -> list[_Piece]:
     excepting = False
     for position, part in enumerate(parts):
         piece = pieces[-1]
-        continues_exceptions = excepting and "joiner" in part and beside(parts, position, 1, ("article", "prep", "filler")).any(NOMINAL)
+        continues_exceptions = (
+            excepting and "joiner" in part and beside(parts, position, 1, ("article", "prep", "filler")).any(NOMINAL)
+        )
         if not continues_exceptions and _begins_a_piece(piece, parts, position):
             pieces.append(_Piece())
-        excepting = "except" in part or excepting and not part.any(EFFECTS | {"verb", "excepted"})
+        excepting = "except" in part or (excepting and not part.any(EFFECTS | {"verb", "excepted"}))
         pieces[-1].add(part)
     return pieces
 
@@ -69,13 +85,19 @@ def _begins_a_piece(piece: _Piece, parts: list[Part], position: int) -> bool:
     part, before = parts[position], beside(parts, position, -1, ("filler", "polite", "request"))
     if part.any(("joiner", "corrects")):
         return not before.any(("joiner", "corrects"))
-    if not piece.roles & _DECISIVE:
+    if not piece.roles & DECISIVE:
         return False
     if "verb" in part:
         same_phrase = before.any(("verb", "relation")) or "wish" in before
-        return not same_phrase and bool(piece.roles & (POINTING | {"implied"})) and ("fronts" in part or _has_more(parts, position))
-    leads_to_effect = any(other.any(_DECISIVE) for other in parts[position + 1 : position + 6])
-    is_new = part.any(NOMINAL) and not beside(parts, position, -1, ("filler", "article")).any(NOMINAL | {"prep", "relation", "except"})
+        return (
+            not same_phrase
+            and bool(piece.roles & (POINTING | {"implied"}))
+            and ("fronts" in part or _has_more(parts, position))
+        )
+    leads_to_effect = any(other.any(DECISIVE) for other in parts[position + 1 : position + 6])
+    is_new = part.any(NOMINAL) and not beside(parts, position, -1, ("filler", "article")).any(
+        NOMINAL | {"prep", "relation", "except"}
+    )
     return is_new and piece.noun_before_effect and leads_to_effect
 
 
@@ -86,18 +108,24 @@ def _has_more(parts: list[Part], position: int) -> bool:
 def _frame(piece: _Piece, index: HomeIndex, listed: bool) -> Frame:
     kept, left_out = _set_apart(piece.parts)
     found = mentions(kept, index, listed)
+    if len(found) > 1 and "relation" in piece.roles and (scene := found[-1]).is_a_scene(index):
+        found = [replace(scene, near=next(iter(found[0].places), None))]  # "set the lights to Relax"
     exceptions = [mention for group in left_out for mention in mentions(group, index, listed)]
     effects = tuple(part for part in piece.parts if part.any(EFFECTS))
-    first_effect = next((n for n, part in enumerate(kept) if part.any(_DECISIVE)), len(kept))
+    first_effect = next((n for n, part in enumerate(kept) if part.any(DECISIVE)), len(kept))
     return Frame(
         effects,
         tuple(found),
         _completed(tuple(exceptions), index),
-        tuple(part for part in piece.parts if "unknown" in part or not part.any(_EXPLAINED)),
+        tuple(part for part in piece.parts if _is_unexplained(part, bool(exceptions))),
         frozenset(piece.roles),
         next((part.get("implied") for part in piece.parts if "implied" in part), None),
         verb_first=any(part.any(NOMINAL) for part in kept[first_effect:]),
     )
+
+
+def _is_unexplained(part: Part, has_exceptions: bool) -> bool:
+    return "unknown" in part or not part.any(_EXPLAINED) or (part.any(("except", "excepted")) and not has_exceptions)
 
 
 def _set_apart(parts: list[Part]) -> tuple[list[Part], list[list[Part]]]:
@@ -106,7 +134,7 @@ def _set_apart(parts: list[Part]) -> tuple[list[Part], list[list[Part]]]:
     groups: list[list[Part]] = []
     excepting = False
     for position, part in enumerate(parts):
-        if "except" in part or excepting and "joiner" in part:
+        if "except" in part or (excepting and "joiner" in part):
             excepting = True
             groups.append([])
         elif "excepted" in part and not excepting:
@@ -115,7 +143,12 @@ def _set_apart(parts: list[Part]) -> tuple[list[Part], list[list[Part]]]:
                 start -= 1
             groups.append(parts[start:position])
             del kept[len(kept) - (position - start) :]
-        elif excepting and not (groups[-1] and part.any(EFFECTS | {"verb", "excepted", "all"} | ({"other"} if "one" not in at(parts, position + 1) else set()))):
+        elif excepting and not (
+            groups[-1]
+            and part.any(
+                EFFECTS | {"verb", "excepted", "all"} | ({"other"} if "one" not in at(parts, position + 1) else set())
+            )
+        ):
             groups[-1].append(part)
         else:
             excepting = False
@@ -140,14 +173,28 @@ def amended(frame: Frame, by: Frame, index: HomeIndex) -> Frame:
     effects = frame.effects
     if by.is_decisive:
         only_values = all(part.any(_VALUES | {"size"}) for part in by.effects)
-        kept = [part for part in effects if only_values and not part.any(_VALUES) and part.get("action") not in ("off", "close")]
+        kept = [
+            part
+            for part in effects
+            if only_values and not part.any(_VALUES) and part.get("action") not in ("off", "close")
+        ]
         old = next((part.get("amount") for part in effects if "amount" in part), None)
         effects = (*kept, *(_related_like(part, old) for part in by.effects))
     targets = frame.mentions
     if by.mentions and not (targets and by.mentions[0].has("pronoun") and not by.mentions[0].has(*NOMINAL)):
-        targets = (*targets[:-1], *(_in_place_of(mention, targets[-1], index) if targets else mention for mention in by.mentions))
+        targets = (
+            *targets[:-1],
+            *(_in_place_of(mention, targets[-1], index) if targets else mention for mention in by.mentions),
+        )
     roles = frame.roles | (by.roles - {"corrects"})
-    return replace(frame, effects=effects, mentions=targets, exceptions=frame.exceptions + by.exceptions, unexplained=by.unexplained, roles=roles)
+    return replace(
+        frame,
+        effects=effects,
+        mentions=targets,
+        exceptions=frame.exceptions + by.exceptions,
+        unexplained=by.unexplained,
+        roles=roles,
+    )
 
 
 def _related_like(part: Part, old: object) -> Part:
@@ -171,7 +218,7 @@ def _shared(found: list[Frame], index: HomeIndex) -> list[Frame]:
         if waiting:
             frame, waiting = _joined(waiting, frame), None
         following = found[position + 1] if position + 1 < len(found) else None
-        stands_alone = frame.is_decisive or frame.unexplained or frame.has("verb") and not _awaits(frame, following)
+        stands_alone = frame.is_decisive or frame.unexplained or (frame.has("verb") and not _awaits(frame, following))
         if stands_alone:
             result.append(_with_verb_of(result[-1], frame) if result else frame)
         elif following and (not result or frame.has("verb") or _belongs_ahead(result[-1], frame, following)):
@@ -185,14 +232,16 @@ def _shared(found: list[Frame], index: HomeIndex) -> list[Frame]:
 
 def _awaits(frame: Frame, following: Frame | None) -> bool:
     """ "Turn the hall" awaits "and porch lights off", but "make coffee" is whole."""
-    return following is not None and not (following.has("verb") and following.verb_first or frame.has("product") and frame.has("provide"))
+    return following is not None and not (
+        (following.has("verb") and following.verb_first) or (frame.has("product") and frame.has("provide"))
+    )
 
 
 def _belongs_ahead(previous: Frame, frame: Frame, following: Frame) -> bool:
     if following.verb_first or not following.mentions or following.has("fronts"):
         return False
     shares_a_noun = all(not mention.head and not mention.located for mention in frame.mentions)
-    return not previous.verb_first or shares_a_noun and not any(mention.located for mention in previous.mentions)
+    return not previous.verb_first or (shares_a_noun and not any(mention.located for mention in previous.mentions))
 
 
 def _joined(first: Frame, second: Frame) -> Frame:
@@ -211,7 +260,13 @@ def _with_verb_of(previous: Frame, frame: Frame) -> Frame:
     """ "Dim the hall by ten and the porch by twenty"."""
     if frame.has("verb", "step", "action") or not frame.has("amount"):
         return frame
-    return replace(frame, effects=(*(part for part in previous.effects if part.any(("step", "trait")) and not part.any(_VALUES)), *frame.effects))
+    return replace(
+        frame,
+        effects=(
+            *(part for part in previous.effects if part.any(("step", "trait")) and not part.any(_VALUES)),
+            *frame.effects,
+        ),
+    )
 
 
 def _completed(listed: tuple[Mention, ...], index: HomeIndex) -> tuple[Mention, ...]:

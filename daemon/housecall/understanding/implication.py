@@ -1,7 +1,14 @@
 """What a request is about where it names no device: "brighter" is about the lights."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from housecall.understanding.frames import Frame
-from housecall.understanding.mentions import Mention
+from housecall.understanding.index import Devices
+from housecall.understanding.mentions import Mention, mention_of
+from housecall.understanding.parts import NOMINAL, PLACES, implicit
+from housecall.understanding.targets import candidates
+from housecall.understanding.verdict import Scene
 
 _BY_ROLE: dict[str, dict[str, tuple[str, ...]]] = {
     "complaint": {
@@ -12,7 +19,7 @@ _BY_ROLE: dict[str, dict[str, tuple[str, ...]]] = {
         "stuffy": ("fan",),
         "dirty": ("vacuum",),
     },
-    "action": {"clean": ("vacuum",), "dock": ("vacuum",), "lock": ("lock",), "unlock": ("lock",)},
+    "action": {"clean": ("vacuum",), "lock": ("lock",), "unlock": ("lock",)},
     "trait": {
         "brightness": ("light",),
         "color": ("light",),
@@ -26,7 +33,71 @@ _BY_ROLE: dict[str, dict[str, tuple[str, ...]]] = {
     },
 }
 _BY_ANY_VALUE = {"site": "screen", "side": "mount", "color": "light", "mode": "thermostat", "white": "light"}
-_BY_UNIT = {"kelvin": "light", "celsius": "thermostat", "fahrenheit": "thermostat", "degree": "thermostat", "gear": "fan"}
+_BY_UNIT = {
+    "kelvin": "light",
+    "celsius": "thermostat",
+    "fahrenheit": "thermostat",
+    "degree": "thermostat",
+    "gear": "fan",
+}
+
+
+def readings_of(frame: Frame, mention: Mention, scene: Scene, topical: Devices, follows: bool) -> Iterator[Mention]:
+    """The mention as it may be meant, the likeliest first. `follows`: the sentence has had a target already."""
+    index = scene.index
+    knows_the_places = all(map(index.places, mention.places))
+    if mention.has("other") and topical:
+        yield _the_other(mention, scene, topical)
+    elif mention.head or mention.among is not None or mention.has("unknown"):
+        yield mention
+        if (
+            mention.head
+            and index.described(mention.head) & index.being("vacuum")
+            and mention.places
+            and knows_the_places
+        ):
+            yield _anywhere(mention)
+    else:
+        if mention.descriptions:
+            yield mention
+        may_be_topical = (
+            mention.has("pronoun") or follows or not frame.has("complaint", "implied") or _was_just_set(frame, scene)
+        )
+        if topical and may_be_topical and not mention.has(*NOMINAL, "here", "home", "all"):
+            yield mention_of(topical)
+        for word in implied_things(frame, mention):
+            locks_up = not frame.has("pronoun") and all(part.get("action") == "lock" for part in frame.effects)
+            noun = implicit(thing=word, plural=True) if word == "lock" and locks_up else implicit(thing=word)
+            # "Slow down" is for a fan only if there is one in the room.
+            is_vague = word == "fan" and not mention.has(*PLACES) and not frame.has("amount")
+            yield mention.plus(noun, implicit(here=True)) if is_vague else mention.plus(noun)
+            if word in ("vacuum", "coffee") and knows_the_places:
+                yield _anywhere(mention).plus(noun)
+
+
+def _was_just_set(frame: Frame, scene: Scene) -> bool:
+    """ "Too bright" is about the lamp that has just come on."""
+    calls = scene.context.calls
+    return frame.has("complaint") and bool(calls) and calls[-1].name.startswith(("turn_on", "adjust", "set"))
+
+
+def _anywhere(mention: Mention) -> Mention:
+    """A vacuum serves any room, wherever it lives."""
+    return replace(
+        mention,
+        parts=tuple(part for part in mention.parts if "name" in part or not part.any(PLACES | {"here", "home"})),
+    )
+
+
+def _the_other(mention: Mention, scene: Scene, topical: Devices) -> Mention:
+    index, lamps = scene.index, scene.index.being("lamp")
+    if not mention.head and topical & lamps and lamps & ~topical and not mention.has("plural"):
+        mention = mention.plus(implicit(thing="lamp"))
+    mention = mention.like(mention_of(topical), index)
+    others = index.everything & ~topical
+    room = index.listed(topical & -topical)[0].room
+    same_room = candidates(replace(mention, among=others & index.within(room)), scene)
+    return replace(mention, among=same_room if same_room and not mention.has("all", "home") else others)
 
 
 def implied_things(frame: Frame, mention: Mention) -> tuple[str, ...]:
@@ -50,7 +121,7 @@ def implied_things(frame: Frame, mention: Mention) -> tuple[str, ...]:
 
 def _for_a_place(frame: Frame, mention: Mention, units: list[str | None]) -> tuple[str, ...]:
     actions = {part.get("action") for part in frame.effects} - {None}
-    if mention.has("all", "other") or mention.has("plural") and frame.has("switching") and not mention.has("pronoun"):
+    if mention.has("all", "other") or (mention.has("plural") and frame.has("switching") and not mention.has("pronoun")):
         return ("everything",) if actions else ()
     if actions & {"open", "close"} and any(part.get("room") == "garage" for part in mention.parts):
         return ("garage",)

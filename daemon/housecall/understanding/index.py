@@ -37,14 +37,16 @@ class HomeIndex:
         self._own_words: list[list[set[str]]] = []
         for place in [*home.rooms, *home.floors]:
             self._add_place(place)
-        self._places = Lexicon("", ((words, "place", self.names.tags[key]["place"]) for key, words in self.spellings.items()))
+        self._places = Lexicon(
+            "", ((words, "place", self.names.tags[key]["place"]) for key, words in self.spellings.items())
+        )
         for number, device in enumerate(self.devices):
             self._add_device(device, 1 << number)
         for floor, rooms in home.floors.items():
             self._sets["in", plain(floor)] |= union(map(self.within, rooms))
 
     def having(self, feature: str, value: str) -> Devices:
-        """Features: id, kind, class, mode, called (a whole name); and of a name's pieces: word, thing, modifier, room, place."""
+        """A device's id, kind, class, mode or whole name ("called"), or a piece of its name (see `_features`)."""
         return self._sets.get((feature, value), 0)
 
     def within(self, place: str | None) -> Devices:
@@ -70,6 +72,7 @@ class HomeIndex:
             by_name = union(self.having("head", word) for word in (name, *what.includes))
             by_class = union(self.having("class", word) for word in what.classes)
             every = self.everything if name == "everything" else self.having("kind", what.every or "")
+            every &= ~union(self.having("head", word) for word in what.excludes)
             self._things[name] = every | (by_name | by_class) & self.of_kinds(what.kinds)
         return self._things[name]
 
@@ -78,7 +81,9 @@ class HomeIndex:
         if place := part.get("place"):
             return [place]
         room = part.get("room")
-        return self._rooms_like.get(room) or [p for other in ROOMS_WITHIN.get(room, ()) for p in self._rooms_like.get(other, ())]
+        return self._rooms_like.get(room) or [
+            p for other in ROOMS_WITHIN.get(room, ()) for p in self._rooms_like.get(other, ())
+        ]
 
     def spelling(self, part: Part) -> Devices:
         """The devices with a part's own words in their names."""
@@ -111,6 +116,8 @@ class HomeIndex:
     def _add_place(self, place: str) -> None:
         words = tokens(place)[:_LONGEST_NAME]
         self._add_name(words, "place", place)
+        if len(words) == 2 and words[0].endswith("s") and words[0] not in nouns().tags:
+            self._add_name(words[:1], "place", place)  # "Emma's lamp" is in Emma's Room
         for room in {piece.get("room") for piece in _pieces(words, nouns())} - {None}:
             self._rooms_like[room].append(place)
 
@@ -139,14 +146,27 @@ class HomeIndex:
 
     def _features(self, words: list[str]) -> set[tuple[str, str]]:
         pieces = _pieces(words, nouns(), self._places)
-        features = {(role, piece.get(role)) for piece in pieces for role in ("thing", "modifier", "room", "place") if role in piece}
+        features = {
+            (role, piece.get(role))
+            for piece in pieces
+            for role in ("thing", "modifier", "room", "place")
+            if role in piece
+        }
         features.update(("word", singular(word)) for word in self._in_digits(words) if not is_han(word))
         features.update(("word", singular("".join(piece.words))) for piece in pieces)
+        features.update(
+            ("first", text) for piece in pieces[:1] for text in ("".join(piece.words), piece.get("modifier")) if text
+        )
         things = [piece.get("thing") for piece in pieces if "thing" in piece]
         # A "TV Light" is no TV, but a "TV Plug" works one.
-        features.update(("head", name) for name in things[-2 if things[-1:] in (["plug"], ["switch"], ["sensor"], ["valve"]) else -1 :])
+        features.update(
+            ("head", name)
+            for name in things[-2 if things[-1:] in (["plug"], ["switch"], ["sensor"], ["valve"]) else -1 :]
+        )
         own = (piece for piece in pieces if not piece.any(("thing", "room", "place")))
         self._own_words[-1].append({singular(word) for piece in own for word in piece.words})
+        if not things and words and words[-1].isascii() and len(words[-1]) > 3 and not pieces[-1].tags:
+            self._own_words[-1].append({singular(words[-1])})  # a Christmas Tree is a tree
         return features
 
     def _in_digits(self, words: list[str]) -> list[str]:

@@ -1,14 +1,17 @@
 """Groups the words that point at devices: "the lamp in the office" is one mention."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from housecall.understanding.index import Devices, HomeIndex
 from housecall.understanding.parts import HEADS, NOMINAL, PLACES, POINTING, Part, at, beside, implicit
 from housecall.understanding.things import ENDS_NAMES
 from housecall_devices.device import Kind
 
+_LONGEST_MENTION = 16  # parts
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Mention:
     parts: tuple[Part, ...] = ()
     among: Devices | None = None  # the answer to "which one?" is among these
@@ -19,38 +22,43 @@ class Mention:
     def has(self, *roles: str) -> bool:
         return any(part.any(roles) for part in self.parts)
 
-    @property
+    @cached_property
     def places(self) -> list[Part]:
         """A word that is both a room and a device's name means the room where another word names the device."""
         has_noun = any(part.any(HEADS) and not part.any(PLACES) for part in self.parts)
         return [part for part in self.parts if part.any(PLACES) and (has_noun or "name" not in part)]
 
-    @property
+    @cached_property
     def descriptions(self) -> list[Part]:
         places = self.places
         return [part for part in self.parts if part.any(NOMINAL) and part not in places]
 
-    @property
+    @cached_property
     def head(self) -> Part | None:
         return next((part for part in reversed(self.descriptions) if part.any(HEADS)), None)
 
-    @property
+    @cached_property
     def thing(self) -> str | None:
         return self.head.get("thing") if self.head else None
+
+    def is_a_scene(self, index: HomeIndex) -> bool:
+        return self.thing == "scene" or bool(self.head and (self.head.get("name") or 0) & index.being("scene"))
 
     def plus(self, *parts: Part) -> "Mention":
         return replace(self, parts=(*self.parts, *parts))
 
     def like(self, other: "Mention", index: HomeIndex) -> "Mention":
         """With the other's noun, if it has none: "the hall" in "the hall and porch lights"."""
-        if self.head or not other.head or self.has("pronoun") and not self.has(*NOMINAL):
+        if self.head or not other.head or (self.has("pronoun") and not self.has(*NOMINAL)):
             return self
         word = other.thing or index.word_for(other.head.get("name"))
         if word is None:
             return self
         if self.has("other") and index.being(word) & index.having("kind", Kind.LIGHT):
             word = "light"
-        return self.plus(Part(other.head.words if other.thing else (), {**other.head.only(["plural"]).tags, "thing": word}))
+        return self.plus(
+            Part(other.head.words if other.thing else (), {**other.head.only(["plural"]).tags, "thing": word})
+        )
 
 
 def mention_of(devices: Devices) -> Mention:
@@ -66,13 +74,15 @@ def mentions(parts: list[Part], index: HomeIndex, listed: bool) -> list[Mention]
         if not (part.any(POINTING) or _is_strange_name(parts, position)):
             continue
         before = beside(parts, position, -1, ("filler", "all"))
-        if not found or not after_prep and _begins_another(found[-1], parts, position, index, listed):
+        if not found or (not after_prep and _begins_another(found[-1], parts, position, index, listed)):
             found.append(Mention(determined="article" in before))
         mention = found[-1]
+        if len(mention.parts) >= _LONGEST_MENTION:
+            return [Mention((implicit(unknown=True),))]
         if after_prep and part.any(HEADS) and (head := mention.head):  # "the lamp by the TV" is still a lamp
             found[-1] = replace(mention, parts=(*(p for p in mention.parts if p is not head), part, head))
         else:
-            found[-1] = replace(mention.plus(part), located=mention.located or after_prep and part.any(PLACES))
+            found[-1] = replace(mention.plus(part), located=mention.located or (after_prep and part.any(PLACES)))
         after_prep = after_prep and not part.any(HEADS | PLACES)
     return found
 
@@ -80,7 +90,10 @@ def mentions(parts: list[Part], index: HomeIndex, listed: bool) -> list[Mention]
 def _is_strange_name(parts: list[Part], position: int) -> bool:
     if "unknown" not in parts[position]:
         return False
-    before, after = beside(parts, position, -1, ("unknown", "article")), beside(parts, position, 1, ("unknown", "filler"))
+    before, after = (
+        beside(parts, position, -1, ("unknown", "article", "address", "filler")),
+        beside(parts, position, 1, ("unknown", "filler")),
+    )
     return after.any(NOMINAL) or "prep" in before or "article" in at(parts, position - 1)
 
 
@@ -89,12 +102,21 @@ def _begins_another(mention: Mention, parts: list[Part], position: int, index: H
     part, before, head = parts[position], at(parts, position - 1), mention.head
     if not part.any(NOMINAL):
         return False
-    if "relation" in beside(parts, position, -1, ("article",)) and head:
+    if "rights" in before:
+        return True
+    if "relation" in beside(parts, position, -1, ("article",)) and (head or mention.places):
         return bool(index.described(part) & index.having("kind", Kind.SCENE)) and not part.any(PLACES)
     if head is None:
-        return part.any(PLACES | {"name"}) and bool(mention.places) and ("article" in before or listed and before.any(PLACES)) and not mention.located
+        return (
+            part.any(PLACES | {"name"})
+            and bool(mention.places)
+            and ("article" in before or (listed and before.any(PLACES)))
+            and not mention.located
+        )
     if not part.any(HEADS):
-        return "article" in before or part.any(PLACES) and bool(mention.places or "name" in head) and beside(parts, position, 1).any(HEADS)
+        return "article" in before or (
+            part.any(PLACES) and bool(mention.places or "name" in head) and beside(parts, position, 1).any(HEADS)
+        )
     if index.described(head) & index.described(part) or part.get("thing") == "scene":
         return False
-    return "article" in before or part.get("thing") not in ENDS_NAMES or listed and part.get("thing") != "switch"
+    return "article" in before or part.get("thing") not in ENDS_NAMES or (listed and part.get("thing") != "switch")

@@ -15,7 +15,18 @@ Key = TypeVar("Key")
 _MOST_SUSPECTS = 4  # with more strange words than this, the sentence is about something else
 _MOST_PARTS_IN_A_NAME = 5
 # Never taken for a mishearing: a "deck lamp" that is not there is not the desk lamp.
-_MEANT = NOMINAL - {"word"} | {"number", "negation", "action", "verb", "step", "later", "condition", "topic", "color", "asks"}
+_MEANT = NOMINAL - {"word"} | {
+    "number",
+    "negation",
+    "action",
+    "verb",
+    "step",
+    "later",
+    "condition",
+    "topic",
+    "color",
+    "asks",
+}
 
 
 class Mender:
@@ -70,9 +81,15 @@ class Mender:
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
-        everyday = (words for code in LANGUAGES for words, role, _ in entries(code, "nouns") if role in ("thing", "room"))
+        everyday = (
+            words for code in LANGUAGES for words, role, _ in entries(code, "nouns") if role in ("thing", "room")
+        )
         spellings = {"".join(words): words for words in everyday}
-        spellings |= {f"{key}s": [*words[:-1], f"{words[-1]}s"] for key, words in spellings.items() if key.isascii() and len(key) > 4}
+        spellings |= {
+            f"{key}s": [*words[:-1], f"{words[-1]}s"]
+            for key, words in spellings.items()
+            if key.isascii() and len(key) > 4
+        }
         spellings |= {"".join(words): words for words, _, _ in entries(self._code, "sounds")}
         return spellings | self._index.spellings
 

@@ -8,7 +8,24 @@ from housecall_devices.device import Kind, Trait
 _OF_A_NOUN = NOMINAL | {"plural", "product"}
 # Words that hold a sentence together, and so are never read as a stray piece of a name.
 _STRUCTURAL = frozenset(
-    {"negation", "joiner", "relation", "prep", "article", "unit", "copula", "trait", "filler", "subject", "pronoun", "all", "plural", "verb", "except", "asks"}
+    {
+        "negation",
+        "joiner",
+        "relation",
+        "prep",
+        "article",
+        "unit",
+        "copula",
+        "trait",
+        "filler",
+        "subject",
+        "pronoun",
+        "all",
+        "plural",
+        "verb",
+        "except",
+        "asks",
+    }
 )
 _MOST_OPTION_OWNERS = 20
 
@@ -67,7 +84,11 @@ def _noun_or_not(parts: list[Part], position: int, has_verb: bool) -> Part:
         return part.without(*_OF_A_NOUN)
     if "thing" not in part and (part.any(("negation", "joiner")) or part.get("action") in ("on", "off")):
         return part.without(*_OF_A_NOUN) if len(parts) > 1 else part.only(_OF_A_NOUN)
-    if "thing" not in part and part.any(EFFECTS | {"level"}) and any(other.any(HEADS) for other in parts[max(position - 5, 0) : position]):
+    if (
+        "thing" not in part
+        and part.any(EFFECTS | {"level"})
+        and any(other.any(HEADS) for other in parts[max(position - 5, 0) : position])
+    ):
         return part.without(*_OF_A_NOUN)  # a scene called "Bright" does not take the word from "make the lamp bright"
     return part.only(_OF_A_NOUN)
 
@@ -76,13 +97,16 @@ def _is_verb(parts: list[Part], position: int, has_verb: bool) -> bool:
     part, before, after = parts[position], beside(parts, position, -1), at(parts, position + 1)
     if is_han(part.text):
         return not any("action" in other and other is not part for other in parts[max(position - 8, 0) : position + 8])
-    if "pronoun" in after and "article" not in after or "relation" in before and "article" in after:
+    if ("pronoun" in after and "article" not in after) or ("relation" in before and "article" in after):
         return True
-    if has_verb or before.any(NOMINAL | {"article", "inverted", "asks", "all", "more", "level", "step", "action", "color"}) and "article" not in after:
+    if has_verb or (
+        before.any(NOMINAL | {"article", "inverted", "asks", "all", "more", "level", "step", "action", "color"})
+        and "article" not in after
+    ):
         return False
     if "product" in part:
         return after.any(("article", "completes"))
-    return not ("number" in after or "action" in part and after.any(("action", "copula", "verb")))
+    return not ("number" in after or ("action" in part and after.any(("action", "copula", "verb"))))
 
 
 def _leads_to_coffee(parts: list[Part], position: int) -> bool:
@@ -93,7 +117,11 @@ def _leads_to_coffee(parts: list[Part], position: int) -> bool:
 
 def _describing_or_not(parts: list[Part], position: int, index: HomeIndex) -> Part:
     part, before, after = parts[position], at(parts, position - 1), beside(parts, position, 1, ("filler",))
-    if "flavour" in part and "product" in (noun := beside(parts, position, 1, ("filler", "flavour"))) and noun.get("thing") != "light":
+    if (
+        "flavour" in part
+        and "product" in (noun := beside(parts, position, 1, ("filler", "flavour")))
+        and noun.get("thing") != "light"
+    ):
         return part.retagged(filler=True)
     if "surface" in part and not after.any(NOMINAL):
         return Part(part.words, {**part.only(["feel", "hint"]).tags, "filler": True, "implied": "vacuum"})
@@ -101,10 +129,19 @@ def _describing_or_not(parts: list[Part], position: int, index: HomeIndex) -> Pa
         return part.retagged(thing="scene")
     if part.tags.keys() <= {"word", "modifier", "flavour"}:
         return part.only(["word", "modifier"]) if part.any(NOMINAL) else part.retagged(unknown=True)
-    if "number" in part and "one" in part and not before.any(HEADS | {"relation", "step"}) and not after.any(("unit", "fraction")):
+    if (
+        "number" in part
+        and "one" in part
+        and not before.any(HEADS | {"relation", "step"})
+        and not after.any(("unit", "fraction"))
+    ):
         return part.only(["one"])
     if _describes(parts, position, index):
-        return Part(part.words, {**part.only(["modifier", "number", "ordinal"]).tags, "word": True}) if "number" not in part else part.retagged(word=True, ordinal=part.get("number"))
+        return (
+            Part(part.words, {**part.only(["modifier", "number", "ordinal"]).tags, "word": True})
+            if "number" not in part
+            else part.retagged(word=True, ordinal=part.get("number"))
+        )
     return part.without("modifier", "one" if "number" in part else "")
 
 
@@ -112,7 +149,9 @@ def _describes(parts: list[Part], position: int, index: HomeIndex) -> bool:
     part, after = parts[position], at(parts, position + 1)
     if "modifier" in part and "step" not in part:
         beside_it = "article" in at(parts, position - 1) and "prep" in at(parts, position - 2)
-        leads = after.any(NOMINAL | {"one"}) or (is_han(part.text) and beside(parts, position, 1, ("filler", "article")).any(HEADS))
+        leads = after.any(NOMINAL | {"one"}) or (
+            is_han(part.text) and beside(parts, position, 1, ("filler", "article")).any(HEADS)
+        )
         if leads or beside_it:
             return True
     if (part.any(_STRUCTURAL) and "modifier" not in part) or part.get("action") in ("on", "off") or "unit" in after:
@@ -123,8 +162,14 @@ def _describes(parts: list[Part], position: int, index: HomeIndex) -> bool:
     leading, trailing = beside(parts, position, 1, ("filler",)), beside(parts, position, -1, ("filler",))
     if (leading.any(NOMINAL) and fitting & index.described(leading)) or "one" in leading:
         return True
-    return trailing.any(NOMINAL) and not part.any(("color", "step", "level", "action")) and bool(fitting & index.described(trailing))
+    return (
+        trailing.any(NOMINAL)
+        and not part.any(("color", "step", "level", "action"))
+        and bool(fitting & index.described(trailing))
+    )
 
 
 def _names_a_scene(part: Part, index: HomeIndex) -> bool:
-    return "option" not in part and bool((part.get("name") or index.described(part.without(*PLACES))) & index.having("kind", Kind.SCENE))
+    return "option" not in part and bool(
+        (part.get("name") or index.described(part.without(*PLACES))) & index.having("kind", Kind.SCENE)
+    )

@@ -13,8 +13,23 @@ HEADS = frozenset({"name", "thing"})
 NOMINAL = PLACES | HEADS | {"word", "modifier"}
 POINTING = NOMINAL | {"pronoun", "here", "home", "all", "plural", "other", "one", "ordinal"}
 EFFECTS = frozenset(
-    {"action", "step", "more", "trait", "amount", "size", "color", "white", "mode", "side", "option", "site", "complaint"}
+    {
+        "action",
+        "step",
+        "more",
+        "trait",
+        "amount",
+        "size",
+        "color",
+        "white",
+        "mode",
+        "side",
+        "option",
+        "site",
+        "complaint",
+    }
 )
+DECISIVE = EFFECTS - {"trait", "size"}  # enough on their own to say what is to happen
 IDLE = frozenset({"filler", "polite", "address"})
 
 
@@ -54,7 +69,10 @@ class Part:
         return Part(self.words, tags)
 
     def __str__(self) -> str:
-        shown = (role if value is True or role in ("name", "word") else f"{role}={value}" for role, value in self.tags.items())
+        shown = (
+            role if value is True or role in ("name", "word") else f"{role}={value}"
+            for role, value in self.tags.items()
+        )
         return f'"{self.text}" ({", ".join(shown)})'
 
 

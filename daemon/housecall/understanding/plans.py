@@ -26,7 +26,12 @@ def _for_switches(effects: Effects) -> list[Intent]:
     power = effects.power()
     if power is None and (effects.is_wanted or effects.take("complaint", *_MENDED_BY.get(effects.thing, ("",)))):
         power = True
-    if power is None and effects.frame.has("flips") and not effects.left and effects.thing in ("light", "lamp", "switch"):
+    if (
+        power is None
+        and effects.frame.has("flips")
+        and not effects.left
+        and effects.thing in ("light", "lamp", "switch")
+    ):
         power = effects.flipped()
     if power is None:
         return _or_ask(effects)
@@ -36,6 +41,8 @@ def _for_switches(effects: Effects) -> list[Intent]:
 
 
 def _for_everything(effects: Effects) -> list[Intent]:
+    if effects.peek_left("open") and not effects.frame.has("switching"):
+        return []
     power = effects.power()
     return [] if power is None else [("turn_on_everything" if power else "turn_off_everything", {})]
 
@@ -44,7 +51,11 @@ def _for_covers(effects: Effects) -> list[Intent]:
     if effects.take("trait", "tilt"):
         direction = _opening(effects)
         amount = effects.amount("percent", "level", None)
-        return [("tilt_cover", {"tilt": amount.value if amount else 50 + 50 * direction})] if amount or direction else _or_ask(effects, "position")
+        return (
+            [("tilt_cover", {"tilt": amount.value if amount else 50 + 50 * direction})]
+            if amount or direction
+            else _or_ask(effects, "position")
+        )
     return _for_openings(effects, "cover")
 
 
@@ -68,7 +79,7 @@ def _for_openings(effects: Effects, noun: str) -> list[Intent]:
     direction = _opening(effects)
     amount = effects.amount("percent", "level", "full", None)
     if amount and amount.unit != "full":
-        if amount.relation == "by" or amount.relation is None and effects.peek("more"):
+        if amount.relation == "by" or (amount.relation is None and effects.peek("more")):
             return [(f"adjust_{noun}", {"by": direction * amount.value})] if direction and noun == "cover" else []
         how_far_closed = direction < 0 and amount.relation is None
         position = 0 if amount.unit == "level" and amount.value == 1 else amount.value
@@ -76,7 +87,11 @@ def _for_openings(effects: Effects, noun: str) -> list[Intent]:
     if not direction:
         return _or_ask(effects, "position" if traits or effects.frame.has("relation", "sets") else "action")
     if not amount and (effects.peek("size") or effects.peek("more") or traits):
-        return [("adjust_cover", {"by": direction * effects.size(20, 20, 50)})] if noun == "cover" else _or_ask(effects, "position")
+        return (
+            [("adjust_cover", {"by": direction * effects.size(20, 20, 50)})]
+            if noun == "cover"
+            else _or_ask(effects, "position")
+        )
     return [(f"open_{noun}" if direction > 0 else f"close_{noun}", {})]
 
 
@@ -103,14 +118,18 @@ def _for_vacuums(effects: Effects) -> list[Intent]:
     while action := effects.take("action", *ON, *OFF, "pause", "dock", "clean") or effects.take("complaint", "dirty"):
         actions.add(action)
     effects.take("size")
-    if "dock" in actions or not actions and effects.frame.has("homeward") and effects.frame.has("verb"):
+    if "dock" in actions or (not actions and effects.frame.has("homeward") and effects.frame.has("verb")):
         return [("dock_vacuum", {})]
     if "pause" in actions:
         return [("pause_vacuum", {})]
     if actions & set(OFF):
         return [("stop_vacuum", {})]
     effects.take("step", "up")
-    return [("start_vacuum", {})] if actions or effects.is_wanted or effects.frame.has("implied") and effects.frame.has("provide") else _or_ask(effects)
+    return (
+        [("start_vacuum", {})]
+        if actions or effects.is_wanted or (effects.frame.has("implied") and effects.frame.has("provide"))
+        else _or_ask(effects)
+    )
 
 
 def _for_scenes(effects: Effects) -> list[Intent]:
@@ -127,18 +146,23 @@ def _for_buttons(effects: Effects) -> list[Intent]:
 
 def _for_numbers(effects: Effects) -> list[Intent]:
     effects.about("speed", "temperature", "brightness", "position")
-    step, amount = effects.step("strength"), effects.amount(None, "percent", "degree", "celsius", "fahrenheit", "gear", "level")
+    step, amount = (
+        effects.step("strength"),
+        effects.amount(None, "percent", "degree", "celsius", "fahrenheit", "gear", "level"),
+    )
     ability, now = effects.devices[0].abilities.get(Trait.VALUE), effects.states(Trait.VALUE)[0]
     if amount and amount.unit == "level":
         if not ability or ability.minimum is None or ability.maximum is None:
             raise Incomplete("value")
         share = 0 if amount.value == 1 else amount.value / 100
         return [("set_number", {"value": tidy(ability.minimum + share * (ability.maximum - ability.minimum))})]
-    if amount and (amount.relation in ("to", "at") or not step and amount.relation is None):
+    if amount and (amount.relation in ("to", "at") or (not step and amount.relation is None)):
         return [("set_number", {"value": amount.value})]
     if step and isinstance(now, int | float):
         effects.take("size")
-        return [("set_number", {"value": tidy(now + step * (amount.value if amount else ability and ability.step or 1))})]
+        return [
+            ("set_number", {"value": tidy(now + step * (amount.value if amount else (ability and ability.step) or 1))})
+        ]
     return _or_ask(effects, "value")
 
 

@@ -13,14 +13,16 @@ _LOWEST_KELVIN = 1000
 _USUAL_GEARS = 3
 
 
-def _level_or_step(amount: Amount | None, step: int, effects: Effects, sizes: tuple[float, float, float]) -> tuple[float | None, float]:
+def _level_or_step(
+    amount: Amount | None, step: int, effects: Effects, sizes: tuple[float, float, float]
+) -> tuple[float | None, float]:
     """A level to set, or a signed step to take."""
     if amount is None:
         notches = effects.amount("step")
         return None, step * (notches.value * sizes[0] if notches else effects.size(*sizes)) if step else 0
     if amount.unit == "full":
         return (1 if step < 0 else 100), 0
-    if amount.relation == "by" or step and amount.relation is None and amount.unit != "level":
+    if amount.relation == "by" or (step and amount.relation is None and amount.unit != "level"):
         if not step:
             raise Incomplete("up_or_down")
         return None, step * (amount.value / 2 if amount.unit == "level" else amount.value)
@@ -36,7 +38,12 @@ def for_lights(effects: Effects) -> list[Intent]:
     warmth = effects.step("warmth") if traits & {"warmth", "kelvin", "temperature"} and "kelvin" not in settings else 0
     if warmth:
         amount = effects.amount("kelvin", None)
-        return [("adjust_color_temperature", {"by": -warmth * (amount.value if amount else effects.size(500, 700, 1500))})]
+        sign = -warmth if "warmth" in traits else warmth  # warmer light has fewer kelvin
+        return [("adjust_color_temperature", {"by": sign * (amount.value if amount else effects.size(500, 700, 1500))})]
+    if settings and not effects.peek("step") and "brightness" not in traits:
+        effects.take("more")  # "a bit more blue"
+    if power and not traits and any(_could_be_a_label(part.get("amount")) for part in effects.left):
+        return []
     too = effects.complaint(dark=1, bright=-1)
     step = too or effects.step("brightness", "strength")
     level, by = _level_or_step(effects.amount(*_PERCENTS), step, effects, (15, 20, 40))
@@ -45,11 +52,18 @@ def for_lights(effects: Effects) -> list[Intent]:
     if by > 0 and not settings and True not in effects.states(Trait.POWER) and (too or power):
         return [("turn_on_light", {})]
     if by:
-        return [("turn_on_light", settings)] * bool(settings or power and False in effects.states(Trait.POWER)) + [("adjust_brightness", {"by": by})]
+        return [("turn_on_light", settings)] * bool(settings or (power and False in effects.states(Trait.POWER))) + [
+            ("adjust_brightness", {"by": by})
+        ]
     if not settings and not power:
         return _light_without_a_value(effects, traits)
     effects.take("size")
     return [("turn_on_light", settings)]
+
+
+def _could_be_a_label(amount: Amount | None) -> bool:
+    """ "Turn on lamp three" names a lamp that is not there. It does not ask for three percent."""
+    return amount is not None and amount.unit is None and amount.relation is None and amount.value < 10
 
 
 def _tint(effects: Effects, traits: set[str]) -> dict[str, Any]:
@@ -61,7 +75,9 @@ def _tint(effects: Effects, traits: set[str]) -> dict[str, Any]:
         settings["color"] = color
     for part in effects.left:
         amount = part.get("amount")
-        is_bare = amount and amount.unit in (None, "degree") and amount.value >= _LOWEST_KELVIN and "brightness" not in traits
+        is_bare = (
+            amount and amount.unit in (None, "degree") and amount.value >= _LOWEST_KELVIN and "brightness" not in traits
+        )
         if amount and amount.relation != "by" and (amount.unit == "kelvin" or is_bare):
             effects.left.remove(part)
             return settings | {"kelvin": amount.value}
@@ -72,6 +88,8 @@ def _tint(effects: Effects, traits: set[str]) -> dict[str, Any]:
 
 def _light_without_a_value(effects: Effects, traits: set[str]) -> list[Intent]:
     frame = effects.frame
+    if effects.is_wanted:
+        effects.take("size")
     if effects.left:
         return []
     if traits or frame.has("relation"):
@@ -116,13 +134,15 @@ def _speed(effects: Effects) -> Amount | None:
     """In percent. "Speed two" is a gear."""
     amount = effects.amount(*_PERCENTS, "gear")
     gear = _gear(effects) or 100 / _USUAL_GEARS
-    if amount and (amount.unit == "gear" or amount.unit is None and amount.value * gear <= 101):
+    if amount and (amount.unit == "gear" or (amount.unit is None and amount.value * gear <= 101)):
         return Amount(round(amount.value * gear), "percent", amount.relation)
     return amount
 
 
 def _own_spelling(effects: Effects, option: str) -> str:
-    choices = (choice for device in effects.devices for ability in device.abilities.values() for choice in ability.choices)
+    choices = (
+        choice for device in effects.devices for ability in device.abilities.values() for choice in ability.choices
+    )
     return next((choice for choice in choices if "".join(tokens(choice)) == option), option)
 
 
@@ -143,7 +163,7 @@ def for_thermostats(effects: Effects) -> list[Intent]:
     traits = effects.about("temperature", "target", "warmth", "strength", "mode")
     is_off = all(mode == "off" for mode in effects.states(Trait.MODE))
     too = effects.complaint(cold=1, hot=-1)
-    mode = _mode(effects, power or too and is_off, too)
+    mode = _mode(effects, power or (too and is_off), too)
     step = too or effects.step("warmth", "strength")
     if "strength" in traits and "temperature" not in traits and "cool" in effects.states(Trait.MODE):
         step = -step  # stronger cooling is a lower temperature
@@ -153,8 +173,12 @@ def for_thermostats(effects: Effects) -> list[Intent]:
         amount = Amount(amount.value, amount.unit, "to")  # nobody turns the heating up by twenty-two
     level, by = _level_or_step(amount, step, effects, (1, 1, 3))
     settings = ({"mode": mode} if mode else {}) | ({} if level is None else {"temperature": level, **unit})
-    intents: list[Intent] = [("turn_on_thermostat", {})] * bool(not mode and (power and (is_off or not (by or settings)) or too and is_off))
-    intents += [("set_thermostat", settings)] * bool(settings) + [("adjust_temperature", {"by": by, **unit})] * bool(by and not (too and is_off))
+    intents: list[Intent] = [("turn_on_thermostat", {})] * bool(
+        not mode and ((power and (is_off or not (by or settings))) or (too and is_off))
+    )
+    intents += [("set_thermostat", settings)] * bool(settings) + [("adjust_temperature", {"by": by, **unit})] * bool(
+        by and not (too and is_off)
+    )
     if not intents and not effects.left:
         if effects.is_wanted:
             return [("turn_on_thermostat", {})]
@@ -164,10 +188,21 @@ def for_thermostats(effects: Effects) -> list[Intent]:
 
 def _mode(effects: Effects, starting: object, too: int) -> str | None:
     """The mode that was said, or that "turn on the heating" implies of a device that can also cool."""
-    said = next((part for part in effects.left if "mode" in part and ("verb" not in part or effects.frame.has("trait"))), None)
-    if said and ("step" not in said or effects.frame.has("relation") and not effects.peek("amount") or effects.peek("action") or "mode" in {p.get("trait") for p in effects.frame.effects}):
+    said = next(
+        (part for part in effects.left if "mode" in part and ("verb" not in part or effects.frame.has("trait"))), None
+    )
+    if said and (
+        "step" not in said
+        or (effects.frame.has("relation") and not effects.peek("amount"))
+        or effects.peek("action")
+        or "mode" in {p.get("trait") for p in effects.frame.effects}
+    ):
         mode: str = effects.take("mode")
         return mode
-    wanted = {1: "heat", -1: "cool"}.get(too) or {"heating": "heat", "heater": "heat", "cooler": "cool"}.get(effects.thing or "")
-    modes = {mode for device in effects.devices if (ability := device.abilities.get(Trait.MODE)) for mode in ability.choices}
+    wanted = {1: "heat", -1: "cool"}.get(too) or {"heating": "heat", "heater": "heat", "cooler": "cool"}.get(
+        effects.thing or ""
+    )
+    modes = {
+        mode for device in effects.devices if (ability := device.abilities.get(Trait.MODE)) for mode in ability.choices
+    }
     return wanted if starting and {"heat", "cool"} <= modes else None

@@ -67,12 +67,24 @@ def continued(frame: Frame, last: Recalled, scene: Scene) -> Frame:
         return frame
     before = Frame(last.effects, (mention_of(last.devices),) if last.devices else (), roles=frozenset({"verb"}))
     names_a_target = any(mention.has(*NOMINAL, "other", "all", "home") for mention in frame.mentions)
-    if names_a_target and not frame.is_decisive and frame.has("also", "joiner", "corrects", "instead", "again", "other"):
-        if frame.has("provide", "wish") or any(_is_scene(mention, scene) for mention in frame.mentions) and last.effects[0].get("action") != "on":
+    if (
+        names_a_target
+        and not frame.is_decisive
+        and frame.has("also", "joiner", "corrects", "instead", "again", "other")
+    ):
+        if frame.has("provide", "wish") or (
+            any(mention.is_a_scene(scene.index) for mention in frame.mentions) and last.effects[0].get("action") != "on"
+        ):
             return frame
-        return replace(frame, effects=last.effects, mentions=tuple(_like_before(m, last, scene) for m in frame.mentions))
+        return replace(
+            frame, effects=last.effects, mentions=tuple(_like_before(m, last, scene) for m in frame.mentions)
+        )
     if names_a_target:
-        return replace(frame, mentions=tuple(_like_before(m, last, scene) for m in frame.mentions)) if frame.has("also", "corrects", "one") else frame
+        return (
+            replace(frame, mentions=tuple(_like_before(m, last, scene) for m in frame.mentions))
+            if frame.has("also", "corrects", "one")
+            else frame
+        )
     if frame.effects and all(part.any(("more", "size")) and "step" not in part for part in frame.effects):
         return _further(frame, before)
     if frame.is_decisive and frame.has("corrects") and not frame.has("mild"):
@@ -94,7 +106,3 @@ def _like_before(mention: Mention, last: Recalled, scene: Scene) -> Mention:
     if not last.devices:
         return mention if mention.head else mention.plus(implicit(thing="everything"))
     return mention.like(mention_of(last.devices), scene.index)
-
-
-def _is_scene(mention: Mention, scene: Scene) -> bool:
-    return bool(mention.head and (mention.head.get("name") or 0) & scene.index.being("scene"))

@@ -1,16 +1,14 @@
 """Reads a sentence with no model: words, parts, clauses, frames, devices, calls."""
 
-from dataclasses import replace
-
 from housecall.functions.catalog import Catalog
-from housecall.languages.language import Language, phrase
+from housecall.languages.language import Language
 from housecall.languages.lexicon import Lexicon, grammar
 from housecall.languages.numbers import Numbers
 from housecall.languages.text import tokens
 from housecall.understanding.courtesy import Courtesy
 from housecall.understanding.index import HomeIndex
 from housecall.understanding.interpreter import Interpreter
-from housecall.understanding.meaning import Act, Answer, Ask, Cancel, Chat, Context, Decline, Reading, Undo, Unsure
+from housecall.understanding.meaning import Act, Answer, Ask, Cancel, Context, Decline, Reading, Undo, Unsure
 from housecall.understanding.mishearing import Mender
 from housecall.understanding.own_phrases import OwnPhrases
 from housecall.understanding.parts import HEADS, NOMINAL, Part, implicit
@@ -25,7 +23,19 @@ from housecall_devices.home import Home
 
 LONGEST_TEXT = 500  # characters
 # A sentence that ends in one of these has more to come.
-_DANGLING = ("joiner", "or", "relation", "prep", "article", "except", "corrects", "negation", "condition", "fronts", "request")
+_DANGLING = (
+    "joiner",
+    "or",
+    "relation",
+    "prep",
+    "article",
+    "except",
+    "corrects",
+    "negation",
+    "condition",
+    "fronts",
+    "request",
+)
 
 
 class Rules:
@@ -50,12 +60,14 @@ class Rules:
             verdict = Verdict(Act((call,)), f"a phrase of {call.name}")
         else:
             verdict, parts = self._interpret(words or tokens(text), is_asked, scene, notes)
-        verdict, own = self._with_own_functions(verdict, words, parts)
+        verdict = self._own.considered(verdict, words, parts)
         if verdict.devices:
             listed = tagger.index.listed(verdict.devices)
-            notes.append("candidates: " + ", ".join(device.name for device in listed[:10]) + " ..." * (len(listed) > 10))
+            notes.append(
+                "candidates: " + ", ".join(device.name for device in listed[:10]) + " ..." * (len(listed) > 10)
+            )
         notes.append(f"{type(verdict.meaning).__name__.lower()}: {verdict.why}")
-        evidence = evidence_for(verdict, parts, tagger.index, own)
+        evidence = evidence_for(verdict, parts, tagger.index)
         return Reading(verdict.meaning, evidence, _next_context(verdict, parts, context), tuple(notes))
 
     def is_complete(self, text: str, area: str | None) -> bool:
@@ -68,7 +80,7 @@ class Rules:
 
     def fold(self, text: str) -> str:
         """A key under which two sayings of one phrase are equal."""
-        return "".join(self._courtesy.removed(tokens(text)))
+        return self._courtesy.key(tokens(text))
 
     def vocabulary(self) -> list[str]:
         """Names worth biasing a recogniser with, the most useful first."""
@@ -91,7 +103,9 @@ class Rules:
         sites = browser.parameters["site"].choices if browser else ()
         return Lexicon("", ((tokens(site), "site", site) for site in sites if site != "home"))
 
-    def _interpret(self, words: list[str], is_asked: bool, scene: Scene, notes: list[str]) -> tuple[Verdict, list[Part]]:
+    def _interpret(
+        self, words: list[str], is_asked: bool, scene: Scene, notes: list[str]
+    ) -> tuple[Verdict, list[Part]]:
         """Reads the words as they are; failing that, with sound-alikes mended, and then with names taken apart."""
         tagger, mender = self._tools()
         last = recall(self._catalog, scene)
@@ -99,44 +113,37 @@ class Rules:
         if verdict := talk_verdict(tagged, scene):
             return verdict, []
         verdict, parts = _attempt(tagged, is_asked, scene, last, notes)
-        if mended := mender.mended(tagged) if not _is_sure(verdict) or _has_loose_joiner(tagged) else None:
-            again = [f'heard as: {" ".join(mended)}']
-            other, other_parts = _attempt(tagged := tagger.parts(words := mended), is_asked, scene, last, again)
-            if isinstance(other.meaning, Act | Ask):
+        if (not _is_sure(verdict) or _has_loose_joiner(tagged)) and (mended := mender.mended(tagged)):
+            again = [f"heard as: {' '.join(mended)}"]
+            other, other_parts = _attempt(tagger.parts(mended), is_asked, scene, last, again)
+            if _is_sure(other):
                 notes[:] = again
                 return other, other_parts
-        if not isinstance(verdict.meaning, Act | Chat) and any("name" in part for part in tagged):
+        if isinstance(verdict.meaning, Decline | Unsure) and any("name" in part for part in tagged):
             again = ["with names taken apart"]
             other, other_parts = _attempt(tagger.parts(words, whole_names=False), is_asked, scene, last, again)
-            if isinstance(verdict.meaning, Decline | Unsure) and isinstance(other.meaning, Act | Ask):
+            if _is_sure(other):
                 notes[:] = again
                 return other, other_parts
         return verdict, parts
 
-    def _with_own_functions(self, verdict: Verdict, words: list[str], parts: list[Part]) -> tuple[Verdict, frozenset[str]]:
-        """The user's own functions that a model should see, which may make a sentence worth its while."""
-        meaning = verdict.meaning
-        is_off_topic = verdict.why.startswith("it is about ")
-        if not self._own.functions or isinstance(meaning, Act) or verdict.veto not in (None, "a question", "a remark") and not is_off_topic:
-            if isinstance(meaning, Unsure) and not verdict.plausible and meaning.miss.key.startswith("miss.device"):
-                return replace(verdict, meaning=Decline(meaning.miss)), frozenset()
-            return verdict, frozenset()
-        own = self._own.related(words)
-        if not own and verdict.veto is None and (isinstance(meaning, Unsure) or any("verb" in part or "request" in part for part in parts[:3])):
-            own = frozenset(function.name for function in self._own.functions)
-        if not own or verdict.veto in ("a question", "a remark") or any(part.any(("negation", "later", "condition", "past", "hearsay")) for part in parts):
-            return verdict, frozenset()
-        miss = meaning.miss if isinstance(meaning, Unsure) else meaning.reason if isinstance(meaning, Decline) else phrase("miss.sentence")
-        return replace(verdict, meaning=Unsure(miss), veto=None), own
 
-
-def _attempt(tagged: list[Part], is_asked: bool, scene: Scene, last: Recalled, notes: list[str]) -> tuple[Verdict, list[Part]]:
+def _attempt(
+    tagged: list[Part], is_asked: bool, scene: Scene, last: Recalled, notes: list[str]
+) -> tuple[Verdict, list[Part]]:
     parts = settled(after_cancelling(tagged), scene.index, last.all_devices) + [implicit(mark=True)] * is_asked
     notes.append("parts: " + ", ".join(str(part) for part in parts if part.words))
     verdict = Interpreter(scene, last, notes).verdict(parts)
-    if isinstance(verdict.meaning, Act) and tagged[0].get("talk") == "yes" and scene.context.calls and verdict.devices == last.all_devices:
+    if (
+        isinstance(verdict.meaning, Act)
+        and tagged[0].get("talk") == "yes"
+        and scene.context.calls
+        and verdict.devices == last.all_devices
+    ):
         names = [call.name for call in verdict.meaning.calls]
-        if names == [call.name for call in scene.context.calls] and all(name.startswith(("unlock", "open")) for name in names):
+        if names == [call.name for call in scene.context.calls] and all(
+            name.startswith(("unlock", "open")) for name in names
+        ):
             return Verdict(Answer(yes=True), "yes, with the command repeated", veto="an answer"), parts
     return verdict, parts
 
@@ -146,7 +153,10 @@ def _is_sure(verdict: Verdict) -> bool:
 
 
 def _has_loose_joiner(parts: list[Part]) -> bool:
-    return any("joiner" in part and not before.any(NOMINAL) and after.any(HEADS) for before, part, after in zip(parts, parts[1:], parts[2:], strict=False))
+    return any(
+        "joiner" in part and not before.any(NOMINAL) and after.any(HEADS)
+        for before, part, after in zip(parts, parts[1:], parts[2:], strict=False)
+    )
 
 
 def _next_context(verdict: Verdict, parts: list[Part], context: Context) -> Context:
@@ -155,5 +165,7 @@ def _next_context(verdict: Verdict, parts: list[Part], context: Context) -> Cont
         return Context(verdict.meaning.calls)
     if isinstance(verdict.meaning, Cancel):
         return Context()
-    moved_on = any(part.any(NOMINAL) or part.get("topic") not in (None, "clock", "weather") for part in parts)
-    return Context(() if (moved_on or isinstance(verdict.meaning, Decline | Unsure) and verdict.why not in ("it is about clock", "it is about weather")) and not verdict.pending else context.calls, verdict.pending)
+    if verdict.pending or verdict.topic in ("clock", "weather"):
+        return Context(context.calls, verdict.pending)
+    moved_on = isinstance(verdict.meaning, Decline | Unsure) or any(part.any(NOMINAL | {"topic"}) for part in parts)
+    return Context() if moved_on else Context(context.calls)

@@ -13,6 +13,10 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
     """`topical` are the devices of the last turn, whose options may be named on their own."""
     parts = with_amounts(with_names(with_options(_with_sites(parts), index, topical), index))
     roles = {role for part in parts for role in part.tags}
+    if any("product" in part and part.get("thing") == "coffee" for part in parts) and not any(
+        part.get("thing") == "light" for part in parts
+    ):
+        parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
     for rule in (_pointer, _complaint, _preposition, _connective):
         parts = [rule(parts, position, roles) for position in range(len(parts))]
     return _without_vocative(parts)
@@ -53,7 +57,12 @@ def _pointer(parts: list[Part], position: int, roles: set[str]) -> Part:
         return Part(part.words, {**part.tags, "pronoun": True})
     if "size" in part and "oclock" in part and "verb" in after and not position:
         return part.retagged(later=True)
-    if "modal" in part and "able" in part and "passive" in roles and not beside(parts, position, -1, ("filler", "address", "polite")).tags:
+    if (
+        "modal" in part
+        and "able" in part
+        and "passive" in roles
+        and not beside(parts, position, -1, ("filler", "address", "polite")).tags
+    ):
         return part.retagged(wish=True)
     return part
 
@@ -65,10 +74,17 @@ def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
     if "relation" in part:
         return part.without("prep" if after.any(_VALUES) else "relation")
     if "action" in part:  # "the light on the porch"
-        others = any(other.any(("action", "step", "amount", "color", "asks")) and other is not part for other in parts[max(position - 8, 0) : position + 8])
+        others = any(
+            other.any(("action", "step", "amount", "color", "asks")) and other is not part
+            for other in parts[max(position - 8, 0) : position + 8]
+        )
         locates = after.any(NOMINAL) and (others or "verb" not in roles)
         before = at(parts, position - 1)
-        return part.only(["prep"]) if locates and (before.any(POINTING) or "action" in before and "verb" not in before) else part.without("prep")
+        return (
+            part.only(["prep"])
+            if locates and (before.any(POINTING) or ("action" in before and "verb" not in before))
+            else part.without("prep")
+        )
     return part
 
 
@@ -76,8 +92,16 @@ def _connective(parts: list[Part], position: int, roles: set[str]) -> Part:
     part, after = parts[position], beside(parts, position, 1, ("filler", "article", "prep", "polite"))
     if "except" in part and "contrast" in part:
         return part.only(["except"]) if after.any(POINTING) else part.retagged(joiner=True, contrast=True)
+    if "hurries" in part and "verb" in at(parts, position + 1):
+        return part.retagged(filler=True)
+    if "relation" in part and "verb" in at(parts, position + 1) and not at(parts, position + 1).any(_VALUES):
+        return part.retagged(filler=True, binds=True, purpose=True)  # the "to" of "tell it to stop"
+    if "origin" in at(parts, position - 1) and part.any(_VALUES) and "relation" in at(parts, position + 1):
+        return part.retagged(filler=True)  # "from red to blue"
+    if "asks_at_the_end" in part and position and not beside(parts, position, 1, ("filler", "also")).tags:
+        return part.retagged(asks=True)
     if "corrects" in part and "negation" in part:
-        rights = not position or after.any(("verb", "corrects")) or "rights" in at(parts, position + 1)
+        rights = after.any(("fronts", "corrects", "request")) or "rights" in at(parts, position + 1)
         return part.without("negation" if rights else "corrects")
     if "talk" in part and len(part.tags) == 1:
         return Part(part.words, {**part.tags, "filler" if part.get("talk") == "yes" else "unknown": True})
@@ -94,6 +118,6 @@ def _without_vocative(parts: list[Part]) -> list[Part]:
         return parts
     if name.text.endswith(("s", "ly", "ed", "ing", "nt")) or after.any(HEADS):
         return parts
-    if after.any(("verb", "request", "wish", "polite", "subject")):
+    if after.any(("verb", "request", "wish", "polite", "subject")) and "binds" not in parts[first + 1].without("verb"):
         return [*parts[:first], name.retagged(address=True), *parts[first + 1 :]]
     return parts

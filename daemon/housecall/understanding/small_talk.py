@@ -9,14 +9,36 @@ from housecall.understanding.verdict import Halt, Scene, Verdict, declined
 from housecall_devices.device import Kind
 
 _MOST_KINDS_READ_OUT = 6
-_OFFERED = (Kind.LIGHT, Kind.SWITCH, Kind.CLIMATE, Kind.COVER, Kind.FAN, Kind.LOCK, Kind.VACUUM, Kind.SCENE, Kind.MOUNT, Kind.SCREEN, Kind.VALVE, Kind.SENSOR)
+_OFFERED = (
+    Kind.LIGHT,
+    Kind.SWITCH,
+    Kind.CLIMATE,
+    Kind.COVER,
+    Kind.FAN,
+    Kind.LOCK,
+    Kind.VACUUM,
+    Kind.SCENE,
+    Kind.MOUNT,
+    Kind.SCREEN,
+    Kind.VALVE,
+    Kind.SENSOR,
+)
 
 
 def talk_verdict(parts: list[Part], scene: Scene) -> Verdict | None:
     """None unless such words are all that the sentence holds, or it ends by being taken back."""
-    said = [part for part in parts if "talk" in part or not (is_idle(part) or part.any(("request", "mild", "mark", "joiner")))]
+    said = [
+        part
+        for part in parts
+        if "talk" in part or not (is_idle(part) or part.any(("request", "mild", "mark", "joiner")))
+    ]
     kinds = [part.get("talk") for part in said]
-    if kinds and kinds[-1] == "cancel" and not any("topic" in part for part in parts) and (len(kinds) == 1 or "verb" not in said[-1] or said[-2].any(EFFECTS | {"thing", "name", "talk"})):
+    if (
+        kinds
+        and kinds[-1] == "cancel"
+        and not any("topic" in part for part in parts)
+        and (len(kinds) == 1 or "verb" not in said[-1] or said[-2].any(EFFECTS | {"thing", "name", "talk"}))
+    ):
         return Verdict(Cancel(), "it was taken back", veto="it was taken back")
     if kinds[:1] == ["no"] and all(part.any(("talk", "negation", "pronoun")) for part in said) and "undo" not in kinds:
         kinds = ["no"]
@@ -32,7 +54,11 @@ def talk_verdict(parts: list[Part], scene: Scene) -> Verdict | None:
 def after_cancelling(parts: list[Part]) -> list[Part]:
     """What follows "never mind", if that is a new command."""
     for position in reversed(range(len(parts) - 1)):
-        if parts[position].get("talk") == "cancel" and parts[position + 1].any(("verb", "request", "wish", "contrast")) and "verb" not in parts[position]:
+        if (
+            parts[position].get("talk") == "cancel"
+            and parts[position + 1].any(("verb", "request", "wish", "contrast"))
+            and "verb" not in parts[position]
+        ):
             return parts[position + 1 :]
     return parts
 

@@ -65,7 +65,9 @@ class Tagger:
             options[start + 1]["word" if in_a_name else "unknown"] = True
         return options
 
-    def _names(self, words: list[str], start: int, numbers: list[tuple[float, int] | None]) -> Iterator[tuple[int, Tags]]:
+    def _names(
+        self, words: list[str], start: int, numbers: list[tuple[float, int] | None]
+    ) -> Iterator[tuple[int, Tags]]:
         """Names as they were said, and with their numbers in digits."""
         names = self.index.names
         yield from names.matches(words, start)

@@ -1,4 +1,4 @@
-"""Which devices a mention stands for. A word that is not recognised narrows the choice to nothing: it never widens it."""
+"""Which devices a mention stands for. An unknown word narrows the choice to nothing, and never widens it."""
 
 from collections.abc import Callable, Iterator
 from functools import reduce
@@ -12,6 +12,7 @@ from housecall.understanding.things import INNER_ROOMS, thing
 from housecall.understanding.verdict import Scene
 from housecall_devices.device import Kind
 
+_SERVE_THE_HOME = ("thermostat", "heating", "vacuum")
 Able = Callable[[Devices], Devices]  # narrows devices to those that can do what was asked
 
 
@@ -21,7 +22,7 @@ class Ambiguous(Exception):
         self.choices = choices
 
 
-def candidates(mention: Mention, scene: Scene, able: Able) -> Devices:
+def candidates(mention: Mention, scene: Scene, able: Able = lambda devices: devices) -> Devices:
     """Every device that fits the words, by their closest sense that any does."""
     index = scene.index
     if mention.has("unknown"):
@@ -44,7 +45,11 @@ def chosen(mention: Mention, found: Devices, scene: Scene) -> Devices:
         rooms = index.places(mention.places[-1])
         if len(rooms) > 1 and not mention.has("all") and mention.places[-1].get("room") != "outside":
             found = found & scene.here or _in_one_room(found, index)  # one of several bedrooms
-    elif not (mention.has("home", "recalled") or mention.has("all") and not mention.has("here") or mention.among and several):
+    elif not (
+        mention.has("home", "recalled")
+        or (mention.has("all") and not mention.has("here"))
+        or (mention.among and several)
+    ):
         found = _nearest(mention, found, scene, several)
     if found & (found - 1) and not together:
         raise Ambiguous(found)
@@ -54,13 +59,24 @@ def chosen(mention: Mention, found: Devices, scene: Scene) -> Devices:
 def _nearest(mention: Mention, found: Devices, scene: Scene, several: bool) -> Devices:
     index = scene.index
     beside = union(map(index.within, index.places(mention.near))) if mention.near else 0
-    if several and not mention.has("here") and not found & ~index.of_kinds((Kind.LOCK, Kind.COVER)) and mention.thing in ("door", "lock"):
+    if (
+        several
+        and not mention.has("here")
+        and not found & ~index.of_kinds((Kind.LOCK, Kind.COVER))
+        and mention.thing in ("door", "lock")
+    ):
         return found & beside or found  # nobody who locks "the doors" means those of one room
     if several and mention.descriptions[:-1] and not mention.has("here") and not found & (beside | scene.here):
         return found
-    if nearby := found & beside or found & scene.here:
-        return nearby
-    if mention.has("here") and scene.area and not mention.has("name"):
+    nearby = found & beside or found & scene.here
+    if mention.has("both") and nearby.bit_count() != 2:
+        if found.bit_count() > 2:
+            raise Ambiguous(found)
+        return found
+    if nearby or mention.has("every"):
+        return nearby or found
+    # "It's cold in here" is for the thermostat wherever that hangs, but "the fan in here" is no fan elsewhere.
+    if mention.has("here") and scene.area and not mention.has("name") and mention.thing not in _SERVE_THE_HOME:
         return 0
     return found if mention.has("plural") and mention.has("other") else _in_one_room(found, index)
 
@@ -72,7 +88,11 @@ def _in_one_room(found: Devices, index: HomeIndex) -> Devices:
 
 
 def _is_particular(mention: Mention) -> bool:
-    return len(mention.descriptions) > 1 or mention.has("name") and not mention.has("thing") or mention.among is not None and not mention.places
+    return (
+        len(mention.descriptions) > 1
+        or (mention.has("name") and not mention.has("thing"))
+        or (mention.among is not None and not mention.places)
+    )
 
 
 def _described(mention: Mention, scene: Scene) -> Iterator[Devices]:
@@ -85,14 +105,27 @@ def _described(mention: Mention, scene: Scene) -> Iterator[Devices]:
         if mention.among is not None or mention.has("one"):
             yield from (exactly, loosely)
         elif words:
-            yield index.known_by(exactly, {singular(word) for part in words for word in part.words})
+            yield index.known_by(
+                exactly & ~index.being("scene"), {singular(word) for part in words for word in part.words}
+            )
         return
+    if words and head.get("thing") == "scene":  # "night mode" is not "Movie Night"
+        loosely &= union(
+            index.having("first", "".join(part.words)) | (part.get("name") or 0) for part in words
+        ) | index.having("first", words[0].get("modifier") or "")
+        exactly &= loosely
     for senses in _senses(head, mention, scene, bool(words)):
         yield senses & exactly
         if words:
             yield senses & loosely
-    if len(words) == 1 and (named := words[0].get("name")) and head.get("thing") in ("plug", "switch", "scene", "light"):
-        yield named & (index.being("light") | index.being("lighting_switch")) if head.get("thing") == "light" else named  # "the TV socket"
+    if (
+        len(words) == 1
+        and (named := words[0].get("name"))
+        and head.get("thing") in ("plug", "switch", "scene", "light")
+    ):
+        yield (
+            named & (index.being("light") | index.being("lighting_switch")) if head.get("thing") == "light" else named
+        )  # "the TV socket"
 
 
 def _senses(head: Part, mention: Mention, scene: Scene, has_words: bool) -> Iterator[Devices]:
@@ -107,12 +140,16 @@ def _senses(head: Part, mention: Mention, scene: Scene, has_words: bool) -> Iter
     yield being | named
     what = thing(word)
     for other in what.like:
-        needed = index.having("mode", what.mode) | ~index.having("kind", Kind.CLIMATE) if what.mode else index.everything
+        needed = (
+            index.having("mode", what.mode) | ~index.having("kind", Kind.CLIMATE) if what.mode else index.everything
+        )
         yield index.being(other) & needed
     if word == "heating":
         yield index.being("thermostat") & ~index.having("mode", "cool")
     if has_words:
-        yield index.of_kinds(what.kinds) & (index.having("thing", word) if word not in ("plug", "switch") else index.everything)
+        yield index.of_kinds(what.kinds) & (
+            index.having("thing", word) if word not in ("plug", "switch") else index.everything
+        )
 
 
 def _placed(mention: Mention, scene: Scene) -> Iterator[Devices]:
@@ -123,6 +160,13 @@ def _placed(mention: Mention, scene: Scene) -> Iterator[Devices]:
     yield reduce(and_, inside, index.everything)
     if places:
         yield reduce(and_, named)
-    are_adjacent = len(places) > 1 and mention.parts.index(places[-1]) - mention.parts.index(places[0]) == len(places) - 1
-    if are_adjacent and all(inside) and places[-1].get("room") not in INNER_ROOMS and not any(part.get("room") in ("upstairs", "downstairs", "outside") for part in places):
+    are_adjacent = (
+        len(places) > 1 and mention.parts.index(places[-1]) - mention.parts.index(places[0]) == len(places) - 1
+    )
+    if (
+        are_adjacent
+        and all(inside)
+        and places[-1].get("room") not in INNER_ROOMS
+        and not any(part.get("room") in ("upstairs", "downstairs", "outside") for part in places)
+    ):
         yield union(inside)  # 客厅厨房的灯

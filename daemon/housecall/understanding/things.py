@@ -20,6 +20,7 @@ class Thing:
     classes: tuple[str, ...] = ()
     every: Kind | None = None  # all of this kind are it, whatever their names
     includes: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
     like: tuple[str, ...] = ()  # what people may mean by the word where there is no such device
     mode: str | None = None  # those others must have this mode
     together: bool = False  # the singular means all of them in a room
@@ -32,7 +33,7 @@ THINGS = {
     "spotlight": Thing((Kind.LIGHT, Kind.SWITCH), together=True),
     "strip": Thing((Kind.LIGHT, Kind.SWITCH)),
     "chandelier": Thing((Kind.LIGHT, Kind.SWITCH)),
-    "fan": Thing(_AIR, every=Kind.FAN, together=True),
+    "fan": Thing(_AIR, every=Kind.FAN, excludes=("purifier", "humidifier", "dehumidifier"), together=True),
     "plug": Thing((Kind.SWITCH, Kind.LIGHT), ("outlet",)),
     "switch": Thing((Kind.SWITCH, Kind.LIGHT), ("switch",)),
     "curtain": Thing(_COVER, ("curtain",), like=("blind", "shade", "plain_cover"), together=True),
@@ -41,7 +42,12 @@ THINGS = {
     "shutter": Thing(_COVER, ("shutter",), like=("blind", "shade", "plain_cover"), together=True),
     "awning": Thing(_COVER, ("awning",)),
     "plain_cover": Thing(_COVER, ("unspecified",)),
-    "cover": Thing(_COVER, ("curtain", "blind", "shade", "shutter", "unspecified"), includes=("curtain", "blind", "shade", "shutter"), together=True),
+    "cover": Thing(
+        _COVER,
+        ("curtain", "blind", "shade", "shutter", "unspecified"),
+        includes=("curtain", "blind", "shade", "shutter"),
+        together=True,
+    ),
     "window": Thing((Kind.COVER, Kind.BINARY_SENSOR), ("window",)),
     "garage": Thing((Kind.COVER, Kind.LOCK, Kind.BINARY_SENSOR), ("garage", "garage_door")),
     "gate": Thing((Kind.COVER, Kind.LOCK, Kind.BINARY_SENSOR), ("gate",)),
@@ -90,7 +96,9 @@ BY_KIND = {
     Kind.SCREEN: "screen",
 }
 # These often end a name ("TV light"), so a device word before one is no separate target.
-ENDS_NAMES = frozenset({"light", "lamp", "strip", "plug", "switch", "fan", "door", "lock", "valve", "scene", "button", "sensor"})
+ENDS_NAMES = frozenset(
+    {"light", "lamp", "strip", "plug", "switch", "fan", "door", "lock", "valve", "scene", "button", "sensor"}
+)
 # "The bedroom" may be any of these, and "the master bedroom" the only bedroom.
 ROOMS_WITHIN = {
     "bedroom": ("master_bedroom", "guest_room", "kids_room"),

@@ -28,6 +28,8 @@ class Verdict:
     veto: str | None = None
     plausible: frozenset[str] = frozenset()  # functions that could be meant, where the rules are unsure
     pending: Pending | None = None
+    topic: str | None = None  # what it is about, where that is beyond Housecall
+    is_open: bool = False  # an order that nothing built in explains, and so perhaps one for the user's own functions
 
 
 class Halt(Exception):
@@ -43,4 +45,4 @@ def declined(key: str, why: str, /, **values: object) -> Verdict:
 
 
 def not_understood(why: str) -> Verdict:
-    return Verdict(Unsure(phrase("miss.sentence")), why)
+    return Verdict(Unsure(phrase("miss.sentence")), why, is_open=True)

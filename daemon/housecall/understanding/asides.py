@@ -1,0 +1,62 @@
+"""What a remark beside a command adds to it: where it is meant, or what "it" is."""
+
+from dataclasses import replace
+
+from housecall.understanding.clauses import Clause, Mood
+from housecall.understanding.frames import Frame, frames
+from housecall.understanding.mentions import Mention
+from housecall.understanding.parts import NOMINAL, PLACES, implicit
+from housecall.understanding.verdict import Scene
+
+ABOUT_A_FEELING = {
+    "dark": "light",
+    "bright": "light",
+    "cold": "thermostat",
+    "hot": "thermostat",
+    "stuffy": "fan",
+    "dirty": "vacuum",
+}
+
+
+def in_the_light_of(frame: Frame, found: list[Clause], position: int, scene: Scene) -> Frame:
+    """ "It's dark in the kitchen, turn on the light". Only the clauses on either side count."""
+    for clause in (*found[max(position - 1, 0) : position], *found[position + 1 : position + 2]):
+        if clause.mood is not Mood.COMMAND and not clause.aside and len(frame.mentions) <= 1:
+            frame = _informed(frame, clause, scene)
+    return frame
+
+
+def _informed(frame: Frame, clause: Clause, scene: Scene) -> Frame:
+    mention = frame.mentions[0] if frame.mentions else Mention()
+    if mention.has(*PLACES, "here", "all", "home") or (mention.has("name") and not mention.has("thing")):
+        return frame
+    named = [
+        one for other in frames(clause.parts, scene.index) for one in other.mentions if _names_something(one, clause)
+    ]
+    told = named[0] if len(named) == 1 else Mention()
+    if told.has("unknown") and not told.head and "complaint" in clause.roles:
+        return replace(frame, mentions=(mention.plus(*told.parts),))  # a room that is not known is not this one
+    if not mention.has(*NOMINAL):
+        is_about_it = mention.has("pronoun") or (not frame.implied and clause.roles & {"complaint", "told", "copula"})
+        if told.head and is_about_it:
+            return replace(frame, mentions=(told,))
+        feeling = next((part.get("complaint") for part in clause.parts if "complaint" in part), None)
+        if feeling in ABOUT_A_FEELING and not frame.has("trait", "implied"):
+            mention = mention.plus(implicit(thing=ABOUT_A_FEELING[feeling]))
+    if told.places and not told.head and clause.mood is Mood.REMARK and _is_where_it_is_meant(frame, clause, told):
+        mention = mention.plus(*told.places)
+    return replace(frame, mentions=(mention,)) if mention.parts else frame
+
+
+def _names_something(mention: Mention, clause: Clause) -> bool:
+    return mention.has(*NOMINAL) or (
+        mention.has("unknown") and "complaint" in clause.roles and "purpose" not in clause.roles
+    )
+
+
+def _is_where_it_is_meant(frame: Frame, clause: Clause, told: Mention) -> bool:
+    """Whoever is going to the bedroom wants its light on, but the light that they want off is this one."""
+    if told.places[0].get("room") in ("outside", "upstairs", "downstairs"):
+        return False
+    switches_off = any(part.get("action") in ("off", "close") for part in frame.effects)
+    return not (switches_off and clause.roles & {"relation", "heading"})
