@@ -148,6 +148,12 @@ async def test_the_way_of_calling_follows_the_model_unless_it_is_set(fake_ollama
         assert await model.calling() == expected
 
 
+async def test_smollm2_is_held_to_a_schema_although_it_has_tools(fake_ollama):
+    fake_ollama.has(["completion", "tools"], **{"llama.vocab_size": 49152})
+    async with model_with() as model:
+        assert await model.calling() == "schema"
+
+
 async def test_a_real_model_streams_and_stays_loaded(real_ollama):
     async with model_with(name=TINY_MODEL, timeout=200) as model:
         await model.check()

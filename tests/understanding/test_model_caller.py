@@ -4,9 +4,10 @@ import json
 from contextlib import aclosing
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
+from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.functions.catalog import make_catalog
 from housecall.functions.own import from_settings
@@ -17,8 +18,9 @@ from housecall.models.server import ToolCall
 from housecall.settings.functions import FunctionSettings
 from housecall.settings.models import ModelSettings
 from housecall.understanding.model_caller import ModelCaller
-from housecall.understanding.model_offer import LARGEST_OFFER
+from housecall.understanding.model_offer import LARGEST_OFFER, Offers
 from housecall.understanding.model_replies import calls_in
+from housecall.understanding.model_tidying import Tidier
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.home import Home
 from tests.support.ollama import TINY_MODEL, calls, says
@@ -97,6 +99,7 @@ COSY = "cosy hall", guessed("turn_on_light adjust_brightness", "hall")
         (LIGHTS_ON, "turn_off_light", {}, "not_asked"),
         (LIGHTS_ON, "launch_rocket", {}, "unknown_function"),
         (LIGHTS_ON, "feed_fish", {}, "not_asked"),
+        (HALL_ON, "turn_on_light", {"device": "the_hall_light"}, "turn_on_light hall"),
         (HALL_ON, "turn_on_light", {}, "turn_on_light hall"),
         (HALL_ON, "turn_on_light", {"room": "all"}, "turn_on_light hall"),
         (HALL_ON, "turn_on_light", {"device": "Hall Light", "room": "Lounge"}, "turn_on_light hall"),
@@ -124,6 +127,27 @@ COSY = "cosy hall", guessed("turn_on_light adjust_brightness", "hall")
 async def test_a_call_is_run_asked_about_or_refused(fake_ollama, said, name, arguments, expected):
     fake_ollama.on_tools = calls((name, arguments))
     assert await outcome(*said) == [expected]
+
+
+ANYTHING = st.sampled_from(
+    [None, "", " ", "all", "none", "Hall", "Lounge", "Floor Lamp", "light", "red", "60", 60, 0, -1, 1e999, True, [], {}]
+)
+
+
+@given(
+    st.sampled_from([*CATALOG]), st.dictionaries(st.sampled_from(["device", "room", "brightness", "color"]), ANYTHING)
+)
+@example("turn_on_light", {"brightness": "60", "room": "all", "color": "red", "device": " "})
+def test_whatever_a_model_writes_only_what_was_said_is_run(name, arguments):
+    (text, evidence), home = HALL_60, Home(DEVICES)
+    offers = Offers(home, CATALOG)
+    tidied = Tidier(offers, ["none"], text, "Lounge", evidence).tidy(
+        offers.of(CATALOG[name], "Lounge", evidence), arguments
+    )
+    (verdict,) = Guard(home, CATALOG).check([Call(name, tidied, Origin.MODEL)], "Lounge", evidence)
+    if not isinstance(verdict, Refused) and name != "get_state":
+        changes = [(order.device.id, order.change) for order in verdict.orders]
+        assert changes == [("hall", {Trait.POWER: True, Trait.BRIGHTNESS: 60})]
 
 
 async def test_one_of_several_named_devices_is_not_widened_to_all(fake_ollama):

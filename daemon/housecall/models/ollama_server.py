@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _LOAD_OPTIONS = {"num_ctx": CONTEXT_TOKENS}  # a request that differed in these would reload the model
 _FOR_EVER = -1
+_SMOLLM_VOCABULARY = 49152
 _LOAD_SECONDS = 600  # from an SD card
 _LOOK_UP_SECONDS = 5
 _LONGEST_REPLY = 20_000  # characters; far beyond any `max_tokens`
@@ -135,7 +136,8 @@ class OllamaModel:
 def _better_calling(description: "ollama.ShowResponse") -> Calling:
     if description.capabilities and "tools" not in description.capabilities:
         return "schema"
-    return "tools"
+    # SmolLM2 has tools, but makes more right calls under a schema. An import keeps no name, only its vocabulary.
+    return "schema" if (description.modelinfo or {}).get("llama.vocab_size") == _SMOLLM_VOCABULARY else "tools"
 
 
 def _on_the_wire(message: Message) -> dict[str, Any]:

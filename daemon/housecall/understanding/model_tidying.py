@@ -3,6 +3,7 @@
 Anything else that is wrong with a call is left in it, so that the guard refuses it and gives the reason.
 """
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -32,7 +33,9 @@ class Tidier:
             return given
         target: Target = {}
         if isinstance(function, DeviceFunction):
-            target = self._target(offered, {key: valid[key] for key in TARGET_FIELDS if given.pop(key, None)})
+            target = self._target(
+                offered, {key: valid[key] for key in TARGET_FIELDS if given.pop(key, None) and valid[key]}
+            )
         if function.name not in self.evidence.stated:
             return given | target  # a guess keeps its values: the user will be asked about them
         needed = {name for name, parameter in function.parameters.items() if parameter.required}
@@ -82,8 +85,8 @@ class Tidier:
             alike = [WHOLE_HOME, self.here or "", *(device.room or "" for device in offered.devices)]
         else:
             alike = [word for device in offered.devices for word in (device.name, device.kind, f"{device.kind}s")]
-        is_unknown_word = plain(name) in plain(self.text) and not self._addressed(offered, {key: name})
-        return is_unknown_word or plain(name) in map(plain, alike)
+        is_from_the_sentence = all(word in plain(self.text) for word in re.split(r"[\W_]+", name.casefold()))
+        return plain(name) in map(plain, alike) or (is_from_the_sentence and not self._addressed(offered, {key: name}))
 
     def _addressed(self, offered: Offered, target: Target) -> set[str]:
         try:
