@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from housecall.understanding.clauses import Clause, Mood
-from housecall.understanding.frames import Frame, frames
+from housecall.understanding.frames import Frame
+from housecall.understanding.framing import frames
 from housecall.understanding.mentions import Mention
 from housecall.understanding.parts import NOMINAL, PLACES, implicit
 from housecall.understanding.verdict import Scene
@@ -49,9 +50,12 @@ def _informed(frame: Frame, clause: Clause, scene: Scene) -> Frame:
 
 
 def _names_something(mention: Mention, clause: Clause) -> bool:
-    return mention.has(*NOMINAL) or (
-        mention.has("unknown") and "complaint" in clause.roles and "purpose" not in clause.roles
+    """A strange word may be a room in "the snug is dark" and "it's cold in the snug", but not in "the baby is cold"."""
+    complains = [part.get("complaint") for part in clause.parts if "complaint" in part]
+    may_be_a_room = (
+        bool(complains) and ("dark" in complains or "prep" in clause.roles) and "purpose" not in clause.roles
     )
+    return mention.has(*NOMINAL) or (mention.has("unknown") and may_be_a_room)
 
 
 def _is_where_it_is_meant(frame: Frame, clause: Clause, told: Mention) -> bool:

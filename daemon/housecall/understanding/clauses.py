@@ -67,7 +67,10 @@ class Clause:
             return Mood.QUESTION
         wished = "wish" in roles and (self.is_complete or "unknown" not in roles)
         has_a_subject = "subject" in roles and not (wished and "wish" in self.opener)
-        hints = "hint" in self.opener and "implied" not in self.opener
+        hints = ("hint" in self.opener and "implied" not in self.opener) or {
+            "excess",
+            "copula",
+        } <= self.opener.tags.keys()
         if has_a_subject or hints or roles & {"complaint", "reason"}:
             return Mood.REMARK
         if "negation" in roles or ("keeps" in roles and not roles & {"amount", "color"}):
@@ -127,6 +130,8 @@ def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
             asks = "asks" in part or "ponders" in part or ("inverted" in part and "joiner" in before)
             if part.any(("subject", "reason", "wish", "negation", "keeps")) or (asks and not is_han(part.text)):
                 return current.is_complete
+            if "article" in part and _opens_a_statement(current, parts, position):
+                return True
             return "complaint" in part and current.is_complete and "excess" in (current.roles | part.tags.keys())
         case Mood.NEGATED:
             if not current.is_complete:
@@ -136,6 +141,17 @@ def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
             return _ends_a_remark(current, parts, position)
         case _:
             return "verb" in part and "joiner" in before and "copula" in current.opener
+
+
+def _opens_a_statement(current: Clause, parts: list[Part], position: int) -> bool:
+    """ "Close the shades, the sun is low", heard with no comma."""
+    if (
+        not current.is_complete
+        or not current.roles & NOMINAL
+        or at(parts, position - 1).any(("prep", "joiner", "except"))
+    ):
+        return False
+    return any("copula" in part for part in parts[position + 1 : position + 4])
 
 
 def _goes_on_to_command(current: Clause, parts: list[Part], position: int) -> bool:
@@ -162,7 +178,7 @@ def _ends_a_remark(current: Clause, parts: list[Part], position: int) -> bool:
     if "verb" not in part or (before.any(_BINDING) and "closes" not in before):
         return False
     if is_han(part.text):
-        return before.any(("closes", "reason", "complaint"))
+        return before.any(("closes", "reason", "complaint")) or ("fronts" in part and "excess" in current.opener)
     after = beside(parts, position, 1, ("article", "filler"))
     if before.any(NOMINAL) and not after.any(POINTING | EFFECTS):
         return False  # "someone left the gate open"

@@ -125,7 +125,10 @@ class Commands:
         if not nearby:
             raise Halt(misses.miss(mention, self.scene))
         is_about_the_home = (
-            left_out & found and not left_out & nearby and mention.has("plural") and not mention.has("here", *PLACES)
+            left_out & found
+            and not (left_out & nearby and nearby & ~left_out)
+            and mention.has("plural")
+            and not mention.has("here", *PLACES)
         )
         return (found if is_about_the_home else nearby) & ~left_out
 

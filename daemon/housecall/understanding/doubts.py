@@ -14,7 +14,7 @@ from housecall.understanding.frames import Frame
 from housecall.understanding.index import Devices
 from housecall.understanding.meaning import Act, Chat, Unsure
 from housecall.understanding.mentions import Mention
-from housecall.understanding.parts import EFFECTS, HEADS, Part, implicit
+from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, Part, implicit
 from housecall.understanding.targets import Ambiguous, candidates, chosen
 from housecall.understanding.verdict import Halt, Scene, Verdict, declined
 
@@ -113,7 +113,7 @@ def unexplained(said: list[Frame], scene: Scene, topical: Devices) -> Verdict:
         if mention.has("unknown") and frame.has("action", "step", "amount", "color") and frame.has("verb", *HEADS):
             return replace(misses.miss(mention, scene), is_open=mention.head is None)
     if len(strange) <= _MOST_STRANGE_WORDS and any(
-        frame.has(*HEADS, "trait", "implied") and frame.has("verb", "action", "step", "wish") for frame in said
+        frame.has(*NOMINAL, "trait", "implied") and frame.has("verb", "action", "step", "wish") for frame in said
     ):
         unsure = Verdict(Unsure(phrase("miss.words", words=words)), why, is_open=True)
         with suppress(Halt):

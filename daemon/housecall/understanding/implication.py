@@ -46,8 +46,9 @@ def readings_of(frame: Frame, mention: Mention, scene: Scene, topical: Devices, 
     """The mention as it may be meant, the likeliest first. `follows`: the sentence has had a target already."""
     index = scene.index
     knows_the_places = all(map(index.places, mention.places))
-    if mention.has("other") and topical:
-        yield _the_other(mention, scene, topical)
+    if mention.has("other") and not frame.exceptions:
+        if topical:
+            yield _the_other(mention, scene, topical)
     elif mention.head or mention.among is not None or mention.has("unknown"):
         yield mention
         if (

@@ -113,6 +113,9 @@ class HomeIndex:
         classed = (name for name, what in THINGS.items() if first.device_class in what.classes)
         return next(named, None) or next(classed, BY_KIND.get(first.kind))
 
+    def pieces(self, words: list[str]) -> list[Part]:
+        return _pieces(words, nouns(), self._places)
+
     def _add_place(self, place: str) -> None:
         words = tokens(place)[:_LONGEST_NAME]
         self._add_name(words, "place", place)
@@ -145,7 +148,7 @@ class HomeIndex:
             self._sets[feature] |= bit
 
     def _features(self, words: list[str]) -> set[tuple[str, str]]:
-        pieces = _pieces(words, nouns(), self._places)
+        pieces = self.pieces(words)
         features = {
             (role, piece.get(role))
             for piece in pieces

@@ -8,7 +8,8 @@ from housecall.understanding import answers, doubts, questions
 from housecall.understanding.asides import in_the_light_of
 from housecall.understanding.clauses import Clause, Mood, clauses
 from housecall.understanding.commands import Commands
-from housecall.understanding.frames import Frame, frames
+from housecall.understanding.frames import Frame
+from housecall.understanding.framing import frames
 from housecall.understanding.meaning import Act, Cancel
 from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, Part
 from housecall.understanding.recall import Recalled, continued

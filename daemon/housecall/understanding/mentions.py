@@ -51,14 +51,21 @@ class Mention:
         """With the other's noun, if it has none: "the hall" in "the hall and porch lights"."""
         if self.head or not other.head or (self.has("pronoun") and not self.has(*NOMINAL)):
             return self
-        word = other.thing or index.word_for(other.head.get("name"))
-        if word is None:
-            return self
-        if self.has("other") and index.being(word) & index.having("kind", Kind.LIGHT):
-            word = "light"
-        return self.plus(
-            Part(other.head.words if other.thing else (), {**other.head.only(["plural"]).tags, "thing": word})
-        )
+        borrowed = [piece for part in other.descriptions for piece in _taken_apart(part, index)]
+        if not borrowed or "thing" not in borrowed[-1]:
+            word = index.word_for(other.head.get("name")) if "name" in other.head else None
+            return self.plus(implicit(thing=word)) if word else self
+        if self.has("other") and index.being(borrowed[-1].get("thing")) & index.having("kind", Kind.LIGHT):
+            return self.plus(implicit(thing="light"))
+        return self.plus(*(borrowed[-1:] if self.descriptions or self.has("other") else borrowed))
+
+
+def _taken_apart(part: Part, index: HomeIndex) -> list[Part]:
+    """A device's name as everyday words, without its room."""
+    if "name" not in part or "thing" in part:
+        return [part.without("name")]
+    pieces = index.pieces(list(part.words))
+    return [piece if piece.tags else piece.retagged(word=True) for piece in pieces if not piece.any(PLACES)]
 
 
 def mention_of(devices: Devices) -> Mention:

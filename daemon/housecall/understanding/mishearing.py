@@ -50,7 +50,7 @@ class Mender:
         for size in range(_MOST_PARTS_IN_A_NAME, 0, -1):
             for start in range(max(earliest, position - size + 1), min(position, len(parts) - size) + 1):
                 window = parts[start : start + size]
-                kept = ["".join(part.words) for part in window if part.any(_MEANT)]
+                kept = ["".join(part.words) for part in window if part.any(_MEANT) and "doubtful" not in part]
                 heard = "".join(word for part in window for word in part.words)
                 near = self._near_in_chinese(heard) if any(map(is_han, heard)) else self._near_in_letters(heard, window)
                 near = {key for key in near if key != heard and all(piece in key for piece in kept)}
@@ -110,7 +110,11 @@ class Mender:
 def _is_suspect(parts: list[Part], position: int) -> bool:
     part, before = parts[position], at(parts, position - 1)
     joins_nothing = "joiner" in part and not before.any(NOMINAL) and at(parts, position + 1).any(HEADS)
-    return "unknown" in part or (joins_nothing and position > 0)
+    return (
+        "unknown" in part
+        or ("doubtful" in part and before.any(NOMINAL | {"action"}))
+        or (joins_nothing and position > 0)
+    )
 
 
 def _grouped(pairs: Iterable[tuple[Key, str]]) -> dict[Key, list[str]]:

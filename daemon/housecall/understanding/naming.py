@@ -2,7 +2,7 @@
 
 from housecall.languages.text import is_han, tokens
 from housecall.understanding.index import Devices, HomeIndex, union
-from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, PLACES, Part, at, beside
+from housecall.understanding.parts import EFFECTS, HEADS, IDLE, NOMINAL, PLACES, Part, at, beside
 from housecall_devices.device import Kind, Trait
 
 _OF_A_NOUN = NOMINAL | {"plural", "product"}
@@ -70,6 +70,8 @@ def with_names(parts: list[Part], index: HomeIndex) -> list[Part]:
 
 def _noun_or_not(parts: list[Part], position: int, has_verb: bool) -> Part:
     part, before, after = parts[position], beside(parts, position, -1), at(parts, position + 1)
+    if "namesake" in part and _addresses_the_assistant(parts, position):
+        return part.retagged(address=True)
     if "flavour" in part and _leads_to_coffee(parts, position):
         return part.retagged(filler=True)
     if "color" in after and "shade" in part:
@@ -109,6 +111,21 @@ def _is_verb(parts: list[Part], position: int, has_verb: bool) -> bool:
     return not ("number" in after or ("action" in part and after.any(("action", "copula", "verb"))))
 
 
+def _addresses_the_assistant(parts: list[Part], position: int) -> bool:
+    """ "Computer, lights off" leaves the computer on."""
+    before, after = (beside(parts, position, direction, IDLE) for direction in (-1, 1))
+    if not any(
+        part.any(HEADS | {"trait", "implied"}) and "namesake" not in part
+        for part in parts[max(position - 8, 0) : position + 9]
+    ):
+        return False
+    if not before.tags:
+        return after.any(HEADS | {"verb", "request", "wish", "subject", "asks", "inverted"})
+    return not after.tags and not before.any(
+        ("article", "joiner", "except", "corrects", "prep", "all", "modifier", "place", "room")
+    )
+
+
 def _leads_to_coffee(parts: list[Part], position: int) -> bool:
     return beside(parts, position, 1, ("flavour", "joiner")).get("thing") in ("coffee", "kettle") or (
         "flavour" in at(parts, position + 1) and at(parts, position + 2).get("thing") == "coffee"
@@ -127,8 +144,8 @@ def _describing_or_not(parts: list[Part], position: int, index: HomeIndex) -> Pa
         return Part(part.words, {**part.only(["feel", "hint"]).tags, "filler": True, "implied": "vacuum"})
     if part.get("trait") == "mode" and _names_a_scene(before, index):
         return part.retagged(thing="scene")
-    if part.tags.keys() <= {"word", "modifier", "flavour"}:
-        return part.only(["word", "modifier"]) if part.any(NOMINAL) else part.retagged(unknown=True)
+    if part.tags.keys() <= {"word", "modifier", "flavour"} and part.any(NOMINAL):
+        return part.only(["word", "modifier"])
     if (
         "number" in part
         and "one" in part

@@ -1,5 +1,6 @@
 """Questions about devices, as calls of `get_state`."""
 
+from itertools import pairwise
 from typing import Any
 
 from housecall.calls.call import WHOLE_HOME, Call
@@ -49,6 +50,7 @@ _BY_STATE = {
     "locked": (Kind.LOCK,),
 }
 _PAIRED = {"off": "on", "closed": "open", "unlocked": "locked"}
+_OPPOSITE = _PAIRED | {one: other for other, one in _PAIRED.items()}
 _MOST_ASKED_ONE_BY_ONE = 12
 
 
@@ -105,6 +107,8 @@ def _asked(parts: list[Part]) -> tuple[str | None, str | None]:
     if is_of_heating and about in (None, "temperature") and any("sets" in part for part in parts):
         about = "target"
     states = {_STATES[action] for part in parts if (action := part.get("action")) in _STATES}
+    if len(states) == 1 and any("negation" in part and "action" in after for part, after in pairwise(parts)):
+        states = {_OPPOSITE[states.pop()]}  # 哪些灯没关
     if len(states) == 2 and "locked" in states and any("switching" in part for part in parts):
         states = {"locked"}
     return about, states.pop() if len(states) == 1 else None

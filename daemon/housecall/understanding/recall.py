@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from housecall.calls.call import Call
 from housecall.functions.catalog import Catalog
 from housecall.understanding.addressing import addressed
-from housecall.understanding.frames import Frame, amended
+from housecall.understanding.frames import Frame
 from housecall.understanding.index import Devices, union
 from housecall.understanding.mentions import Mention, mention_of
 from housecall.understanding.parts import NOMINAL, Amount, Part, implicit
+from housecall.understanding.sharing import amended
 from housecall.understanding.verdict import Scene
 
 _ACTIONS = {"turn_on": "on", "turn_off": "off", "activate": "on"} | {

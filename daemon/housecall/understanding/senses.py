@@ -13,7 +13,7 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
     """`topical` are the devices of the last turn, whose options may be named on their own."""
     parts = with_amounts(with_names(with_options(_with_sites(parts), index, topical), index))
     roles = {role for part in parts for role in part.tags}
-    if any("product" in part and part.get("thing") == "coffee" for part in parts) and not any(
+    if any("coffee" in (part.get("thing"), part.get("implied")) for part in parts) and not any(
         part.get("thing") == "light" for part in parts
     ):
         parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
@@ -36,20 +36,22 @@ def _complaint(parts: list[Part], position: int, roles: set[str]) -> Part:
         return part.retagged(filler=True)
     if "feel" in part:
         opener = beside(parts, position, -1, ("filler", "article", "size"))
-        said_so = opener.any(("subject", "copula")) and not roles & {"inverted", "asks"} - opener.tags.keys()
-        if "excess" in part or "excess" in before or said_so or not part.any(EFFECTS):
-            return part.retagged(complaint=part.get("feel"))
-    elif "excess" in part and "feel" in after:
-        return part.retagged(filler=True, excess=True)
-    elif "size" in part and "feel" in after and before.any(("article", "subject")) and "subject" in roles:
-        return part.retagged(filler=True)
-    return part
+        is_stated = opener.any(("subject", "copula")) and not (roles & {"inverted", "asks"}) - opener.tags.keys()
+        if "excess" in part or "excess" in before or is_stated or not part.any(EFFECTS):
+            return part.retagged(complaint=part.get("feel"), **part.only(["excess"]).tags)
+        return part
+    is_a_bit = "size" in part and before.any(("article", "subject")) and "subject" in roles  # "it's a bit cold"
+    return part.retagged(filler=True, excess=True) if "feel" in after and ("excess" in part or is_a_bit) else part
 
 
 def _pointer(parts: list[Part], position: int, roles: set[str]) -> Part:
     part, after = parts[position], at(parts, position + 1)
     if "article" in part and "subject" in part:  # "its" and "it's"
-        return part.only(["article"]) if "trait" in after and "step" not in after else part.without("article")
+        return (
+            part.only(["article"])
+            if after.any(("trait", "amount")) and "step" not in after
+            else part.without("article")
+        )
     if "article" in part and "pronoun" in part:
         determines = beside(parts, position, 1).any(NOMINAL | {"unknown", "one"})
         return part.without("pronoun" if determines else "article")
@@ -93,7 +95,7 @@ def _connective(parts: list[Part], position: int, roles: set[str]) -> Part:
     if "except" in part and "contrast" in part:
         return part.only(["except"]) if after.any(POINTING) else part.retagged(joiner=True, contrast=True)
     if "hurries" in part and "verb" in at(parts, position + 1):
-        return part.retagged(filler=True)
+        return part.retagged(filler=True, closes=True)
     if "relation" in part and "verb" in at(parts, position + 1) and not at(parts, position + 1).any(_VALUES):
         return part.retagged(filler=True, binds=True, purpose=True)  # the "to" of "tell it to stop"
     if "origin" in at(parts, position - 1) and part.any(_VALUES) and "relation" in at(parts, position + 1):
