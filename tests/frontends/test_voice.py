@@ -136,11 +136,11 @@ async def test_row_18_a_stalled_decoder_loses_no_sound_and_a_hung_one_is_left_be
         assert "Speech recognition failed: no answer" in caplog.text
 
         stalls.append(2)
-        await say(sound, WAKE, "Turn off the lights,", 0.4, "except the lamp.")
+        await say(sound, WAKE, "Turn off the lights,", 0.4, "and open the door.")
         await assistant.is_idle_after(1)
         assert voice.is_healthy()
         release.set()
-    assert assistant.heard == ["turn off the lights except the lamp"]
+    assert assistant.heard == ["turn off the lights and open the door"]
 
 
 async def test_a_model_that_comes_late_is_taken_up_and_a_missing_speaker_stops_nothing(

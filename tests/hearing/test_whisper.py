@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from housecall.hearing.log_mel import log_mel
 from housecall.hearing.whisper import WhisperRecogniser
 from housecall.hearing.whisper_tokens import Tokens
-from tests.support.speech import plain, spoken, whisper_model
+from tests.support.speech import JOHN, LINDA, plain, spoken, whisper_model
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +37,12 @@ def test_the_homes_names_decide_a_spelling(whisper):
     assert plain(whisper.transcribe(sound, ["kitchen", "Wemo plug"])) == "turn on the wemo plug"
 
 
+@pytest.mark.parametrize(("voice", "answer"), [(JOHN, "Yes."), (JOHN, "No."), (LINDA, "Yes.")])
+def test_a_one_word_answer_survives_the_prompt(whisper, voice, answer):
+    names = ["Hey Jarvis", "Living Room", "Kitchen", "Office", "Desk Lamp", "Coffee Maker", "Back Door"]
+    assert plain(whisper.transcribe(spoken(0.3, answer, 0.2, voice=voice), names)) == plain(answer)
+
+
 def test_speech_longer_than_the_short_window_is_heard_to_its_end(whisper):
     sound = spoken("Turn off the lights.", 15, "Open the door.", 0.2)
     assert plain(whisper.transcribe(sound, [])) == "turn off the lights open the door"
@@ -51,11 +57,12 @@ def test_a_runaway_is_tried_once_more_in_the_full_window(whisper, tokens, monkey
 
 
 @pytest.mark.parametrize(
-    ("first", "is_recited"), [(" Hey Jarvis, living room, fan.", True), (" Hey Jarvis, living room fan off.", False)]
+    ("first", "is_recited"),
+    [(" Hey Jarvis, living room, kitchen.", True), (" Hey Jarvis, living room fan off.", False)],
 )
 def test_a_recital_of_the_prompt_is_decoded_again_without_it(whisper, tokens, monkeypatch, first, is_recited):
     monkeypatch.setattr(whisper, "_model", model := Scripted(tokens, first, " Thank you."))
-    text = whisper.transcribe(np.ones(32000, np.float32), ["Hey Jarvis", "Living Room", "fan"])
+    text = whisper.transcribe(np.ones(32000, np.float32), ["Hey Jarvis", "Living Room", "Kitchen", "fan"])
     assert text == ("Thank you." if is_recited else first.strip())
     assert ("<|startofprev|>" in model.calls[-1][1]) != is_recited
 
@@ -67,10 +74,10 @@ def test_notes_about_sounds_are_no_words(whisper, tokens, monkeypatch):
 
 def test_the_prompt_stays_small_in_a_large_home(whisper, tokens, monkeypatch):
     monkeypatch.setattr(whisper, "_model", model := Scripted(tokens, " Yes."))
-    whisper.transcribe(np.ones(16000, np.float32), [f"lamp {number}" for number in range(1000)])
+    whisper.transcribe(np.ones(32000, np.float32), [f"Lamp {number}" for number in range(1000)])
     prompt = model.calls[0][1]
     assert len(prompt) < 100
-    assert tokens.decode(prompt).startswith(" lamp 0, lamp 1,")
+    assert tokens.decode(prompt).startswith(" Lamp 0, lamp 1 lamp 2")
 
 
 def test_chinese_is_decoded_as_chinese_and_simplified(tokens):

@@ -4,7 +4,6 @@ import logging
 import os
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 
 import ctranslate2
@@ -19,6 +18,8 @@ log = logging.getLogger(__name__)
 
 _SHORT_WINDOW_S, _FULL_WINDOW_S = 15, 30  # in one much shorter, the model repeats itself
 _PROMPT_TOKENS = 80
+_WORD_OR_TWO_S = 1.4
+_BEAMS = 3  # they cost little beside the encoder
 _MOST_TOKENS = 220
 _TOKENS_PER_S = 12  # more than anyone says, in either language
 _LEAST_SCORE = -1.0  # mean log probability of a token; below it the words are guesses
@@ -43,7 +44,7 @@ class WhisperRecogniser:
             raise HousecallError(f"{self.name} knows only English. Choose a model without `.en` under [speech].")
         task = [f"<|{language}|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
-        self._comma, self._stop = ("，", "。") if language == "zh" else (", ", ".")
+        self._comma, self._stop = ("，", "。") if language == "zh" else (",", ".")
         self._simplify = None
         if language == "zh":
             from opencc import OpenCC
@@ -56,21 +57,27 @@ class WhisperRecogniser:
     def transcribe(self, samples: Samples, vocabulary: Sequence[str]) -> str:
         if np.abs(samples).max(initial=0) < _SILENCE:
             return ""
-        window = _SHORT_WINDOW_S if len(samples) / RATE < _SHORT_WINDOW_S - 3 else _FULL_WINDOW_S
-        text = self._decode(samples, self._prompt(vocabulary), window)
+        seconds = len(samples) / RATE
+        window = _SHORT_WINDOW_S if seconds < _SHORT_WINDOW_S - 3 else _FULL_WINDOW_S
+        text = self._decode(samples, self._prompt(vocabulary, as_list=seconds < _WORD_OR_TWO_S), window)
         if text is None or _recites(text, vocabulary):
             text = self._decode(samples, [], _FULL_WINDOW_S) or ""  # slower, but the form that it was trained on
         text = " ".join(_NOT_SPEECH.sub("", text).split())
         return str(self._simplify(text)) if self._simplify else text
 
-    def _prompt(self, vocabulary: Sequence[str]) -> list[str]:
-        tokens: list[str] = []
-        for name in vocabulary:
-            more = self._tokens.encode((self._comma if tokens else " ") + name)
+    def _prompt(self, vocabulary: Sequence[str], as_list: bool) -> list[str]:
+        """The model copies the prompt's style: a list with commas suits a word or two, but breaks up a sentence."""
+        if not vocabulary:
+            return []
+        first, *others = vocabulary
+        tokens = self._tokens.encode(f" {first}")[:_PROMPT_TOKENS]
+        for place, name in enumerate(others):
+            comma = self._comma if as_list or place == 0 else ""
+            more = self._tokens.encode(f"{comma} {name if name.isupper() else name.lower()}")
             if len(tokens) + len(more) > _PROMPT_TOKENS:
                 break
             tokens += more
-        return ["<|startofprev|>", *tokens, *self._tokens.encode(self._stop)] if tokens else []
+        return ["<|startofprev|>", *tokens, *self._tokens.encode(self._stop)]
 
     def _decode(self, samples: Samples, prompt: list[str], window_s: int) -> str | None:
         """None if the model ran away."""
@@ -79,7 +86,7 @@ class WhisperRecogniser:
         (result,) = self._model.generate(
             ctranslate2.StorageView.from_array(features[None]),
             [prompt + self._start],
-            beam_size=1,
+            beam_size=_BEAMS,
             max_length=most_tokens + max(most_tokens, len(prompt) + len(self._start)),  # at most half may be new
             return_scores=True,
         )
@@ -96,8 +103,9 @@ class WhisperRecogniser:
 
 def _recites(text: str, vocabulary: Sequence[str]) -> bool:
     """Given unclear sound, the model may go on with the prompt's list in place of what was said."""
-    items = [item.strip().casefold() for item in re.split(r"[,.，。、]", text)]
-    return not set(pairwise(items)).isdisjoint(pairwise(name.casefold() for name in vocabulary[:_PROMPT_TOKENS]))
+    heard, *names = ("".join(filter(str.isalnum, one)).casefold() for one in (text, *vocabulary[:_PROMPT_TOKENS]))
+    runs = zip(names, names[1:], [*names[2:], "."], strict=False)
+    return any(heard.endswith(one + two) or one + two + three in heard for one, two, three in runs)
 
 
 class _Transcription:
