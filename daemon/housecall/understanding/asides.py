@@ -7,6 +7,7 @@ from housecall.understanding.frames import Frame
 from housecall.understanding.framing import frames
 from housecall.understanding.mentions import Mention
 from housecall.understanding.parts import NOMINAL, PLACES, implicit
+from housecall.understanding.things import ZONES
 from housecall.understanding.verdict import Scene
 
 ABOUT_A_FEELING = {
@@ -60,7 +61,7 @@ def _names_something(mention: Mention, clause: Clause) -> bool:
 
 def _is_where_it_is_meant(frame: Frame, clause: Clause, told: Mention) -> bool:
     """Whoever is going to the bedroom wants its light on, but the light that they want off is this one."""
-    if told.places[0].get("room") in ("outside", "upstairs", "downstairs"):
+    if told.places[0].get("room") in ZONES:
         return False
     switches_off = any(part.get("action") in ("off", "close") for part in frame.effects)
     return not (switches_off and clause.roles & {"relation", "heading"})

@@ -2,31 +2,15 @@
 
 from housecall.languages.text import is_han, tokens
 from housecall.understanding.index import Devices, HomeIndex, union
-from housecall.understanding.parts import EFFECTS, HEADS, IDLE, NOMINAL, PLACES, Part, at, beside
+from housecall.understanding.parts import EFFECTS, HEADS, IDLE, NOMINAL, PLACES, Part, around, at, beside, has
 from housecall_devices.device import Kind, Trait
 
 _OF_A_NOUN = NOMINAL | {"plural", "product"}
 # Words that hold a sentence together, and so are never read as a stray piece of a name.
-_STRUCTURAL = frozenset(
-    {
-        "negation",
-        "joiner",
-        "relation",
-        "prep",
-        "article",
-        "unit",
-        "copula",
-        "trait",
-        "filler",
-        "subject",
-        "pronoun",
-        "all",
-        "plural",
-        "verb",
-        "except",
-        "asks",
-    }
-)
+_STRUCTURAL = frozenset({
+    "negation", "joiner", "relation", "prep", "article", "unit", "copula", "trait", "filler", "subject", "pronoun",
+    "all", "plural", "verb", "except", "asks",
+})  # fmt: skip
 _MOST_OPTION_OWNERS = 20
 
 
@@ -98,7 +82,7 @@ def _noun_or_not(parts: list[Part], position: int, has_verb: bool) -> Part:
 def _is_verb(parts: list[Part], position: int, has_verb: bool) -> bool:
     part, before, after = parts[position], beside(parts, position, -1), at(parts, position + 1)
     if is_han(part.text):
-        return not any("action" in other and other is not part for other in parts[max(position - 8, 0) : position + 8])
+        return not has(around(parts, position), "action")
     if ("pronoun" in after and "article" not in after) or ("relation" in before and "article" in after):
         return True
     if has_verb or (
@@ -114,16 +98,12 @@ def _is_verb(parts: list[Part], position: int, has_verb: bool) -> bool:
 def _addresses_the_assistant(parts: list[Part], position: int) -> bool:
     """ "Computer, lights off" leaves the computer on."""
     before, after = (beside(parts, position, direction, IDLE) for direction in (-1, 1))
-    if not any(
-        part.any(HEADS | {"trait", "implied"}) and "namesake" not in part
-        for part in parts[max(position - 8, 0) : position + 9]
-    ):
+    if not has(around(parts, position), *HEADS, "trait", "implied"):
         return False
     if not before.tags:
         return after.any(HEADS | {"verb", "request", "wish", "subject", "asks", "inverted"})
-    return not after.tags and not before.any(
-        ("article", "joiner", "except", "corrects", "prep", "all", "modifier", "place", "room")
-    )
+    belongs = before.any(PLACES | {"article", "joiner", "except", "corrects", "prep", "all", "modifier"})
+    return not after.tags and not belongs
 
 
 def _leads_to_coffee(parts: list[Part], position: int) -> bool:

@@ -97,6 +97,23 @@ def beside(parts: list[Part], position: int, direction: int, skipping: Iterable[
     return NOTHING
 
 
+def around(parts: list[Part], position: int, reach: int = 8) -> list[Part]:
+    """The other parts within reach. Looking no further keeps the work in step with a sentence's length."""
+    return [*parts[max(position - reach, 0) : position], *parts[position + 1 : position + reach + 1]]
+
+
+def has(parts: Iterable[Part], *roles: str) -> bool:
+    return any(part.any(roles) for part in parts)
+
+
+def values(parts: Iterable[Part], role: str) -> list[Any]:
+    return [part.get(role) for part in parts if role in part]
+
+
+def text_of(parts: Iterable[Part]) -> str:
+    return spelled([word for part in parts for word in part.words])
+
+
 def is_idle(part: Part) -> bool:
     """Whether a sentence would mean the same without it."""
     return part.any(IDLE) and not part.any(EFFECTS | POINTING)

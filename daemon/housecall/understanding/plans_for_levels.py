@@ -5,11 +5,13 @@ from typing import Any
 from housecall.languages.numbers import tidy
 from housecall.languages.text import tokens
 from housecall.understanding.effects import Effects, Incomplete, Intent
-from housecall.understanding.parts import Amount
+from housecall.understanding.parts import Amount, values
+from housecall.understanding.things import thing
 from housecall_devices.device import Trait
 
 _PERCENTS = ("percent", "level", "full", None)
 _LOWEST_KELVIN = 1000
+_LOWEST_TARGET = 15
 _USUAL_GEARS = 3
 
 
@@ -163,46 +165,45 @@ def for_thermostats(effects: Effects) -> list[Intent]:
     traits = effects.about("temperature", "target", "warmth", "strength", "mode")
     is_off = all(mode == "off" for mode in effects.states(Trait.MODE))
     too = effects.complaint(cold=1, hot=-1)
-    mode = _mode(effects, power or (too and is_off), too)
+    if too and is_off:
+        mode = _if_it_does_both(effects, "heat" if too > 0 else "cool")
+        return [("set_thermostat", {"mode": mode}) if mode else ("turn_on_thermostat", {})]
+    mode = _mode_said(effects) or (_if_it_does_both(effects, thing(effects.thing or "").mode) if power else None)
+    intents = _temperature(effects, traits, too, {"mode": mode} if mode else {})
+    if (power and not mode and (is_off or not intents)) or (not intents and effects.is_wanted):
+        return [("turn_on_thermostat", {}), *intents]
+    if not intents and not effects.left:
+        raise Incomplete("temperature" if traits or effects.frame.has("relation", "sets") else "action")
+    return intents
+
+
+def _temperature(effects: Effects, traits: set[str], too: int, settings: dict[str, Any]) -> list[Intent]:
     step = too or effects.step("warmth", "strength")
     if "strength" in traits and "temperature" not in traits and "cool" in effects.states(Trait.MODE):
         step = -step  # stronger cooling is a lower temperature
     amount = effects.amount("degree", "celsius", "fahrenheit", None)
     unit = {"unit": amount.unit} if amount and amount.unit in ("celsius", "fahrenheit") else {}
-    if amount and amount.relation is None and amount.value >= 10:
+    if amount and amount.relation is None and amount.value >= _LOWEST_TARGET:
         amount = Amount(amount.value, amount.unit, "to")  # nobody turns the heating up by twenty-two
     level, by = _level_or_step(amount, step, effects, (1, 1, 3))
-    settings = ({"mode": mode} if mode else {}) | ({} if level is None else {"temperature": level, **unit})
-    intents: list[Intent] = [("turn_on_thermostat", {})] * bool(
-        not mode and ((power and (is_off or not (by or settings))) or (too and is_off))
-    )
-    intents += [("set_thermostat", settings)] * bool(settings) + [("adjust_temperature", {"by": by, **unit})] * bool(
-        by and not (too and is_off)
-    )
-    if not intents and not effects.left:
-        if effects.is_wanted:
-            return [("turn_on_thermostat", {})]
-        raise Incomplete("temperature" if traits or effects.frame.has("relation", "sets") else "action")
-    return intents
+    if level is not None:
+        settings = {**settings, "temperature": level, **unit}
+    intents: list[Intent] = [("set_thermostat", settings)] if settings else []
+    return [*intents, ("adjust_temperature", {"by": by, **unit})] if by else intents
 
 
-def _mode(effects: Effects, starting: object, too: int) -> str | None:
-    """The mode that was said, or that "turn on the heating" implies of a device that can also cool."""
-    said = next(
-        (part for part in effects.left if "mode" in part and ("verb" not in part or effects.frame.has("trait"))), None
-    )
-    if said and (
-        "step" not in said
-        or (effects.frame.has("relation") and not effects.peek("amount"))
-        or effects.peek("action")
-        or "mode" in {p.get("trait") for p in effects.frame.effects}
-    ):
+def _mode_said(effects: Effects) -> str | None:
+    """ "Cool" is a mode in "set it to cool", but a step in "cool it down"."""
+    frame = effects.frame
+    said = next((part for part in effects.left if "mode" in part and ("verb" not in part or frame.has("trait"))), None)
+    is_a_setting = (frame.has("relation") and not frame.has("amount")) or frame.has("action")
+    if said and ("step" not in said or is_a_setting or "mode" in values(frame.effects, "trait")):
         mode: str = effects.take("mode")
         return mode
-    wanted = {1: "heat", -1: "cool"}.get(too) or {"heating": "heat", "heater": "heat", "cooler": "cool"}.get(
-        effects.thing or ""
-    )
-    modes = {
-        mode for device in effects.devices if (ability := device.abilities.get(Trait.MODE)) for mode in ability.choices
-    }
-    return wanted if starting and {"heat", "cool"} <= modes else None
+    return None
+
+
+def _if_it_does_both(effects: Effects, mode: str | None) -> str | None:
+    """A device that can heat and cool has to be told which, where "turn on the heating" implies it."""
+    abilities = [device.abilities[Trait.MODE] for device in effects.devices if Trait.MODE in device.abilities]
+    return mode if abilities and all({"heat", "cool"} <= set(ability.choices) for ability in abilities) else None

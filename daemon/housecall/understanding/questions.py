@@ -1,15 +1,17 @@
 """Questions about devices, as calls of `get_state`."""
 
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, get_args
 
 from housecall.calls.call import WHOLE_HOME, Call
+from housecall.functions.questions import About
 from housecall.understanding import misses
 from housecall.understanding.addressing import address_of, room_of
 from housecall.understanding.index import Devices, HomeIndex
 from housecall.understanding.meaning import Act
 from housecall.understanding.mentions import Mention, mention_of, mentions
-from housecall.understanding.parts import EFFECTS, NOMINAL, POINTING, Part, implicit
+from housecall.understanding.parts import EFFECTS, NOMINAL, POINTING, Part, has, implicit, values
 from housecall.understanding.targets import candidates
 from housecall.understanding.verdict import Scene, Verdict
 from housecall_devices.device import Kind
@@ -20,21 +22,7 @@ _EXPLAINED = EFFECTS | POINTING | {
     "sets", "today", "modal", "verb", "past",
 }  # fmt: skip
 _STATES = {"on": "on", "off": "off", "open": "open", "close": "closed", "lock": "locked", "unlock": "unlocked"}
-_ABOUT = {
-    trait: trait
-    for trait in (
-        "brightness",
-        "color",
-        "kelvin",
-        "speed",
-        "position",
-        "tilt",
-        "target",
-        "temperature",
-        "mode",
-        "angle",
-    )
-} | {"warmth": "temperature"}
+_ABOUT = {trait: trait for trait in get_args(About)} | {"warmth": "temperature"}
 _THINGS = {
     "brightness": "light",
     "color": "light",
@@ -51,32 +39,42 @@ _BY_STATE = {
 }
 _PAIRED = {"off": "on", "closed": "open", "unlocked": "locked"}
 _OPPOSITE = _PAIRED | {one: other for other, one in _PAIRED.items()}
+_HEATING = frozenset({"thermostat", "heating", "heater", "cooler"})
 _MOST_ASKED_ONE_BY_ONE = 12
+
+
+@dataclass(frozen=True, slots=True)
+class _Asked:
+    parts: list[Part]
+    about: str | None
+    state: str | None
+    scene: Scene
+
+    @property
+    def suited(self) -> Devices:
+        """The devices that can be in the state asked about."""
+        state = self.state or ""
+        return self.scene.index.of_kinds(_BY_STATE.get(_PAIRED.get(state, state), ()))
+
+    def able(self, devices: Devices) -> Devices:
+        return devices & self.suited or devices & ~self.scene.index.of_kinds((Kind.SCENE, Kind.BUTTON))
 
 
 def question(parts: list[Part], scene: Scene, topical: Devices) -> Verdict | None:
     """None if it is not about this home's devices."""
-    groups: list[list[Part]] = [[]]
-    for part in parts:
-        groups.append([]) if part.any(("joiner", "or")) else groups[-1].append(part)
-    found = [mention for group in groups for mention in mentions(group, scene.index, listed=False)]
-    named = {id(part) for mention in found if mention.head for part in mention.parts}
-    if any(not part.any(_EXPLAINED) and id(part) not in named for part in parts):
+    found = _mentions(parts, scene.index)
+    in_a_name = {id(part) for mention in found if mention.head for part in mention.parts}
+    if any(not part.any(_EXPLAINED) and id(part) not in in_a_name for part in parts):
         return None
-    about, state = _asked(parts)
-    if len(found) > 1:
-        found = [mention.like(found[-1], scene.index) for mention in found if mention.has(*NOMINAL)] or found[:1]
+    asked = _Asked(parts, _about(parts), _state(parts), scene)
     calls, devices = [], 0
-    for mention in found or [Mention()]:
-        if not (reading := _reading(mention, about, state, parts, scene, topical)):
+    for said in found or [Mention()]:
+        if (mention := _with_a_noun(said, asked, topical)) is None:
             return None
-        mention, these = reading
-        if not these:
-            is_meant = ((state or about) and mention.head and mention.head.words) or (
-                mention.places and about and not mention.has("unknown")
-            )
+        if not (these := _nearest(_candidates(mention, asked), mention, asked)):
+            is_meant = (asked.state or asked.about) if said.head else asked.about and said.places
             return misses.miss(mention, scene) if is_meant else None
-        calls += _calls(these, mention, about, _in_their_terms(state, these, scene.index), scene)
+        calls += _calls(these, mention, asked)
         devices |= these
     return Verdict(Act(tuple(calls)), "a question about devices", devices, veto="a question")
 
@@ -84,94 +82,81 @@ def question(parts: list[Part], scene: Scene, topical: Devices) -> Verdict | Non
 def again_about(parts: list[Part], scene: Scene, topical: Devices) -> Verdict | None:
     """ "And the bedroom?" asks the last question again."""
     last = scene.context.calls[-1].arguments
-    hints = [implicit(trait=last["about"])] if last.get("about") else []
-    hints += [implicit(action=action) for action, state in _STATES.items() if state == last.get("state")]
-    if (
-        topical
-        and not last.get("about")
-        and not any(part.any(("name", "thing")) for part in parts)
-        and (word := scene.index.word_for(topical))
-    ):
+    hints = [implicit(action=action) for action, state in _STATES.items() if state == last.get("state")]
+    if about := last.get("about"):
+        hints.append(implicit(trait=about))
+    elif topical and not has(parts, "name", "thing") and (word := scene.index.word_for(topical)):
         hints.append(implicit(thing=word))
     return question([*parts, *hints], scene, topical)
 
 
-def _asked(parts: list[Part]) -> tuple[str | None, str | None]:
-    traits = [_ABOUT.get(part.get("trait")) for part in parts] + [
-        "temperature" for part in parts if {part.get("complaint"), part.get("feel")} & {"hot", "cold"}
-    ]
-    about = next(filter(None, traits), None)
-    is_of_heating = about == "temperature" or any(
-        part.get("thing") in ("thermostat", "heating", "heater", "cooler") for part in parts
-    )
-    if is_of_heating and about in (None, "temperature") and any("sets" in part for part in parts):
-        about = "target"
-    states = {_STATES[action] for part in parts if (action := part.get("action")) in _STATES}
-    if len(states) == 1 and any("negation" in part and "action" in after for part, after in pairwise(parts)):
-        states = {_OPPOSITE[states.pop()]}  # 哪些灯没关
-    if len(states) == 2 and "locked" in states and any("switching" in part for part in parts):
-        states = {"locked"}
-    return about, states.pop() if len(states) == 1 else None
+def is_of_the_weather(parts: list[Part]) -> bool:
+    is_elsewhere = "outside" in values(parts, "room") or has(parts, "today", "later")
+    return is_elsewhere and (_about(parts) == "temperature" or "humidity" in values(parts, "thing"))
 
 
-def _reading(
-    mention: Mention, about: str | None, state: str | None, parts: list[Part], scene: Scene, topical: Devices
-) -> tuple[Mention, Devices] | None:
-    index = scene.index
-    askable = index.everything & ~index.of_kinds((Kind.SCENE, Kind.BUTTON))
-    suited = index.of_kinds(_BY_STATE.get(_PAIRED.get(state or "", state or ""), ()))
+def _mentions(parts: list[Part], index: HomeIndex) -> list[Mention]:
+    groups: list[list[Part]] = [[]]
+    for part in parts:
+        if part.any(("joiner", "or")):
+            groups.append([])
+        groups[-1].append(part)
+    found = [mention for group in groups for mention in mentions(group, index, listed=False)]
+    return [mention.like(found[-1], index) for mention in found if mention.has(*NOMINAL)] or found[:1]
 
-    def able(devices: Devices) -> Devices:
-        return devices & suited or devices & askable
 
-    word = _THINGS.get(about or "") or (
-        "vacuum" if any(part.get("action") in ("clean", "dock") for part in parts) else None
-    )
-    if (
-        about == "temperature"
-        and mention.head
-        and (sensors := candidates(mention.plus(implicit(thing="thermometer")), scene, able))
-    ):
-        return mention, sensors
-    if not mention.head:
-        if (
-            not mention.has(*NOMINAL, "here", "home", "all", "unknown")
-            and topical
-            and about != "temperature"
-            and (mention.has("pronoun") or about or any("subject" in p for p in parts))
-        ):
-            mention = mention_of(topical)
-        elif word:
-            mention = mention.plus(implicit(thing=word))
-        elif (
-            state
-            and not mention.descriptions
-            and (
-                (mention.parts and not mention.has("pronoun"))
-                or any(part.any(("inverted", "asks")) and "copula" not in part for part in parts)
-            )
-        ):
-            return mention.plus(implicit(thing="everything")), candidates(
-                mention.plus(implicit(thing="everything")), scene, lambda d: d & suited
-            )
-        elif not mention.descriptions:
-            return None
-    found = candidates(mention, scene, able)
-    if suited and not found & suited and mention.head and "name" in mention.head:  # "Front Door" and "Front Door Lock"
+def _about(parts: list[Part]) -> str | None:
+    about = next((_ABOUT[trait] for trait in values(parts, "trait") if trait in _ABOUT), None)
+    if not about and {*values(parts, "complaint"), *values(parts, "feel")} & {"hot", "cold"}:
+        about = "temperature"
+    is_of_heating = about == "temperature" or (not about and not _HEATING.isdisjoint(values(parts, "thing")))
+    return "target" if is_of_heating and has(parts, "sets") else about
+
+
+def _state(parts: list[Part]) -> str | None:
+    states = {_STATES[action] for action in values(parts, "action") if action in _STATES}
+    if len(states) != 1:
+        return None
+    is_negated = any("negation" in part and "action" in after for part, after in pairwise(parts))  # 哪些灯没关
+    return _OPPOSITE[states.pop()] if is_negated else states.pop()
+
+
+def _with_a_noun(mention: Mention, asked: _Asked, topical: Devices) -> Mention | None:
+    if mention.head:
+        return mention
+    is_unplaced = not mention.has(*NOMINAL, "here", "home", "all", "unknown")
+    points_back = mention.has("pronoun") or asked.about or has(asked.parts, "subject")
+    if topical and is_unplaced and points_back and asked.about != "temperature":
+        return mention_of(topical)
+    if word := _THINGS.get(asked.about or ""):
+        return mention.plus(implicit(thing=word))
+    if {"clean", "dock"} & set(values(asked.parts, "action")):
+        return mention.plus(implicit(thing="vacuum"))
+    if mention.descriptions:
+        return mention
+    asks_which = any(part.any(("inverted", "asks")) and "copula" not in part for part in asked.parts)
+    is_of_any = asks_which or (mention.parts and not mention.has("pronoun"))
+    return mention.plus(implicit(thing="everything")) if asked.state and is_of_any else None
+
+
+def _candidates(mention: Mention, asked: _Asked) -> Devices:
+    scene = asked.scene
+    if asked.about == "temperature" and (sensors := candidates(mention.plus(implicit(thing="thermometer")), scene)):
+        return sensors  # the freezer's thermometer, and not its plug
+    found = candidates(mention, scene, asked.able)
+    if asked.suited and not found & asked.suited and mention.head and "name" in mention.head:
+        # Whether "Front Door" is locked is for "Front Door Lock" to say.
         words = tuple(Part((word,), {"word": True}) for word in mention.head.words)
-        found = (
-            candidates(Mention((*words, implicit(thing="everything"))), scene, lambda devices: devices & suited)
-            or found
-        )
-    is_wide = (
-        mention.has("all", "home", "recalled")
-        or mention.places
-        or (any(part.any(("asks", "enquiring")) for part in parts) and mention.has("plural") and not about)
-    )
-    is_wide = is_wide or (mention.thing in ("door", "lock", "window") and mention.has("plural"))
-    return mention, found & scene.here if mention.has(
-        "here"
-    ) and found & scene.here else found if is_wide else found & scene.here or found
+        return candidates(Mention((*words, implicit(thing="everything"))), scene) & asked.suited or found
+    return found
+
+
+def _nearest(found: Devices, mention: Mention, asked: _Asked) -> Devices:
+    """Those in this room, unless the question is plainly wider. Reading more than was meant does no harm."""
+    asks_which = has(asked.parts, "asks", "enquiring") and not asked.about
+    is_survey = mention.has("plural") and (asks_which or mention.thing in ("door", "lock", "window"))
+    is_wide = is_survey or mention.places or mention.has("all", "home", "recalled") or mention.thing == "everything"
+    return found if is_wide and not mention.has("here") else found & asked.scene.here or found
 
 
 def _in_their_terms(state: str | None, devices: Devices, index: HomeIndex) -> str | None:
@@ -183,33 +168,24 @@ def _in_their_terms(state: str | None, devices: Devices, index: HomeIndex) -> st
     return state
 
 
-def _calls(devices: Devices, mention: Mention, about: str | None, state: str | None, scene: Scene) -> list[Call]:
-    index = scene.index
-    asked: dict[str, Any] = {name: value for name, value in (("about", about), ("state", state)) if value}
-    if state and (mention.has("all") or (mention.has("plural") and mention.has("every"))):
-        asked["every"] = True
+def _calls(devices: Devices, mention: Mention, asked: _Asked) -> list[Call]:
+    scene, index = asked.scene, asked.scene.index
+    state = _in_their_terms(asked.state, devices, index)
+    every = bool(state) and mention.has("all", "every")
+    what: dict[str, Any] = {k: v for k, v in (("about", asked.about), ("state", state), ("every", every)) if v}
     listed = index.listed(devices)
     if len(listed) > 1:
-        kinds = (
-            {"temperature"}
-            if mention.thing == "thermometer"
-            else {listed[0].device_class or listed[0].kind.value, listed[0].kind.value}
-        )
-        for kind in sorted(kinds):
-            of_kind = (
-                index.being("thermometer")
-                if kind == "temperature"
-                else index.having("kind", kind) | index.having("class", kind)
-            )
-            if room := room_of(devices, of_kind, mention, scene):
-                return [Call("get_state", {"kind": kind, **asked, "room": room})]
-        if mention.thing == "everything":
-            room = next(
-                (place for part in mention.places for place in index.places(part)),
-                scene.area if mention.has("here") else None,
-            )
-            return [Call("get_state", {**asked, "room": room or WHOLE_HOME})]
-    return [
-        Call("get_state", address_of(device, index.everything, index) | asked)
-        for device in listed[:_MOST_ASKED_ONE_BY_ONE]
-    ]
+        first = listed[0]
+        kinds = ["temperature"] if mention.thing == "thermometer" else [first.kind.value, first.device_class or ""]
+        for kind in kinds:
+            of_kind = index.having("kind", kind) | index.having("class", kind)
+            if room := room_of(
+                devices, index.being("thermometer") if kind == "temperature" else of_kind, mention, scene
+            ):
+                return [Call("get_state", {"kind": kind, **what, "room": room})]
+        if mention.thing == "everything" or len(listed) > _MOST_ASKED_ONE_BY_ONE:
+            places = [place for part in mention.places for place in index.places(part)]
+            room = places[0] if len(places) == 1 else scene.area if mention.has("here") else None
+            wider = {"kind": kinds[0]} if all(device.kind is first.kind for device in listed) else {}
+            return [Call("get_state", {**wider, **what, "room": room or WHOLE_HOME})]
+    return [Call("get_state", address_of(device, index.everything, index) | what) for device in listed]

@@ -133,7 +133,7 @@ def _attempt(
 ) -> tuple[Verdict, list[Part]]:
     parts = settled(after_cancelling(tagged), scene.index, last.all_devices) + [implicit(mark=True)] * is_asked
     notes.append("parts: " + ", ".join(str(part) for part in parts if part.words))
-    verdict = Interpreter(scene, last, notes).verdict(parts)
+    verdict = Interpreter(scene, last, parts, notes).verdict()
     if (
         isinstance(verdict.meaning, Act)
         and tagged[0].get("talk") == "yes"

@@ -7,8 +7,8 @@ from operator import and_
 from housecall.languages.text import singular
 from housecall.understanding.index import Devices, HomeIndex, union
 from housecall.understanding.mentions import Mention
-from housecall.understanding.parts import NOMINAL, Part
-from housecall.understanding.things import INNER_ROOMS, thing
+from housecall.understanding.parts import PLACES, Part, values
+from housecall.understanding.things import INNER_ROOMS, ZONES, thing
 from housecall.understanding.verdict import Scene
 from housecall_devices.device import Kind
 
@@ -38,37 +38,29 @@ def candidates(mention: Mention, scene: Scene, able: Able = lambda devices: devi
 
 def chosen(mention: Mention, found: Devices, scene: Scene) -> Devices:
     """Those of the candidates that are meant. Raises `Ambiguous`."""
-    index = scene.index
-    several = mention.has("plural", "all")
-    together = several or (mention.thing is not None and thing(mention.thing).together and not _is_particular(mention))
-    if mention.has("place", "room") and mention.places:
-        rooms = index.places(mention.places[-1])
-        if len(rooms) > 1 and not mention.has("all") and mention.places[-1].get("room") != "outside":
+    index, several = scene.index, mention.has("plural", "all")
+    is_wide = mention.has("home", "recalled") or (mention.has("all") and not mention.has("here"))
+    if mention.places:
+        place = mention.places[-1]
+        if len(index.places(place)) > 1 and not mention.has("all") and place.get("room") != "outside":
             found = found & scene.here or _in_one_room(found, index)  # one of several bedrooms
-    elif not (
-        mention.has("home", "recalled")
-        or (mention.has("all") and not mention.has("here"))
-        or (mention.among and several)
-    ):
+    elif not is_wide and not (mention.among and several):
         found = _nearest(mention, found, scene, several)
-    if found & (found - 1) and not together:
+    together = mention.thing is not None and thing(mention.thing).together and not _is_particular(mention)
+    if found.bit_count() > 1 and not (several or together):
         raise Ambiguous(found)
     return found
 
 
 def _nearest(mention: Mention, found: Devices, scene: Scene, several: bool) -> Devices:
     index = scene.index
-    beside = union(map(index.within, index.places(mention.near))) if mention.near else 0
-    if (
-        several
-        and not mention.has("here")
-        and not found & ~index.of_kinds((Kind.LOCK, Kind.COVER))
-        and mention.thing in ("door", "lock")
-    ):
-        return found & beside or found  # nobody who locks "the doors" means those of one room
-    if several and mention.descriptions[:-1] and not mention.has("here") and not found & (beside | scene.here):
-        return found
-    nearby = found & beside or found & scene.here
+    beside = found & union(map(index.within, index.places(mention.near))) if mention.near else 0
+    nearby = beside or found & scene.here
+    if several and not mention.has("here"):
+        if mention.thing in ("door", "lock"):
+            return beside or found  # nobody who locks "the doors" means those of one room
+        if len(mention.descriptions) > 1 and not nearby:
+            return found  # "the desk lamps"
     if mention.has("both") and nearby.bit_count() != 2:
         if found.bit_count() > 2:
             raise Ambiguous(found)
@@ -78,7 +70,7 @@ def _nearest(mention: Mention, found: Devices, scene: Scene, several: bool) -> D
     # "It's cold in here" is for the thermostat wherever that hangs, but "the fan in here" is no fan elsewhere.
     if mention.has("here") and scene.area and not mention.has("name") and mention.thing not in _SERVE_THE_HOME:
         return 0
-    return found if mention.has("plural") and mention.has("other") else _in_one_room(found, index)
+    return _in_one_room(found, index)
 
 
 def _in_one_room(found: Devices, index: HomeIndex) -> Devices:
@@ -100,55 +92,45 @@ def _described(mention: Mention, scene: Scene) -> Iterator[Devices]:
     index, head = scene.index, mention.head
     words = [part for part in mention.descriptions if part is not head]
     exactly = reduce(and_, (part.get("name") or index.spelling(part) for part in words), index.everything)
-    loosely = reduce(and_, (index.described(part) for part in words), index.everything)
+    loosely = reduce(and_, map(index.described, words), index.everything)
     if head is None:
         if mention.among is not None or mention.has("one"):
             yield from (exactly, loosely)
         elif words:
-            yield index.known_by(
-                exactly & ~index.being("scene"), {singular(word) for part in words for word in part.words}
-            )
+            said = {singular(word) for part in words for word in part.words}
+            yield index.known_by(exactly & ~index.being("scene"), said)
         return
-    if words and head.get("thing") == "scene":  # "night mode" is not "Movie Night"
-        loosely &= union(
-            index.having("first", "".join(part.words)) | (part.get("name") or 0) for part in words
-        ) | index.having("first", words[0].get("modifier") or "")
+    if words and mention.thing == "scene":  # "movie mode" is "Movie Night", but "night mode" is not
+        beginnings = [text for part in words for text in ("".join(part.words), part.get("modifier")) if text]
+        loosely &= union([*values(words, "name"), *(index.having("first", text) for text in beginnings)])
         exactly &= loosely
-    for senses in _senses(head, mention, scene, bool(words)):
-        yield senses & exactly
-        if words:
-            yield senses & loosely
-    if (
-        len(words) == 1
-        and (named := words[0].get("name"))
-        and head.get("thing") in ("plug", "switch", "scene", "light")
-    ):
-        yield (
-            named & (index.being("light") | index.being("lighting_switch")) if head.get("thing") == "light" else named
-        )  # "the TV socket"
+    for senses in _senses(head, mention, scene):
+        yield from (senses & exactly, senses & loosely)
+    if len(words) == 1 and (named := words[0].get("name")):  # a whole name, with a word for its kind added
+        if mention.thing in ("plug", "switch", "scene"):
+            yield named
+        elif mention.thing == "light":
+            yield named & index.being("lighting_switch")
 
 
-def _senses(head: Part, mention: Mention, scene: Scene, has_words: bool) -> Iterator[Devices]:
+def _senses(head: Part, mention: Mention, scene: Scene) -> Iterator[Devices]:
     index, word, named = scene.index, head.get("thing"), head.get("name") or 0
     if word is None:
         yield named
         return
-    being = index.being(word)
+    being, what = index.being(word), thing(word)
     # A device called "Fan" is "the fan", unless there is another fan right here, or all of them are meant.
     if named and not mention.has("all", "home") and (mention.places or named & scene.here or not being & scene.here):
         yield named
     yield being | named
-    what = thing(word)
+    unfit = index.having("kind", Kind.CLIMATE) & ~index.having("mode", what.mode) if what.mode else 0
     for other in what.like:
-        needed = (
-            index.having("mode", what.mode) | ~index.having("kind", Kind.CLIMATE) if what.mode else index.everything
-        )
-        yield index.being(other) & needed
+        yield index.being(other) & ~unfit
     if word == "heating":
         yield index.being("thermostat") & ~index.having("mode", "cool")
-    if has_words:
+    if len(mention.descriptions) > 1:  # other words single it out, so the noun may be loose
         yield index.of_kinds(what.kinds) & (
-            index.having("thing", word) if word not in ("plug", "switch") else index.everything
+            index.everything if word in ("plug", "switch") else index.having("thing", word)
         )
 
 
@@ -156,17 +138,14 @@ def _placed(mention: Mention, scene: Scene) -> Iterator[Devices]:
     """The devices in the places that were named, and then those that only have them in their names."""
     index, places = scene.index, mention.places
     inside = [union(map(index.within, index.places(part))) for part in places]
-    named = [index.described(part.only(NOMINAL - {"name", "thing"})) for part in places]
     yield reduce(and_, inside, index.everything)
     if places:
-        yield reduce(and_, named)
-    are_adjacent = (
-        len(places) > 1 and mention.parts.index(places[-1]) - mention.parts.index(places[0]) == len(places) - 1
-    )
-    if (
-        are_adjacent
-        and all(inside)
-        and places[-1].get("room") not in INNER_ROOMS
-        and not any(part.get("room") in ("upstairs", "downstairs", "outside") for part in places)
-    ):
-        yield union(inside)  # 客厅厨房的灯
+        yield reduce(and_, (index.described(part.only(PLACES)) for part in places))
+    if len(places) > 1 and all(inside) and _are_listed(places, mention):
+        yield union(inside)
+
+
+def _are_listed(places: list[Part], mention: Mention) -> bool:
+    """客厅厨房的灯 names two rooms, but "the upstairs bathroom" and "the bedroom closet" name one."""
+    are_adjacent = mention.parts.index(places[-1]) - mention.parts.index(places[0]) == len(places) - 1
+    return are_adjacent and places[-1].get("room") not in INNER_ROOMS and ZONES.isdisjoint(values(places, "room"))

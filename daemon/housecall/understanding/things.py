@@ -114,6 +114,7 @@ ROOMS_WITHIN = {
 }
 # Rooms that may lie within another: "the bedroom closet" is one place.
 INNER_ROOMS = frozenset({"bathroom", "toilet", "ensuite", "closet", "balcony", "hallway", "pantry", "stairs"})
+ZONES = frozenset({"upstairs", "downstairs", "outside"})
 WAYS_IN = ("garage", "gate", "door")
 
 
