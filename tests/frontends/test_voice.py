@@ -77,7 +77,6 @@ def lifelike():
 
 
 async def test_row_11_a_slow_voice_asking_a_question_is_not_its_own_answer(echoing_sound, monkeypatch):
-    monkeypatch.setattr(listener, "WAIT_S", 1.5)
     assistant, synthesize = ScriptedAssistant("Shall I turn off the fan?"), PiperVoice.synthesize
     async with running(assistant, voice=lifelike()):
         monkeypatch.setattr(PiperVoice, "synthesize", lambda *args: time.sleep(3) or synthesize(*args))
