@@ -15,7 +15,9 @@ from housecall.understanding.parts import (
     Part,
     at,
     beside,
+    has,
     is_idle,
+    values,
 )
 
 _BINDING = ("binds", "subject", "negation", "copula", "article", "told", "prep", "modal", "past")
@@ -105,22 +107,18 @@ def clauses(parts: list[Part]) -> list[Clause]:
 
 def _gives_a_purpose(current: Clause, parts: list[Part], position: int) -> bool:
     """ "Dim the lights for the film"."""
-    if (
-        "purpose" not in parts[position]
-        or not current.is_complete
-        or not current.roles & POINTING
-        or not current.roles & {"verb", "wish"}
-    ):
+    if "purpose" not in parts[position] or current.mood is not Mood.COMMAND or not current.is_complete:
         return False
-    if current.mood is not Mood.COMMAND or any(part.get("thing") == "screen" for part in current.parts[-4:]):
+    if current.roles.isdisjoint(POINTING) or current.roles.isdisjoint(("verb", "wish")):
+        return False
+    if "screen" in values(current.parts[-4:], "thing"):  # "open the browser to ..." names a site
         return False
     after = beside(parts, position, 1, ("article", "filler"))
-    leads_to_a_noun = after.any(NOMINAL) and at(parts, parts.index(after, position) + 1).any(HEADS | PLACES)
-    return (
-        after.any(("unknown", "modifier", "word", "enquiring", "asks", "subject"))
-        and not after.any(HEADS | PLACES | EFFECTS)
-        and not leads_to_a_noun
-    )
+    if after.any(HEADS | PLACES | EFFECTS) or not after.any(
+        ("unknown", "modifier", "word", "enquiring", "asks", "subject")
+    ):
+        return False
+    return not (after.any(NOMINAL) and at(parts, parts.index(after, position) + 1).any(HEADS | PLACES))
 
 
 def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
@@ -145,23 +143,19 @@ def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
 
 def _opens_a_statement(current: Clause, parts: list[Part], position: int) -> bool:
     """ "Close the shades, the sun is low", heard with no comma."""
-    if (
-        not current.is_complete
-        or not current.roles & NOMINAL
-        or at(parts, position - 1).any(("prep", "joiner", "except"))
-    ):
-        return False
-    return any("copula" in part for part in parts[position + 1 : position + 4])
+    is_finished = current.is_complete and not current.roles.isdisjoint(NOMINAL)
+    goes_on = at(parts, position - 1).any(("prep", "joiner", "except"))
+    return is_finished and not goes_on and has(parts[position + 1 : position + 4], "copula")
 
 
 def _goes_on_to_command(current: Clause, parts: list[Part], position: int) -> bool:
-    """A negation reaches over "and", but not over "but", "just" or "instead"."""
-    before = at(parts, position - 1)
+    """A negation reaches over "and", but not over "but", nor into a whole new command: "don't dim it, turn it off"."""
+    before, ahead = at(parts, position - 1), parts[position + 1 : position + 4]
     if "contrast" in before or ("keeps" in current.roles and "negation" not in current.roles):
         return True
-    return not before.any(("joiner", "or", "binds")) and any(
-        "instead" in part for part in parts[position : position + 8]
-    )
+    if before.any(("joiner", "or", "binds")) or current.roles.isdisjoint(POINTING):
+        return False
+    return has(ahead, *HEADS, *PLACES, "pronoun") and not ("verb" in before and not before.any(EFFECTS))
 
 
 def _ends_a_remark(current: Clause, parts: list[Part], position: int) -> bool:
@@ -180,6 +174,8 @@ def _ends_a_remark(current: Clause, parts: list[Part], position: int) -> bool:
     if is_han(part.text):
         return before.any(("closes", "reason", "complaint")) or ("fronts" in part and "excess" in current.opener)
     after = beside(parts, position, 1, ("article", "filler"))
+    if "topic" in before and not has(parts[position + 1 : position + 4], *POINTING):
+        return False  # "I want to order take out"
     if before.any(NOMINAL) and not after.any(POINTING | EFFECTS):
         return False  # "someone left the gate open"
     return "unknown" not in after and not ("unknown" in before and before.text.endswith(("s", "ly")))

@@ -14,7 +14,7 @@ from housecall.understanding.frames import Frame
 from housecall.understanding.index import Devices
 from housecall.understanding.meaning import Act, Chat, Unsure
 from housecall.understanding.mentions import Mention
-from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, Part, implicit
+from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, Part, has, implicit
 from housecall.understanding.targets import Ambiguous, candidates, chosen
 from housecall.understanding.verdict import Halt, Scene, Verdict, declined
 
@@ -26,6 +26,8 @@ _REMEDIES = {
     "curtain": ("close_cover", "open_cover"),
     "fan": ("turn_on_fan",),
 }
+_LIVE_TOPICS = ("weather", "news", "clock", "timers")
+_PERSONAL_TOPICS = ("messages", "calendar", "lists", "orders")
 _MOST_STRANGE_WORDS = 3
 
 
@@ -41,13 +43,9 @@ def topic_of(parts: Iterable[Part]) -> str | None:
 def talk(parts: list[Part], veto: str | None) -> Verdict:
     """Chat, unless it asks for what a chat model could only bluff about."""
     topic = topic_of(parts)
-    is_of_knowledge = any(part.any(("ponders", "hearsay")) for part in parts) and topic not in (
-        "weather",
-        "news",
-        "clock",
-        "timers",
-    )
-    is_a_remark = veto == "a remark" and topic != "timers" and not any("wish" in part for part in parts)
+    is_personal = topic in _PERSONAL_TOPICS and has(parts, "personal", "verb")
+    is_of_knowledge = has(parts, "ponders", "hearsay") and topic not in _LIVE_TOPICS and not is_personal
+    is_a_remark = veto == "a remark" and topic != "timers" and not has(parts, "wish")
     if topic and not is_of_knowledge and not is_a_remark:
         return beyond_us(topic)
     return Verdict(Chat(), veto or "nothing in it is about a device", veto=veto)

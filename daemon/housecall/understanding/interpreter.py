@@ -100,6 +100,9 @@ class Interpreter:
                 said = [replace(frame, exceptions=frame.exceptions + spared) for frame in said]
             elif not said and "topic" in clause.roles and clause.roles.isdisjoint(("copula", "subject", "negation")):
                 return doubts.talk(self.parts, "it is about something else")
+        topic = doubts.topic_of(part for clause in found if clause.mood is not Mood.COMMAND for part in clause.parts)
+        if topic and any(_is_only_it(frame) for frame in said[:1]):  # "I hate this song, turn it off"
+            return doubts.beyond_us(topic)
         if said:
             return self._run(said)
         return _TAKEN_BACK if has(self.parts, *EFFECTS) else doubts.talk(self.parts, None)
@@ -156,6 +159,10 @@ class Interpreter:
             return False
         is_a_new_value = devices == self.last.devices and not frame.has("action")
         return is_a_fragment or is_a_new_value or act.calls[0].name == self.scene.context.calls[-1].name
+
+
+def _is_only_it(frame: Frame) -> bool:
+    return not frame.has("trait", "implied") and not any(one.has(*NOMINAL, "all") for one in frame.mentions)
 
 
 def _is_a_reading(frame: Frame, scene: Scene) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TypeVar
 
-from housecall.languages.lexicon import LANGUAGES, entries
+from housecall.languages.lexicon import LANGUAGES, entries, nouns
 from housecall.languages.sounds import readings_of, sound_of
-from housecall.languages.text import is_han
+from housecall.languages.text import is_han, singular
 from housecall.understanding.index import HomeIndex
 from housecall.understanding.parts import HEADS, NOMINAL, Part, at
 
@@ -54,6 +54,8 @@ class Mender:
                 heard = "".join(word for part in window for word in part.words)
                 near = self._near_in_chinese(heard) if any(map(is_han, heard)) else self._near_in_letters(heard, window)
                 near = {key for key in near if key != heard and all(piece in key for piece in kept)}
+                if size == 1 and not _stands_like_a_noun(parts, start):  # "stop calling" is not about the cooling
+                    near = {key for key in near if key in self._index.spellings or singular(key) not in nouns().tags}
                 if len(near := near & self._index.spellings.keys() or near) == 1:
                     return start, start + size, self._spellings[near.pop()]
         return None
@@ -67,7 +69,8 @@ class Mender:
             alike = {key for key in self._by_sound.get(sound, ()) if OSA.distance(key, heard) <= max(2, len(key) // 3)}
             if alike:
                 return alike
-        if len(heard) < 7 or not all(part.any({"unknown", "word"} | NOMINAL) for part in window):
+        shortest = 7 if len(window) > 1 else 9  # a single short word is too often one letter from another
+        if len(heard) < shortest or not all(part.any({"unknown", "word"} | NOMINAL) for part in window):
             return set()
         # A slip in a word's first letter makes another word ("flight", "fright"), so that is not forgiven.
         keys = self._by_initial.get(heard[0], ())
@@ -105,6 +108,10 @@ class Mender:
     def _by_syllable(self) -> dict[tuple[str, int], list[str]]:
         keys = (key for key in self._spellings if any(map(is_han, key)))
         return _grouped(((reading, len(key)), key) for key in keys for reading in readings_of(key[0]))
+
+
+def _stands_like_a_noun(parts: list[Part], position: int) -> bool:
+    return at(parts, position - 1).any(NOMINAL | {"article"}) or at(parts, position + 1).any(NOMINAL)
 
 
 def _is_suspect(parts: list[Part], position: int) -> bool:

@@ -2,7 +2,7 @@
 
 from housecall.languages.text import is_han, tokens
 from housecall.understanding.index import Devices, HomeIndex, union
-from housecall.understanding.parts import EFFECTS, HEADS, IDLE, NOMINAL, PLACES, Part, around, at, beside, has
+from housecall.understanding.parts import EFFECTS, HEADS, IDLE, NOMINAL, PLACES, Part, around, at, beside, has, is_idle
 from housecall_devices.device import Kind, Trait
 
 _OF_A_NOUN = NOMINAL | {"plural", "product"}
@@ -54,9 +54,11 @@ def with_names(parts: list[Part], index: HomeIndex) -> list[Part]:
 
 def _noun_or_not(parts: list[Part], position: int, has_verb: bool) -> Part:
     part, before, after = parts[position], beside(parts, position, -1), at(parts, position + 1)
+    if "name" in part and "thing" not in part and _stands_as_a_name(parts, position):
+        return part.only(_OF_A_NOUN)
     if "namesake" in part and _addresses_the_assistant(parts, position):
         return part.retagged(address=True)
-    if "flavour" in part and _leads_to_coffee(parts, position):
+    if "flavour" in part and _leads_to_a_drink(parts, position):
         return part.retagged(filler=True)
     if "color" in after and "shade" in part:
         return part.retagged(filler=True)
@@ -69,7 +71,7 @@ def _noun_or_not(parts: list[Part], position: int, has_verb: bool) -> Part:
             parts[position + 1] = after.retagged(filler=True)
         return part.without(*_OF_A_NOUN)
     if "thing" not in part and (part.any(("negation", "joiner")) or part.get("action") in ("on", "off")):
-        return part.without(*_OF_A_NOUN) if len(parts) > 1 else part.only(_OF_A_NOUN)
+        return part.without(*_OF_A_NOUN)
     if (
         "thing" not in part
         and part.any(EFFECTS | {"level"})
@@ -77,6 +79,15 @@ def _noun_or_not(parts: list[Part], position: int, has_verb: bool) -> Part:
     ):
         return part.without(*_OF_A_NOUN)  # a scene called "Bright" does not take the word from "make the lamp bright"
     return part.only(_OF_A_NOUN)
+
+
+def _stands_as_a_name(parts: list[Part], position: int) -> bool:
+    """A scene called "Wake Up" is that scene on its own and in "start wake up", but not in "wake up the PC"."""
+    others = [part for part in around(parts, position) if not is_idle(part)]
+    return len(parts[position].words) > 1 and all(
+        part.any(("article", "request")) or part.get("action") in ("on", "start") or part.get("thing") == "scene"
+        for part in others
+    )
 
 
 def _is_verb(parts: list[Part], position: int, has_verb: bool) -> bool:
@@ -106,67 +117,47 @@ def _addresses_the_assistant(parts: list[Part], position: int) -> bool:
     return not after.tags and not belongs
 
 
-def _leads_to_coffee(parts: list[Part], position: int) -> bool:
-    return beside(parts, position, 1, ("flavour", "joiner")).get("thing") in ("coffee", "kettle") or (
-        "flavour" in at(parts, position + 1) and at(parts, position + 2).get("thing") == "coffee"
-    )
+def _leads_to_a_drink(parts: list[Part], position: int) -> bool:
+    return beside(parts, position, 1, ("flavour", "filler")).get("thing") in ("coffee", "kettle")
 
 
 def _describing_or_not(parts: list[Part], position: int, index: HomeIndex) -> Part:
     part, before, after = parts[position], at(parts, position - 1), beside(parts, position, 1, ("filler",))
-    if (
-        "flavour" in part
-        and "product" in (noun := beside(parts, position, 1, ("filler", "flavour")))
-        and noun.get("thing") != "light"
-    ):
+    if "flavour" in part and _leads_to_a_drink(parts, position):
         return part.retagged(filler=True)
-    if "surface" in part and not after.any(NOMINAL):
-        return Part(part.words, {**part.only(["feel", "hint"]).tags, "filler": True, "implied": "vacuum"})
+    if "surface" in part and not after.any(NOMINAL):  # the floor, and not the floor lamp
+        return part.retagged(**part.only(["feel", "hint"]).tags, filler=True, implied="vacuum")
     if part.get("trait") == "mode" and _names_a_scene(before, index):
         return part.retagged(thing="scene")
-    if part.tags.keys() <= {"word", "modifier", "flavour"} and part.any(NOMINAL):
+    if part.any(NOMINAL) and part.tags.keys() <= {"word", "modifier", "flavour"}:
         return part.only(["word", "modifier"])
-    if (
-        "number" in part
-        and "one" in part
-        and not before.any(HEADS | {"relation", "step"})
-        and not after.any(("unit", "fraction"))
-    ):
-        return part.only(["one"])
+    is_counted = before.any(HEADS | {"relation", "step"}) or after.any(("unit", "fraction", "number", "amount"))
+    if "one" in part and not ("number" in part and is_counted):
+        return part.only(["one", "plural"])
     if _describes(parts, position, index):
-        return (
-            Part(part.words, {**part.only(["modifier", "number", "ordinal"]).tags, "word": True})
-            if "number" not in part
-            else part.retagged(word=True, ordinal=part.get("number"))
-        )
-    return part.without("modifier", "one" if "number" in part else "")
+        label = {"ordinal": part.get("number")} if "number" in part else part.only(["modifier", "ordinal"]).tags
+        return part.retagged(**label, word=True)
+    return part.without("modifier", "one")
 
 
 def _describes(parts: list[Part], position: int, index: HomeIndex) -> bool:
     part, after = parts[position], at(parts, position + 1)
     if "modifier" in part and "step" not in part:
-        beside_it = "article" in at(parts, position - 1) and "prep" in at(parts, position - 2)
-        leads = after.any(NOMINAL | {"one"}) or (
-            is_han(part.text) and beside(parts, position, 1, ("filler", "article")).any(HEADS)
-        )
-        if leads or beside_it:
+        locates = "article" in at(parts, position - 1) and "prep" in at(parts, position - 2)  # "on the left"
+        has_a_de = is_han(part.text) and beside(parts, position, 1, ("filler", "article")).any(HEADS)  # 左边的灯
+        if locates or has_a_de or after.any(NOMINAL | {"one"}):
             return True
     if (part.any(_STRUCTURAL) and "modifier" not in part) or part.get("action") in ("on", "off") or "unit" in after:
         return False
     fitting = index.spelling(part) | index.having("modifier", part.get("modifier") or "")
-    if not fitting:
-        return False
-    leading, trailing = beside(parts, position, 1, ("filler",)), beside(parts, position, -1, ("filler",))
-    if (leading.any(NOMINAL) and fitting & index.described(leading)) or "one" in leading:
+    if "topic" in part and "article" in at(parts, position - 1) and index.known_by(fitting, set(part.words)):
+        return True  # "the speaker" may be the Speaker Plug
+    following, preceding = (beside(parts, position, direction, ("filler",)) for direction in (1, -1))
+    if fitting and ("one" in following or (following.any(NOMINAL) and fitting & index.described(following))):
         return True
-    return (
-        trailing.any(NOMINAL)
-        and not part.any(("color", "step", "level", "action"))
-        and bool(fitting & index.described(trailing))
-    )
+    may_trail = fitting and preceding.any(NOMINAL) and not part.any(("color", "step", "level", "action"))
+    return bool(may_trail and fitting & index.described(preceding))
 
 
 def _names_a_scene(part: Part, index: HomeIndex) -> bool:
-    return "option" not in part and bool(
-        (part.get("name") or index.described(part.without(*PLACES))) & index.having("kind", Kind.SCENE)
-    )
+    return "option" not in part and bool(index.described(part.without(*PLACES)) & index.being("scene"))

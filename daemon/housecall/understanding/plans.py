@@ -41,7 +41,7 @@ def _for_switches(effects: Effects) -> list[Intent]:
 
 
 def _for_everything(effects: Effects) -> list[Intent]:
-    if effects.peek_left("open") and not effects.frame.has("switching"):
+    if effects.peek_left("toggle") or (effects.peek_left("open") and not effects.frame.has("switching")):
         return []
     power = effects.power()
     return [] if power is None else [("turn_on_everything" if power else "turn_off_everything", {})]
@@ -122,7 +122,7 @@ def _for_vacuums(effects: Effects) -> list[Intent]:
         return [("dock_vacuum", {})]
     if "pause" in actions:
         return [("pause_vacuum", {})]
-    if actions & set(OFF):
+    if actions & set(OFF) and not effects.frame.has("outward"):
         return [("stop_vacuum", {})]
     effects.take("step", "up")
     return (

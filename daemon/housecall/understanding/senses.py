@@ -4,7 +4,19 @@ from housecall.languages.text import is_han
 from housecall.understanding.amounts import with_amounts
 from housecall.understanding.index import Devices, HomeIndex
 from housecall.understanding.naming import with_names, with_options
-from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, POINTING, Part, at, beside, is_idle
+from housecall.understanding.parts import (
+    EFFECTS,
+    HEADS,
+    IDLE,
+    NOMINAL,
+    POINTING,
+    Part,
+    around,
+    at,
+    beside,
+    has,
+    is_idle,
+)
 
 _VALUES = ("amount", "color", "white", "mode", "side", "option")
 
@@ -17,7 +29,7 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
         part.get("thing") == "light" for part in parts
     ):
         parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
-    for rule in (_pointer, _complaint, _preposition, _connective):
+    for rule in (_pointer, _opening, _complaint, _preposition, _connective):
         parts = [rule(parts, position, roles) for position in range(len(parts))]
     return _without_vocative(parts)
 
@@ -47,55 +59,47 @@ def _complaint(parts: list[Part], position: int, roles: set[str]) -> Part:
 def _pointer(parts: list[Part], position: int, roles: set[str]) -> Part:
     part, after = parts[position], at(parts, position + 1)
     if "article" in part and "subject" in part:  # "its" and "it's"
-        return (
-            part.only(["article"])
-            if after.any(("trait", "amount")) and "step" not in after
-            else part.without("article")
-        )
+        possesses = after.any(("trait", "amount")) and "step" not in after
+        return part.only(["article"]) if possesses else part.without("article")
     if "article" in part and "pronoun" in part:
         determines = beside(parts, position, 1).any(NOMINAL | {"unknown", "one"})
         return part.without("pronoun" if determines else "article")
-    if "wish" in part and part.words[-1] == "it":
-        return Part(part.words, {**part.tags, "pronoun": True})
-    if "size" in part and "oclock" in part and "verb" in after and not position:
-        return part.retagged(later=True)
-    if (
-        "modal" in part
-        and "able" in part
-        and "passive" in roles
-        and not beside(parts, position, -1, ("filler", "address", "polite")).tags
-    ):
-        return part.retagged(wish=True)
     return part
+
+
+def _opening(parts: list[Part], position: int, roles: set[str]) -> Part:
+    """Words that mean something else at the start of a sentence."""
+    part, after = parts[position], at(parts, position + 1)
+    if not part.any(("oclock", "able", "hurries")):
+        return part
+    if "hurries" in part and "verb" in after:  # 快开灯
+        return part.retagged(filler=True, closes=True)
+    if beside(parts, position, -1, IDLE).tags:
+        return part
+    if "oclock" in part and "verb" in after:  # 一点开灯
+        return part.retagged(later=True)
+    return part.retagged(wish=True) if "able" in part and "passive" in roles else part
 
 
 def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
-    part, after = parts[position], beside(parts, position, 1, ("filler", "article"))
+    part, before = parts[position], at(parts, position - 1)
     if "prep" not in part:
         return part
+    after = beside(parts, position, 1, ("filler", "article"))
     if "relation" in part:
         return part.without("prep" if after.any(_VALUES) else "relation")
-    if "action" in part:  # "the light on the porch"
-        others = any(
-            other.any(("action", "step", "amount", "color", "asks")) and other is not part
-            for other in parts[max(position - 8, 0) : position + 8]
-        )
-        locates = after.any(NOMINAL) and (others or "verb" not in roles)
-        before = at(parts, position - 1)
-        return (
-            part.only(["prep"])
-            if locates and (before.any(POINTING) or ("action" in before and "verb" not in before))
-            else part.without("prep")
-        )
-    return part
+    if "action" not in part:
+        return part
+    # "The light on the porch"
+    is_spare = "verb" not in roles or has(around(parts, position), "action", "step", "amount", "color", "asks")
+    follows_a_target = before.any(POINTING) or ("action" in before and "verb" not in before)
+    return part.only(["prep"]) if is_spare and follows_a_target and after.any(NOMINAL) else part.without("prep")
 
 
 def _connective(parts: list[Part], position: int, roles: set[str]) -> Part:
     part, after = parts[position], beside(parts, position, 1, ("filler", "article", "prep", "polite"))
     if "except" in part and "contrast" in part:
         return part.only(["except"]) if after.any(POINTING) else part.retagged(joiner=True, contrast=True)
-    if "hurries" in part and "verb" in at(parts, position + 1):
-        return part.retagged(filler=True, closes=True)
     if "relation" in part and "verb" in at(parts, position + 1) and not at(parts, position + 1).any(_VALUES):
         return part.retagged(filler=True, binds=True, purpose=True)  # the "to" of "tell it to stop"
     if "origin" in at(parts, position - 1) and part.any(_VALUES) and "relation" in at(parts, position + 1):

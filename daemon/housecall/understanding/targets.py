@@ -120,7 +120,8 @@ def _senses(head: Part, mention: Mention, scene: Scene) -> Iterator[Devices]:
         return
     being, what = index.being(word), thing(word)
     # A device called "Fan" is "the fan", unless there is another fan right here, or all of them are meant.
-    if named and not mention.has("all", "home") and (mention.places or named & scene.here or not being & scene.here):
+    rivals = being & scene.here & (index.spelling(head) if word in _SERVE_THE_HOME else index.everything)
+    if named and not mention.has("all", "home") and (mention.places or named & scene.here or not rivals):
         yield named
     yield being | named
     unfit = index.having("kind", Kind.CLIMATE) & ~index.having("mode", what.mode) if what.mode else 0
