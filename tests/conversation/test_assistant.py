@@ -172,3 +172,9 @@ async def test_with_no_model_a_chat_question_is_told_what_to_do(talking):
         turn = await say("why is the sky blue")
     assert turn.route == "none"
     assert "housecall setup" in turn.reply
+
+
+async def test_the_part_that_cannot_be_done_is_not_passed_over(talking):
+    async with talking() as say:
+        reply = (await say("turn off the pantry light and play a song")).reply
+    assert reply.startswith("Turned off Pantry light. I can't")

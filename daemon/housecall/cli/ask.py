@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from housecall.cli.options import JsonFlag, with_settings
+from housecall.errors import HousecallError
 from housecall.frontends.local_client import ask_daemon
 from housecall.frontends.printing import printable
 from housecall.settings.root import Settings
@@ -61,9 +62,12 @@ async def _in_this_process(settings: Settings, heard: str | Path) -> dict[str, A
 
 
 def _transcribe(settings: Settings, recording: Path, vocabulary: list[str]) -> str:
-    from housecall.hearing.recording import transcribe_file
+    try:
+        from housecall.hearing.recording import transcribe_file
 
-    return transcribe_file(recording, settings.speech, settings.wake, settings.language, vocabulary)
+        return transcribe_file(recording, settings.speech, settings.wake, settings.language, vocabulary)
+    except ImportError as error:
+        raise HousecallError(f"--audio needs Housecall's extra `voice`, which is not installed ({error}).") from None
 
 
 def _print(turn: dict[str, Any], explanation: list[str] | None, was_recorded: bool) -> None:

@@ -132,10 +132,13 @@ class Assistant:
         if not self.understanding.rules_act:
             return await self._by_model(scene, reading, worth_a_pass=bool(reading.evidence.plausible))
         match reading.meaning:
-            case meaning.Act(calls, corrects) if corrects and scene.follows_action:
-                await self._performer.correct(scene, calls, reading.evidence)
-            case meaning.Act(calls):
-                await self._run(scene, calls, reading.evidence)
+            case meaning.Act(calls, corrects, remark):
+                if corrects and scene.follows_action:
+                    await self._performer.correct(scene, calls, reading.evidence)
+                else:
+                    await self._run(scene, calls, reading.evidence)
+                if remark:
+                    scene.say(remark)
             case meaning.Ask(question):
                 scene.say(question)
             case _ if learned := self.understanding.learned.find(scene.turn.request.text):
