@@ -16,12 +16,10 @@ _PACKAGE_OF_PROGRAM = {
     "espeak-ng": "espeak-ng",
     "git": "git",
     "mosquitto": "mosquitto",
-    "mosquitto_pub": "mosquitto-clients",
     "openssl": "openssl",
     "pactl": "pulseaudio-utils",
     "pulseaudio": "pulseaudio",
     "shellcheck": "shellcheck",
-    "sox": "sox",
     "systemd-analyze": "systemd",
     "Xvfb": "xvfb",
 }
