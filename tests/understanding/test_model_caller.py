@@ -158,11 +158,21 @@ async def test_one_of_several_named_devices_is_not_widened_to_all(fake_ollama):
 
 async def test_every_call_is_returned_but_a_stutter_only_once(fake_ollama):
     fake_ollama.on_tools = calls(("turn_left", {"angle": 30}), ("turn_left", {"angle": 30}), ("turn_off_light", {}))
-    evidence = stated("turn_left turn_off_light", "mount hall", [30])
+    read = (Call("turn_off_light", {"device": "hall"}), Call("turn_left", {"angle": 30}))
+    evidence = stated("turn_left turn_off_light", "mount hall", [30], calls=read)
     assert await outcome("turn off the hall light and turn the camera left 30 degrees", evidence) == [
         "turn_left mount angle=30",
         "turn_off_light hall",
     ]
+
+
+async def test_actions_paired_with_the_wrong_devices_are_dropped(fake_ollama):
+    read = (Call("turn_on_light", {"device": "lamp"}), Call("turn_off_light", {"device": "hall"}))
+    said = "floor lamp on and hall light off", stated("turn_on_light turn_off_light", "lamp hall", calls=read)
+    fake_ollama.on_tools = calls(("turn_on_light", {"device": "lamp"}), ("turn_off_light", {"device": "hall"}))
+    assert await outcome(*said) == ["turn_on_light lamp", "turn_off_light hall"]
+    fake_ollama.on_tools = calls(("turn_off_light", {"device": "lamp"}), ("turn_on_light", {"device": "hall"}))
+    assert await outcome(*said) == []
 
 
 async def test_after_a_veto_the_model_is_not_even_asked(fake_ollama):

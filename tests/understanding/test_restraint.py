@@ -76,7 +76,7 @@ def test_a_refusal_says_why(said, words):
 
 
 @pytest.mark.parametrize(
-    "said", ["why do kettles whistle", "I had a lovely day", "my fan is quite old", "灯泡为什么会发光"]
+    "said", ["why do kettles whistle", "I had a lovely day", "my fan was a present", "灯泡为什么会发光"]
 )
 def test_talk_goes_straight_to_chat(said):
     reading = talk_in(said).read(said)

@@ -79,6 +79,41 @@ def test_evidence_of_a_plain_command():
     assert names(evidence) == {"Den Lamp", "Den Ceiling"}
 
 
+@pytest.mark.parametrize("said", ["zonk the reading lamp", "the reading lamp is giving me a migraine"])
+def test_a_known_device_makes_all_that_it_can_do_plausible(said):
+    reading = EN.read(said)
+    assert isinstance(reading.meaning, Unsure)
+    assert (names(reading.evidence), reading.evidence.stated) == ({"Reading Lamp"}, frozenset())
+    assert reading.evidence.plausible == {
+        "turn_on_light",
+        "turn_off_light",
+        "adjust_brightness",
+        "adjust_color_temperature",
+    }
+
+
+def test_a_command_with_strange_words_is_plausible_unless_vetoed():
+    evidence = EN.read("switch the kettle on lickety split old bean yonder").evidence
+    assert (names(evidence), evidence.stated, evidence.plausible) == ({"Kettle"}, frozenset(), {"turn_on_switch"})
+    assert not EN.read("switch the kettle on but not now").evidence.plausible
+
+
+@pytest.mark.parametrize(
+    ("said", "is_stated"),
+    [
+        ("please feed the fish", True),
+        ("feed the cat", False),
+        ("don't feed the fish", False),
+        ("feed the fish tonight", False),
+        ("I feed the fish", False),
+        ("fish feed is dear", False),
+    ],
+)
+def test_an_own_function_is_stated_by_the_words_of_its_name(said, is_stated):
+    talk = Talk("en", (OwnFunction("feed_fish", "Drop food into the tank.", [], {}, print),))
+    assert talk.read(said).evidence.stated == ({"feed_fish"} if is_stated else set())
+
+
 def test_a_step_that_was_not_said_is_no_evidence():
     assert EN.read("brighter").evidence.values == frozenset()
 

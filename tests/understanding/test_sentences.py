@@ -24,6 +24,26 @@ HALL_OFF = "turn_off_light(device=Hall Light)"
         ("dim the lights for the film", "adjust_brightness(by=-20)"),
         ("有点吵把电视关了", "turn_off_switch(device=电视机)"),
         ("别开空调开风扇", "turn_on_fan()"),
+        # Everyday speech
+        ("bung the kettle on, ta", "turn_on_switch(device=Kettle)"),
+        ("shut the sprinklers off", "close_valve(device=Sprinklers)"),
+        ("radiator up a couple of degrees", "adjust_temperature(by=2, device=Study Radiator)"),
+        ("warm up the espresso machine", "turn_on_switch(device=Espresso Machine)"),
+        ("swivel the camera leftwards 20 degrees", "turn_left(angle=20)"),
+        ("lock the street door and the garden", "lock_door(device=Street Door) lock_door(room=Garden)"),
+        ("clothes the gate", "close_cover(device=Driveway Gate)"),
+        ("den lights off accept the ceiling", "turn_off_light(device=Den Lamp)"),
+        ("dim the den lamp and brighten the den lamp", "unsure"),
+        ("电视关一关好不", "turn_off_switch(device=电视机)"),
+        ("能把电视关了不", "turn_off_switch(device=电视机)"),
+        ("替爷爷把电视打开", "turn_on_switch(device=电视机)"),
+        ("电视关了再关灯", "turn_off_switch(device=电视机) turn_off_light()"),
+        ("屋里热得很", "adjust_temperature(by=-1)"),
+        ("光线太暗了", "adjust_brightness(by=20)"),
+        ("打开家时器", "turn_on_switch(device=加湿器)"),
+        ("门锁好", "lock_door()"),
+        ("电视开着还是关着", "get_state(device=电视机)"),
+        ("打开跑步机", "unsure"),
         # Words with several senses
         ("turn off the lights on the left shade", "decline"),
         ("light up the den", "turn_on_light(room=Den)"),
@@ -91,6 +111,9 @@ def test_sentence(said, result):
         ([("light", "Globe Lamp", "Emma's Room")], "turn off emma's lamp", {"Globe Lamp"}),
         ([("light", "Люстра", "Den")], "turn off люстра", {"Люстра"}),
         ([("light", "壁灯", "Den")], "turn off 壁灯", {"壁灯"}),
+        ([("cover", "Attic Blind", "Attic", "blind")], "close the blinds", {"Left Shade", "Right Shade"}),
+        ([("cover", "Drapes", "Attic", "curtain")], "let the sun in", {"Left Shade", "Right Shade"}),
+        ([("light", "Pendant", "Attic")], "turn off the pendant", {"Pendant"}),
         ([], "turn off the den and study lamps", {"Den Lamp", "Desk-Lamp 1", "Desk-Lamp 2"}),
     ],
 )
@@ -99,3 +122,15 @@ def test_names_in_other_homes(devices, said, changed):
     for device in devices:
         add_device(talk.home, *device)
     assert talk.changes(said).keys() == changed
+
+
+def test_an_exception_with_its_room_makes_the_rest_the_whole_home():
+    changed = talk_in("灯").changes("除了客厅的落地灯，其余的灯都关了").keys()
+    assert changed == {"客厅灯", "卧室台灯", "卧室主灯", "Yeelight灯带", "阳台灯"}
+
+
+@pytest.mark.parametrize(("said", "function"), [("put the awning out", "open"), ("retract the awning", "close")])
+def test_an_awning_is_open_when_it_is_out(said, function):
+    talk = Talk("en")
+    add_device(talk.home, "cover", "Awning", "Garden", "awning")
+    assert talk.result(said) == f"{function}_cover(device=Awning)"

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from housecall.calls.call import Call
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
@@ -11,3 +13,4 @@ class Evidence:
     devices: frozenset[str] = frozenset()  # ids of the devices that the words or the conversation point at
     values: frozenset[float | str] = frozenset()  # numbers, colours, modes and sites said, as arguments spell them
     directions: frozenset[tuple[str, int]] = frozenset()  # for a function with a step `by`: its name, and 1 or -1
+    calls: tuple[Call, ...] = ()  # what the rules made of it, which says how the above pair up

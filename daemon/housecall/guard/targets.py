@@ -38,7 +38,7 @@ class Targets:
         nearby = list(filter(fits, self._by_place.get(plain(here or ""), ())))
         if nearby and all(device.kind in WORKED_TOGETHER for device in nearby):
             return nearby
-        if found := nearby or list(filter(fits, self._home.devices)):
+        if found := nearby or list(filter(fits, self._by_place[WHOLE_HOME])):
             return [_only(found)]
         raise Refusal("none", what=what)
 
@@ -51,7 +51,7 @@ class Targets:
         if not (found := list(filter(fits, named))):
             raise Refusal("wrong_kind", device=named[0].name)
         place = self._by_place.get(plain(room or here or ""), [])
-        there = [device for device in found if any(device is other for other in place)]
+        there = [device for device in found if any(device is other for other in place) or _is_a_group_in(device, room)]
         if room and not there:
             raise Refusal("none_there", what=found[0].name, room=room)
         return _only(there or found)
@@ -63,13 +63,18 @@ class Targets:
         for device in self._home.devices:
             for name in {plain(name) for name in (device.name, *device.aliases)}:
                 by_name[name].append(device)
-            if device.room:
+            if device.room and not device.members:  # a group is reached only by its own name
                 by_place[plain(device.room)].append(device)
         for floor, rooms in self._home.floors.items():
             places = {plain(room) for room in (floor, *rooms)}
             by_place[plain(floor)] = [device for place in sorted(places) for device in by_place.get(place, ())]
-        self._by_name, self._by_place = dict(by_name), {**by_place, WHOLE_HOME: list(self._home.devices)}
+        by_place[WHOLE_HOME] = [device for device in self._home.devices if not device.members]
+        self._by_name, self._by_place = dict(by_name), dict(by_place)
         self._revision = self._home.revision
+
+
+def _is_a_group_in(device: Device, room: str | None) -> bool:
+    return bool(device.members and room and device.room and plain(device.room) == plain(room))
 
 
 def _only(devices: list[Device]) -> Device:

@@ -10,6 +10,12 @@ _TOKEN = re.compile(
     rf"\d+(?::\d\d|/\d+)|\d+(?:\.\d+)?|(?<![\w.])\.\d+|(?<![a-z\d-])-(?=\d)|[%°]|[{_HAN}]|[^\W\d_{_HAN}]+"
 )
 _HAN_CHARACTER = re.compile(f"[{_HAN}]")
+_PAUSE = re.compile(r"[;!?，；。！？…—]|(?<!\d),|,(?!\d)|(?<=\w\w)\.\s|\s-\s")
+_AFTER_IS = (  # before these, "'s" is no possessive
+    "too|so|been|still|very|really|a|not|just|getting|gone|got|done|finished|making|in|at|here|all|way|stuck|about|"
+    r"going|coming|being|almost|nearly|already|quite|(?:cold|hot)(?! (?:tub|water|room))|"
+    r"(?:over|out|up|off|full|dry|wet|\w+ing|\w+ed)\W*$"
+)
 _SPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -18,9 +24,11 @@ _SPELLINGS = [
         (r"\u2044", "/"),
         (r"\u2212", "-"),
         (r"&", " and "),
+        (r"\blite(?=s?\b)", "light"),
         (r"['’]ll\b", " will"),  # or "we'll" would be "well"
         (r"['’]re\b", " are"),
         (r"^(the \w+(?: \w+)?)['’]s\b(?= o)", r"\1 is"),  # "the fan's on" is not "the fans on"
+        (rf"\b(?!(?:it|that|what|let|there|he|she|who|how)['’])(\w+)['’]s\b(?= (?:{_AFTER_IS})(?!\w))", r"\1 is"),
         (r"['’`]", ""),
     )
 ]
@@ -31,6 +39,11 @@ def tokens(text: str) -> list[str]:
     for pattern, replacement in _SPELLINGS:
         text = pattern.sub(replacement, text)
     return split(_HAN_CHARACTER.sub(lambda found: _simplified(found[0]), text))
+
+
+def stretches(text: str) -> list[str]:
+    """The pieces of a text between the marks that stand for a pause."""
+    return _PAUSE.split(text)
 
 
 def split(folded: str) -> list[str]:

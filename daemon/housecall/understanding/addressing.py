@@ -17,7 +17,7 @@ Address = dict[str, Any]
 
 def addresses(devices: Devices, kind: Kind, mention: Mention, scene: Scene) -> list[Address]:
     index = scene.index
-    of_kind = index.having("kind", kind)
+    of_kind = index.having("kind", kind) & ~index.groups
     if kind is Kind.COVER and devices & index.ways_in != devices:
         of_kind &= ~index.ways_in  # the guard leaves them out of a room's covers
     is_single = devices.bit_count() == 1
@@ -42,6 +42,7 @@ def _singles_out(mention: Mention) -> bool:
 def room_of(devices: Devices, of_kind: Devices, mention: Mention, scene: Scene) -> str | None:
     """A room, a floor or the whole home, in which these are all the devices of their kind."""
     index = scene.index
+    of_kind &= ~index.groups
     if devices == of_kind and mention.has("all", "home") and not mention.places and not mention.has("here"):
         return WHOLE_HOME
     said = [place for part in mention.places for place in index.places(part)]
@@ -73,7 +74,7 @@ def addressed(call: Call, catalog: Catalog, scene: Scene) -> Devices:
     if name:
         found &= index.having("called", plain(name)) or index.having("id", name)
     else:
-        found = found & ~index.ways_in or found
+        found = (found & ~index.ways_in or found) & ~index.groups
     if room:
         return found if room == WHOLE_HOME else found & index.within(room)
     return found & scene.here or found

@@ -44,6 +44,8 @@ def _amount(parts: list[Part], start: int, turning: bool) -> tuple[Amount, int] 
     part, after = parts[start], at(parts, start + 1)
     if "percent_of" in part and "number" in after:
         return Amount(after.get("number"), "percent"), start + 2
+    if "count" in part and "unit" in after:
+        return Amount(int(part.get("count")), after.get("unit")), start + 2
     if level := part.get("level"):
         if level == "50" and (unit := beside(parts, start, 1, ("article",))).get("unit") in _TEMPERATURES:
             return Amount(0.5, unit.get("unit")), parts.index(unit, start) + 1

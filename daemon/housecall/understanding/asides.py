@@ -5,6 +5,7 @@ from dataclasses import replace
 from housecall.understanding.clauses import Clause, Mood
 from housecall.understanding.frames import Frame
 from housecall.understanding.framing import frames
+from housecall.understanding.implication import implied_things
 from housecall.understanding.mentions import Mention
 from housecall.understanding.parts import NOMINAL, PLACES, implicit
 from housecall.understanding.things import ZONES
@@ -36,10 +37,13 @@ def _informed(frame: Frame, clause: Clause, scene: Scene) -> Frame:
         one for other in frames(clause.parts, scene.index) for one in other.mentions if _names_something(one, clause)
     ]
     told = named[0] if len(named) == 1 else Mention()
+    if told.places and not told.head:  # 书房没人了 names no room called 人
+        told = replace(told, parts=tuple(told.places))
     if told.has("unknown") and not told.head and "complaint" in clause.roles:
         return replace(frame, mentions=(mention.plus(*told.parts),))  # a room that is not known is not this one
     if not mention.has(*NOMINAL):
-        is_about_it = mention.has("pronoun") or (not frame.implied and clause.roles & {"complaint", "told", "copula"})
+        is_described = not frame.implied and clause.roles & {"complaint", "told", "copula"}
+        is_about_it = mention.has("pronoun") or is_described or not implied_things(frame, mention)
         if told.head and is_about_it:
             return replace(frame, mentions=(told,))
         feeling = next((part.get("complaint") for part in clause.parts if "complaint" in part), None)

@@ -37,6 +37,7 @@ class Clause:
     roles: set[str] = field(default_factory=set)
     opener: Part = NOTHING
     aside: bool = False  # it gives the purpose of a command
+    set_aside: bool = False  # it is known to be a remark
     _tells: bool = False
     _offered: bool = False
 
@@ -61,13 +62,13 @@ class Clause:
     @property
     def mood(self) -> Mood:
         roles = self.roles
-        if self.aside:
+        if self.aside or self.set_aside:
             return Mood.REMARK
         if "ponders" in roles:
             return Mood.MUSING
         if self._asks():
             return Mood.QUESTION
-        wished = "wish" in roles and (self.is_complete or "unknown" not in roles)
+        wished = "wish" in roles and (self.is_complete or roles.isdisjoint(("unknown", "predicate")))
         has_a_subject = "subject" in roles and not (wished and "wish" in self.opener)
         hints = ("hint" in self.opener and "implied" not in self.opener) or {
             "excess",
@@ -88,6 +89,13 @@ class Clause:
         if "mark" in self.roles and self.roles.isdisjoint(("verb", "wish", "request", "polite")):
             return True
         return "modal" in self.opener and not is_han(self.opener.text)
+
+
+def as_a_remark(parts: list[Part]) -> list[Clause]:
+    clause = Clause(set_aside=True)
+    for part in parts:
+        clause.add(part)
+    return [clause] if parts else []
 
 
 def clauses(parts: list[Part]) -> list[Clause]:
@@ -115,7 +123,7 @@ def _gives_a_purpose(current: Clause, parts: list[Part], position: int) -> bool:
         return False
     after = beside(parts, position, 1, ("article", "filler"))
     if after.any(HEADS | PLACES | EFFECTS) or not after.any(
-        ("unknown", "modifier", "word", "enquiring", "asks", "subject")
+        ("unknown", "modifier", "word", "enquiring", "asks", "subject", "topic", "predicate")
     ):
         return False
     return not (after.any(NOMINAL) and at(parts, parts.index(after, position) + 1).any(HEADS | PLACES))
@@ -125,8 +133,12 @@ def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
     part, before = parts[position], at(parts, position - 1)
     match current.mood:
         case Mood.COMMAND:
+            if "reason" in part and _is_a_subject(current, parts, position):
+                return False
             asks = "asks" in part or "ponders" in part or ("inverted" in part and "joiner" in before)
             if part.any(("subject", "reason", "wish", "negation", "keeps")) or (asks and not is_han(part.text)):
+                return current.is_complete
+            if "hint" in part and "explains" in part:
                 return current.is_complete
             if "article" in part and _opens_a_statement(current, parts, position):
                 return True
@@ -139,6 +151,13 @@ def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
             return _ends_a_remark(current, parts, position)
         case _:
             return "verb" in part and "joiner" in before and "copula" in current.opener
+
+
+def _is_a_subject(current: Clause, parts: list[Part], position: int) -> bool:
+    """开灯睡觉 gives a reason, but 开灯睡觉伤眼 says something about doing so."""
+    is_bare = is_han(parts[position].text) and len(parts[position].words) == 2 and "explains" not in parts[position]
+    goes_on = not all(map(is_idle, parts[position + 1 : position + 4]))
+    return is_bare and goes_on and current.roles.isdisjoint(("urges", "fronts", "request"))
 
 
 def _opens_a_statement(current: Clause, parts: list[Part], position: int) -> bool:
@@ -162,6 +181,8 @@ def _ends_a_remark(current: Clause, parts: list[Part], position: int) -> bool:
     part, before = parts[position], at(parts, position - 1)
     if part.any(("request", "wish")) or ("modal" in part and is_han(part.text)):
         return not before.any(("negation", "subject")) and "told" not in current.roles
+    if "hint" in part and "complaint" in current.roles and is_han(part.text):
+        return True
     if "subject" in part:
         return "complaint" in current.roles or "complaint" in beside(parts, position, 1, ("filler", "article"))
     verbless = part.any(HEADS | PLACES | {"all"}) and (

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import pairwise
 from typing import Any, Literal
 
 from housecall.calls.call import WHOLE_HOME, Call
@@ -51,13 +52,20 @@ class Commands:
                 self._position, self._mention = position, number
                 found |= self._serve(frame, mention)
             self.topical = found
-        for one, other in _OPPOSITES:
-            if self._touched_by(one) & self._touched_by(other):
-                return replace(not_understood("it asks for opposites"), veto="a contradiction")
+        if self._steps_both_ways() or any(self._touched_by(one) & self._touched_by(other) for one, other in _OPPOSITES):
+            return replace(not_understood("it asks for opposites"), veto="a contradiction")
         calls = tuple(Call(step.name, step.arguments | address) for step in self._steps for address in step.addresses)
         if not calls:
             return declined("miss.nothing_left", "every device was left out")
         return Verdict(Act(calls), "every word is explained", self._touched_by(""))
+
+    def _steps_both_ways(self) -> bool:
+        return any(
+            one.name == other.name
+            and one.devices & other.devices
+            and one.arguments.get("by", 0) * other.arguments.get("by", 0) < 0
+            for one, other in pairwise(self._steps)
+        )
 
     def _touched_by(self, prefix: str) -> Devices:
         return union(step.devices for step in self._steps if step.name.startswith(prefix))
@@ -124,9 +132,10 @@ class Commands:
             ) from None
         if not nearby:
             raise Halt(misses.miss(mention, self.scene))
+        names_a_room = any(exception.places for exception in frame.exceptions)
         is_about_the_home = (
             left_out & found
-            and not (left_out & nearby and nearby & ~left_out)
+            and (names_a_room or not (left_out & nearby and nearby & ~left_out))
             and mention.has("plural")
             and not mention.has("here", *PLACES)
         )
@@ -142,7 +151,7 @@ class Commands:
                 found = self.scene.here
             if not found:
                 raise Halt(misses.miss(exception, self.scene))
-            left_out |= found
+            left_out |= self.scene.index.with_members(found)
         return left_out
 
     def _serve_everything(self, frame: Frame, mention: Mention, found: Devices) -> Devices:
@@ -153,7 +162,7 @@ class Commands:
         included = index.of(
             device for device in index.listed(found) if in_everything(Subject(device, index.home.state(device)))
         )
-        is_whole = found == index.everything and not mention.places and not mention.has("here")
+        is_whole = found == index.everything & ~index.groups and not mention.places and not mention.has("here")
         room = WHOLE_HOME if is_whole else found and room_of(found, index.everything, mention, self.scene)
         if room and not left_out:
             self._steps.append(_Step(name, {}, included, [{"room": room}]))

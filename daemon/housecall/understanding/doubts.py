@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from housecall.languages.language import phrase
 from housecall.languages.text import spelled
@@ -11,10 +12,10 @@ from housecall.understanding.asides import ABOUT_A_FEELING
 from housecall.understanding.clauses import Clause, Mood
 from housecall.understanding.commands import Commands
 from housecall.understanding.frames import Frame
-from housecall.understanding.index import Devices
+from housecall.understanding.index import Devices, union
 from housecall.understanding.meaning import Act, Chat, Unsure
-from housecall.understanding.mentions import Mention
-from housecall.understanding.parts import EFFECTS, HEADS, NOMINAL, Part, has, implicit
+from housecall.understanding.mentions import Mention, mentions
+from housecall.understanding.parts import DECISIVE, EFFECTS, HEADS, NOMINAL, Part, has, implicit
 from housecall.understanding.targets import Ambiguous, candidates, chosen
 from housecall.understanding.verdict import Halt, Scene, Verdict, declined
 
@@ -68,7 +69,9 @@ def not_now(found: list[Clause]) -> Verdict:
 
 def is_a_complaint(frame: Frame, clause: Clause) -> bool:
     """ "It's too dark" and "I'm cold" are; "it's cold" may be about the weather, and "the coffee is cold" is not."""
-    feelings = {part.get("complaint") for part in frame.effects}
+    feelings = {
+        part.get("complaint") for part in frame.effects if part.any(DECISIVE | {"size"}) or "personal" in clause.roles
+    }
     if len(feelings) != 1 or None in feelings or any(part.get("room") == "outside" for part in clause.parts):
         return False
     if any(mention.head and mention.has("product") and mention.thing != "light" for mention in frame.mentions):
@@ -87,6 +90,8 @@ def remark(parts: list[Part], scene: Scene) -> Verdict:
     hints = [part.get("hint") or ABOUT_A_FEELING.get(part.get("complaint")) for part in parts]
     word = next(filter(None, hints), None)
     is_elsewhere = any(part.any(("past", "topic", "today")) or part.get("room") == "outside" for part in parts)
+    if not is_elsewhere and not has(parts, "action", "told", "negation") and (named := _about_devices(parts, scene)):
+        return named
     if word and not is_elsewhere:
         mention = Mention((*(part for part in parts if part.any(("place", "room"))), implicit(thing=word)))
         with suppress(Ambiguous):
@@ -97,23 +102,40 @@ def remark(parts: list[Part], scene: Scene) -> Verdict:
     return talk(parts, "a remark")
 
 
-def unexplained(said: list[Frame], scene: Scene, topical: Devices) -> Verdict:
+def _about_devices(parts: list[Part], scene: Scene) -> Verdict | None:
+    """For words that plainly name devices of this home, whatever they want of them."""
+    subject = list(takewhile(lambda part: "copula" not in part, parts))
+    parts = subject if has(subject, *HEADS) else parts  # what is said of it is no part of its name
+    named = [mention for mention in mentions(parts, scene.index, listed=False) if mention.head]
+    try:
+        found = [(these := candidates(mention, scene)) and chosen(mention, these, scene) for mention in named]
+    except Ambiguous:
+        return None
+    if not found or not all(found) or any(mention.thing == "everything" for mention in named):
+        return None
+    return Verdict(Unsure(phrase("miss.sentence")), "it names a device", union(found), is_about_devices=True)
+
+
+def unexplained(said: list[Frame], parts: list[Part], scene: Scene, topical: Devices) -> Verdict:
     """For a command with words left over."""
     strange = [part for frame in said for part in frame.unexplained]
     words = spelled([word for part in strange for word in part.words][:8])
     why = f'"{words}" is not explained'
-    mentions = [(frame, mention) for frame in said for mention in (*frame.mentions, *frame.exceptions)]
-    if any(mention.thing == "screen" for _, mention in mentions) and any(frame.has("action") for frame in said):
+    targets = [(frame, mention) for frame in said for mention in (*frame.mentions, *frame.exceptions)]
+    if any(mention.thing == "screen" for _, mention in targets) and any(frame.has("action") for frame in said):
         return declined("miss.site", "an unknown site", site=words)
     if topic := topic_of(strange):
         return beyond_us(topic)
-    for frame, mention in mentions:
+    for frame, mention in targets:
         if mention.has("unknown") and frame.has("action", "step", "amount", "color") and frame.has("verb", *HEADS):
             return replace(misses.miss(mention, scene), is_open=mention.head is None)
-    if len(strange) <= _MOST_STRANGE_WORDS and any(
+    unsure = Verdict(Unsure(phrase("miss.words", words=words)), why, is_open=True)
+    is_an_order = any(
         frame.has(*NOMINAL, "trait", "implied") and frame.has("verb", "action", "step", "wish") for frame in said
-    ):
-        unsure = Verdict(Unsure(phrase("miss.words", words=words)), why, is_open=True)
+    ) and (len(strange) <= _MOST_STRANGE_WORDS or any(frame.has(*HEADS) and frame.is_decisive for frame in said))
+    if has(parts, "negation", "except") and any(part.any(("negation", "except", "talk")) for part in strange):
+        return replace(unsure, veto="it may have been taken back", is_open=False)
+    if is_an_order:
         with suppress(Halt):
             guess = Commands(
                 tuple(replace(frame, unexplained=()) for frame in said if frame.effects), scene, topical
@@ -122,8 +144,13 @@ def unexplained(said: list[Frame], scene: Scene, topical: Devices) -> Verdict:
                 return replace(
                     unsure, devices=guess.devices, plausible=frozenset(call.name for call in guess.meaning.calls)
                 )
-        if any(frame.is_decisive for frame in said):
-            return unsure
+    if named := _about_devices(parts, scene):
+        return replace(unsure, devices=named.devices, is_about_devices=True)
+    switches = (has(parts[:2], "fronts") and has(parts, "switching")) or any(
+        "switching" in p and len(p.words) > 1 for p in parts[:2]
+    )
+    if switches or (is_an_order and any(frame.is_decisive for frame in said)):
+        return unsure
     return replace(
         remark(strange, scene),
         veto=None,

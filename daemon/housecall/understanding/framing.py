@@ -66,6 +66,7 @@ def _begins_a_piece(piece: _Piece, parts: list[Part], position: int) -> bool:
         return False
     if "verb" in part:
         same_phrase = before.any(("verb", "relation")) or "wish" in before
+        same_phrase &= not ("action" in before and "again" in at(parts, position - 1))  # 电视关了再关灯
         same_phrase |= "step" in before and not part.any(EFFECTS) and "amount" in at(parts, position + 1)  # 往上调两度
         return (
             not same_phrase

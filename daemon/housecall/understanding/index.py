@@ -28,6 +28,8 @@ class HomeIndex:
         self.revision = home.revision
         self.devices = list(home.devices)
         self.everything: Devices = (1 << len(self.devices)) - 1
+        # A Zigbee group is reached only by its own name.
+        self.groups: Devices = union(1 << number for number, device in enumerate(self.devices) if device.members)
         self.names = Lexicon("")  # of devices, rooms and floors
         self.spellings: dict[str, list[str]] = {}  # those names again, as tokens
         self._numbers = numbers
@@ -60,6 +62,11 @@ class HomeIndex:
 
     def of_kinds(self, kinds: Iterable[Kind]) -> Devices:
         return union(self.having("kind", kind) for kind in kinds)
+
+    def with_members(self, devices: Devices) -> Devices:
+        return devices | union(
+            self.having("id", one) for group in self.listed(devices & self.groups) for one in group.members
+        )
 
     @property
     def ways_in(self) -> Devices:

@@ -6,7 +6,7 @@ from housecall.calls.call import Origin
 from housecall.languages.language import phrase
 from housecall.understanding import answers, doubts, questions
 from housecall.understanding.asides import in_the_light_of
-from housecall.understanding.clauses import Clause, Mood, clauses
+from housecall.understanding.clauses import Clause, Mood, as_a_remark, clauses
 from housecall.understanding.commands import Commands
 from housecall.understanding.frames import Frame
 from housecall.understanding.framing import frames
@@ -26,9 +26,11 @@ class Interpreter:
     last: Recalled
     parts: list[Part]
     notes: list[str]
+    before: list[Part]  # remarks that were set aside
+    after: list[Part]
 
     def verdict(self) -> Verdict:
-        found = clauses(self.parts)
+        found = [*as_a_remark(self.before), *clauses(self.parts), *as_a_remark(self.after)]
         self.notes.extend(f"{clause.mood}: {' '.join(part.text for part in clause.parts)}" for clause in found)
         try:
             return self._of_clauses(found)
@@ -44,9 +46,11 @@ class Interpreter:
             return self._question(asked)
         if has(self.parts, "later", "condition"):
             return doubts.not_now(found)
+        if has(self.parts, "bygone") and self.parts[-1].text.endswith("了"):
+            return doubts.talk(self.parts, "it is in the past")
         if Mood.COMMAND in moods:
             return self._with_question(self._command(found), asked)
-        return self._negation() if Mood.NEGATED in moods else self._remark(found)
+        return self._negation() if Mood.NEGATED in moods else self._remark([c for c in found if not c.set_aside])
 
     def _question(self, asked: list[Part]) -> Verdict:
         verdict = questions.question(asked, self.scene, self.last.all_devices)
@@ -98,7 +102,11 @@ class Interpreter:
                 if not spared:
                     return _TAKEN_BACK
                 said = [replace(frame, exceptions=frame.exceptions + spared) for frame in said]
-            elif not said and "topic" in clause.roles and clause.roles.isdisjoint(("copula", "subject", "negation")):
+            elif (
+                not (said or clause.set_aside)
+                and "topic" in clause.roles
+                and clause.roles.isdisjoint(("copula", "subject", "negation"))
+            ):
                 return doubts.talk(self.parts, "it is about something else")
         topic = doubts.topic_of(part for clause in found if clause.mood is not Mood.COMMAND for part in clause.parts)
         if topic and any(_is_only_it(frame) for frame in said[:1]):  # "I hate this song, turn it off"
@@ -121,7 +129,7 @@ class Interpreter:
             said, remark = said[:-1], phrase(f"cannot.{topic}")  # "dim the lights and play a song"
         said = [continued(first, self.last, scene), *said[1:]]
         if any(frame.unexplained for frame in said):
-            return doubts.unexplained(said, scene, topical)
+            return doubts.unexplained(said, self.parts, scene, topical)
         if (
             len(said) == 1
             and _is_a_reading(said[0], scene)

@@ -57,7 +57,8 @@ class Mention:
             return self.plus(implicit(thing=word)) if word else self
         if self.has("other") and index.being(borrowed[-1].get("thing")) & index.having("kind", Kind.LIGHT):
             return self.plus(implicit(thing="light"))
-        return self.plus(*(borrowed[-1:] if self.descriptions or self.has("other") else borrowed))
+        stands_apart = self.determined and borrowed[-1].get("thing") in ("door", "lock")  # "the back door and the shed"
+        return self.plus(*(borrowed[-1:] if stands_apart or self.descriptions or self.has("other") else borrowed))
 
 
 def _taken_apart(part: Part, index: HomeIndex) -> list[Part]:

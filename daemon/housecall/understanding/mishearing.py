@@ -27,6 +27,7 @@ _MEANT = NOMINAL - {"word"} | {
     "color",
     "asks",
 }
+_NEVER_MISHEARD = ("negation", "number", "thing", "modifier")
 
 
 class Mender:
@@ -47,11 +48,15 @@ class Mender:
         return [word for group in words for word in group] if done else None
 
     def _around(self, parts: list[Part], position: int, earliest: int) -> tuple[int, int, list[str]] | None:
+        if meant := self._sound_alikes.get(parts[position].text):
+            return position, position + 1, meant.split()
         for size in range(_MOST_PARTS_IN_A_NAME, 0, -1):
             for start in range(max(earliest, position - size + 1), min(position, len(parts) - size) + 1):
                 window = parts[start : start + size]
                 kept = ["".join(part.words) for part in window if part.any(_MEANT) and "doubtful" not in part]
                 heard = "".join(word for part in window for word in part.words)
+                if is_han(heard) and len(heard) > 2:  # in so long a name, a single character means nothing of its own
+                    kept = [p.text for p in window if p.text in kept and (len(p.text) > 1 or p.any(_NEVER_MISHEARD))]
                 near = self._near_in_chinese(heard) if any(map(is_han, heard)) else self._near_in_letters(heard, window)
                 near = {key for key in near if key != heard and all(piece in key for piece in kept)}
                 if size == 1 and not _stands_like_a_noun(parts, start):  # "stop calling" is not about the cooling
@@ -93,8 +98,12 @@ class Mender:
             for key, words in spellings.items()
             if key.isascii() and len(key) > 4
         }
-        spellings |= {"".join(words): words for words, _, _ in entries(self._code, "sounds")}
+        spellings |= {"".join(words): words for words, role, _ in entries(self._code, "sounds") if role == "mendable"}
         return spellings | self._index.spellings
+
+    @cached_property
+    def _sound_alikes(self) -> dict[str, str]:
+        return {"".join(words): meant for words, role, meant in entries(self._code, "sounds") if role == "meant"}
 
     @cached_property
     def _by_sound(self) -> dict[str, list[str]]:

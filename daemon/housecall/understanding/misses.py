@@ -45,6 +45,6 @@ def miss(mention: Mention, scene: Scene) -> Verdict:
     noun = said or phrase(_WORDS_FOR_IMPLIED_THINGS.get(mention.thing, "kind.such"))
     what = phrase("miss.in_room", what=noun, room=place) if place else noun
     alike = (mention.thing and index.being(mention.thing)) or union(map(index.described, mention.parts))
-    if nearby := names(alike or (scene.here if said else 0), scene):
+    if nearby := names((alike or (scene.here if said else 0)) & ~index.groups, scene):
         return declined("miss.device_but", "an unknown target", what=what, nearby=nearby)
     return declined("miss.device", "an unknown target", what=what)

@@ -23,7 +23,7 @@ class ModelCaller:
         self._catalog = catalog
         self._language = language
         self._offers = Offers(home, catalog)
-        self._pairing = Pairing(home, catalog, language, self._offers)
+        self._pairing = Pairing(catalog, self._offers)
 
     @cached_property
     def _prompts(self) -> Prompts:
@@ -47,7 +47,7 @@ class ModelCaller:
                 arguments = tidy(self._offers.of(function, area, evidence), arguments)
             if (call := Call(name, arguments, Origin.MODEL)) not in calls:  # a stutter must not turn a servo twice
                 calls.append(call)
-        return [] if self._pairing.is_mixed_up(calls, text, area, evidence) else calls[:MOST_CALLS]
+        return [] if self._pairing.is_mixed_up(calls, area, evidence) else calls[:MOST_CALLS]
 
     async def _ask(self, prompt: Prompt) -> list[ToolCall]:
         made: list[ToolCall] = []

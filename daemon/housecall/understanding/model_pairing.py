@@ -1,7 +1,6 @@
 """Evidence holds a sentence's actions, devices and values as sets, which would let a model pair them wrongly."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
@@ -9,25 +8,15 @@ from housecall.calls.refusal import Refusal
 from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import TARGET_FIELDS, DeviceFunction
 from housecall.guard.grounding import STEP
-from housecall.languages.language import Language
-from housecall.understanding.meaning import Act, Context
 from housecall.understanding.model_offer import Offers
-from housecall.understanding.rules import Rules
-from housecall_devices.home import Home
 
 
 class Pairing:
-    def __init__(self, home: Home, catalog: Catalog, language: Language, offers: Offers) -> None:
-        self._home = home
+    def __init__(self, catalog: Catalog, offers: Offers) -> None:
         self._catalog = catalog
-        self._language = language
         self._offers = offers
 
-    @cached_property
-    def _rules(self) -> Rules:
-        return Rules(self._home, self._catalog, self._language)
-
-    def is_mixed_up(self, calls: Sequence[Call], text: str, here: str | None, evidence: Evidence) -> bool:
+    def is_mixed_up(self, calls: Sequence[Call], here: str | None, evidence: Evidence) -> bool:
         """As when "kitchen on and hall off" comes back as kitchen off and hall on."""
         deeds = (deed for call in calls if call.name in evidence.stated for deed in self._deeds(call, here))
         made = {deed for deed in deeds if deed[1] in evidence.devices}  # the guard refuses the rest, and says why
@@ -35,10 +24,7 @@ class Pairing:
             len(evidence.stated) == 1 and (len(evidence.devices) == 1 or not (evidence.values or evidence.directions))
         ):
             return False
-        meaning = self._rules.read(text, here, Context()).meaning
-        if not isinstance(meaning, Act):  # it leans on the turns before
-            return len(evidence.stated) > 1 or len({(name, values) for name, _, values in made}) > 1
-        return not made <= {deed for call in meaning.calls for deed in self._deeds(call, here)}
+        return not made <= {deed for call in evidence.calls for deed in self._deeds(call, here)}
 
     def _deeds(self, call: Call, here: str | None) -> set[tuple[str, str, frozenset[tuple[str, object]]]]:
         """The function, device id and values, for each device that a call addresses."""

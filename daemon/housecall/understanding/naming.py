@@ -5,7 +5,7 @@ from housecall.understanding.index import Devices, HomeIndex, union
 from housecall.understanding.parts import EFFECTS, HEADS, IDLE, NOMINAL, PLACES, Part, around, at, beside, has, is_idle
 from housecall_devices.device import Kind, Trait
 
-_OF_A_NOUN = NOMINAL | {"plural", "product"}
+_OF_A_NOUN = NOMINAL | {"plural", "product", "specific"}
 # Words that hold a sentence together, and so are never read as a stray piece of a name.
 _STRUCTURAL = frozenset({
     "negation", "joiner", "relation", "prep", "article", "unit", "copula", "trait", "filler", "subject", "pronoun",

@@ -94,7 +94,16 @@ class OwnPhrases:
             if isinstance(meaning, Unsure)
             else meaning.reason
         )
-        return replace(verdict, meaning=Unsure(miss), veto=None, plausible=verdict.plausible | own)
+        stated = self._ordered(words)
+        return replace(verdict, meaning=Unsure(miss), veto=None, plausible=verdict.plausible | own, stated=stated)
+
+    def _ordered(self, words: list[str]) -> frozenset[str]:
+        """The functions of which all the name is said, its verb first: "feed the fish" for feed_fish."""
+        said = [_key(word) for word in self._courtesy.removed(words)]
+        if any("copula" in tags or "subject" in tags for tags in self._courtesy.roles(words)):
+            return frozenset()
+        names = {function.name: [_key(word) for word in tokens(function.name)] for function in self.functions}
+        return frozenset(name for name, own in names.items() if own[:1] == said[:1] and set(own) <= set(said))
 
     def _related(self, words: list[str]) -> frozenset[str]:
         """The functions with a telling word of the sentence in their name, description or phrases."""

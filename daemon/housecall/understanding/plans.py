@@ -8,6 +8,16 @@ from housecall.understanding.plans_for_levels import for_fans, for_lights, for_s
 from housecall_devices.device import Kind, Trait
 
 _A_SMALL_TURN = 10
+_WARMED = (
+    None,
+    "blanket",
+    "boiler",
+    "heater",
+    "oven",
+    "kettle",
+    "coffee",
+    "iron",
+)  # to warm these up is to switch them on
 
 
 def plan(kind: Kind | None, effects: Effects) -> list[Intent]:
@@ -26,6 +36,13 @@ def _for_switches(effects: Effects) -> list[Intent]:
     power = effects.power()
     if power is None and (effects.is_wanted or effects.take("complaint", *_MENDED_BY.get(effects.thing, ("",)))):
         power = True
+    if (
+        power is None
+        and effects.thing in _WARMED
+        and effects.peek("trait") == "warmth"
+        and effects.peek("step") == "up"
+    ):
+        power = True if effects.frame.has("heats") and effects.step("warmth") else None
     if (
         power is None
         and effects.frame.has("flips")
@@ -61,7 +78,11 @@ def _for_covers(effects: Effects) -> list[Intent]:
 
 def _opening(effects: Effects) -> int:
     """1 to open, -1 to close, 0 for neither. 开小一点 ("open it smaller") closes."""
+    if effects.thing == "awning" and effects.frame.has("outward", "inward"):
+        effects.take("action", "open", "off")
+        return 1 if effects.frame.has("outward") else -1
     opens, closes = effects.take("action", "open", "on"), effects.take("action", "close", "off")
+    effects.take("action", *(("close", "off") if closes else ("open", "on")))  # "shut it off"
     if opens and closes:
         return int(opens == "open" and any("either_way" in part for part in effects.frame.effects))  # "draw them open"
     verb = 1 if opens else -1 if closes else 0
@@ -109,6 +130,7 @@ def _for_locks(effects: Effects) -> list[Intent]:
         return [("unlock_door", {})]
     if effects.take("action", "lock", "close"):
         effects.take("action", "lock", "close")
+        effects.take("step", "up")  # "lock the house up"
         return [("lock_door", {})]
     return _or_ask(effects)
 
@@ -167,7 +189,7 @@ def _for_numbers(effects: Effects) -> list[Intent]:
 
 
 def _for_mounts(effects: Effects) -> list[Intent]:
-    effects.about("angle")
+    effects.about("angle", "swing")
     side, amount = effects.take("side"), effects.amount("degree", None)
     if side:
         effects.take("more")

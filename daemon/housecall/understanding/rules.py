@@ -5,17 +5,15 @@ from housecall.languages.language import Language
 from housecall.languages.lexicon import Lexicon, grammar
 from housecall.languages.numbers import Numbers
 from housecall.languages.text import tokens
+from housecall.understanding.attempts import Attempts
 from housecall.understanding.courtesy import Courtesy
 from housecall.understanding.index import HomeIndex
-from housecall.understanding.interpreter import Interpreter
-from housecall.understanding.meaning import Act, Answer, Ask, Cancel, Context, Decline, Reading, Undo, Unsure
+from housecall.understanding.meaning import Act, Answer, Cancel, Context, Decline, Reading, Undo, Unsure
 from housecall.understanding.mishearing import Mender
 from housecall.understanding.own_phrases import OwnPhrases
-from housecall.understanding.parts import HEADS, NOMINAL, Part, implicit
-from housecall.understanding.recall import Recalled, recall
-from housecall.understanding.senses import settled
-from housecall.understanding.small_talk import after_cancelling, talk_verdict
-from housecall.understanding.support import evidence_for
+from housecall.understanding.parts import NOMINAL, Part
+from housecall.understanding.recall import recall
+from housecall.understanding.support import evidence_for, with_functions_of_its_devices
 from housecall.understanding.tagging import Tagger
 from housecall.understanding.verdict import Scene, Verdict, declined
 from housecall_devices.device import Kind
@@ -49,7 +47,7 @@ class Rules:
         self._indexed: tuple[Tagger, Mender] | None = None
 
     def read(self, text: str, area: str | None, context: Context) -> Reading:
-        tagger, _ = self._tools()
+        tagger, mender = self._tools()
         scene, notes = Scene(tagger.index, area, context), list[str]()
         parts: list[Part] = []
         words = tagger.words(text) if len(text) <= LONGEST_TEXT else []
@@ -59,7 +57,9 @@ class Rules:
         elif call := self._own.call(words):
             verdict = Verdict(Act((call,)), f"a phrase of {call.name}")
         else:
-            verdict, parts = self._interpret(words or tokens(text), is_asked, scene, notes)
+            attempts = Attempts(tagger, mender, scene, recall(self._catalog, scene), is_asked)
+            verdict, parts, notes = attempts.best(text, words or tokens(text))
+        verdict = with_functions_of_its_devices(verdict, self._catalog, tagger.index)
         verdict = self._own.considered(verdict, words, parts)
         if verdict.devices:
             listed = tagger.index.listed(verdict.devices)
@@ -102,61 +102,6 @@ class Rules:
         browser = self._catalog.get("open_browser")
         sites = browser.parameters["site"].choices if browser else ()
         return Lexicon("", ((tokens(site), "site", site) for site in sites if site != "home"))
-
-    def _interpret(
-        self, words: list[str], is_asked: bool, scene: Scene, notes: list[str]
-    ) -> tuple[Verdict, list[Part]]:
-        """Reads the words as they are; failing that, with sound-alikes mended, and then with names taken apart."""
-        tagger, mender = self._tools()
-        last = recall(self._catalog, scene)
-        tagged = tagger.parts(words)
-        if verdict := talk_verdict(tagged, scene):
-            return verdict, []
-        verdict, parts = _attempt(tagged, is_asked, scene, last, notes)
-        if (not _is_sure(verdict) or _has_loose_joiner(tagged)) and (mended := mender.mended(tagged)):
-            again = [f"heard as: {' '.join(mended)}"]
-            other, other_parts = _attempt(tagger.parts(mended), is_asked, scene, last, again)
-            if _is_sure(other):
-                notes[:] = again
-                return other, other_parts
-        if isinstance(verdict.meaning, Decline | Unsure) and any("name" in part for part in tagged):
-            again = ["with names taken apart"]
-            other, other_parts = _attempt(tagger.parts(words, whole_names=False), is_asked, scene, last, again)
-            if _is_sure(other):
-                notes[:] = again
-                return other, other_parts
-        return verdict, parts
-
-
-def _attempt(
-    tagged: list[Part], is_asked: bool, scene: Scene, last: Recalled, notes: list[str]
-) -> tuple[Verdict, list[Part]]:
-    parts = settled(after_cancelling(tagged), scene.index, last.all_devices) + [implicit(mark=True)] * is_asked
-    notes.append("parts: " + ", ".join(str(part) for part in parts if part.words))
-    verdict = Interpreter(scene, last, parts, notes).verdict()
-    if (
-        isinstance(verdict.meaning, Act)
-        and tagged[0].get("talk") == "yes"
-        and scene.context.calls
-        and verdict.devices == last.all_devices
-    ):
-        names = [call.name for call in verdict.meaning.calls]
-        if names == [call.name for call in scene.context.calls] and all(
-            name.startswith(("unlock", "open")) for name in names
-        ):
-            return Verdict(Answer(yes=True), "yes, with the command repeated", veto="an answer"), parts
-    return verdict, parts
-
-
-def _is_sure(verdict: Verdict) -> bool:
-    return isinstance(verdict.meaning, Act | Ask)
-
-
-def _has_loose_joiner(parts: list[Part]) -> bool:
-    return any(
-        "joiner" in part and not before.any(NOMINAL) and after.any(HEADS)
-        for before, part, after in zip(parts, parts[1:], parts[2:], strict=False)
-    )
 
 
 def _next_context(verdict: Verdict, parts: list[Part], context: Context) -> Context:

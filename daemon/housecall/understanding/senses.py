@@ -9,6 +9,7 @@ from housecall.understanding.parts import (
     HEADS,
     IDLE,
     NOMINAL,
+    PLACES,
     POINTING,
     Part,
     around,
@@ -29,7 +30,7 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
         part.get("thing") == "light" for part in parts
     ):
         parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
-    for rule in (_pointer, _opening, _complaint, _preposition, _connective):
+    for rule in (_pointer, _opening, _complaint, _preposition, _small_word, _connective):
         parts = [rule(parts, position, roles) for position in range(len(parts))]
     return _without_vocative(parts)
 
@@ -49,8 +50,9 @@ def _complaint(parts: list[Part], position: int, roles: set[str]) -> Part:
     if "feel" in part:
         opener = beside(parts, position, -1, ("filler", "article", "size"))
         is_stated = opener.any(("subject", "copula")) and not (roles & {"inverted", "asks"}) - opener.tags.keys()
-        if "excess" in part or "excess" in before or is_stated or not part.any(EFFECTS):
-            return part.retagged(complaint=part.get("feel"), **part.only(["excess"]).tags)
+        if "excess" in part or "excess" in before or "excess_after" in after or is_stated or not part.any(EFFECTS):
+            excess = {"excess": True} if "excess" in part or "excess_after" in after else {}
+            return part.retagged(complaint=part.get("feel"), **excess)
         return part
     is_a_bit = "size" in part and before.any(("article", "subject")) and "subject" in roles  # "it's a bit cold"
     return part.retagged(filler=True, excess=True) if "feel" in after and ("excess" in part or is_a_bit) else part
@@ -70,12 +72,14 @@ def _pointer(parts: list[Part], position: int, roles: set[str]) -> Part:
 def _opening(parts: list[Part], position: int, roles: set[str]) -> Part:
     """Words that mean something else at the start of a sentence."""
     part, after = parts[position], at(parts, position + 1)
-    if not part.any(("oclock", "able", "hurries")):
+    if not part.any(("oclock", "able", "hurries", "clears_throat")):
         return part
     if "hurries" in part and "verb" in after:  # 快开灯
         return part.retagged(filler=True, closes=True)
     if beside(parts, position, -1, IDLE).tags:
         return part
+    if "clears_throat" in part and after.any(("subject", "verb", "request", "wish", "all", "polite")):
+        return part if is_han(part.text) else part.retagged(filler=True)
     if "oclock" in part and "verb" in after:  # 一点开灯
         return part.retagged(later=True)
     return part.retagged(wish=True) if "able" in part and "passive" in roles else part
@@ -96,6 +100,31 @@ def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
     return part.only(["prep"]) if is_spare and follows_a_target and after.any(NOMINAL) else part.without("prep")
 
 
+def _small_word(parts: list[Part], position: int, roles: set[str]) -> Part:
+    """Small words whose sense hangs on what came before them."""
+    part, before, after = parts[position], at(parts, position - 1), at(parts, position + 1)
+    earlier = parts[max(position - 8, 0) : position]
+    if "impatient" in part and not after.tags and "verb" in parts[0] and "timeless" not in parts[0]:
+        return part.retagged(filler=True)
+    if "forestalls" in part and has(parts[position + 1 : position + 7], "mishap"):  # "before the cat gets out"
+        return part.retagged(reason=True)
+    if "again" in part and before.text.endswith("了") and not has(earlier, *EFFECTS):  # 睡着了再关灯
+        return part.retagged(condition=True)
+    if "on_behalf" in part and "subject" in after and "filler" not in part and "request" not in part:
+        return part.retagged(filler=True)
+    if "subject" in part and "on_behalf" in before and not has(earlier, "subject"):  # 给爷爷开灯
+        return part.retagged(filler=True)
+    if "unknown" in part and is_han(part.text) and part.text == after.text and has(earlier, "action"):
+        return part.retagged(reason=True)  # 开窗晾晾衣服
+    if "all" in part and is_han(part.text) and before.get("thing") in ("curtain", "blind"):
+        return part.retagged(plural=True)  # 窗帘全部打开 is "all the way", and not "in every room"
+    if {"forgot", "deputes"} <= roles and part.any(("forgot", "deputes")):  # "I forgot to lock up, can you do it"
+        return part.retagged(**{"wish" if "forgot" in part else "polite": True})
+    if "bare_no" in part and has(earlier, *EFFECTS) and after.any(HEADS | PLACES | {"amount", "color", "rights"}):
+        return part.retagged(corrects=True)
+    return part
+
+
 def _connective(parts: list[Part], position: int, roles: set[str]) -> Part:
     part, after = parts[position], beside(parts, position, 1, ("filler", "article", "prep", "polite"))
     if "except" in part and "contrast" in part:
@@ -105,7 +134,11 @@ def _connective(parts: list[Part], position: int, roles: set[str]) -> Part:
     if "origin" in at(parts, position - 1) and part.any(_VALUES) and "relation" in at(parts, position + 1):
         return part.retagged(filler=True)  # "from red to blue"
     if "asks_at_the_end" in part and position and not beside(parts, position, 1, ("filler", "also")).tags:
-        return part.retagged(asks=True)
+        return (
+            part.retagged(polite=True)
+            if roles & {"modal", "request"} and "denies" not in part
+            else part.retagged(asks=True)
+        )
     if "corrects" in part and "negation" in part:
         rights = after.any(("fronts", "corrects", "request")) or "rights" in at(parts, position + 1)
         return part.without("negation" if rights else "corrects")

@@ -161,6 +161,6 @@ def completed(listed: tuple[Mention, ...], index: HomeIndex, near: Part | None =
 def _place_of(mention: Mention, index: HomeIndex) -> Part | None:
     if mention.places:
         return mention.places[-1]
-    named = mention.head.get("name") if mention.head else None
+    named = (mention.head and mention.head.get("name")) or 0
     room = index.listed(named)[0].room if named else None
     return Part((room,), {"place": room}) if room and named & index.having("place", room) else mention.near

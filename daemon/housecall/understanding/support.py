@@ -1,15 +1,28 @@
 """Gathers the evidence that a sentence gives, for narrowing and grounding a model."""
 
+from dataclasses import replace
+
 from housecall.calls.evidence import Evidence
+from housecall.functions.catalog import Catalog
+from housecall.functions.device_function import DeviceFunction
 from housecall.understanding.index import HomeIndex
-from housecall.understanding.meaning import Act
+from housecall.understanding.meaning import Act, Unsure
 from housecall.understanding.parts import Part
 from housecall.understanding.verdict import Verdict
 
 
+def with_functions_of_its_devices(verdict: Verdict, catalog: Catalog, index: HomeIndex) -> Verdict:
+    """Where only the device is clear, anything that it can do may be meant."""
+    if not isinstance(verdict.meaning, Unsure) or verdict.veto or not verdict.is_about_devices:
+        return verdict
+    kinds = {device.kind for device in index.listed(verdict.devices)}
+    fitting = (f.name for f in catalog.values() if isinstance(f, DeviceFunction) and set(f.kinds) <= kinds)
+    return replace(verdict, plausible=verdict.plausible.union(fitting))
+
+
 def evidence_for(verdict: Verdict, parts: list[Part], index: HomeIndex) -> Evidence:
     calls = verdict.meaning.calls if isinstance(verdict.meaning, Act) else ()
-    stated = frozenset(call.name for call in calls)
+    stated = verdict.stated.union(call.name for call in calls)
     values: set[float | str] = {
         value for call in calls for name, value in call.arguments.items() if name not in ("device", "room")
     }
@@ -21,6 +34,7 @@ def evidence_for(verdict: Verdict, parts: list[Part], index: HomeIndex) -> Evide
         values |= {int(part.get("white")) for part in parts if "white" in part}
     return Evidence(
         veto=verdict.veto,
+        calls=calls,
         stated=stated,
         plausible=stated | verdict.plausible,
         devices=frozenset(device.id for device in index.listed(verdict.devices)),

@@ -7,9 +7,9 @@ from typing import Any
 
 from housecall.languages.lexicon import Lexicon, Tags, nouns
 from housecall.languages.numbers import Numbers, tidy
-from housecall.languages.text import singular, tokens
+from housecall.languages.text import is_han, singular, stretches, tokens
 from housecall.understanding.index import HomeIndex
-from housecall.understanding.parts import Part
+from housecall.understanding.parts import HEADS, Part, around, at
 
 # What each part costs, by its best role. The cheapest cut wins.
 _COSTS = {"name": 88, "place": 90, "action": 94, "thing": 96, "filler": 108, "word": 150, "unknown": 300}
@@ -32,16 +32,29 @@ class Tagger:
         best: list[tuple[int, int, Tags]] = [(0, 0, {})] * (len(words) + 1)
         for start in reversed(range(len(words))):
             options = self._options(words, start, numbers, whole_names).items()
-            cost, end, tags = min(
+            cost, end, cheapest = min(
                 ((_cost(tags) + best[end][0], -end, tags) for end, tags in options), key=lambda option: option[:2]
             )
-            best[start] = (cost, -end, tags)
+            best[start] = (cost, -end, cheapest)
         parts, start = [], 0
         while start < len(words):
             _, end, tags = best[start]
             parts.append(Part(tuple(words[start:end]), tags))
             start = end
-        return parts
+        return [self._with_shared_verb(part, parts, position) for position, part in enumerate(parts)]
+
+    def stretches(self, text: str) -> list[list[Part]]:
+        """The parts between each two pauses, so that no phrase reaches over a comma."""
+        return [self.parts(words) for stretch in stretches(text) if (words := self.words(stretch))]
+
+    def _with_shared_verb(self, part: Part, parts: list[Part], position: int) -> Part:
+        """In 门锁好 the last character of the name is the verb as well."""
+        before = at(parts, position - 1)
+        if not (before.any(HEADS) and len(before.words) > 1 and is_han(part.text)):
+            return part
+        tags = self.grammar.tags.get(" ".join((before.words[-1], *part.words)), {})
+        is_the_only_verb = not any("action" in other and not other.any(HEADS) for other in around(parts, position))
+        return Part(part.words, tags) if tags.get("action") == "lock" and is_the_only_verb else part
 
     def _options(
         self, words: list[str], start: int, numbers: list[tuple[float, int] | None], whole_names: bool

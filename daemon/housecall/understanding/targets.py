@@ -13,6 +13,7 @@ from housecall.understanding.verdict import Scene
 from housecall_devices.device import Kind
 
 _SERVE_THE_HOME = ("thermostat", "heating", "vacuum")
+_SAME_TO_MOST = {"blind": "shade", "shade": "blind"}  # so the one in this room comes before the other elsewhere
 Able = Callable[[Devices], Devices]  # narrows devices to those that can do what was asked
 
 
@@ -29,9 +30,11 @@ def candidates(mention: Mention, scene: Scene, able: Able = lambda devices: devi
         return 0
     allowed = index.everything if mention.among is None else mention.among
     places = list(_placed(mention, scene))
+    named = 0 if mention.has("all", "home") else union(values(mention.parts, "name"))
     for described in _described(mention, scene):
+        unnamed_groups = index.groups if described & ~named else 0
         for place in places:
-            if found := able(described & place & allowed):
+            if found := able(described & place & allowed & ~unnamed_groups):
                 return found
     return 0
 
@@ -121,8 +124,14 @@ def _senses(head: Part, mention: Mention, scene: Scene) -> Iterator[Devices]:
     being, what = index.being(word), thing(word)
     # A device called "Fan" is "the fan", unless there is another fan right here, or all of them are meant.
     rivals = being & scene.here & (index.spelling(head) if word in _SERVE_THE_HOME else index.everything)
-    if named and not mention.has("all", "home") and (mention.places or named & scene.here or not rivals):
+    if (
+        named
+        and not mention.has("all", "home")
+        and (mention.places or named & scene.here or not rivals or "specific" in head)
+    ):
         yield named
+    if word in _SAME_TO_MOST and not (being & scene.here or mention.places or mention.has("all", "home")):
+        yield index.being(_SAME_TO_MOST[word]) & scene.here
     yield being | named
     unfit = index.having("kind", Kind.CLIMATE) & ~index.having("mode", what.mode) if what.mode else 0
     for other in what.like:

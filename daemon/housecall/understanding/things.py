@@ -33,6 +33,7 @@ THINGS = {
     "spotlight": Thing((Kind.LIGHT, Kind.SWITCH), together=True),
     "strip": Thing((Kind.LIGHT, Kind.SWITCH)),
     "chandelier": Thing((Kind.LIGHT, Kind.SWITCH)),
+    "sconce": Thing((Kind.LIGHT, Kind.SWITCH)),
     "fan": Thing(_AIR, every=Kind.FAN, excludes=("purifier", "humidifier", "dehumidifier"), together=True),
     "plug": Thing((Kind.SWITCH, Kind.LIGHT), ("outlet",)),
     "switch": Thing((Kind.SWITCH, Kind.LIGHT), ("switch",)),

@@ -27,6 +27,8 @@ class Verdict:
     devices: Devices = 0  # those that the words point at
     veto: str | None = None
     plausible: frozenset[str] = frozenset()  # functions that could be meant, where the rules are unsure
+    stated: frozenset[str] = frozenset()  # those of the user's own whose names were said as an order
+    is_about_devices: bool = False  # the devices are clear, but not what is wanted of them
     pending: Pending | None = None
     topic: str | None = None  # what it is about, where that is beyond Housecall
     is_open: bool = False  # an order that nothing built in explains, and so perhaps one for the user's own functions

@@ -14,7 +14,7 @@ from housecall_devices.link import Link
 from housecall_devices.orders import Delivery, Message, Order, Outcome, Status
 from housecall_devices.protocols.protocol import explain
 from housecall_devices.switchboard.confirmation import Confirmation
-from housecall_devices.switchboard.groups import Groups, swept_in
+from housecall_devices.switchboard.groups import Groups
 from housecall_devices.switchboard.tracker import Tracker
 
 log = logging.getLogger(__name__)
@@ -65,8 +65,6 @@ class Courier:
 
     def _send(self, errands: list[_Errand]) -> list[Message]:
         orders = [errand.order for errand in errands]
-        latest = {errand.order.device.id: errand for errand in errands}
-        swept = swept_in(orders)
         carriers = self.groups.carriers([order for order in orders if self.home.is_available(order.device)])
         carried: dict[str, bool] = {}
         sent: list[Message] = []
@@ -74,9 +72,7 @@ class Courier:
             device, change = errand.order.device, errand.order.change
             if device.id in self.acts:
                 continue
-            if device.id in swept:
-                errand.follows = latest[swept[device.id]]
-            elif not self.home.is_available(device):
+            if not self.home.is_available(device):
                 errand.status = Status.OFFLINE
             elif group := carriers.get(device.id):
                 if group.device.id not in carried:
@@ -87,7 +83,7 @@ class Courier:
                 errand.is_sent = self._publish(driver, change, sent)
                 if {message.topic for message in sent[first:]} & {feed.topic for feed in driver.feeds}:
                     errand.status = Status.UNCONFIRMED  # our own command, coming back, would pass for its answer
-            if not (errand.is_sent or errand.follows or errand.status is Status.OFFLINE):
+            if not (errand.is_sent or errand.status is Status.OFFLINE):
                 errand.status = Status.NOT_SENT
         return sent
 

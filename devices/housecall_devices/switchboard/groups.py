@@ -1,7 +1,7 @@
 """One message for a whole group, so that its lights change together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from housecall_devices.device import Trait, Value
 from housecall_devices.driver import Driver
@@ -39,17 +39,3 @@ class Groups:
                 if group := next(able, None):
                     carriers |= dict.fromkeys(ids, group)
         return carriers
-
-
-def swept_in(orders: Iterable[Order]) -> dict[str, str]:
-    """Groups that got the same order as one of their members, with that member.
-
-    Such a group was not named but caught by "all the lights", and commanding it would reach members that were left out.
-    """
-    changes = {order.device.id: order.change for order in orders}
-    return {
-        order.device.id: member
-        for order in orders
-        for member in order.device.members
-        if changes.get(member) == order.change
-    }

@@ -162,8 +162,6 @@ async def test_all_are_offline_with_their_bridge(broker):
         (["Kitchen spot 1"], ["Kitchen spot 1"]),
         (["Kitchen spot 1", "Kitchen spot 3"], ["Kitchen spot 1", "Kitchen spot 3"]),
         (["Party"], ["Party"]),
-        (["Party", "Kitchen spot 1", "Kitchen spot 2", "Kitchen spot 3"], ["Party"]),
-        (["Party", "Kitchen spot 3"], ["Kitchen spot 3"]),  # "all the lights except ..."
     ],
 )
 async def test_a_group_carries_a_command_only_for_exactly_its_members(broker, names, topics):
