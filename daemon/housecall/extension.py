@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar, overload
 
 Body = TypeVar("Body", bound=Callable[..., object])
-PHRASES_ATTRIBUTE = "__housecall_phrases__"
+MARK = "__housecall__"  # on a decorated function: its phrases, and whether it needs a yes
 
 
 class Handle(Protocol):
@@ -25,12 +25,14 @@ class Handle(Protocol):
 @overload
 def function(body: Body, /) -> Body: ...
 @overload
-def function(*, phrases: Sequence[str] = ()) -> Callable[[Body], Body]: ...
-def function(body: Body | None = None, /, *, phrases: Sequence[str] = ()) -> Body | Callable[[Body], Body]:
+def function(*, phrases: Sequence[str] = (), confirm: bool = False) -> Callable[[Body], Body]: ...
+def function(
+    body: Body | None = None, /, *, phrases: Sequence[str] = (), confirm: bool = False
+) -> Body | Callable[[Body], Body]:
     """Offer a documented, typed function to the rules and the model. Text that it returns is the reply."""
 
     def mark(body: Body) -> Body:
-        setattr(body, PHRASES_ATTRIBUTE, (phrases,) if isinstance(phrases, str) else tuple(phrases))
+        setattr(body, MARK, ((phrases,) if isinstance(phrases, str) else tuple(phrases), confirm))
         return body
 
     return mark(body) if body else mark

@@ -5,6 +5,7 @@ import pytest
 
 from housecall import paths
 from tests.support.daemon import ask_json, housecall, run_daemon
+from tests.support.processes import wait_until
 
 
 @pytest.mark.parametrize(
@@ -79,3 +80,19 @@ def test_bad_settings_end_any_command_with_one_line(tmp_path, command):
     (path := tmp_path / "bad.toml").write_text('aera = "Hall"')
     done = housecall(*command, "--demo", "--config", path)
     assert (done.returncode, done.stderr) == (1, f"{path}: aera: there is no such setting. The nearest is area.\n")
+
+
+def test_a_file_about_another_home_does_not_go_to_the_running_daemon(broker, spy, obedient, home_file):
+    home_file.write_text(f'broker = "{broker.address}"\n{home_file.read_text()}')
+    with run_daemon("--demo", "--no-audio", "--no-model") as demo:
+        wait_until(lambda: "Type a sentence" in demo.output())
+        assert housecall("ask", "--config", home_file, "turn off the light").stdout == "Turned off Ceiling light.\n"
+        assert "demo" in housecall("ask", "turn off the light").stderr
+    assert len(obedient.commands()) == 1
+
+
+def test_doctor_names_a_room_that_has_no_device():
+    env = {"HOUSECALL_FLOORS": '{"Upstairs": ["Bedroom", "Bathrom"]}'}
+    findings = json.loads(housecall("doctor", "--demo", "--no-audio", "--no-model", "--json", env=env).stdout)
+    (failed,) = [finding for finding in findings if not finding["ok"]]
+    assert (failed["check"], "Bathrom" in failed["detail"]) == ("rooms", True)

@@ -1,7 +1,9 @@
 import asyncio
+import time
 
 import pytest
 
+from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
 
 NIGHT = """
@@ -129,7 +131,7 @@ async def test_turns_of_one_conversation_keep_their_order(talking, obedient):
 
 async def test_a_routine_runs_its_steps_and_gives_its_reply(talking, obedient):
     async with talking(NIGHT) as say:
-        assert say.assistant.routine_faults() == []
+        assert say.assistant.dialogue.routine_faults(None) == []
         assert (await say("Good night!")).reply == "Sleep well."
     assert {light["state"] for light in obedient.lights.values()} == {"OFF"}
     assert obedient.commands("door") == ["LOCK"]
@@ -156,8 +158,8 @@ async def test_routines_are_checked_at_start(talking):
         ):
             pass
     async with talking('routines = [{phrases = ["spa time"], steps = ["turn on the sauna light"]}]') as say:
-        (fault,) = say.assistant.routine_faults()
-    assert "sauna" in fault
+        ((routine, why),) = say.assistant.dialogue.routine_faults(None)
+    assert (routine, why.values) == ("spa time", {"step": "turn on the sauna light"})
 
 
 async def test_too_long_a_text_is_refused_whole(talking):
@@ -178,3 +180,65 @@ async def test_the_part_that_cannot_be_done_is_not_passed_over(talking):
     async with talking() as say:
         reply = (await say("turn off the pantry light and play a song")).reply
     assert reply.startswith("Turned off Pantry light. I can't")
+
+
+async def test_a_refused_correction_reverses_nothing(talking):
+    async with talking() as say:
+        await say("turn off the ceiling light")
+        assert not (await say("no, set it to 300 percent")).published
+
+
+async def test_a_correction_reverses_only_the_command_that_it_replaces(talking, obedient):
+    async with talking() as say:
+        await say("turn left 10 degrees and turn off the pantry light")
+        await say("no, I meant the attic light")
+    assert (obedient.lights["pantry"]["state"], obedient.lights["attic"]["state"]) == ("ON", "OFF")
+    assert obedient.commands("camera") == ["-10"]
+
+
+async def test_undo_with_a_question_open_drops_it_and_undoes_the_rest(talking, obedient):
+    async with talking() as say:
+        await say("turn off the pantry light and unlock the side door")
+        await say("undo")
+    assert (obedient.lights["pantry"]["state"], obedient.commands("door")) == ("ON", [])
+
+
+async def test_undo_leaves_alone_what_did_not_change(talking):
+    async with talking() as say:
+        await say("lock the side door")
+        turn = await say("undo")
+    assert (turn.published, turn.expects_answer) == ([], False)
+
+
+async def test_a_yes_that_was_sent_before_the_question_does_not_answer_it(talking, obedient):
+    async with talking() as say:
+        question, early_yes = (Request(text, conversation="one") for text in ("unlock the side door", "yes"))
+        await say.assistant.answer(question)
+        assert (await say.assistant.answer(early_yes)).reply == "Shall I unlock Side door?"
+    assert obedient.commands() == []
+
+
+async def test_a_command_that_waited_too_long_does_not_go_out(talking):
+    async with talking() as say:
+        turn = await say.assistant.answer(Request("turn off the light", arrived=time.monotonic() - 16))
+    assert (turn.published, "wait too long" in turn.reply) == ([], True)
+
+
+async def test_it_does_not_follow_a_conversation_into_another_room(talking, obedient):
+    async with talking() as say:
+        for text, area in (("turn on the light", "Pantry"), ("turn it off", "Attic")):
+            await say.assistant.answer(Request(text, area, "one"))
+    assert obedient.commands("attic") == []
+
+
+async def test_a_routine_owns_up_to_half_a_step(talking):
+    routine = 'routines = [{phrases = ["siesta"], steps = ["lights off and play a song"], reply = "Rest well."}]'
+    async with talking(routine) as say:
+        assert "can't" in (await say("siesta")).reply
+
+
+@pytest.mark.parametrize("text", ["...", "yes"])
+async def test_a_routine_cannot_take_an_answer_or_no_words_as_its_phrase(talking, text):
+    with pytest.raises(HousecallError, match="cannot start a routine"):
+        async with talking(f'routines = [{{phrases = ["{text}"], steps = ["lights off"]}}]'):
+            pass

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.daemon import ask_json, ask_over_mqtt, run_daemon
 from tests.support.mosquitto import Mosquitto, Spy
+from tests.support.ollama import HANG
 from tests.support.processes import wait_until
 
 
@@ -92,3 +93,14 @@ def test_a_refused_password_is_the_cause_in_the_log_and_the_reply(tmp_path):
         assert "password" in ask_json("turn off the light")["reply"]
         assert daemon.process.poll() is None
         assert "hunter2" not in daemon.output()
+
+
+def test_a_turn_that_sigterm_cuts_short_still_gets_its_reply(broker, spy, fake_ollama):
+    fake_ollama.on_chat = [HANG]
+    with run_daemon("--broker", broker.address, "--no-audio") as daemon:
+        spy.wait_for("housecall/status")
+        spy.publish("housecall/ask", '{"id": 1.5, "text": "why is the sky blue"}')
+        wait_until(lambda: fake_ollama.chats)
+        daemon.process.terminate()
+        reply = json.loads(spy.wait_for("housecall/reply"))
+    assert (reply["id"], reply["text"]) == (1.5, "I was stopped before I could finish.")

@@ -93,3 +93,21 @@ def test_a_faulty_python_file_is_explained(python_file, source, told):
         from_file(python_file(source))
     assert "mine.py" in str(raised.value)
     assert told in str(raised.value)
+
+
+async def test_a_function_can_need_a_yes_and_name_its_arguments_in_the_reply(talking):
+    function = """
+    [[functions]]
+    name = "feed"
+    description = "Feed the fish."
+    phrases = ["give the fish {pinches} pinches"]
+    arguments.pinches = {}
+    topic = "tank/feed"
+    payload = "{{ pinches }}"
+    reply = "Sent {pinches} pinches."
+    confirm = true
+    """
+    async with talking(function) as say:
+        assert not (await say("give the fish two pinches")).published
+        turn = await say("yes")
+    assert (turn.reply, [message.payload for message in turn.published]) == ("Sent 2 pinches.", ["2"])

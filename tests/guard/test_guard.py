@@ -85,6 +85,7 @@ def test_a_call_is_refused(name, arguments, here, reason):
         ("lock_door", {}, False),
         ("open_cover", {"device": "Roller"}, True),
         ("open_cover", {"device": "Roller", "position": 60}, True),
+        ("open_cover", {"device": "Roller", "position": 40}, True),
         ("adjust_cover", {"device": "Roller", "by": 10}, True),
         ("close_cover", {"device": "Roller"}, False),
         ("stop_cover", {"device": "Roller"}, False),
@@ -116,4 +117,15 @@ def test_orders_for_a_device_that_has_gone_are_refused():
     home = sample_home()
     held = check("unlock_door", {}, home=home)
     home.remove("d.lock")
-    assert isinstance(Guard(home, CATALOG).check_orders(held.call, held.orders), Refused)
+    assert isinstance(Guard(home, CATALOG).check_again(held), Refused)
+
+
+def test_a_group_needs_a_yes_if_one_of_its_members_does():
+    home = sample_home()
+    home.put(replace(home.get("s.blind"), id="g", name="Front", members=("s.blind", "s.door")))
+    assert check("open_cover", {"device": "Front"}, home=home).sensitive
+
+
+def test_devices_that_cannot_comply_are_excused_by_name():
+    (excuse,) = check("turn_on_light", {"brightness": 60}).excuses
+    assert (excuse.key, excuse.values["device"]) == ("refusal.unable", "Lamp")

@@ -103,6 +103,8 @@ def test_a_file_as_people_save_it_equals_the_clean_one(load, saved):
         ('[browser.sites]\nfiles = "file:///etc/passwd"', ["browser.sites.files", "https://"]),
         ('[[routines]]\nphrases = ["x"]\nsteps = [{cal = "y"}]', ["routines[1].steps[1].cal", "nearest is call"]),
         (BEEP + 'payload = "{{ tone }}"', ['functions["beep"]', "tone"]),
+        (BEEP + """payload = '{"tone": {tone}}'\narguments.tone = {}""", ["not valid JSON", "{{ name }}"]),
+        (LAMP + 'on = "1"', ['devices["Lamp"].on', "power.on"]),
         (BEEP + 'payload = "x"\nphrases = ["beep {tone}"]', ['functions["beep"]', "{tone}"]),
         (BEEP + 'payload = "x"\nphrases = ["beep"]\narguments.tone = {}', ["lacks {tone}"]),
         (BEEP + 'payload = "x"\narguments.tone = {maximum = 5, default = 9}', ["default of tone"]),

@@ -6,8 +6,9 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from housecall import paths
 from housecall.app.house import House, open_house
-from housecall.conversation.assistant import Assistant, Understanding
+from housecall.conversation.assistant import Assistant
 from housecall.conversation.chat import Chat
+from housecall.conversation.dialogue import Dialogue
 from housecall.conversation.performer import Performer
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
 from housecall.functions import own
@@ -54,9 +55,9 @@ async def open_assistant(settings: Settings, catalog: Catalog, house: House) -> 
             caller = ModelCaller(model, home, catalog, language)
         if settings.chat.enabled:
             chat = Chat(await models.enter_async_context(aclosing(OllamaModel(settings.chat))), language, settings.chat)
-        understanding = Understanding(rules, settings.rules, routines, LearnedPhrases(store, rules), caller, chat)
-        guard = Guard(home, catalog, settings.confirm)
-        yield Assistant(understanding, guard, Performer(guard, house.switchboard, language), language, house.area)
+        performer = Performer(Guard(home, catalog, settings.confirm), house.switchboard, language)
+        dialogue = Dialogue(rules, settings.rules, routines, LearnedPhrases(store, rules), caller, chat, performer)
+        yield Assistant(dialogue, language, house.area)
 
 
 @asynccontextmanager

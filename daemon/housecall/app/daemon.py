@@ -8,6 +8,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 
 from housecall import systemd
+from housecall.app.advice import lights_hint, room_faults, routine_faults
 from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import House, open_house
 from housecall.conversation.assistant import Assistant
@@ -17,6 +18,7 @@ from housecall.frontends.local_client import socket_path
 from housecall.frontends.local_server import serve_locally
 from housecall.frontends.mqtt import MqttFrontend, Topics
 from housecall.frontends.terminal import Terminal, take_typed_lines
+from housecall.functions.catalog import Catalog
 from housecall.languages.language import load_language, phrase
 from housecall.models.server import ModelFault
 from housecall.settings.root import Settings
@@ -26,7 +28,7 @@ log = logging.getLogger(__name__)
 
 async def serve(settings: Settings) -> None:
     """Runs until SIGTERM, Ctrl+C, or the end of typed input."""
-    life = asyncio.create_task(_live(settings))
+    life = asyncio.create_task(_live(settings, catalog_of(settings)))
 
     def stop() -> None:
         systemd.notify("STOPPING=1")
@@ -42,8 +44,8 @@ async def serve(settings: Settings) -> None:
         raise errors.exceptions[0] from None
 
 
-async def _live(settings: Settings) -> None:
-    catalog, topics = catalog_of(settings), Topics(settings.prefix, settings.name)
+async def _live(settings: Settings, catalog: Catalog) -> None:
+    topics = Topics(settings.prefix, settings.name)
     terminal = Terminal(load_language(settings.language))
     async with (
         open_house(settings, topics.status("offline"), terminal.note_change) as house,
@@ -56,10 +58,14 @@ async def _live(settings: Settings) -> None:
             jobs.append(group.create_task(job))
 
         start(_load_models(assistant))
-        start(serve_locally(socket_path(settings.name), assistant))
+        start(
+            serve_locally(
+                socket_path(settings.name), assistant, None if settings.demo else house.switchboard.link.settings
+            )
+        )
         is_healthy, wake_phrase, deaf_because = await _start_voice(settings, assistant, start)
         await house.switchboard.ready()
-        assistant.understanding.rules.warm_up()
+        assistant.dialogue.rules.warm_up()
         mqtt = MqttFrontend(topics, house.switchboard, assistant)
         start(mqtt.run())
         start(_report_on_home(mqtt.serving, house, assistant))
@@ -98,7 +104,7 @@ async def _start_voice(
 
 
 async def _load_models(assistant: Assistant) -> None:
-    for user in (assistant.understanding.chat, assistant.understanding.caller):
+    for user in (assistant.dialogue.chat, assistant.dialogue.caller):
         if user:
             with suppress(ModelFault):  # it is in the log, and each turn tries again
                 await user.warm_up()
@@ -108,8 +114,10 @@ async def _report_on_home(serving: asyncio.Event, house: House, assistant: Assis
     await serving.wait()
     home = house.switchboard.home
     log.info("Online, with %d devices in %d rooms", len(home.devices), len(home.rooms))
-    for fault in assistant.routine_faults():
-        log.warning("A routine will not run in full: %s", fault)
+    for fault in (*room_faults(home, house.area), *routine_faults(assistant)):
+        log.warning("%s", fault)
+    if hint := lights_hint(home):
+        log.info("%s", hint)
 
 
 def _log_turn(turn: Turn) -> None:

@@ -39,6 +39,7 @@ class Function:
     """Something that can be called. Its schema is made on first use, to keep start-up short."""
 
     phrases: tuple[str, ...] = ()  # sentences that reach it with no model; `{name}` stands for an argument
+    needs_yes = False
 
     def __init__(self, name: str, description: str) -> None:
         self.name = name

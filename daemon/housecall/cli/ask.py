@@ -31,9 +31,11 @@ def ask(
         raise typer.BadParameter('give either a sentence, as in: housecall ask "turn on the light", or --audio FILE')
     heard = audio or " ".join(words or ())
     own_process = settings.demo or context.params["broker"]
-    turn = None if own_process else _through_daemon(settings, heard)
+    turn = None if own_process else _through_daemon(settings, heard, has_own_file=bool(context.params["config"]))
     if turn is None:
         turn = asyncio.run(_in_this_process(settings, heard))
+        if turn["expects_answer"] and not as_json:
+            turn["reply"] += " (Only a running daemon can take the answer: housecall run.)"
     elif ignored := [f"--{name.replace('_', '-')}" for name in _DAEMON_DECIDES if context.params[name]]:
         print(f"The running daemon answered, with its own settings and not {' or '.join(ignored)}.", file=sys.stderr)
     explanation = turn.pop("explanation")
@@ -43,22 +45,26 @@ def ask(
         _print(turn, explanation if explain else None, was_recorded=audio is not None)
 
 
-def _through_daemon(settings: Settings, heard: str | Path) -> dict[str, Any] | None:
+def _through_daemon(settings: Settings, heard: str | Path, has_own_file: bool) -> dict[str, Any] | None:
+    if (daemon := ask_daemon(settings.name, {"describe": True})) is None:
+        return None
+    if has_own_file and settings.broker and [settings.broker.host, settings.broker.port] != daemon["broker"]:
+        return None  # that file is about another home
+    if daemon["broker"] is None:
+        print("The demo that is running answers, with its own settings.", file=sys.stderr)
     if isinstance(heard, Path):
-        if (known := ask_daemon(settings.name, {"vocabulary": True})) is None:
-            return None
-        heard = _transcribe(settings, heard, known["vocabulary"])
+        heard = _transcribe(settings, heard, daemon["vocabulary"])
     return ask_daemon(settings.name, {"ask": heard, "area": settings.area})
 
 
 async def _in_this_process(settings: Settings, heard: str | Path) -> dict[str, Any]:
     from housecall.app.assembly import lone_assistant
-    from housecall.frontends.local_server import respond
+    from housecall.frontends.local_server import take_turn
 
     async with lone_assistant(settings) as assistant:
         if isinstance(heard, Path):
             heard = await asyncio.to_thread(_transcribe, settings, heard, assistant.vocabulary())
-        return await respond(assistant, {"ask": heard, "area": None})
+        return await take_turn(assistant, heard, None)
 
 
 def _transcribe(settings: Settings, recording: Path, vocabulary: list[str]) -> str:

@@ -1,5 +1,6 @@
 """`housecall browser`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -25,6 +26,6 @@ def browser(
         raise HousecallError(f"--topic must be one MQTT topic, without + or #, not {topic!r}.")
     if settings.broker is None:
         raise HousecallError("The browser agent needs the daemon's broker. Name it with --broker HOST:PORT.")
-    if not has_desktop():
-        raise HousecallError("There is no desktop to open pages on. Run this where DISPLAY or WAYLAND_DISPLAY is set.")
+    if not (has_desktop() or os.environ.get("BROWSER")):
+        raise HousecallError("There is no desktop to open pages on. Set DISPLAY, WAYLAND_DISPLAY or BROWSER.")
     asyncio.run(serve(settings.broker, topic))

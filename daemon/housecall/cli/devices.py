@@ -26,12 +26,15 @@ def devices(
         reasons = [{"name": one.name, "source": one.source, "reason": one.reason} for one in left_out]
         print(json.dumps(reasons if skipped else [_as_json(home, one) for one in home.devices], ensure_ascii=False))
         return
+    from housecall.app.advice import lights_hint
     from housecall.frontends.tables import print_devices, print_skipped
 
     if skipped:
         print_skipped(left_out)
     else:
         print_devices(home)
+        if hint := lights_hint(home):
+            print(hint)
         if left_out:
             print(f"Skipped: {len(left_out)}. `housecall devices --skipped` says why.")
 

@@ -28,6 +28,7 @@ class Finding:
 
 async def examine(settings: Settings) -> list[Finding]:
     """Raises `HousecallError` for a fault in the settings. Parts that are switched off are left out."""
+    from housecall.app.advice import room_faults, routine_faults
     from housecall.app.assembly import catalog_of, open_assistant
     from housecall.app.house import open_house
     from housecall.cli.doctor_audio import check_audio
@@ -37,8 +38,11 @@ async def examine(settings: Settings) -> list[Finding]:
         await house.switchboard.ready()
         valid = f"valid: language {settings.language}, room {house.area or 'not named'}"
         findings = [Finding("settings", True, valid), *_check_home(settings, house.switchboard)]
+        if (settings.area or settings.floors) and house.switchboard.link.connected:
+            faults = room_faults(house.switchboard.home, house.area)
+            findings.append(_check_names("rooms", list(faults), "each has a device"))
         if settings.routines and house.switchboard.link.connected:
-            findings.append(_check_routines(assistant.routine_faults()))
+            findings.append(_check_names("routines", list(routine_faults(assistant)), "every step would run"))
     if settings.audio:
         findings += await check_audio(settings)
     return findings + await _check_models(settings)
@@ -61,10 +65,10 @@ def _check_home(settings: Settings, switchboard: "Switchboard") -> Iterator[Find
         yield Finding("devices", False, f"none was announced or declared{skipped}", fix)
 
 
-def _check_routines(faults: list[str]) -> Finding:
+def _check_names(check: str, faults: list[str], all_is_well: str) -> Finding:
     if faults:
-        return Finding("routines", False, "; ".join(faults), "Use the names that `housecall devices` shows.")
-    return Finding("routines", True, "every step would run")
+        return Finding(check, False, " ".join(faults), "Use the names that `housecall devices` shows.")
+    return Finding(check, True, all_is_well)
 
 
 async def _check_models(settings: Settings) -> list[Finding]:

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -12,11 +13,26 @@ from housecall.errors import HousecallError
 commands = typer.Typer(
     help="Say it, and the house does it. Try: housecall run --demo",
     no_args_is_help=True,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (run.run, ask.ask, setup.setup, devices.devices, phrases.phrases, doctor.doctor, browser.browser):
     commands.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"housecall {version('housecall')}")
+        raise typer.Exit
+
+
+@commands.callback()
+def _before_any(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None: ...
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON, for programs
 
 
 def _shared(*names: str, help: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Settings", show_default=False)
+    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
 
 
 def _settings(

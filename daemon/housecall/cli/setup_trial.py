@@ -91,7 +91,7 @@ async def _try_speech(settings: Settings, console: Console) -> None:
 async def _try_models(settings: Settings, console: Console) -> None:
     trial = Settings(language=settings.language, demo=True, rules=False, model=settings.model, chat=settings.chat)
     async with lone_assistant(trial) as assistant:
-        caller, chat = assistant.understanding.caller, assistant.understanding.chat
+        caller, chat = assistant.dialogue.caller, assistant.dialogue.chat
         began = time.perf_counter()
         for user in (chat, caller):
             if user:

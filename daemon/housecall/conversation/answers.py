@@ -64,11 +64,8 @@ def _whether(conditions: dict[Device, str], asked: str, every: bool, all_known: 
         return [phrase("answer.yes" if matching else "answer.no")] * direct + _are(conditions)
     if every and others:
         return [phrase("answer.no"), *_are(others)]
-    if all_known and not (matching and others) and len(words := set(conditions.values())) == 1:
-        verdict = phrase("answer.yes" if matching else "answer.no")
-        return [verdict] * (every or not matching) + (
-            _are(matching) if matching and not every else [phrase("answer.all", state=phrase(f"state.{words.pop()}"))]
-        )
+    if all_known and (every or others) and len(words := set(conditions.values())) == 1:
+        return [phrase("answer.yes")] * every + [phrase("answer.all", state=phrase(f"state.{words.pop()}"))]
     return _are(matching or others)
 
 

@@ -7,6 +7,7 @@ import logging
 import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
+from dataclasses import dataclass
 from typing import Any
 
 from housecall.functions.own import OwnFunction
@@ -18,6 +19,13 @@ from housecall_devices.topics import check_topic
 log = logging.getLogger(__name__)
 TIME_LIMIT_S = 10
 _BROKER_ANSWERS_WITHIN_S = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    reply: Phrase | str | None  # None if the broker is at fault
+    published: list[Message]
+    failed: bool = False
 
 
 class _Handle:
@@ -46,8 +54,7 @@ class _Handle:
 
 async def run_own(
     function: OwnFunction, arguments: Mapping[str, Any], link: Link, language: str, room: str | None
-) -> tuple[Phrase | str | None, list[Message]]:
-    """What to say, or None if the broker is at fault, and what went out."""
+) -> Result:
     handle = _Handle(link, language, room)
     result: Future[object] = Future()
     result.set_running_or_notify_cancel()
@@ -66,12 +73,12 @@ async def run_own(
         returned = await asyncio.wait_for(asyncio.wrap_future(result), TIME_LIMIT_S)
     except TimeoutError:
         log.error("%s did not return within %d s, and can publish no more", function.name, TIME_LIMIT_S)
-        return phrase("turn.own_too_slow"), handle.published
+        return Result(phrase("turn.own_too_slow"), handle.published, failed=True)
     finally:
         handle.expired = True
     if handle.unsent:
-        return None, handle.published
+        return Result(None, handle.published, failed=True)
     if isinstance(returned, BaseException):
-        return phrase("turn.own_failed"), handle.published
-    silent = phrase("turn.sent" if handle.published else "turn.okay")
-    return (silent if returned is None else str(returned)), handle.published
+        return Result(phrase("turn.own_failed"), handle.published, failed=True)
+    told = "" if returned is None else str(returned).strip()
+    return Result(told or phrase("turn.sent" if handle.published else "turn.okay"), handle.published)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from housecall.conversation.wording import action, counted, names, names_or_count
 from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase, phrase
-from housecall_devices.device import Device, Trait
+from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.orders import Order, Outcome, Status
 
 _FAILURES = (Status.OFFLINE, Status.NO_ANSWER, Status.DIFFERENT, Status.NOT_SENT)
@@ -23,6 +23,8 @@ def report(outcomes: Sequence[Outcome], broker_fault: Phrase | None) -> list[Phr
         if failed := list(dict.fromkeys(outcome.order.device for outcome in outcomes if outcome.status is status)):
             by_broker = broker_fault if status is Status.NOT_SENT else None
             told.append(by_broker or counted(f"outcome.{status}", failed))
+            if status is Status.NO_ANSWER and any(device.kind is Kind.SCREEN for device in failed):
+                told.append(phrase("outcome.no_agent"))
     return told
 
 

@@ -1,7 +1,9 @@
 """The orders that put devices back as they were."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
+from housecall.calls.call import Call
+from housecall.conversation.session import Aftermath
 from housecall_devices.device import Device, State, Trait, Value
 from housecall_devices.orders import Order, Outcome, Status
 
@@ -31,10 +33,27 @@ def reversal(outcomes: Iterable[Outcome], before: Mapping[str, State]) -> list[O
     return restoring + turns[::-1]
 
 
+def mistaken(instead: Sequence[Call], before: Aftermath, reversals: Sequence[list[Order]]) -> list[Order]:
+    """The part of the latest reversal that a correction takes back: that of the calls which it replaces."""
+    names = {call.name for call in instead}
+    replaced = [one for one in (*before.deeds, *before.held) if one.call.name in names]
+    if not replaced and len({one.call.name for one in (*before.deeds, *before.held)}) == 1:
+        replaced = list(before.deeds)
+    devices = {device.id for one in replaced if one in before.deeds for device in one.devices}
+    return [order for order in reversals[-1] if order.device.id in devices] if devices else []
+
+
+def overrides(new: Order, old: Order) -> bool:
+    """If so, sending `old` first would only make the device flicker."""
+    return new.device == old.device and new.change.keys() >= old.change.keys() and Trait.TURN not in old.change
+
+
 def _restore(device: Device, change: State, before: State) -> list[Order]:
     back: dict[Trait, Value] = {}
     for trait in change:
         back |= _earlier(device, trait, before)
+    if back == change:
+        return []
     if Trait.POWER in back and len(back) > 1 and not back[Trait.POWER]:
         # A light takes its old level only while it is on, and would otherwise come on next time at the new one.
         return [Order(device, back | {Trait.POWER: True}), Order(device, {Trait.POWER: False})]

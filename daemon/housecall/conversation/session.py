@@ -18,35 +18,44 @@ MOST_CONVERSATIONS = 500
 MOST_UNDOS = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Held:
-    """Calls that wait for a yes, and the words that led to them."""
+@dataclass(slots=True)
+class Aftermath:
+    """What a turn leaves for the very next one, and for no other."""
 
-    text: str
-    cleared: tuple[Cleared, ...]
-    is_whole_turn: bool  # nothing else came of those words, so they can be learned as meaning these calls
+    held: tuple[Cleared, ...] = ()  # calls that wait for a yes
+    teaches: str | None = None  # the phrase that such a yes would teach
+    learned: str | None = None
+    deeds: tuple[Cleared, ...] = ()  # what the latest reversal would take back
+    was_chat: bool = False
+    ended: float = 0  # by `time.monotonic`
 
 
 @dataclass(slots=True)
 class Session:
     context: Context = field(default_factory=Context)
-    held: Held | None = None
     reversals: deque[list[Order]] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
-    just_acted: bool = False  # whether the latest reversal belongs to the turn before
     history: list[Exchange] = field(default_factory=list)
     one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
-    last_turn: float = 0
+    _aftermath: Aftermath = field(default_factory=Aftermath)
+    _last_turn: float = 0
+    _area: str | None = None
 
-    def age(self, now: float) -> None:
-        """Drop whatever has expired."""
-        silence = now - self.last_turn
+    def begin(self, now: float, area: str | None) -> Aftermath:
+        """Drops whatever has expired, and hands over what the turn before left."""
+        silence, before, self._aftermath = now - self._last_turn, self._aftermath, Aftermath()
         if silence > YES_WITHIN_S:
-            self.held = None
-        if silence > CONTEXT_LASTS_S:
-            self.context, self.just_acted = Context(), False
+            before.held = ()
+        if silence > CONTEXT_LASTS_S or area != self._area:  # "the light" of another room is not "it"
+            self.context, before.deeds, before.learned = Context(), (), None
         if silence > MEMORY_LASTS_S:
             self.reversals.clear()
             self.history.clear()
+        self._area = area
+        return before
+
+    def end(self, now: float, left: Aftermath) -> None:
+        left.ended = time.monotonic()
+        self._aftermath, self._last_turn = left, now
 
 
 class Sessions:

@@ -9,7 +9,7 @@ from housecall.functions.catalog import Catalog
 from housecall.languages.language import Language, Phrase, phrase
 from housecall.settings.functions import RoutineSettings
 from housecall.store.phrases import Learned, PhraseStore, StoredCall
-from housecall.understanding.meaning import Act, Context
+from housecall.understanding.meaning import Act, Answer, Context, Undo
 from housecall.understanding.rules import Rules
 
 
@@ -21,6 +21,8 @@ class Routines:
         self._by_phrase: dict[str, RoutineSettings] = {}
         for routine in routines:
             for text in routine.phrases:
+                if not rules.fold(text) or isinstance(rules.read(text, None, Context()).meaning, Answer | Undo):
+                    raise ValueError(f'"{text}" cannot start a routine: use words, and not a yes, a no or an undo')
                 if self._by_phrase.setdefault(rules.fold(text), routine) is not routine:
                     raise ValueError(f'"{text}" starts two routines: keep it in one')
             for step in routine.steps:
@@ -38,6 +40,7 @@ class Routines:
                 calls.append(Call(step.call, step.arguments, Origin.ROUTINE))
             elif isinstance(meaning := self._rules.read(step, area, Context()).meaning, Act):
                 calls += [Call(call.name, call.arguments, Origin.ROUTINE) for call in meaning.calls]
+                misses += [meaning.remark] if meaning.remark else []
             else:
                 misses.append(phrase("turn.step_missed", step=step))
         return calls, misses

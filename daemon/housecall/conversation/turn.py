@@ -1,11 +1,13 @@
 """What goes into a turn, and what comes out."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from housecall.calls.call import Call
-from housecall_devices.orders import Message, Outcome
+from housecall_devices.orders import Message
 
 Route = Literal["rules", "model", "chat", "none"]
 SentenceSink = Callable[[str], None]
@@ -17,7 +19,7 @@ class Request:
     area: str | None = None  # None means the microphone's room
     conversation: str | None = None  # None shares context with no other turn
     id: Any = None
-    spoken: bool = False
+    arrived: float = field(default_factory=time.monotonic)
 
 
 @dataclass(slots=True)
@@ -27,10 +29,17 @@ class Turn:
     route: Route = "none"
     calls: list[Call] = field(default_factory=list)
     published: list[Message] = field(default_factory=list)
-    outcomes: list[Outcome] = field(default_factory=list)
     expects_answer: bool = False
     explanation: list[str] = field(default_factory=list)
     stage_ms: dict[str, float] = field(default_factory=dict)
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        started = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.stage_ms[stage] = round(self.stage_ms.get(stage, 0) + (time.perf_counter() - started) * 1000, 2)
 
     def as_json(self) -> dict[str, Any]:
         return {

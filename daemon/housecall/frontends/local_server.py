@@ -13,11 +13,13 @@ from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
 from housecall.frontends.local_client import connect
+from housecall_devices.settings import BrokerSettings
 
 log = logging.getLogger(__name__)
 
 
-async def serve_locally(path: Path, assistant: Assistant) -> None:
+async def serve_locally(path: Path, assistant: Assistant, broker: BrokerSettings | None) -> None:
+    """The demo has no `broker`."""
     if not hasattr(socket, "AF_UNIX"):
         return
     if other := connect(path):
@@ -26,7 +28,7 @@ async def serve_locally(path: Path, assistant: Assistant) -> None:
         return
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        server = await asyncio.start_unix_server(partial(_attend, assistant), path, start_serving=False)
+        server = await asyncio.start_unix_server(partial(_attend, assistant, broker), path, start_serving=False)
     except OSError as error:
         log.warning("`housecall ask` cannot reach this daemon: %s: %s", path, error)
         return
@@ -39,10 +41,16 @@ async def serve_locally(path: Path, assistant: Assistant) -> None:
         path.unlink(missing_ok=True)  # noqa: ASYNC240
 
 
-async def _attend(assistant: Assistant, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+async def _attend(
+    assistant: Assistant, broker: BrokerSettings | None, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> None:
     with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
         try:
-            response = await respond(assistant, json.loads(await reader.readline()))
+            responding = asyncio.create_task(_respond(assistant, broker, json.loads(await reader.readline())))
+            # A command that was interrupted while it waited its turn must not go out afterwards.
+            hung_up = asyncio.create_task(reader.read(1))
+            hung_up.add_done_callback(lambda _: responding.cancel())
+            response = await responding
         except ValueError:
             response = {"error": "That request is too long, or is not JSON."}
         except HousecallError as error:
@@ -51,14 +59,19 @@ async def _attend(assistant: Assistant, reader: asyncio.StreamReader, writer: as
         await writer.drain()
 
 
-async def respond(assistant: Assistant, request: object) -> dict[str, Any]:
+async def _respond(assistant: Assistant, broker: BrokerSettings | None, request: object) -> dict[str, Any]:
     match request:
         case {"ask": str(text), "area": str() | None as area}:
-            turn = await assistant.answer(Request(text, area, conversation="ask"))
-            return turn.as_json() | {"explanation": turn.explanation}
-        case {"vocabulary": True}:
-            return {"vocabulary": assistant.vocabulary()}
+            return await take_turn(assistant, text, area)
+        case {"describe": True}:
+            return {"broker": broker and [broker.host, broker.port], "vocabulary": assistant.vocabulary()}
         case {"forget": str() | None as text}:
-            return {"forgotten": await assistant.understanding.learned.forget(text)}
+            return {"forgotten": await assistant.dialogue.learned.forget(text)}
         case _:
             raise HousecallError("The daemon does not know that request. Restart it after an upgrade.")
+
+
+async def take_turn(assistant: Assistant, text: str, area: str | None) -> dict[str, Any]:
+    text = text.encode(errors="replace").decode()  # an argument can hold bytes that are no text
+    turn = await assistant.answer(Request(text, area, conversation="ask"))
+    return turn.as_json() | {"explanation": turn.explanation}

@@ -5,10 +5,11 @@ import json
 import logging
 from dataclasses import dataclass
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, StrictBool, ValidationError
 
 from housecall.conversation.activity import Doing
-from housecall.conversation.assistant import LONGEST_TEXT, Assistant
+from housecall.conversation.assistant import Assistant
+from housecall.conversation.dialogue import LONGEST_TEXT
 from housecall.conversation.turn import Request, Turn
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.link import Incoming, Link
@@ -36,7 +37,7 @@ class Topics:
 
 
 class _Identified(BaseModel):
-    id: str | int | None = None
+    id: str | StrictBool | int | FiniteFloat | None = None
 
 
 class _Ask(_Identified):
@@ -72,6 +73,7 @@ class MqttFrontend:
         finally:
             for turn in self._turns:
                 turn.cancel()
+            await asyncio.gather(*self._turns, return_exceptions=True)  # each still gets its reply
             self._assistant.activity.watchers.remove(self._publish_state)
             self._publish_state("idle")
             if self._link.publish(self._topics.status("offline"), retain=True):  # a clean goodbye discards the will

@@ -16,6 +16,7 @@ from housecall_devices.device import Device, Trait
 from housecall_devices.driver import Skipped
 from housecall_devices.home import Home
 
+_LABELS = {Trait.TARGET: "set to ", Trait.TEMPERATURE: "now "}
 _TOLD_IN_ONE_WORD = (Trait.POWER, Trait.MOTION, Trait.LOCKED, Trait.ACTIVITY, Trait.TRIGGER, Trait.URL)
 
 
@@ -46,8 +47,9 @@ def _state(home: Home, device: Device) -> str:
     word = condition(device, state)
     if word in ("off", "closed"):
         return word
+    say = load_language("en").say
     levels = [
-        load_language("en").say(level(device, trait, value)).replace(" percent", "%").replace(" degrees", "°")
+        _LABELS.get(trait, "") + say(level(device, trait, value)).replace(" percent", "%").replace(" degrees", "°")
         for trait, value in state.items()
         if trait not in _TOLD_IN_ONE_WORD and not isinstance(value, bool)
     ]

@@ -71,7 +71,7 @@ class SpokenTurns:
         text, follow_ups = await listener.command(), 0
         while text:
             self._shown.change_to("thinking")
-            request = Request(text, conversation=CONVERSATION, spoken=True)
+            request = Request(text, conversation=CONVERSATION)
             turn = await self._aloud(partial(self._assistant.answer, request), self._shown)
             if not turn.expects_answer or (follow_ups := follow_ups + 1) > _MOST_FOLLOW_UPS:
                 return

@@ -12,10 +12,11 @@ from pydantic import Field, PydanticUserError, TypeAdapter, ValidationError
 
 from housecall.calls.function import Fields, Function, fields_of, summary_of
 from housecall.errors import HousecallError
-from housecall.extension import PHRASES_ATTRIBUTE, Handle
+from housecall.extension import MARK, Handle
 from housecall.settings.functions import ArgumentSettings, FunctionSettings
 from housecall_devices.templates import PayloadTemplate, TemplateFault
 
+_SLOT = re.compile(r"\{+\s*(.*?)\s*\}+")
 _TYPES = {"number": float, "integer": int, "string": str, "boolean": bool}
 
 
@@ -23,15 +24,22 @@ class OwnFunction(Function):
     """`body(handle, **arguments)` does the work, and may return the reply."""
 
     def __init__(
-        self, name: str, description: str, phrases: Sequence[str], fields: Fields, body: Callable[..., object]
+        self,
+        name: str,
+        description: str,
+        phrases: Sequence[str],
+        fields: Fields,
+        body: Callable[..., object],
+        needs_yes: bool = False,
     ) -> None:
         super().__init__(name, description)
         self.phrases = tuple(phrases)
         self.body = body
+        self.needs_yes = needs_yes
         self._fields = fields
         required = {name for name, parameter in self.parameters.items() if parameter.required}
         for phrase in self.phrases:
-            slots = set(re.findall(r"\{\s*(.*?)\s*\}", phrase))
+            slots = set(_SLOT.findall(phrase))
             if unknown := slots - fields.keys():
                 raise ValueError(f'the phrase "{phrase}" has {{{min(unknown)}}}, but there is no such argument')
             if missing := required - slots:
@@ -48,14 +56,14 @@ def from_settings(declared: FunctionSettings) -> OwnFunction:
     def body(handle: Handle, /, **arguments: Any) -> str | None:
         whole = {name: int(v) if isinstance(v, float) and v.is_integer() else v for name, v in arguments.items()}
         handle.publish(declared.topic, payload.render(**whole))
-        return declared.reply
+        return declared.reply and _SLOT.sub(lambda slot: str(whole.get(slot[1], slot[0])), declared.reply)
 
     try:
         payload.render(**{name: _sample(argument) for name, argument in declared.arguments.items()})
     except TemplateFault as fault:
-        raise ValueError(f"mend the payload, which can use only this function's arguments: {fault}") from None
+        raise ValueError(f"mend the payload: {fault}") from None
     fields = {name: _field(name, argument) for name, argument in declared.arguments.items()}
-    return OwnFunction(declared.name, declared.description, declared.phrases, fields, body)
+    return OwnFunction(declared.name, declared.description, declared.phrases, fields, body, declared.confirm)
 
 
 def _sample(argument: ArgumentSettings) -> object:
@@ -79,7 +87,7 @@ def from_file(path: Path) -> list[OwnFunction]:
         members = runpy.run_path(str(path), run_name=f"housecall_functions_{path.stem}")
     except OSError as error:
         raise HousecallError(f"{path}: {error.strerror}. Check python_functions in the settings.") from None
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         where = f"{path}, line {lines[-1]}" if lines else path
         raise HousecallError(f"{where}: {type(error).__name__}: {error}") from None
@@ -90,7 +98,7 @@ def from_file(path: Path) -> list[OwnFunction]:
 
 def _marked(path: Path, members: dict[str, Any]) -> Iterator[OwnFunction]:
     for name, body in members.items():
-        if inspect.isfunction(body) and hasattr(body, PHRASES_ATTRIBUTE):
+        if inspect.isfunction(body) and hasattr(body, MARK):
             try:
                 yield _from_python(name, body)
             except (ValueError, NameError, PydanticUserError) as error:
@@ -105,4 +113,5 @@ def _from_python(name: str, body: Callable[..., object]) -> OwnFunction:
         raise ValueError("its first parameter must be the handle, as in `home: Handle`")
     if untyped := [parameter.name for parameter in parameters[1:] if parameter.annotation is parameter.empty]:
         raise ValueError(f"give {untyped[0]} a type: int, float, str, bool or a Literal")
-    return OwnFunction(name, summary_of(body), getattr(body, PHRASES_ATTRIBUTE), fields_of(body, skip=1), body)
+    phrases, confirm = getattr(body, MARK)
+    return OwnFunction(name, summary_of(body), phrases, fields_of(body, skip=1), body, confirm)

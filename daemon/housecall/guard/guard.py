@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from housecall.calls.call import WHOLE_HOME, Call, Origin
@@ -22,6 +23,14 @@ from housecall_devices.home import Home
 from housecall_devices.orders import Order
 
 _WAYS_IN = ("garage", "gate", "door")
+# Any position but shut counts as opening, since the position last reported may be stale.
+_HARMLESS: dict[Trait, tuple[object, ...]] = {
+    Trait.LOCKED: (True,),
+    Trait.POWER: (False,),
+    Trait.MOTION: ("close", "stop"),
+    Trait.POSITION: (0,),
+    Trait.MODE: ("off",),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +42,7 @@ class Cleared:
     arguments: Mapping[str, Any] = field(default_factory=dict)
     devices: tuple[Device, ...] = ()
     orders: tuple[Order, ...] = ()
+    excuses: tuple[Phrase, ...] = ()  # for the devices addressed that cannot comply
     sensitive: bool = False  # it unlocks or opens something, and so needs a yes
     guessed: bool = False  # a model's plausible guess, which needs one too
 
@@ -41,6 +51,9 @@ class Cleared:
 class Refused:
     call: Call
     reason: Phrase
+
+
+Verdict = Cleared | Refused
 
 
 class Guard:
@@ -52,11 +65,11 @@ class Guard:
 
     def check(
         self, calls: Sequence[Call], here: str | None, evidence: Evidence, after: Sequence[Order] = ()
-    ) -> list[Cleared | Refused]:
+    ) -> list[Verdict]:
         """A verdict for each call, which sees the state that `after` and the earlier calls will leave."""
         planned: dict[str, State] = {}
         _plan(planned, after)
-        verdicts: list[Cleared | Refused] = []
+        verdicts: list[Verdict] = []
         for call in calls:
             try:
                 cleared = self._clear(call, here, planned)
@@ -70,17 +83,14 @@ class Guard:
             _plan(planned, cleared.orders)
         return verdicts
 
-    def check_orders(self, call: Call, orders: Sequence[Order]) -> Cleared | Refused:
-        """The same for a call whose orders are known already: an undo, or one that has just had its yes."""
+    def check_again(self, cleared: Cleared) -> Verdict:
+        """For orders that were made earlier: those of an undo, or of a call that has just had its yes."""
+        if not cleared.orders:
+            return cleared
         try:
-            for order in orders:
-                if self._home.get(order.device.id) != order.device:
-                    raise Refusal("unknown_device", device=order.device.name)
-                _check_abilities(order)
+            return self._with_orders(cleared, [partial(self._as_it_is_now, order) for order in cleared.orders])
         except Refusal as refusal:
-            return Refused(call, refusal.reason)
-        devices = tuple(order.device for order in orders)
-        return Cleared(call, devices=devices, orders=tuple(orders), sensitive=any(map(self._is_sensitive, orders)))
+            return Refused(cleared.call, refusal.reason)
 
     def _clear(self, call: Call, here: str | None, planned: Mapping[str, State]) -> Cleared:
         if (function := self._catalog.get(call.name)) is None:
@@ -89,14 +99,39 @@ class Guard:
         if isinstance(function, StateQuestion):
             return Cleared(call, function, arguments, devices=tuple(self._asked_about(arguments, here)))
         if not isinstance(function, DeviceFunction):
-            return Cleared(call, function, arguments)
+            return Cleared(call, function, arguments, sensitive=function.needs_yes)
         subjects = [
             Subject(device, {**self._home.believed(device), **planned.get(device.id, {})})
             for device in self._addressed(function, arguments, here)
         ]
-        orders = _orders(function, arguments, subjects)
-        devices = tuple(order.device for order in orders)
-        return Cleared(call, function, arguments, devices, orders, sensitive=any(map(self._is_sensitive, orders)))
+        plans = [partial(_order, function, arguments, subject) for subject in subjects]
+        return self._with_orders(Cleared(call, function, arguments), plans)
+
+    def _with_orders(self, cleared: Cleared, plans: Sequence[Callable[[], Order]]) -> Cleared:
+        """Devices that are unable are excused, as long as one is able."""
+        orders, excuses = [], []
+        for plan in plans:
+            try:
+                _check_abilities(order := plan())
+            except Unable as excuse:
+                excuses.append(excuse)
+            else:
+                orders.append(order)
+        if not orders:
+            raise excuses[0]
+        return replace(
+            cleared,
+            devices=tuple(order.device for order in orders),
+            orders=tuple(orders),
+            # Nobody who dims a room needs to hear that one of its lamps is off.
+            excuses=tuple(excuse.reason for excuse in excuses if excuse.reason.key != "refusal.is_off"),
+            sensitive=any(map(self._is_sensitive, orders)),
+        )
+
+    def _as_it_is_now(self, order: Order) -> Order:
+        if (device := self._home.get(order.device.id)) is None:
+            raise Unable("gone", device=order.device.name)
+        return Order(device, order.change)
 
     def _addressed(self, function: DeviceFunction, arguments: Mapping[str, Any], here: str | None) -> list[Device]:
         name, room = arguments["device"], arguments["room"]
@@ -113,7 +148,8 @@ class Guard:
 
     def _asked_about(self, arguments: Mapping[str, Any], here: str | None) -> list[Device]:
         name, room, kind = arguments["device"], arguments["room"], arguments["kind"]
-        fits = _of_kind(None if name else kind or ("temperature" if arguments["about"] == "temperature" else None))
+        kind = kind or ("temperature" if arguments["about"] == "temperature" else None)
+        fits = _of_kind(None) if name else _of_kind(kind) if kind else _can_be(arguments["state"])
         if not (name or room):
             with suppress(Refusal):
                 return self._targets.find(fits, phrase("kind.such"), None, here or WHOLE_HOME, here)
@@ -121,20 +157,32 @@ class Guard:
         return self._targets.find(fits, phrase("kind.such"), name, room, here)
 
     def _is_sensitive(self, order: Order) -> bool:
-        device, change = order.device, order.change
+        reached = (order.device, *filter(None, map(self._home.get, order.device.members)))
+        return any(map(self._is_guarded, reached)) and any(
+            value not in _HARMLESS.get(trait, ()) for trait, value in order.change.items()
+        )
+
+    def _is_guarded(self, device: Device) -> bool:
         listed = device.kind in self._confirm or device.device_class in self._confirm
-        if not (listed if device.confirm is None else device.confirm):
-            return False
-        position, now = change.get(Trait.POSITION), self._home.state(device).get(Trait.POSITION, 0)
-        if isinstance(position, int | float) and isinstance(now, int | float):
-            return position > now
-        safe = {Trait.LOCKED: (True,), Trait.POWER: (False,), Trait.MOTION: ("close", "stop"), Trait.MODE: ("off",)}
-        return any(value not in safe.get(trait, ()) for trait, value in change.items())
+        return listed if device.confirm is None else device.confirm
 
 
 def _plan(planned: dict[str, State], orders: Sequence[Order]) -> None:
     for order in orders:
         planned[order.device.id] = {**planned.get(order.device.id, {}), **order.change}
+
+
+def _can_be(state: str | None) -> Callable[[Device], bool]:
+    """Asking what is on is not about curtains, nor asking what is open about lights."""
+    match state:
+        case "on" | "off":
+            return lambda device: Trait.POWER in device.abilities or Trait.MODE in device.abilities
+        case "open" | "closed":
+            return lambda device: device.kind is Kind.COVER or device.device_class in ("window", *_WAYS_IN)
+        case "locked" | "unlocked":
+            return lambda device: device.kind is Kind.LOCK
+        case _:
+            return _of_kind(None)
 
 
 def _of_kind(kind: str | None) -> Callable[[Device], bool]:
@@ -147,19 +195,8 @@ def _of_kind(kind: str | None) -> Callable[[Device], bool]:
     return fits
 
 
-def _orders(function: DeviceFunction, arguments: Mapping[str, Any], subjects: list[Subject]) -> tuple[Order, ...]:
-    orders, excuses = [], []
-    for subject in subjects:
-        try:
-            order = Order(subject.device, function.change(subject, arguments))
-            _check_abilities(order)
-        except Unable as excuse:
-            excuses.append(excuse)
-        else:
-            orders.append(order)
-    if not orders:
-        raise excuses[0]
-    return tuple(orders)
+def _order(function: DeviceFunction, arguments: Mapping[str, Any], subject: Subject) -> Order:
+    return Order(subject.device, function.change(subject, arguments))
 
 
 def _check_abilities(order: Order) -> None:

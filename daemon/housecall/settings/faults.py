@@ -17,8 +17,8 @@ _FIXES = {
     "string": "write text in quotes",
     "int": "write a whole number",
     "float": "write a number",
-    "tuple": "write a list in [brackets], or give each table a [[double]] header",
-    "list": "write a list in [brackets], or give each table a [[double]] header",
+    "tuple": 'write a list, as in ["a", "b"]; for a list of tables, give each a [[double]] header',
+    "list": 'write a list, as in ["a", "b"]; for a list of tables, give each a [[double]] header',
     "model": "write a table, under a [single] header",
     "dict": "write a table, under a [single] header",
 }
@@ -76,13 +76,15 @@ def _fix(fault: ErrorDetails, keys: Keys) -> str:
 def _instead_of(key: str, table: Keys) -> str:
     annotations: list[Any] = [Settings]
     for step in table:
-        fields = [model.model_fields.get(str(step)) for annotation in annotations for model in _models_in(annotation)]
-        annotations = [field.annotation for field in fields if field] or annotations
-    known = sorted(
-        {name for annotation in annotations for model in _models_in(annotation) for name in model.model_fields}
-    )
+        found = [model.model_fields.get(str(step)) for annotation in annotations for model in _models_in(annotation)]
+        annotations = [field.annotation for field in found if field] or annotations
+    fields = {name: f for a in annotations for model in _models_in(a) for name, f in model.model_fields.items()}
+    known = sorted(fields)
     if table and key in Settings.model_fields:
         return f"this table takes {', '.join(known)}. For the general setting, move the line above every [table]"
+    below = [name for name, f in fields.items() if any(key in m.model_fields for m in _models_in(f.annotation))]
+    if below:
+        return f"this key belongs in a table below, as in {below[0]}.{key}"
     if close := difflib.get_close_matches(key.lower(), known, n=1):
         return f"there is no such setting. The nearest is {close[0]}"
     return f"there is no such setting. Remove it, or use one of: {', '.join(known)}"

@@ -60,6 +60,7 @@ class FunctionSettings(Section):
     arguments: dict[Identifier, ArgumentSettings] = Field(default={})
     topic: Topic
     payload: str
+    confirm: bool = False
     reply: str | None = None
 
 

@@ -60,7 +60,7 @@ def _variables() -> list[Layer]:
         keys = name.removeprefix(_PREFIX).lower().split("__")
         # A name that is nothing like a setting belongs to some other program; one that is close is a misspelling.
         if name.startswith(_PREFIX) and text and difflib.get_close_matches(keys[0], Settings.model_fields, cutoff=0.8):
-            value: Any = _list_or_text(text)
+            value: Any = text if keys[-1] == "password" else _list_or_text(text)
             for key in reversed(keys):
                 value = {key: value}
             layers.append(Layer(name, value))

@@ -120,7 +120,16 @@ class PayloadTemplate(Template):
                 texts.append(value)
             else:
                 texts.append(json.dumps(value, ensure_ascii=False, default=str))
-        return "".join(texts)
+        return _checked("".join(texts))
+
+
+def _checked(payload: str) -> str:
+    if re.match(r'\s*\{\s*"', payload):
+        try:
+            json.loads(payload)
+        except (ValueError, RecursionError):
+            raise TemplateFault(f"{payload[:80]} is not valid JSON; a value is written as {{{{ name }}}}") from None
+    return payload
 
 
 class JsonText(str):

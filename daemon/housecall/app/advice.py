@@ -1,0 +1,35 @@
+"""Settings that do not fit the home as it was found. Devices come and go, so none of these stops the daemon."""
+
+from collections.abc import Iterator
+
+from housecall.conversation.assistant import Assistant
+from housecall.functions.device_function import plain
+from housecall_devices.device import Kind
+from housecall_devices.home import Home
+
+_NAMES_OF_LIGHTS = ("light", "lights", "lamp", "灯")
+
+
+def room_faults(home: Home, area: str | None) -> Iterator[str]:
+    rooms = set(map(plain, home.rooms))
+    if rooms and area and plain(area) not in rooms:
+        yield f"No device is in the microphone's room, {area!r}."
+    for floor, its_rooms in home.floors.items():
+        yield from (
+            f"No device is in {room!r}, of the floor {floor!r}." for room in its_rooms if plain(room) not in rooms
+        )
+
+
+def routine_faults(assistant: Assistant) -> Iterator[str]:
+    for routine, why in assistant.dialogue.routine_faults(assistant.area):
+        yield f"The routine {routine!r} will not run in full: {assistant.language.say(why)}"
+
+
+def lights_hint(home: Home) -> str | None:
+    switches = [d.name for d in home.devices if d.kind is Kind.SWITCH and d.name.casefold().endswith(_NAMES_OF_LIGHTS)]
+    if not switches:
+        return None
+    return (
+        f'"The lights" leaves out these switches: {", ".join(map(repr, switches[:10]))}. '
+        'To make one a light, give it kind = "light" under [[overrides]].'
+    )

@@ -1,0 +1,195 @@
+"""Decides who takes a sentence: an open question, a routine, the rules, the function-calling model, or chat."""
+
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+
+from housecall.calls.call import Call
+from housecall.calls.evidence import Evidence
+from housecall.conversation.chat import Chat
+from housecall.conversation.performer import Performer
+from housecall.conversation.scene import Scene
+from housecall.conversation.shortcuts import LearnedPhrases, Routines
+from housecall.errors import HousecallError
+from housecall.languages.language import Phrase, phrase
+from housecall.models.server import ModelFault
+from housecall.settings.functions import RoutineSettings
+from housecall.understanding import meaning
+from housecall.understanding.meaning import Context, Reading
+from housecall.understanding.model_caller import ModelCaller
+from housecall.understanding.rules import Rules
+
+log = logging.getLogger(__name__)
+LONGEST_TEXT = 500
+LONGEST_WAIT_S = 15  # behind slow turns; by then nobody expects the command
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    rules: Rules
+    rules_act: bool  # if not, they only gather what a model's calls are held against
+    routines: Routines
+    learned: LearnedPhrases
+    caller: ModelCaller | None
+    chat: Chat | None
+    performer: Performer
+
+    async def serve(self, scene: Scene) -> None:
+        request = scene.turn.request
+        if not request.text.strip():
+            scene.say(phrase("turn.heard_nothing"))
+        elif len(request.text) > LONGEST_TEXT:
+            scene.say(phrase("turn.too_long", limit=LONGEST_TEXT))
+        elif time.monotonic() - request.arrived > LONGEST_WAIT_S:
+            scene.say(phrase("turn.too_late"))
+        else:
+            with scene.turn.timing("rules"):
+                reading = self.rules.read(request.text, scene.area, scene.session.context)
+            scene.turn.explanation += reading.explanation
+            scene.turn.route = "rules"
+            scene.session.context = reading.context
+            await self._route(scene, reading)
+            self.performer.conclude(scene)
+
+    def routine_faults(self, area: str | None) -> list[tuple[str, Phrase]]:
+        """Each routine with a step that would not run in the home as it is now, and why."""
+        faults = []
+        for routine in self.routines.all:
+            calls, misses = self.routines.calls(routine, area)
+            faults += [(routine.phrases[0], why) for why in (*misses, *self.performer.objections(calls, area))]
+        return faults
+
+    async def _route(self, scene: Scene, reading: Reading) -> None:
+        before = scene.before
+        match reading.meaning:
+            case meaning.Answer(yes=True) if before.held:
+                await self._confirm(scene)
+            case meaning.Answer() | meaning.Cancel() | meaning.Undo() if before.held:
+                scene.session.context = Context()
+                scene.say(phrase("turn.dropped"))
+                if before.deeds and isinstance(reading.meaning, meaning.Undo):
+                    await self.performer.undo(scene)
+            case _ if routine := self.routines.find(scene.turn.request.text):
+                await self._run_routine(scene, routine)
+            case meaning.Undo():
+                await self.performer.undo(scene)
+                await self._unlearn(scene)
+            case meaning.Cancel():
+                scene.say(phrase("turn.okay"))
+            case meaning.Answer() if not before.was_chat:
+                scene.turn.route = "none"
+                scene.say(phrase("turn.nothing_asked"))
+            case _ if self.rules_act:
+                await self._by_rules(scene, reading)
+            case _:
+                await self._by_model(scene, reading, worth_a_pass=bool(reading.evidence.plausible))
+
+    async def _by_rules(self, scene: Scene, reading: Reading) -> None:
+        match reading.meaning:
+            case meaning.Act() as act:
+                await self.performer.act(scene, act.calls, reading.evidence, corrects=act.corrects)
+                if act.corrects:
+                    await self._unlearn(scene)
+                if act.remark:
+                    scene.say(act.remark)
+            case meaning.Ask(question):
+                scene.say(question)
+            case _ if learned := self.learned.find(scene.turn.request.text):
+                scene.turn.explanation.append("a learned phrase")
+                _remember(scene, await self.performer.act(scene, learned, reading.evidence))
+            case meaning.Decline(reason):
+                scene.turn.route = "none"
+                scene.say(reason)
+            case other:
+                await self._by_model(scene, reading, worth_a_pass=isinstance(other, meaning.Unsure))
+
+    async def _by_model(self, scene: Scene, reading: Reading, worth_a_pass: bool) -> None:
+        turn, miss = scene.turn, _miss(reading)
+        turn.route = "none"
+        if isinstance(reading.meaning, meaning.Act):  # with the rules off, their calls are not what "it" means
+            _remember(scene, ())
+        try:
+            if worth_a_pass and (calls := await self._model_calls(scene, reading.evidence)):
+                turn.route = "model"
+                _remember(scene, await self.performer.act(scene, calls, reading.evidence))
+                scene.left.teaches = self._stands_alone(scene, reading)
+            elif self.chat and not isinstance(reading.meaning, meaning.Decline):
+                await self._talk(scene, self.chat)
+            else:
+                scene.say(miss or phrase("turn.no_chat"))
+        except ModelFault as fault:
+            if miss and turn.route == "none":
+                scene.say(miss)
+            scene.say(fault.reason)
+
+    async def _model_calls(self, scene: Scene, evidence: Evidence) -> list[Call]:
+        if self.caller is None:
+            return []
+        with scene.turn.timing("model"):
+            calls = await self.caller.calls(scene.turn.request.text, scene.area, evidence)
+        scene.turn.explanation.append(f"model: {[call.as_json() for call in calls] or 'no call'}")
+        return calls
+
+    async def _talk(self, scene: Scene, chat: Chat) -> None:
+        with scene.turn.timing("chat"):
+            async with aclosing(chat.reply(scene.turn.request.text, scene.session.history)) as sentences:
+                async for sentence in sentences:
+                    scene.turn.route, scene.left.was_chat = "chat", True
+                    scene.say(sentence)
+
+    async def _run_routine(self, scene: Scene, routine: RoutineSettings) -> None:
+        scene.turn.explanation.append(f'the routine "{routine.phrases[0]}"')
+        calls, misses = self.routines.calls(routine, scene.area)
+        told: list[Phrase | str] = [*misses]
+        quiet = replace(scene, say=told.append, troubled=bool(misses))
+        await self.performer.act(quiet, calls, Evidence())
+        scene.session.context = Context()
+        if routine.reply and not quiet.troubled:  # its own reply must not cover up a failure
+            told = [routine.reply, *quiet.answers]
+        for sentence in told:
+            scene.say(sentence)
+
+    def _stands_alone(self, scene: Scene, reading: Reading) -> str | None:
+        """The sentence, if it led to nothing but a guess, and means the same with no turn before it."""
+        text = scene.turn.request.text.strip()
+        if scene.turn.calls or not any(one.guessed for one in scene.left.held):
+            return None
+        return (
+            text if self.rules.read(text, scene.area, Context()).evidence.devices == reading.evidence.devices else None
+        )
+
+    async def _confirm(self, scene: Scene) -> None:
+        before = scene.before
+        if scene.turn.request.arrived < before.ended:  # it was sent before the question was put
+            scene.left.held, scene.left.teaches = before.held, before.teaches
+            return
+        calls = await self.performer.confirm(scene)
+        _remember(scene, calls)
+        if before.teaches and not scene.troubled:
+            try:
+                await self.learned.learn(before.teaches, calls)
+                scene.left.learned = before.teaches
+            except HousecallError as error:
+                log.warning("The phrase was not learned: %s", error)
+
+    async def _unlearn(self, scene: Scene) -> None:
+        """A guess that is taken back at once was not right after all."""
+        if scene.before.learned:
+            await self.learned.forget(scene.before.learned)
+
+
+def _remember(scene: Scene, calls: Sequence[Call]) -> None:
+    scene.session.context = Context(calls=tuple(calls))
+
+
+def _miss(reading: Reading) -> Phrase | None:
+    """What to say if no model helps. None for plain talk."""
+    match reading.meaning:
+        case meaning.Unsure(miss) | meaning.Decline(miss):
+            return miss
+        case meaning.Chat():
+            return None
+        case _:
+            return phrase("refusal.not_understood")

@@ -1,0 +1,20 @@
+"""One turn in progress."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from housecall.conversation.session import Aftermath, Session
+from housecall.conversation.turn import Turn
+from housecall.languages.language import Phrase
+
+
+@dataclass(slots=True)
+class Scene:
+    turn: Turn
+    session: Session
+    area: str | None
+    say: Callable[[Phrase | str], None]
+    before: Aftermath  # of the turn before
+    left: Aftermath = field(default_factory=Aftermath)  # for the next
+    troubled: bool = False  # something was refused, failed or is still to be confirmed
+    answers: list[Phrase] = field(default_factory=list)  # to questions about devices
