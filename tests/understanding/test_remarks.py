@@ -50,6 +50,7 @@ def test_the_command_is_found(said, result, written):
     [
         "who left the kettle on? turn it off",
         "is the kettle still going? switch it off",
+        "kettle off, wastes a fortune",
         "I saw some steam, turn the kettle off",
         "turn the kettle off, it's been on all morning",
     ],
@@ -80,6 +81,8 @@ def test_a_pause_lets_more_stand_beside_it(said):
         "what is the radiator on, twenty",
         "open the gate before I get back",
         "客人走了再关灯",
+        "起风了就把纱帘拉上",
+        "she's gone, leaving the kettle on",
         "等客人走了，把灯关了",
         "客人八点到，把灯打开",
         "奶奶喊，把灯打开",

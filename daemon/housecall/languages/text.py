@@ -13,7 +13,7 @@ _HAN_CHARACTER = re.compile(f"[{_HAN}]")
 _PAUSE = re.compile(r"[;!?，；。！？…—]|(?<!\d),|,(?!\d)|(?<=\w\w)\.\s|\s-\s")
 _AFTER_IS = (  # before these, "'s" is no possessive
     "too|so|been|still|very|really|a|not|just|getting|gone|got|done|finished|making|in|at|here|all|way|stuck|about|"
-    r"going|coming|being|almost|nearly|already|quite|(?:cold|hot)(?! (?:tub|water|room))|"
+    r"going|come|coming|being|almost|nearly|already|quite|(?:cold|hot)(?! (?:tub|water|room))|"
     r"(?:over|out|up|off|full|dry|wet|\w+ing|\w+ed)\W*$"
 )
 _SPELLINGS = [

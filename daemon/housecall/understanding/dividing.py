@@ -109,10 +109,12 @@ def _may_begin(parts: list[Part], cut: int) -> bool:
         is_over = "closes" in before or (
             before.any(("reason", "predicate")) and len(before.words) > 1 and "step" not in part
         )
-        waits = "again" in part and not has(parts[:cut], "feel")  # 睡着了再关灯
+        waits = "awaits" in part and not has(parts[:cut], "feel")  # 睡着了再关灯
         is_bound = before.any(_BINDS) and "action" not in before
         return not waits and (is_marked or (is_urged and not is_bound) or (is_over and "closes" not in part))
     if before.any(("predicate", "reason", "therefore", "feel", "hint")):
+        if has(parts[:cut], "third_person") and "therefore" not in before and not part.any(("verb", "request")):
+            return False  # "he nodded off, lights on and all" describes him
         return part.any(POINTING | EFFECTS | {"verb", "request", "wish", "polite", "article"}) and "prep" not in part
     if part.any(("request", "polite")) or (part.get("trait") and "step" in part and has(parts[cut:], "polite")):
         return not before.any(_BINDS) or "pronoun" in before

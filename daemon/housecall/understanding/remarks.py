@@ -40,12 +40,17 @@ def is_a_remark(parts: list[Part], *, leads: bool) -> bool:
     if has(parts, "ponders"):  # "who left the tap on? shut it"
         return leads and has(parts, *HEADS) and has(parts, "action")
     first = said[0]
-    if first.any(_GOES_ON) and not first.any(_STATES):
+    if first.any(_GOES_ON) and not first.any((*_STATES, "excess")):
         return False
     if first.any(("prep", "negation")) and not is_han(first.text) and not first.any(("hint", "complaint")):
         return "unable" in first and has(said, "unknown", "predicate") and not has(said, *NOMINAL)
     strange = sum(len(part.words) for part in parts if "unknown" in part)
-    is_chatter = strange >= _FEWEST_STRANGE_WORDS + is_han(first.text) and not has(parts, *NOMINAL, *EFFECTS, "one")
+    has_an_object = (
+        "unknown" in first and first.text.endswith("s") and has(said[1:], "article", "pronoun")
+    )  # "costs a bomb"
+    is_chatter = (has_an_object or strange >= _FEWEST_STRANGE_WORDS + is_han(first.text)) and not has(
+        parts, *NOMINAL, *EFFECTS, "one"
+    )
     return is_chatter or (states_something(parts) and not _is_only_a_target(said))
 
 
@@ -70,9 +75,14 @@ def _runs_on(last: Part) -> bool:
 
 def _sets_a_time(parts: list[Part]) -> bool:
     """Only a vague time that has a subject of its own is not the command's: "the guests will be here soon"."""
-    times = [part for part in parts if "later" in part]
+    times = [part for n, part in enumerate(parts) if "later" in part and not _is_now(parts[n + 1 : n + 3])]
     is_its_own = has(parts, "subject", "copula", "past", "predicate", "complaint") and not has(parts, "wish")
     return bool(times) and not (is_its_own and all("vague" in part for part in times))
+
+
+def _is_now(following: list[Part]) -> bool:
+    """九点了 says what time it is."""
+    return "".join(part.text for part in following).startswith(("了", "点了"))
 
 
 def _is_only_a_target(said: list[Part]) -> bool:
@@ -87,7 +97,7 @@ def _is_an_order(parts: list[Part], leads: bool) -> bool:
     for clause in clauses(parts):
         roles = clause.roles
         acts = not roles.isdisjoint(DECISIVE - {"complaint"})
-        is_plain = not roles.isdisjoint(HEADS) or roles.isdisjoint(("unknown", "predicate"))
+        is_plain = not roles.isdisjoint(HEADS) or roles.isdisjoint(("unknown", "predicate", "hint"))
         match clause.mood:
             case Mood.NEGATED if leads and "closes" in clause.parts[-1] and not acts and "keeps" not in roles:
                 continue  # 电视不看了

@@ -108,7 +108,7 @@ def _small_word(parts: list[Part], position: int, roles: set[str]) -> Part:
         return part.retagged(filler=True)
     if "forestalls" in part and has(parts[position + 1 : position + 7], "mishap"):  # "before the cat gets out"
         return part.retagged(reason=True)
-    if "again" in part and before.text.endswith("了") and not has(earlier, *EFFECTS):  # 睡着了再关灯
+    if "awaits" in part and before.text.endswith("了") and not has(earlier, *EFFECTS):  # 睡着了再关灯
         return part.retagged(condition=True)
     if "on_behalf" in part and "subject" in after and "filler" not in part and "request" not in part:
         return part.retagged(filler=True)
