@@ -18,7 +18,7 @@ from housecall.languages.language import load_language
 from housecall.models.ollama_server import OllamaModel
 from housecall.settings.root import Settings
 from housecall.store.phrases import PhraseStore
-from housecall.understanding.model_caller import ModelCaller
+from housecall.understanding.model.caller import ModelCaller
 from housecall.understanding.rules import Rules
 
 log = logging.getLogger(__name__)

@@ -18,7 +18,7 @@ from housecall.models.server import ModelFault
 from housecall.settings.functions import RoutineSettings
 from housecall.understanding import meaning
 from housecall.understanding.meaning import Context, Reading
-from housecall.understanding.model_caller import ModelCaller
+from housecall.understanding.model.caller import ModelCaller
 from housecall.understanding.rules import Rules
 
 log = logging.getLogger(__name__)

@@ -1,12 +1,14 @@
 """What a sentence can turn out to mean."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.languages.language import Phrase
-from housecall.understanding.frames import Frame
+
+if TYPE_CHECKING:  # the rules import this module
+    from housecall.understanding.rules.frames.frame import Frame
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,7 @@ Meaning = Act | Ask | Decline | Answer | Undo | Cancel | Chat | Unsure
 class Pending:
     """A sentence that waits for the answer to one question about one of its frames."""
 
-    frames: tuple[Frame, ...]
+    frames: tuple["Frame", ...]
     position: int
     wants: Literal["target", "effect", "yes"]
     choices: tuple[str, ...] = ()  # ids, in the order in which they were read out

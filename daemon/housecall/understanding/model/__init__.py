@@ -1,0 +1,1 @@
+"""Text to calls by the function-calling model, held to the evidence that the rules found."""

@@ -1,0 +1,105 @@
+"""The two ways to ask a model for calls. Each starts with constant text, which the server keeps in its cache."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from housecall.calls.evidence import Evidence
+from housecall.calls.function import Parameter
+from housecall.functions.device_function import TARGET_FIELDS
+from housecall.guard.grounding import STEP, numbers_said, usual_step
+from housecall.languages.language import Language
+from housecall.models.server import Calling, Message, Prompt
+from housecall.understanding.model.offer import Offered
+
+MOST_CALLS = 8
+_MAX_TOKENS = 300
+
+
+class Prompts:
+    def __init__(self, language: Language) -> None:
+        self._words = language.data("models")["calling"]
+        self.blanks: list[str] = self._words["blanks"]
+
+    def make(self, calling: Calling, text: str, offer: Sequence[Offered], evidence: Evidence) -> Prompt:
+        if calling == "tools":
+            messages = [Message("system", self._words["with_tools"]), Message("user", text)]
+            return Prompt(messages, _MAX_TOKENS, tools=[offered.tool() for offered in offer])
+        messages = [Message("system", self._words["with_schema"])]
+        for example in self._words["examples"]:
+            answer = json.dumps({"calls": example["calls"]}, ensure_ascii=False)
+            messages += [self._request(example["functions"], example["said"]), Message("assistant", answer)]
+        offer = [offered for offered in offer if offered.function.name in evidence.stated] or offer
+        usable = [(offered, _usable(offered, evidence)) for offered in offer]
+        listed = [_listed(offered, parameters) for offered, parameters in usable]
+        most = 1 if _is_one_call(offer, evidence) else MOST_CALLS
+        either = {"anyOf": [_call_schema(*each) for each in usable]}
+        calls = {"type": "array", "items": either, "minItems": int(bool(evidence.stated)), "maxItems": most}
+        schema = _object({"calls": calls}, ["calls"]) if offer else None
+        return Prompt([*messages, self._request(listed, text)], _MAX_TOKENS, schema=schema)
+
+    def _request(self, functions: Sequence[str], text: str) -> Message:
+        return Message("user", self._words["request"].format(functions="\n".join(functions), said=text))
+
+
+def _usable(offered: Offered, evidence: Evidence) -> list[Parameter]:
+    """Small models fill in whatever they can, so they may give only the values that were said."""
+    if not offered.devices:
+        return offered.parameters
+    usable = []
+    for parameter in offered.parameters:
+        if parameter.name in TARGET_FIELDS:
+            usable.append(replace(parameter, required=parameter.name in (offered.target or ["device"])))
+        elif said := _said_for(parameter, offered, evidence):
+            usable.append(
+                replace(parameter, choices=said, required=parameter.required or _is_one_call([offered], evidence))
+            )
+        elif parameter.required:
+            usable.append(parameter)
+    return usable
+
+
+def _is_one_call(offer: Sequence[Offered], evidence: Evidence) -> bool:
+    has_one_target = all(offered.target or not offered.devices for offered in offer)
+    return has_one_target and len(evidence.stated) <= 1 and len(numbers_said(evidence)) <= 1
+
+
+def _said_for(parameter: Parameter, offered: Offered, evidence: Evidence) -> tuple[Any, ...]:
+    numeric = [each for each in offered.parameters if each.type in ("number", "integer")]
+    if parameter not in numeric:
+        return tuple(value for value in sorted(evidence.values, key=str) if _fits(parameter, value))
+    numbers = {int(number) if number == int(number) else number for number in numbers_said(evidence)}
+    if parameter.name == STEP:
+        signs = [sign for name, sign in evidence.directions if name == offered.function.name] or [1, -1]
+        numbers = {sign * abs(number) for sign in signs for number in numbers or [usual_step(offered.function.name)]}
+    # A number that is out of every range goes to the first, for the guard to refuse with that range.
+    return tuple(n for n in sorted(numbers) if next((p for p in numeric if _fits(p, n)), numeric[0]) == parameter)
+
+
+def _fits(parameter: Parameter, value: float | str) -> bool:
+    if isinstance(value, str):
+        return value in parameter.choices if parameter.choices else parameter.type == "string"
+    if isinstance(value, bool):
+        return parameter.type == "boolean"
+    low, high = parameter.minimum, parameter.maximum
+    return parameter.type in ("number", "integer") and (low is None or value >= low) and (high is None or value <= high)
+
+
+def _listed(offered: Offered, parameters: Sequence[Parameter]) -> str:
+    """A schema constrains the reply but is not shown to the model, so this line must say it all."""
+    described = (
+        f"{each.name}: {' | '.join(map(str, each.choices)) or each.schema()['description'] or each.type}"
+        for each in parameters
+    )
+    return f"{offered.function.name}({', '.join(described)}) - {offered.function.description}"
+
+
+def _call_schema(offered: Offered, parameters: Sequence[Parameter]) -> dict[str, Any]:
+    properties = {each.name: {"enum": [*each.choices]} if each.choices else {"type": each.type} for each in parameters}
+    arguments = _object(properties, [each.name for each in parameters if each.required])
+    return _object({"name": {"const": offered.function.name}, "arguments": arguments}, ["name", "arguments"])
+
+
+def _object(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}

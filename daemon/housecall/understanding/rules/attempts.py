@@ -1,0 +1,87 @@
+"""The ways in which a sentence is read, in order, until one makes sense of all of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from housecall.understanding.meaning import Act, Answer, Ask, Cancel, Decline, Unsure
+from housecall.understanding.rules.follow_ups.recall import Recalled
+from housecall.understanding.rules.follow_ups.small_talk import after_cancelling, talk_verdict
+from housecall.understanding.rules.interpreter import Interpreter
+from housecall.understanding.rules.sentences.dividing import Division, at_pauses, guesses
+from housecall.understanding.rules.verdict import Scene, Verdict
+from housecall.understanding.rules.words.mishearing import Mender
+from housecall.understanding.rules.words.parts import HEADS, NOMINAL, Part, has, implicit
+from housecall.understanding.rules.words.senses import settled
+from housecall.understanding.rules.words.tagging import Tagger
+
+
+class Attempt(NamedTuple):
+    verdict: Verdict
+    parts: list[Part]
+    notes: list[str]
+
+    @property
+    def is_sure(self) -> bool:
+        return isinstance(self.verdict.meaning, Act | Ask)
+
+
+@dataclass(frozen=True, slots=True)
+class Attempts:
+    tagger: Tagger
+    mender: Mender
+    scene: Scene
+    last: Recalled
+    is_asked: bool  # it ends in a question mark
+
+    def best(self, text: str, words: list[str]) -> Attempt:
+        tagged = self.tagger.parts(words)
+        if verdict := talk_verdict(tagged, self.scene):
+            return Attempt(verdict, [], [])
+        stretches = self.tagger.stretches(text)
+        divided = at_pauses(stretches, self._settled)
+        by_pauses = self._read(divided) if divided else None
+        if by_pauses and isinstance(by_pauses.verdict.meaning, Act):
+            return by_pauses
+        plain = self._read(Division(tagged))
+        if (plain.is_sure and not _has_loose_joiner(tagged)) or isinstance(plain.verdict.meaning, Cancel):
+            return plain
+        first = by_pauses if by_pauses and (by_pauses.is_sure or by_pauses.verdict.veto) else plain
+        others = self._others(first, divided or Division(tagged), stretches)
+        return next((attempt for attempt in others if attempt.is_sure), plain if plain.is_sure else first)
+
+    def _others(self, first: Attempt, whole: Division, stretches: list[list[Part]]) -> Iterator[Attempt]:
+        """With sound-alikes mended, with names taken apart, and divided where no pause was written."""
+        if mended := self.mender.mended(whole.request):
+            heard = Division(self.tagger.parts(mended), whole.before, whole.after)
+            yield self._read(heard, f"heard as: {' '.join(mended)}")
+        if isinstance(first.verdict.meaning, Decline | Unsure) and has(whole.request, "name"):
+            apart = self.tagger.parts([word for part in whole.request for word in part.words], whole_names=False)
+            yield self._read(Division(apart, whole.before, whole.after), "with names taken apart")
+        if not first.is_sure:
+            yield from (self._read(division) for division in guesses(stretches, whole, self._settled))
+
+    def _settled(self, tagged: list[Part]) -> list[Part]:
+        return settled(tagged, self.scene.index, self.last.all_devices)
+
+    def _read(self, division: Division, *how: str) -> Attempt:
+        parts = self._settled(after_cancelling(division.request)) + [implicit(mark=True)] * self.is_asked
+        notes = [*how, "parts: " + ", ".join(str(part) for part in parts if part.words)]
+        verdict = Interpreter(self.scene, self.last, parts, notes, division.before, division.after).verdict()
+        if division.request and division.request[0].get("talk") == "yes" and self._repeats_an_opening(verdict):
+            verdict = Verdict(Answer(yes=True), "yes, with the command repeated", veto="an answer")
+        return Attempt(verdict, parts, notes)
+
+    def _repeats_an_opening(self, verdict: Verdict) -> bool:
+        if not isinstance(verdict.meaning, Act) or verdict.devices != self.last.all_devices:
+            return False
+        names = [call.name for call in verdict.meaning.calls]
+        is_the_same = names == [call.name for call in self.scene.context.calls]
+        return is_the_same and all(name.startswith(("unlock", "open")) for name in names)
+
+
+def _has_loose_joiner(parts: list[Part]) -> bool:
+    return any(
+        "joiner" in part and not before.any(NOMINAL) and after.any(HEADS)
+        for before, part, after in zip(parts, parts[1:], parts[2:], strict=False)
+    )

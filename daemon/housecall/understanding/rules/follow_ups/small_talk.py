@@ -1,0 +1,87 @@
+"""Sentences about the conversation itself: yes, no, undo, never mind, and "what can you do?"."""
+
+from housecall.languages.language import phrase
+from housecall.understanding.meaning import Answer, Cancel, Undo
+from housecall.understanding.rules.follow_ups import answers
+from housecall.understanding.rules.planning.commands import Commands
+from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
+from housecall.understanding.rules.words.parts import EFFECTS, Part, is_idle
+from housecall_devices.device import Kind
+
+_MOST_KINDS_READ_OUT = 6
+_OFFERED = (
+    Kind.LIGHT,
+    Kind.SWITCH,
+    Kind.CLIMATE,
+    Kind.COVER,
+    Kind.FAN,
+    Kind.LOCK,
+    Kind.VACUUM,
+    Kind.SCENE,
+    Kind.MOUNT,
+    Kind.SCREEN,
+    Kind.VALVE,
+    Kind.SENSOR,
+)
+
+
+def talk_verdict(parts: list[Part], scene: Scene) -> Verdict | None:
+    """None unless such words are all that the sentence holds, or it ends by being taken back."""
+    said = [
+        part
+        for part in parts
+        if "talk" in part or not (is_idle(part) or part.any(("request", "mild", "mark", "joiner")))
+    ]
+    kinds = [part.get("talk") for part in said]
+    if (
+        kinds
+        and kinds[-1] == "cancel"
+        and not any("topic" in part for part in parts)
+        and (len(kinds) == 1 or "verb" not in said[-1] or said[-2].any(EFFECTS | {"thing", "name", "talk"}))
+    ):
+        return Verdict(Cancel(), "it was taken back", veto="it was taken back")
+    if kinds[:1] == ["no"] and all(part.any(("talk", "negation", "pronoun")) for part in said) and "undo" not in kinds:
+        kinds = ["no"]
+    if not kinds or None in kinds:
+        return None
+    if "undo" in kinds:
+        return Verdict(Undo(), "undo", veto="undo")
+    if "help" in kinds:
+        return _help(scene)
+    return _answer("no" not in kinds and "cancel" not in kinds, scene)
+
+
+def after_cancelling(parts: list[Part]) -> list[Part]:
+    """What follows "never mind", if that is a new command."""
+    for position in reversed(range(len(parts) - 1)):
+        if (
+            parts[position].get("talk") == "cancel"
+            and parts[position + 1].any(("verb", "request", "wish", "contrast"))
+            and "verb" not in parts[position]
+        ):
+            return parts[position + 1 :]
+    return parts
+
+
+def _answer(yes: bool, scene: Scene) -> Verdict:
+    pending = answers.pending_in(scene)
+    if pending and not yes:
+        return Verdict(Cancel(), "the question was turned down", veto="an answer")
+    if pending and pending.wants == "yes":
+        try:
+            return Commands(answers.agreed(pending, scene), scene, 0).verdict()
+        except Halt as halt:
+            return halt.verdict
+    return Verdict(Answer(yes), "yes" if yes else "no", veto="an answer")
+
+
+def _help(scene: Scene) -> Verdict:
+    index = scene.index
+    kinds = [kind for kind in _OFFERED if index.having("kind", kind)][:_MOST_KINDS_READ_OUT]
+    if not kinds:
+        return declined("help.empty", "a request for help")
+    offers = [phrase(f"help.{kind}") for kind in kinds]
+    switchable = index.of_kinds((Kind.LIGHT, Kind.SWITCH, Kind.FAN))
+    if examples := index.listed(switchable & scene.here or switchable):
+        return declined("help.with_example", "a request for help", offers=offers, device=examples[0].name)
+    return declined("help.plain", "a request for help", offers=offers)

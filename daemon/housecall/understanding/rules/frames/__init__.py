@@ -1,0 +1,1 @@
+"""From a clause to frames, each an effect with what it applies to."""

@@ -1,0 +1,24 @@
+"""One effect, with the mentions that it applies to."""
+
+from dataclasses import dataclass
+
+from housecall.understanding.rules.frames.mentions import Mention
+from housecall.understanding.rules.words.parts import DECISIVE, Part
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    effects: tuple[Part, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    exceptions: tuple[Mention, ...] = ()
+    unexplained: tuple[Part, ...] = ()
+    roles: frozenset[str] = frozenset()
+    implied: str | None = None
+    verb_first: bool = False  # the effect was said before the target
+
+    @property
+    def is_decisive(self) -> bool:
+        return any(part.any(DECISIVE) for part in self.effects)
+
+    def has(self, *roles: str) -> bool:
+        return not self.roles.isdisjoint(roles)

@@ -1,0 +1,1 @@
+"""A home's names and kinds, ready for looking up."""

@@ -1,0 +1,1 @@
+"""From mentions to devices, and from devices to a call's target."""

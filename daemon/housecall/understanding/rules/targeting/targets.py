@@ -1,0 +1,161 @@
+"""Which devices a mention stands for. An unknown word narrows the choice to nothing, and never widens it."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import and_
+
+from housecall.languages.text import singular
+from housecall.understanding.rules.frames.mentions import Mention
+from housecall.understanding.rules.home.index import Devices, HomeIndex, union
+from housecall.understanding.rules.home.things import INNER_ROOMS, ZONES, thing
+from housecall.understanding.rules.verdict import Scene
+from housecall.understanding.rules.words.parts import PLACES, Part, values
+from housecall_devices.device import Kind
+
+_SERVE_THE_HOME = ("thermostat", "heating", "vacuum")
+_SAME_TO_MOST = {"blind": "shade", "shade": "blind"}  # so the one in this room comes before the other elsewhere
+Able = Callable[[Devices], Devices]  # narrows devices to those that can do what was asked
+
+
+class Ambiguous(Exception):
+    def __init__(self, choices: Devices) -> None:
+        super().__init__()
+        self.choices = choices
+
+
+def candidates(mention: Mention, scene: Scene, able: Able = lambda devices: devices) -> Devices:
+    """Every device that fits the words, by their closest sense that any does."""
+    index = scene.index
+    if mention.has("unknown"):
+        return 0
+    allowed = index.everything if mention.among is None else mention.among
+    places = list(_placed(mention, scene))
+    named = 0 if mention.has("all", "home") else union(values(mention.parts, "name"))
+    for described in _described(mention, scene):
+        unnamed_groups = index.groups if described & ~named else 0
+        for place in places:
+            if found := able(described & place & allowed & ~unnamed_groups):
+                return found
+    return 0
+
+
+def chosen(mention: Mention, found: Devices, scene: Scene) -> Devices:
+    """Those of the candidates that are meant. Raises `Ambiguous`."""
+    index, several = scene.index, mention.has("plural", "all")
+    is_wide = mention.has("home", "recalled") or (mention.has("all") and not mention.has("here"))
+    if mention.places:
+        place = mention.places[-1]
+        if len(index.places(place)) > 1 and not mention.has("all") and place.get("room") != "outside":
+            found = found & scene.here or _in_one_room(found, index)  # one of several bedrooms
+    elif not is_wide and not (mention.among and several):
+        found = _nearest(mention, found, scene, several)
+    together = mention.thing is not None and thing(mention.thing).together and not _is_particular(mention)
+    if found.bit_count() > 1 and not (several or together):
+        raise Ambiguous(found)
+    return found
+
+
+def _nearest(mention: Mention, found: Devices, scene: Scene, several: bool) -> Devices:
+    index = scene.index
+    beside = found & union(map(index.within, index.places(mention.near))) if mention.near else 0
+    nearby = beside or found & scene.here
+    if several and not mention.has("here"):
+        if mention.thing in ("door", "lock"):
+            return beside or found  # nobody who locks "the doors" means those of one room
+        if len(mention.descriptions) > 1 and not nearby:
+            return found  # "the desk lamps"
+    if mention.has("both") and nearby.bit_count() != 2:
+        if found.bit_count() > 2:
+            raise Ambiguous(found)
+        return found
+    if nearby or mention.has("every"):
+        return nearby or found
+    # "It's cold in here" is for the thermostat wherever that hangs, but "the fan in here" is no fan elsewhere.
+    if mention.has("here") and scene.area and not mention.has("name") and mention.thing not in _SERVE_THE_HOME:
+        return 0
+    return _in_one_room(found, index)
+
+
+def _in_one_room(found: Devices, index: HomeIndex) -> Devices:
+    if len({device.room for device in index.listed(found)}) > 1:
+        raise Ambiguous(found)
+    return found
+
+
+def _is_particular(mention: Mention) -> bool:
+    return (
+        len(mention.descriptions) > 1
+        or (mention.has("name") and not mention.has("thing"))
+        or (mention.among is not None and not mention.places)
+    )
+
+
+def _described(mention: Mention, scene: Scene) -> Iterator[Devices]:
+    """The devices that the noun and its describing words could mean, the most exact sense first."""
+    index, head = scene.index, mention.head
+    words = [part for part in mention.descriptions if part is not head]
+    exactly = reduce(and_, (part.get("name") or index.spelling(part) for part in words), index.everything)
+    loosely = reduce(and_, map(index.described, words), index.everything)
+    if head is None:
+        if mention.among is not None or mention.has("one"):
+            yield from (exactly, loosely)
+        elif words:
+            said = {singular(word) for part in words for word in part.words}
+            yield index.known_by(exactly & ~index.being("scene"), said)
+        return
+    if words and mention.thing == "scene":  # "movie mode" is "Movie Night", but "night mode" is not
+        beginnings = [text for part in words for text in ("".join(part.words), part.get("modifier")) if text]
+        loosely &= union([*values(words, "name"), *(index.having("first", text) for text in beginnings)])
+        exactly &= loosely
+    for senses in _senses(head, mention, scene):
+        yield from (senses & exactly, senses & loosely)
+    if len(words) == 1 and (named := words[0].get("name")):  # a whole name, with a word for its kind added
+        if mention.thing in ("plug", "switch", "scene"):
+            yield named
+        elif mention.thing == "light":
+            yield named & index.being("lighting_switch")
+
+
+def _senses(head: Part, mention: Mention, scene: Scene) -> Iterator[Devices]:
+    index, word, named = scene.index, head.get("thing"), head.get("name") or 0
+    if word is None:
+        yield named
+        return
+    being, what = index.being(word), thing(word)
+    # A device called "Fan" is "the fan", unless there is another fan right here, or all of them are meant.
+    rivals = being & scene.here & (index.spelling(head) if word in _SERVE_THE_HOME else index.everything)
+    if (
+        named
+        and not mention.has("all", "home")
+        and (mention.places or named & scene.here or not rivals or "specific" in head)
+    ):
+        yield named
+    if word in _SAME_TO_MOST and not (being & scene.here or mention.places or mention.has("all", "home")):
+        yield index.being(_SAME_TO_MOST[word]) & scene.here
+    yield being | named
+    unfit = index.having("kind", Kind.CLIMATE) & ~index.having("mode", what.mode) if what.mode else 0
+    for other in what.like:
+        yield index.being(other) & ~unfit
+    if word == "heating":
+        yield index.being("thermostat") & ~index.having("mode", "cool")
+    if len(mention.descriptions) > 1:  # other words single it out, so the noun may be loose
+        yield index.of_kinds(what.kinds) & (
+            index.everything if word in ("plug", "switch") else index.having("thing", word)
+        )
+
+
+def _placed(mention: Mention, scene: Scene) -> Iterator[Devices]:
+    """The devices in the places that were named, and then those that only have them in their names."""
+    index, places = scene.index, mention.places
+    inside = [union(map(index.within, index.places(part))) for part in places]
+    yield reduce(and_, inside, index.everything)
+    if places:
+        yield reduce(and_, (index.described(part.only(PLACES)) for part in places))
+    if len(places) > 1 and all(inside) and _are_listed(places, mention):
+        yield union(inside)
+
+
+def _are_listed(places: list[Part], mention: Mention) -> bool:
+    """客厅厨房的灯 names two rooms, but "the upstairs bathroom" and "the bedroom closet" name one."""
+    are_adjacent = mention.parts.index(places[-1]) - mention.parts.index(places[0]) == len(places) - 1
+    return are_adjacent and places[-1].get("room") not in INNER_ROOMS and ZONES.isdisjoint(values(places, "room"))

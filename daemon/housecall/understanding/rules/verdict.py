@@ -1,0 +1,50 @@
+"""What the rules made of a sentence, and why."""
+
+from dataclasses import dataclass
+
+from housecall.languages.language import phrase
+from housecall.understanding.meaning import Context, Decline, Meaning, Pending, Unsure
+from housecall.understanding.rules.home.index import Devices, HomeIndex
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Where, and after what, a sentence was said."""
+
+    index: HomeIndex
+    area: str | None
+    context: Context
+
+    @property
+    def here(self) -> Devices:
+        return self.index.within(self.area)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    meaning: Meaning
+    why: str
+    devices: Devices = 0  # those that the words point at
+    veto: str | None = None
+    plausible: frozenset[str] = frozenset()  # functions that could be meant, where the rules are unsure
+    stated: frozenset[str] = frozenset()  # those of the user's own whose names were said as an order
+    is_about_devices: bool = False  # the devices are clear, but not what is wanted of them
+    pending: Pending | None = None
+    topic: str | None = None  # what it is about, where that is beyond Housecall
+    is_open: bool = False  # an order that nothing built in explains, and so perhaps one for the user's own functions
+
+
+class Halt(Exception):
+    """Ends the reading of a sentence early."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(verdict.why)
+        self.verdict = verdict
+
+
+def declined(key: str, why: str, /, **values: object) -> Verdict:
+    return Verdict(Decline(phrase(key, **values)), why, veto=why)
+
+
+def not_understood(why: str) -> Verdict:
+    return Verdict(Unsure(phrase("miss.sentence")), why, is_open=True)

@@ -1,0 +1,1 @@
+"""From text to tagged parts, each in one sense."""

@@ -1,0 +1,162 @@
+"""Settles which of its senses each word has here, from its neighbours."""
+
+from housecall.languages.text import is_han
+from housecall.understanding.rules.home.index import Devices, HomeIndex
+from housecall.understanding.rules.words.amounts import with_amounts
+from housecall.understanding.rules.words.naming import with_names, with_options
+from housecall.understanding.rules.words.parts import (
+    EFFECTS,
+    HEADS,
+    IDLE,
+    NOMINAL,
+    PLACES,
+    POINTING,
+    Part,
+    around,
+    at,
+    beside,
+    has,
+    is_idle,
+)
+
+_VALUES = ("amount", "color", "white", "mode", "side", "option")
+
+
+def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]:
+    """`topical` are the devices of the last turn, whose options may be named on their own."""
+    parts = with_amounts(with_names(with_options(_with_sites(parts), index, topical), index))
+    roles = {role for part in parts for role in part.tags}
+    if any("coffee" in (part.get("thing"), part.get("implied")) for part in parts) and not any(
+        part.get("thing") == "light" for part in parts
+    ):
+        parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
+    for rule in (_pointer, _opening, _complaint, _preposition, _small_word, _connective):
+        parts = [rule(parts, position, roles) for position in range(len(parts))]
+    return _without_vocative(parts)
+
+
+def _with_sites(parts: list[Part]) -> list[Part]:
+    opens = any(part.get("action") in ("open", "browse") or part.get("thing") == "screen" for part in parts)
+    return [
+        part if "site" not in part else part.only(["site"]) if opens and "name" not in part else part.without("site")
+        for part in parts
+    ]
+
+
+def _complaint(parts: list[Part], position: int, roles: set[str]) -> Part:
+    part, before, after = parts[position], at(parts, position - 1), at(parts, position + 1)
+    if "shade" in part and "color" in after:
+        return part.retagged(filler=True)
+    if "feel" in part:
+        opener = beside(parts, position, -1, ("filler", "article", "size"))
+        is_stated = opener.any(("subject", "copula")) and not (roles & {"inverted", "asks"}) - opener.tags.keys()
+        if "excess" in part or "excess" in before or "excess_after" in after or is_stated or not part.any(EFFECTS):
+            excess = {"excess": True} if "excess" in part or "excess_after" in after else {}
+            return part.retagged(complaint=part.get("feel"), **excess)
+        return part
+    is_a_bit = "size" in part and before.any(("article", "subject")) and "subject" in roles  # "it's a bit cold"
+    return part.retagged(filler=True, excess=True) if "feel" in after and ("excess" in part or is_a_bit) else part
+
+
+def _pointer(parts: list[Part], position: int, roles: set[str]) -> Part:
+    part, after = parts[position], at(parts, position + 1)
+    if "article" in part and "subject" in part:  # "its" and "it's"
+        possesses = after.any(("trait", "amount")) and "step" not in after
+        return part.only(["article"]) if possesses else part.without("article")
+    if "article" in part and "pronoun" in part:
+        determines = beside(parts, position, 1).any(NOMINAL | {"unknown", "one"})
+        return part.without("pronoun" if determines else "article")
+    return part
+
+
+def _opening(parts: list[Part], position: int, roles: set[str]) -> Part:
+    """Words that mean something else at the start of a sentence."""
+    part, after = parts[position], at(parts, position + 1)
+    if not part.any(("oclock", "able", "hurries", "clears_throat")):
+        return part
+    if "hurries" in part and "verb" in after:  # 快开灯
+        return part.retagged(filler=True, closes=True)
+    if beside(parts, position, -1, IDLE).tags:
+        return part
+    if "clears_throat" in part and after.any(("subject", "verb", "request", "wish", "all", "polite")):
+        return part if is_han(part.text) else part.retagged(filler=True)
+    if "oclock" in part and "verb" in after:  # 一点开灯
+        return part.retagged(later=True)
+    return part.retagged(wish=True) if "able" in part and "passive" in roles else part
+
+
+def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
+    part, before = parts[position], at(parts, position - 1)
+    if "prep" not in part:
+        return part
+    after = beside(parts, position, 1, ("filler", "article"))
+    if "relation" in part:
+        return part.without("prep" if after.any(_VALUES) else "relation")
+    if "action" not in part:
+        return part
+    # "The light on the porch"
+    is_spare = "verb" not in roles or has(around(parts, position), "action", "step", "amount", "color", "asks")
+    follows_a_target = before.any(POINTING) or ("action" in before and "verb" not in before)
+    return part.only(["prep"]) if is_spare and follows_a_target and after.any(NOMINAL) else part.without("prep")
+
+
+def _small_word(parts: list[Part], position: int, roles: set[str]) -> Part:
+    """Small words whose sense hangs on what came before them."""
+    part, before, after = parts[position], at(parts, position - 1), at(parts, position + 1)
+    earlier = parts[max(position - 8, 0) : position]
+    if "impatient" in part and not after.tags and "verb" in parts[0] and "timeless" not in parts[0]:
+        return part.retagged(filler=True)
+    if "forestalls" in part and has(parts[position + 1 : position + 7], "mishap"):  # "before the cat gets out"
+        return part.retagged(reason=True)
+    if "awaits" in part and before.text.endswith("了") and not has(earlier, *EFFECTS):  # 睡着了再关灯
+        return part.retagged(condition=True)
+    if "on_behalf" in part and "subject" in after and "filler" not in part and "request" not in part:
+        return part.retagged(filler=True)
+    if "subject" in part and "on_behalf" in before and not has(earlier, "subject"):  # 给爷爷开灯
+        return part.retagged(filler=True)
+    if "unknown" in part and is_han(part.text) and part.text == after.text and has(earlier, "action"):
+        return part.retagged(reason=True)  # 开窗晾晾衣服
+    if "all" in part and is_han(part.text) and before.get("thing") in ("curtain", "blind"):
+        return part.retagged(plural=True)  # 窗帘全部打开 is "all the way", and not "in every room"
+    if {"forgot", "deputes"} <= roles and part.any(("forgot", "deputes")):  # "I forgot to lock up, can you do it"
+        return part.retagged(**{"wish" if "forgot" in part else "polite": True})
+    if "bare_no" in part and has(earlier, *EFFECTS) and after.any(HEADS | PLACES | {"amount", "color", "rights"}):
+        return part.retagged(corrects=True)
+    return part
+
+
+def _connective(parts: list[Part], position: int, roles: set[str]) -> Part:
+    part, after = parts[position], beside(parts, position, 1, ("filler", "article", "prep", "polite"))
+    if "except" in part and "contrast" in part:
+        return part.only(["except"]) if after.any(POINTING) else part.retagged(joiner=True, contrast=True)
+    if "relation" in part and "verb" in at(parts, position + 1) and not at(parts, position + 1).any(_VALUES):
+        return part.retagged(filler=True, binds=True, purpose=True)  # the "to" of "tell it to stop"
+    if "origin" in at(parts, position - 1) and part.any(_VALUES) and "relation" in at(parts, position + 1):
+        return part.retagged(filler=True)  # "from red to blue"
+    if "asks_at_the_end" in part and position and not beside(parts, position, 1, ("filler", "also")).tags:
+        return (
+            part.retagged(polite=True)
+            if roles & {"modal", "request"} and "denies" not in part
+            else part.retagged(asks=True)
+        )
+    if "corrects" in part and "negation" in part:
+        rights = after.any(("fronts", "corrects", "request")) or "rights" in at(parts, position + 1)
+        return part.without("negation" if rights else "corrects")
+    if "talk" in part and len(part.tags) == 1:
+        return Part(part.words, {**part.tags, "filler" if part.get("talk") == "yes" else "unknown": True})
+    if "or" in part and "filler" in part:
+        return part.without("filler" if at(parts, position - 1).any(POINTING | EFFECTS) else "or")
+    return part
+
+
+def _without_vocative(parts: list[Part]) -> list[Part]:
+    """One strange word before a verb is what the assistant was called."""
+    first = next((position for position, part in enumerate(parts) if not is_idle(part)), 0)
+    name, after = at(parts, first), beside(parts, first, 1, ("filler",))
+    if "unknown" not in name or "talk" in name or is_han(name.text) or not name.text.isascii():
+        return parts
+    if name.text.endswith(("s", "ly", "ed", "ing", "nt")) or after.any(HEADS):
+        return parts
+    if after.any(("verb", "request", "wish", "polite", "subject")) and "binds" not in parts[first + 1].without("verb"):
+        return [*parts[:first], name.retagged(address=True), *parts[first + 1 :]]
+    return parts
