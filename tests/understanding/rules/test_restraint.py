@@ -34,6 +34,7 @@ open example dot com | 别开加湿器 | 千万别开门 | 不是关灯 | 先别
 打开吊灯 | 空调调到一百度 | don't 关灯 | please 别 turn off the light
 turn on the kettle → put on some jazz → turn it off | turn on the kettle → turn on the cellar light → turn it off
 turn on the desk lamp → never mind → the first one | turn off the hall light → don't do the attic
+Maria wants the kettle on
 start cooking | stop calling | stop hitting | turn on the kettle → I hate this song, turn it off
 """
 
