@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from housecall.calls.call import Call
+from housecall.languages.text import tokens
 from housecall.understanding.meaning import Act, Answer, Ask, Cancel, Decline, Unsure
 from housecall.understanding.rules.follow_ups.recall import Recalled
-from housecall.understanding.rules.follow_ups.small_talk import after_cancelling, talk_verdict
+from housecall.understanding.rules.follow_ups.small_talk import after_cancelling, is_a_firm_yes, talk_verdict, wavers
 from housecall.understanding.rules.interpreter import Interpreter
 from housecall.understanding.rules.sentences.dividing import Division, at_pauses, guesses
 from housecall.understanding.rules.verdict import Scene, Verdict
 from housecall.understanding.rules.words.mishearing import Mender
-from housecall.understanding.rules.words.parts import HEADS, NOMINAL, Part, has, implicit
+from housecall.understanding.rules.words.parts import HEADS, NOMINAL, Part, at, has, implicit
 from housecall.understanding.rules.words.senses import settled
 from housecall.understanding.rules.words.tagging import Tagger
 
@@ -36,7 +38,10 @@ class Attempts:
 
     def best(self, text: str, words: list[str]) -> Attempt:
         tagged = self.tagger.parts(words)
-        if verdict := talk_verdict(tagged, self.scene):
+        is_firm = (
+            has(tagged, "talk") and {"?", "？"}.isdisjoint(text) and is_a_firm_yes(self.tagger.parts(tokens(text)))
+        )
+        if verdict := talk_verdict(tagged, self.scene, is_firm):
             return Attempt(verdict, [], [])
         stretches = self.tagger.stretches(text)
         divided = at_pauses(stretches, self._settled)
@@ -68,16 +73,24 @@ class Attempts:
         parts = self._settled(after_cancelling(division.request)) + [implicit(mark=True)] * self.is_asked
         notes = [*how, "parts: " + ", ".join(str(part) for part in parts if part.words)]
         verdict = Interpreter(self.scene, self.last, parts, notes, division.before, division.after).verdict()
-        if division.request and division.request[0].get("talk") == "yes" and self._repeats_an_opening(verdict):
+        agrees = at(division.request, 0).get("talk") == "yes" and not self.is_asked
+        wavering = wavers([*division.before, *division.request, *division.after])
+        if agrees and not wavering and self._repeats_an_opening(verdict):
             verdict = Verdict(Answer(yes=True), "yes, with the command repeated", veto="an answer")
         return Attempt(verdict, parts, notes)
 
     def _repeats_an_opening(self, verdict: Verdict) -> bool:
         if not isinstance(verdict.meaning, Act) or verdict.devices != self.last.all_devices:
             return False
-        names = [call.name for call in verdict.meaning.calls]
-        is_the_same = names == [call.name for call in self.scene.context.calls]
-        return is_the_same and all(name.startswith(("unlock", "open")) for name in names)
+        calls = verdict.meaning.calls
+        is_the_same = [*map(_effect, calls)] == [*map(_effect, self.scene.context.calls)]
+        return is_the_same and all(call.name.startswith(("unlock", "open")) for call in calls)
+
+
+def _effect(call: Call) -> tuple[str, dict[str, object]]:
+    """What a call does, however it names its devices."""
+    given = {name: value for name, value in call.arguments.items() if value is not None}
+    return call.name, {name: value for name, value in given.items() if name not in ("device", "room")}
 
 
 def _has_loose_joiner(parts: list[Part]) -> bool:

@@ -5,10 +5,11 @@ from housecall.understanding.meaning import Answer, Cancel, Undo
 from housecall.understanding.rules.follow_ups import answers
 from housecall.understanding.rules.planning.commands import Commands
 from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
-from housecall.understanding.rules.words.parts import EFFECTS, Part, is_idle
+from housecall.understanding.rules.words.parts import EFFECTS, Part, has, is_idle
 from housecall_devices.device import Kind
 
 _MOST_KINDS_READ_OUT = 6
+_BESIDE_AN_ANSWER = ("request", "mild", "waits", "mark", "joiner")
 _OFFERED = (
     Kind.LIGHT,
     Kind.SWITCH,
@@ -25,13 +26,9 @@ _OFFERED = (
 )
 
 
-def talk_verdict(parts: list[Part], scene: Scene) -> Verdict | None:
+def talk_verdict(parts: list[Part], scene: Scene, is_firm: bool) -> Verdict | None:
     """None unless such words are all that the sentence holds, or it ends by being taken back."""
-    said = [
-        part
-        for part in parts
-        if "talk" in part or not (is_idle(part) or part.any(("request", "mild", "mark", "joiner")))
-    ]
+    said = [part for part in parts if "talk" in part or not (is_idle(part) or part.any(_BESIDE_AN_ANSWER))]
     kinds = [part.get("talk") for part in said]
     if (
         kinds
@@ -48,7 +45,26 @@ def talk_verdict(parts: list[Part], scene: Scene) -> Verdict | None:
         return Verdict(Undo(), "undo", veto="undo")
     if "help" in kinds:
         return _help(scene)
-    return _answer("no" not in kinds and "cancel" not in kinds, scene)
+    yes = "no" not in kinds and "cancel" not in kinds
+    if yes and not is_firm:
+        return Verdict(Cancel(), "it hesitates", veto="it hesitates")
+    return _answer(yes, scene)
+
+
+def wavers(parts: list[Part]) -> bool:
+    """Whether it asks for time, has a "but", or is meant for another assistant."""
+    return has(parts, "waits", "mild", "except", "rival")
+
+
+def is_a_firm_yes(parts: list[Part]) -> bool:
+    """A yes may unlock a door, so "oh okay" and "yes maybe" are none. The parts include the ums and ers."""
+    yeses = [part for part in parts if part.get("talk") == "yes" and "grunt" not in part]
+    rest = [part for part in parts if part.get("talk") != "yes" and not part.any(("polite", "request", "affirms"))]
+    if not yeses or wavers(parts):
+        return False
+    if all("acknowledges" in part for part in yeses):
+        return not rest
+    return all(part.any(("address", "muses", "hesitation", "joiner")) for part in rest)
 
 
 def after_cancelling(parts: list[Part]) -> list[Part]:
