@@ -57,3 +57,18 @@ def test_nor_is_it_with_the_command_repeated(said):
 )
 def test_a_repeated_command_is_a_yes_only_with_the_same_values(said, result):
     assert talk_in(said).result(said) == result
+
+
+@pytest.mark.parametrize(
+    ("said", "corrects"),
+    [
+        ("hall light on → no turn on the kitchen light too", False),
+        ("hall light on → no, also the attic", False),
+        ("hall light on → no, the attic as well", False),
+        ("hall light on → no, the attic", True),
+        ("打开阳台灯 → 不对，卧室的灯也打开", False),
+        ("打开阳台灯 → 不对，打开卧室的灯", True),
+    ],
+)
+def test_a_no_with_a_too_adds(said, corrects):
+    assert talk_in(said).read(said).meaning.corrects is corrects

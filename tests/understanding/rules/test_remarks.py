@@ -95,3 +95,54 @@ def test_a_pause_lets_more_stand_beside_it(said):
 )
 def test_what_bears_on_the_command_stops_it(said, written):
     assert talk_in(said).changes(written(said)) == {}
+
+
+@pytest.mark.parametrize(
+    ("said", "result"),
+    [
+        ("the kitchen is fine, turn the light off", "ask"),
+        ("turn the light off, dinner is ready in the kitchen", "ask"),
+        ("the attic is fine, brighter", "ask"),
+        ("the kitchen is fine, turn everything off", "ask"),
+        ("the kitchen is fine, turn the light off → the kitchen", "turn_off_light(device=Island Pendants)"),
+        ("the kitchen is fine, turn the light off → in here", "turn_off_light(room=Lounge)"),
+        ("the kitchen is fine, turn the kettle off", KETTLE_OFF),
+        ("the lounge is fine, turn the light off", "turn_off_light(room=Lounge)"),
+        ("the den is too dark, turn the light on", "turn_on_light(room=Den)"),
+        ("I'm in the den, turn the light on", "turn_on_light(room=Den)"),
+        ("阳台没问题了，把灯关了", "ask"),
+        ("阳台好了把灯关了", "ask"),
+        ("卧室太暗了，把灯打开", "turn_on_light(room=卧室)"),
+    ],
+)
+def test_a_remarks_room_is_meant_only_if_it_is_the_reason(said, result):
+    assert talk_in(said).result(said) == result
+
+
+def test_everything_in_the_room_that_was_then_chosen():
+    said = "the kitchen is fine, turn everything off → the kitchen"
+    assert talk_in(said).changes(said) == talk_in(said).changes("turn off everything in the kitchen") != {}
+
+
+@pytest.mark.parametrize("written", [str, unpunctuated])
+@pytest.mark.parametrize(
+    "said",
+    [
+        "他生气了，把电视关了",
+        "她到家了，把落地灯关掉了",
+        "爸爸发火了，把电视关了",
+        "人走了，灯就关了",
+        "电视又关了",
+        "nobody should ever, unlock the street door",
+        "no one must under any circumstances, unlock the street door",
+        "children should never, open the gate",
+        "you must not, open the gate",
+    ],
+)
+def test_a_story_or_a_rule_is_no_command(said, written):
+    assert talk_in(said).changes(written(said)) == {}
+
+
+@pytest.mark.parametrize("said", ["他嫌太吵了，把电视关了吧", "他走了，帮我把电视关了", "不看了，电视就关了吧"])
+def test_an_order_may_still_end_like_a_story(said):
+    assert talk_in(said).result(said) == TV_OFF

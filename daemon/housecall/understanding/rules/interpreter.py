@@ -15,6 +15,7 @@ from housecall.understanding.rules.home.index import Devices
 from housecall.understanding.rules.planning import questions
 from housecall.understanding.rules.planning.commands import Commands
 from housecall.understanding.rules.sentences.clauses import Clause, Mood, as_a_remark, clauses
+from housecall.understanding.rules.sentences.narration import tells_what_happened, tells_what_ought_to_be
 from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
 from housecall.understanding.rules.words.parts import EFFECTS, HEADS, NOMINAL, Part, has, values
 from housecall_devices.device import Kind
@@ -48,8 +49,10 @@ class Interpreter:
             return self._question(asked)
         if has(self.parts, "later", "condition"):
             return doubts.not_now(found)
-        if has(self.parts, "bygone") and self.parts[-1].text.endswith("了"):
+        if (has(self.parts, "bygone") and self.parts[-1].text.endswith("了")) or tells_what_happened(found):
             return doubts.talk(self.parts, "it is in the past")
+        if tells_what_ought_to_be(found):
+            return doubts.talk(self.parts, "it is no order")
         if Mood.COMMAND in moods:
             return self._with_question(self._command(found), asked)
         return self._negation() if Mood.NEGATED in moods else self._remark([c for c in found if not c.set_aside])
@@ -165,7 +168,7 @@ class Interpreter:
         """Whether the last action was a mistake: it is being redone with another target or value."""
         is_a_fragment = not frame.is_decisive
         says_so = frame.has("instead") or (frame.has("corrects") and (is_a_fragment or not frame.has("mild")))
-        if not says_so or not self.last.effects or self.last.is_question:
+        if not says_so or frame.has("adds") or not self.last.effects or self.last.is_question:
             return False
         is_a_new_value = devices == self.last.devices and not frame.has("action")
         return is_a_fragment or is_a_new_value or act.calls[0].name == self.scene.context.calls[-1].name

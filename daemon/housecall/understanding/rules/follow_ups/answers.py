@@ -64,7 +64,7 @@ def _picked(answer: Mention, pending: Pending, scene: Scene) -> Mention:
         is_a_roomful = (
             answer.places
             and not answer.descriptions
-            and (asked.has("plural") or asked.thing in (None, "light", "curtain", "blind"))
+            and (asked.has("plural") or asked.thing in (None, "everything", "light", "curtain", "blind"))
         )
         return mention_of(found) if is_a_roomful else narrowed
     return answer.like(mention_of(choices), scene.index)

@@ -50,8 +50,18 @@ def _informed(frame: Frame, clause: Clause, scene: Scene) -> Frame:
         if feeling in ABOUT_A_FEELING and not frame.has("trait", "implied"):
             mention = mention.plus(implicit(thing=ABOUT_A_FEELING[feeling]))
     if told.places and not told.head and clause.mood is Mood.REMARK and _is_where_it_is_meant(frame, clause, told):
-        mention = mention.plus(*told.places)
-    return replace(frame, mentions=(mention,)) if mention.parts else frame
+        is_plain = _is_the_reason(clause) or scene.index.places(told.places[-1]) in ([], [scene.area])
+        mention = mention.plus(*told.places) if is_plain else replace(mention, rival=told.places[-1])
+    return replace(frame, mentions=(mention,)) if mention.parts or mention.rival else frame
+
+
+def _is_the_reason(clause: Clause) -> bool:
+    """Something is amiss in the room, or the speaker is in it or off to it. "The kitchen is fine" is neither."""
+    roles = clause.roles
+    if "negation" in roles and "denies" not in roles:
+        return False
+    places_the_speaker = "speaker" in roles and "past" not in roles and bool(roles & {"prep", "relation", "heading"})
+    return places_the_speaker or bool(roles & {"complaint", "hint", "condition_of_a_room"})
 
 
 def _names_something(mention: Mention, clause: Clause) -> bool:

@@ -16,6 +16,7 @@ class Mention:
     parts: tuple[Part, ...] = ()
     among: Devices | None = None  # the answer to "which one?" is among these
     near: Part | None = None  # a place that a neighbouring mention named
+    rival: Part | None = None  # a place that a remark named, which may or may not be the one meant
     located: bool = False  # its place came after a word such as "in"
     determined: bool = False  # it has an article of its own
 

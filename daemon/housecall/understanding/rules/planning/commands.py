@@ -19,7 +19,7 @@ from housecall.understanding.rules.planning.effects import Effects, Incomplete, 
 from housecall.understanding.rules.planning.plans import plan
 from housecall.understanding.rules.targeting.addressing import Address, addresses, room_of
 from housecall.understanding.rules.targeting.implication import implied_things, readings_of
-from housecall.understanding.rules.targeting.targets import Ambiguous, candidates, chosen
+from housecall.understanding.rules.targeting.targets import Ambiguous, candidates, chosen, here_or_there
 from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined, not_understood
 from housecall.understanding.rules.words.parts import NOMINAL, PLACES, implicit
 from housecall_devices.device import Kind
@@ -162,6 +162,8 @@ class Commands:
         included = index.of(
             device for device in index.listed(found) if in_everything(Subject(device, index.home.state(device)))
         )
+        if rivals := here_or_there(mention, included & ~left_out, self.scene):
+            raise self._asking(misses.which(rivals, self.scene), "target", rivals)
         is_whole = found == index.everything & ~index.groups and not mention.places and not mention.has("here")
         room = WHOLE_HOME if is_whole else found and room_of(found, index.everything, mention, self.scene)
         if room and not left_out:

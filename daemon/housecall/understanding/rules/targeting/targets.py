@@ -42,6 +42,8 @@ def candidates(mention: Mention, scene: Scene, able: Able = lambda devices: devi
 def chosen(mention: Mention, found: Devices, scene: Scene) -> Devices:
     """Those of the candidates that are meant. Raises `Ambiguous`."""
     index, several = scene.index, mention.has("plural", "all")
+    if rivals := here_or_there(mention, found, scene):
+        raise Ambiguous(rivals)
     is_wide = mention.has("home", "recalled") or (mention.has("all") and not mention.has("here"))
     if mention.places:
         place = mention.places[-1]
@@ -53,6 +55,12 @@ def chosen(mention: Mention, found: Devices, scene: Scene) -> Devices:
     if found.bit_count() > 1 and not (several or together):
         raise Ambiguous(found)
     return found
+
+
+def here_or_there(mention: Mention, found: Devices, scene: Scene) -> Devices:
+    """The devices to choose among, where a remark's room and the speaker's may each be meant."""
+    there = found & union(map(scene.index.within, scene.index.places(mention.rival))) if mention.rival else 0
+    return there | found & scene.here if there and found & (scene.here or ~there) & ~there else 0
 
 
 def _nearest(mention: Mention, found: Devices, scene: Scene, several: bool) -> Devices:

@@ -110,6 +110,8 @@ def _small_word(parts: list[Part], position: int, roles: set[str]) -> Part:
         return part.retagged(reason=True)
     if "awaits" in part and before.text.endswith("了") and not has(earlier, *EFFECTS):  # 睡着了再关灯
         return part.retagged(condition=True)
+    if "is_well" in part and before.any(PLACES) and not has(earlier, *EFFECTS, "verb"):  # 阳台没问题了
+        return part.retagged(copula=True, predicate=True, closes=True)
     if "on_behalf" in part and "subject" in after and "filler" not in part and "request" not in part:
         return part.retagged(filler=True)
     if "subject" in part and "on_behalf" in before and not has(earlier, "subject"):  # 给爷爷开灯
