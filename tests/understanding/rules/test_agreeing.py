@@ -72,3 +72,29 @@ def test_a_repeated_command_is_a_yes_only_with_the_same_values(said, result):
 )
 def test_a_no_with_a_too_adds(said, corrects):
     assert talk_in(said).read(said).meaning.corrects is corrects
+
+
+@pytest.mark.parametrize(
+    ("said", "reply"), [("thanks", "You're welcome."), ("oh, thank you", "You're welcome."), ("谢谢", "不客气。")]
+)
+def test_thanks_need_no_model(said, reply):
+    assert (talk_in(said).result(said), talk_in(said).reply(said)) == ("decline", reply)
+
+
+def test_thanks_leave_it_meaning_what_it_did():
+    assert TALKS["en"].result("den lamp on → thanks → turn it off") == "turn_off_light(device=Den Lamp)"
+
+
+@pytest.mark.parametrize(
+    ("said", "yes", "answer"),
+    [
+        ("turn on the desk lamp", "yes", "the second one"),
+        ("turn right", "okay", "ten degrees"),
+        ("打开插座", "对", "第二个"),
+    ],
+)
+def test_a_yes_to_a_choice_asks_again(said, yes, answer):
+    talk = talk_in(said)
+    assert talk.result(f"{said} → {yes}") == "ask"
+    assert talk.reply(f"{said} → {yes}") == talk.reply(said)
+    assert talk.changes(f"{said} → {yes} → {answer}") == talk.changes(f"{said} → {answer}") != {}

@@ -18,6 +18,7 @@ OWN = (
         {"distance": (float, 20)},
         print,
     ),
+    OwnFunction("honk", "Sound the horn.", ["honk {times} times", "鸣笛"], {"times": (int, 1)}, print),
     OwnFunction("brake", "Halt the car.", ["stop", "停"], {}, print),
     OwnFunction("feed", "Feed a pet.", ["feed the {pet} now"], {"pet": (Literal["cat", "Gold Fish"], ...)}, print),
     OwnFunction("announce", "Speak a text.", ["announce {text}", "{text} on the board"], {"text": (str, ...)}, print),
@@ -32,6 +33,10 @@ OWN = (
         ("en", "forward 12.5 cm", "drive(distance=12.5)"),
         ("en", "前进五十厘米", "drive(distance=50)"),
         ("zh", "请前进 两百 厘米吧", "drive(distance=200)"),
+        ("en", "honk twice, please", "honk(times=2)"),
+        ("en", "honk once", "honk(times=1)"),
+        ("en", "please don't feed the cat", "decline"),
+        ("zh", "别鸣笛了", "decline"),
         ("en", "stop", "brake()"),
         ("zh", "停", "brake()"),
         ("en", "stop the fan", "turn_off_fan()"),
@@ -180,3 +185,7 @@ def test_home_words():
     rooms, classes = home_words()
     assert (rooms["living room"], rooms["厨房"]) == ("Living Room", "厨房")
     assert (classes["garage door"], classes["窗帘"]) == ("garage", "curtain")
+
+
+def test_an_explanation_gives_an_amount_in_words():
+    assert "amount=to 50 percent" in " ".join(EN.read("set the lights to 50%").explanation)

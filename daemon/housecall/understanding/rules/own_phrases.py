@@ -15,7 +15,7 @@ from housecall.languages.lexicon import LANGUAGES, grammar
 from housecall.languages.numbers import Numbers, tidy
 from housecall.languages.text import singular, spelled, tokens
 from housecall.understanding.meaning import Chat, Decline, Unsure
-from housecall.understanding.rules.verdict import Verdict
+from housecall.understanding.rules.verdict import Verdict, declined
 from housecall.understanding.rules.words.courtesy import Courtesy
 from housecall.understanding.rules.words.parts import Part
 
@@ -40,6 +40,7 @@ _UNTELLING = frozenset(
         "flips",
     }
 )
+_TIMES = {"once": ("1", "times"), "twice": ("2", "times"), "thrice": ("3", "times")}
 _SPELLINGS = {
     "centimeter": "centimetre",
     "cm": "centimetre",
@@ -71,7 +72,8 @@ class OwnPhrases:
         """Courtesies within the sentence are dropped only if need be, so that free text keeps its words."""
         if not self._patterns or not words:
             return None
-        for said in (self._courtesy.trimmed(words), self._courtesy.removed(words), words):
+        counted = [spelt for word in self._courtesy.removed(words) for spelt in _TIMES.get(word, (word,))]
+        for said in (self._courtesy.trimmed(words), self._courtesy.removed(words), words, counted):
             for pattern in self._patterns:
                 if said and (arguments := self._match(pattern.pieces, said, 0)) is not None:
                     return Call(pattern.function.name, arguments)
@@ -82,6 +84,8 @@ class OwnPhrases:
         meaning = verdict.meaning
         if not self.functions or not isinstance(meaning, Chat | Decline | Unsure):
             return verdict
+        if self._is_forbidden(words):
+            return declined("turn.dropped", "negation")
         if not (verdict.is_open or verdict.topic or verdict.veto in (None, "an unknown target")):
             return verdict
         own = self._related(words) or frozenset(function.name for function in self.functions if verdict.is_open)
@@ -96,6 +100,13 @@ class OwnPhrases:
         )
         stated = self._ordered(words)
         return replace(verdict, meaning=Unsure(miss), veto=None, plausible=verdict.plausible | own, stated=stated)
+
+    def _is_forbidden(self, words: list[str]) -> bool:
+        """Whether it is one of the phrases after a "don't"."""
+        said = self._courtesy.trimmed(words)
+        matches = grammar(self._code).matches(said, 0)
+        rests = [said[end:] for end, tags in matches if "negation" in tags and "denies" not in tags]
+        return any(self.call(rest) or (rest[-1:] == ["了"] and self.call(rest[:-1])) for rest in rests)
 
     def _ordered(self, words: list[str]) -> frozenset[str]:
         """The functions of which all the name is said, its verb first: "feed the fish" for feed_fish."""

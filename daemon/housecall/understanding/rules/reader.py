@@ -110,7 +110,7 @@ def _next_context(verdict: Verdict, parts: list[Part], context: Context) -> Cont
         return Context(verdict.meaning.calls)
     if isinstance(verdict.meaning, Cancel):
         return Context()
-    if verdict.pending or verdict.topic in ("clock", "weather"):
+    if verdict.pending or verdict.is_in_passing or verdict.topic in ("clock", "weather"):
         return Context(context.calls, verdict.pending)
     moved_on = isinstance(verdict.meaning, Decline | Unsure) or any(part.any(NOMINAL | {"topic"}) for part in parts)
     return Context() if moved_on else Context(context.calls)

@@ -31,6 +31,7 @@ class Verdict:
     is_about_devices: bool = False  # the devices are clear, but not what is wanted of them
     pending: Pending | None = None
     topic: str | None = None  # what it is about, where that is beyond Housecall
+    is_in_passing: bool = False  # it leaves "it" meaning what it did
     is_open: bool = False  # an order that nothing built in explains, and so perhaps one for the user's own functions
 
 

@@ -14,7 +14,17 @@ _WORDS_FOR_IMPLIED_THINGS: dict[str | None, str] = {
     **{word: f"kind.{kind}" for kind, word in BY_KIND.items()},
     **{
         word: f"thing.{word}"
-        for word in ("coffee", "kettle", "heating", "thermometer", "tv", "sprinkler", "rice_cooker")
+        for word in (
+            "coffee",
+            "kettle",
+            "heating",
+            "thermometer",
+            "tv",
+            "sprinkler",
+            "rice_cooker",
+            "motion",
+            "power_use",
+        )
     },
     **dict.fromkeys(("curtain", "blind"), "kind.cover"),
 }

@@ -1,7 +1,9 @@
 """Sentences about the conversation itself: yes, no, undo, never mind, and "what can you do?"."""
 
+from dataclasses import replace
+
 from housecall.languages.language import phrase
-from housecall.understanding.meaning import Answer, Cancel, Undo
+from housecall.understanding.meaning import Answer, Ask, Cancel, Undo
 from housecall.understanding.rules.follow_ups import answers
 from housecall.understanding.rules.planning.commands import Commands
 from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
@@ -29,6 +31,8 @@ _OFFERED = (
 def talk_verdict(parts: list[Part], scene: Scene, is_firm: bool) -> Verdict | None:
     """None unless such words are all that the sentence holds, or it ends by being taken back."""
     said = [part for part in parts if "talk" in part or not (is_idle(part) or part.any(_BESIDE_AN_ANSWER))]
+    if not said and has(parts, "thanks"):
+        return replace(declined("courtesy.welcome", "thanks"), is_in_passing=True)
     kinds = [part.get("talk") for part in said]
     if (
         kinds
@@ -88,6 +92,12 @@ def _answer(yes: bool, scene: Scene) -> Verdict:
             return Commands(answers.agreed(pending, scene), scene, 0).verdict()
         except Halt as halt:
             return halt.verdict
+    if pending:  # a yes says neither which nor how much
+        try:
+            Commands(pending.frames, scene, answers.choices_of(pending, scene)).verdict()
+        except Halt as halt:
+            if isinstance(halt.verdict.meaning, Ask):
+                return halt.verdict
     return Verdict(Answer(yes), "yes" if yes else "no", veto="an answer")
 
 

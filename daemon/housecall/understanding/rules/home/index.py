@@ -162,7 +162,9 @@ class HomeIndex:
             for role in ("thing", "modifier", "room", "place")
             if role in piece
         }
-        features.update(("word", singular(word)) for word in self._in_digits(words) if not is_han(word))
+        # The 4 of "4 gang" tells none of its four switches from another.
+        telling = [word for piece in pieces for word in piece.words if not (word.isdigit() and "thing" in piece)]
+        features.update(("word", singular(word)) for word in self._in_digits(telling) if not is_han(word))
         features.update(("word", singular("".join(piece.words))) for piece in pieces)
         features.update(
             ("first", text) for piece in pieces[:1] for text in ("".join(piece.words), piece.get("modifier")) if text

@@ -1,4 +1,4 @@
-"""From frames to calls. If any frame of a sentence fails, none is acted on."""
+"""From frames to calls. If any frame of a sentence is not understood, none is acted on."""
 
 from dataclasses import dataclass, field, replace
 from functools import partial

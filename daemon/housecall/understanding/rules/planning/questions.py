@@ -1,6 +1,6 @@
 """Questions about devices, as calls of `get_state`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, get_args
 
@@ -10,6 +10,7 @@ from housecall.understanding.meaning import Act
 from housecall.understanding.rules.declining import misses
 from housecall.understanding.rules.frames.mentions import Mention, mention_of, mentions
 from housecall.understanding.rules.home.index import Devices, HomeIndex
+from housecall.understanding.rules.planning.sensing import sensed
 from housecall.understanding.rules.targeting.addressing import address_of, room_of
 from housecall.understanding.rules.targeting.targets import candidates
 from housecall.understanding.rules.verdict import Scene, Verdict
@@ -19,7 +20,7 @@ from housecall_devices.device import Kind
 _EXPLAINED = EFFECTS | POINTING | {
     "asks", "inverted", "copula", "subject", "enquiring", "particle", "mark", "filler", "polite", "address",
     "article", "prep", "relation", "request", "wish", "joiner", "or", "told", "negation", "also", "unit", "keeps",
-    "sets", "today", "modal", "verb", "past",
+    "sets", "today", "modal", "verb", "past", "meters",
 }  # fmt: skip
 _STATES = {"on": "on", "off": "off", "open": "open", "close": "closed", "lock": "locked", "unlock": "unlocked"}
 _ABOUT = {trait: trait for trait in get_args(About)} | {"warmth": "temperature"}
@@ -67,6 +68,9 @@ def question(parts: list[Part], scene: Scene, topical: Devices) -> Verdict | Non
     if any(not part.any(_EXPLAINED) and id(part) not in in_a_name for part in parts):
         return None
     asked = _Asked(parts, _about(parts), _state(parts), scene)
+    if reading := sensed(parts, scene):
+        sensor, these = reading
+        return _reading(_calls(these, sensor, asked), these) if these else _no_such_sensor(sensor, scene)
     calls, devices = [], 0
     for said in found or [Mention()]:
         if (mention := _with_a_noun(said, asked, topical)) is None:
@@ -76,7 +80,15 @@ def question(parts: list[Part], scene: Scene, topical: Devices) -> Verdict | Non
             return misses.miss(mention, scene) if is_meant else None
         calls += _calls(these, mention, asked)
         devices |= these
+    return _reading(calls, devices)
+
+
+def _reading(calls: list[Call], devices: Devices) -> Verdict:
     return Verdict(Act(tuple(calls)), "a question about devices", devices, veto="a question")
+
+
+def _no_such_sensor(sensor: Mention, scene: Scene) -> Verdict:
+    return misses.miss(replace(sensor, among=0), scene)
 
 
 def again_about(parts: list[Part], scene: Scene, topical: Devices) -> Verdict | None:
@@ -171,7 +183,7 @@ def _in_their_terms(state: str | None, devices: Devices, index: HomeIndex) -> st
 def _calls(devices: Devices, mention: Mention, asked: _Asked) -> list[Call]:
     scene, index = asked.scene, asked.scene.index
     state = _in_their_terms(asked.state, devices, index)
-    every = bool(state) and mention.has("all", "every")
+    every = bool(state) and mention.has("all", "every", "entirety")
     what: dict[str, Any] = {k: v for k, v in (("about", asked.about), ("state", state), ("every", every)) if v}
     listed = index.listed(devices)
     if len(listed) > 1:

@@ -9,7 +9,7 @@ from housecall.understanding.rules.frames.mentions import Mention
 from housecall.understanding.rules.home.index import Devices, HomeIndex, union
 from housecall.understanding.rules.home.things import INNER_ROOMS, ZONES, thing
 from housecall.understanding.rules.verdict import Scene
-from housecall.understanding.rules.words.parts import PLACES, Part, values
+from housecall.understanding.rules.words.parts import PLACES, Part, implicit, values
 from housecall_devices.device import Kind
 
 _SERVE_THE_HOME = ("thermostat", "heating", "vacuum")
@@ -144,6 +144,9 @@ def _senses(head: Part, mention: Mention, scene: Scene) -> Iterator[Devices]:
     unfit = index.having("kind", Kind.CLIMATE) & ~index.having("mode", what.mode) if what.mode else 0
     for other in what.like:
         yield index.being(other) & ~unfit
+    if word == "sprinkler":  # only a valve of the garden: any other may be the house's mains
+        valves = index.being("valve") & ~index.being("gas") & index.described(implicit(room="garden"))
+        yield from (valves & index.being("water"), valves)
     if word == "heating":
         yield index.being("thermostat") & ~index.having("mode", "cool")
     if len(mention.descriptions) > 1:  # other words single it out, so the noun may be loose

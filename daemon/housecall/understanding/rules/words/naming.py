@@ -17,7 +17,7 @@ from housecall.understanding.rules.words.parts import (
 )
 from housecall_devices.device import Kind, Trait
 
-_OF_A_NOUN = NOMINAL | {"plural", "product", "specific"}
+_OF_A_NOUN = NOMINAL | {"plural", "product", "specific", "entirety", "meters"}
 # Words that hold a sentence together, and so are never read as a stray piece of a name.
 _STRUCTURAL = frozenset({
     "negation", "joiner", "relation", "prep", "article", "unit", "copula", "trait", "filler", "subject", "pronoun",

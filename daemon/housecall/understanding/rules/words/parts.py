@@ -39,6 +39,9 @@ class Amount:
     unit: str | None = None  # as in the word table `unit`; or "level" for a word such as "half", or "full"
     relation: str | None = None  # to, by or at
 
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.relation, f"{self.value:g}", self.unit)))
+
 
 @dataclass(frozen=True, slots=True)
 class Part:
