@@ -6,6 +6,11 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from housecall import paths
 from housecall.app.house import House, open_house
+from housecall.app.lent_tools import offer_lent_tools
+from housecall.app.lookups import offer_lookups
+from housecall.app.parts import Parts
+from housecall.app.schedules import offer_schedules
+from housecall.app.volume import offer_volume
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.chat import Chat
 from housecall.conversation.dialogue import Dialogue
@@ -15,7 +20,7 @@ from housecall.functions import own
 from housecall.functions.catalog import Catalog, make_catalog
 from housecall.guard.guard import Guard
 from housecall.languages.language import load_language
-from housecall.models.ollama_server import OllamaModel
+from housecall.models.backends import open_model
 from housecall.settings.root import Settings
 from housecall.store.phrases import PhraseStore
 from housecall.understanding.model.caller import ModelCaller
@@ -38,7 +43,10 @@ def catalog_of(settings: Settings) -> Catalog:
 
 
 @asynccontextmanager
-async def open_assistant(settings: Settings, catalog: Catalog, house: House) -> AsyncIterator[Assistant]:
+async def open_assistant(
+    settings: Settings, catalog: Catalog, house: House, is_daemon: bool = False
+) -> AsyncIterator[Assistant]:
+    catalog = dict(catalog)  # features add to it
     home, language = house.switchboard.home, load_language(settings.language)
     rules = Rules(home, catalog, language)
     try:
@@ -48,16 +56,20 @@ async def open_assistant(settings: Settings, catalog: Catalog, house: House) -> 
     store = PhraseStore(paths.phrases_file(settings.name))
     if store.fault:
         log.warning("%s", store.fault)
-    async with AsyncExitStack() as models:
+    async with AsyncExitStack() as lifetime:
         caller = chat = None
         if settings.model.enabled:
-            model = await models.enter_async_context(aclosing(OllamaModel(settings.model)))
+            model = await lifetime.enter_async_context(aclosing(open_model(settings.model)))
             caller = ModelCaller(model, home, catalog, language)
         if settings.chat.enabled:
-            chat = Chat(await models.enter_async_context(aclosing(OllamaModel(settings.chat))), language, settings.chat)
+            model = await lifetime.enter_async_context(aclosing(open_model(settings.chat)))
+            chat = Chat(model, language, settings.chat)
         performer = Performer(Guard(home, catalog, settings.confirm), house.switchboard, language)
         dialogue = Dialogue(rules, settings.rules, routines, LearnedPhrases(store, rules), caller, chat, performer)
-        yield Assistant(dialogue, language, house.area)
+        parts = Parts(settings, house, catalog, Assistant(dialogue, language, house.area), is_daemon)
+        for offer in (offer_schedules, offer_volume, offer_lookups, offer_lent_tools):
+            await lifetime.enter_async_context(offer(parts))
+        yield parts.assistant
 
 
 @asynccontextmanager

@@ -49,7 +49,7 @@ async def _live(settings: Settings, catalog: Catalog) -> None:
     terminal = Terminal(load_language(settings.language))
     async with (
         open_house(settings, topics.status("offline"), terminal.note_change) as house,
-        open_assistant(settings, catalog, house) as assistant,
+        open_assistant(settings, catalog, house, is_daemon=True) as assistant,
         asyncio.TaskGroup() as group,
     ):
         jobs: list[asyncio.Task[None]] = []
@@ -98,6 +98,7 @@ async def _start_voice(
     from housecall.frontends.voice import VoiceFrontend
 
     voice = VoiceFrontend(settings, assistant)
+    assistant.loudspeaker = voice
     deaf_because = await voice.start()
     start(voice.run())
     return voice.is_healthy, voice.wake_phrase, deaf_because

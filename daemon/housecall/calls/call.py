@@ -13,6 +13,8 @@ class Origin(StrEnum):
     MODEL = "model"
     ROUTINE = "routine"
     UNDO = "undo"
+    SCHEDULE = "schedule"
+    MCP = "mcp"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from housecall.cli import ask, browser, devices, doctor, phrases, run, setup
+from housecall.cli import ask, browser, dataset, devices, doctor, evaluate, mcp, phrases, run, schedules, setup
 from housecall.errors import HousecallError
 
 commands = typer.Typer(
@@ -17,8 +17,20 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run.run, ask.ask, setup.setup, devices.devices, phrases.phrases, doctor.doctor, browser.browser):
-    commands.command()(command)
+for name, command in {
+    "run": run.run,
+    "ask": ask.ask,
+    "setup": setup.setup,
+    "devices": devices.devices,
+    "phrases": phrases.phrases,
+    "schedules": schedules.schedules,
+    "doctor": doctor.doctor,
+    "browser": browser.browser,
+    "mcp": mcp.mcp,
+    "eval": evaluate.evaluate,
+    "dataset": dataset.dataset,
+}.items():
+    commands.command(name)(command)
 
 
 def _print_version(asked: bool) -> None:

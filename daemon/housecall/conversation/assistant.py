@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from typing import Any
 
 from housecall.conversation.activity import Activity
 from housecall.conversation.dialogue import LONGEST_TEXT, Dialogue
+from housecall.conversation.loudspeaker import Loudspeaker
 from housecall.conversation.scene import Scene
 from housecall.conversation.session import Session, Sessions
 from housecall.conversation.turn import Request, SentenceSink, Turn
@@ -22,12 +24,14 @@ class Assistant:
         self.activity = Activity()
         self.sessions = Sessions()
         self.watchers: list[Callable[[Turn], None]] = []
+        self.loudspeaker: Loudspeaker | None = None
+        self.services: dict[str, Callable[[Any], Awaitable[Any]]] = {}  # for the command line: JSON in, JSON out
 
     def vocabulary(self) -> list[str]:
         return self.dialogue.rules.vocabulary()
 
     def is_complete(self, text: str) -> bool:
-        return len(text) <= LONGEST_TEXT and self.dialogue.rules.is_complete(text, self.area)
+        return len(text) <= LONGEST_TEXT and self.dialogue.is_complete(text, self.area)
 
     async def answer(self, request: Request, on_sentence: SentenceSink | None = None) -> Turn:
         """The reply's sentences go to `on_sentence` as they are ready, and the finished turn to the watchers."""

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
@@ -17,7 +17,7 @@ from housecall.languages.language import Phrase, phrase
 from housecall.models.server import ModelFault
 from housecall.settings.functions import RoutineSettings
 from housecall.understanding import meaning
-from housecall.understanding.meaning import Context, Reading
+from housecall.understanding.meaning import Context, Reader, Reading
 from housecall.understanding.model.caller import ModelCaller
 from housecall.understanding.rules import Rules
 
@@ -35,10 +35,25 @@ class Dialogue:
     caller: ModelCaller | None
     chat: Chat | None
     performer: Performer
+    readers: list[Reader] = field(default_factory=list)
+
+    def read(self, text: str, area: str | None, context: Context) -> Reading:
+        readings = (reader.read(text, area, context) for reader in self.readers)
+        return next(filter(None, readings), None) or self.rules.read(text, area, replace(context, note=None))
+
+    def is_complete(self, text: str, area: str | None) -> bool:
+        """Whether this is a whole command, with nothing plainly to come."""
+        for reader in self.readers:
+            if reading := reader.read(text, area, Context()):
+                return isinstance(reading.meaning, meaning.Act)
+        return self.rules.is_complete(text, area)
 
     async def serve(self, scene: Scene) -> None:
         request = scene.turn.request
-        if not request.text.strip():
+        if request.calls:
+            await self.performer.act(scene, request.calls, Evidence())
+            self.performer.conclude(scene)
+        elif not request.text.strip():
             scene.say(phrase("turn.heard_nothing"))
         elif len(request.text) > LONGEST_TEXT:
             scene.say(phrase("turn.too_long", limit=LONGEST_TEXT))
@@ -46,7 +61,7 @@ class Dialogue:
             scene.say(phrase("turn.too_late"))
         else:
             with scene.turn.timing("rules"):
-                reading = self.rules.read(request.text, scene.area, scene.session.context)
+                reading = self.read(request.text, scene.area, scene.session.context)
             scene.turn.explanation += reading.explanation
             scene.turn.route = "rules"
             scene.session.context = reading.context

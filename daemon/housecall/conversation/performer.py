@@ -6,11 +6,13 @@ from itertools import groupby
 
 from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
+from housecall.calls.tool import Tool
 from housecall.conversation.answers import answer
 from housecall.conversation.own_calls import run_own
 from housecall.conversation.reports import proposal, report
 from housecall.conversation.reversal import mistaken, overrides, reversal
 from housecall.conversation.scene import Scene
+from housecall.conversation.tool_calls import run_tools
 from housecall.functions.own import OwnFunction
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
 from housecall.languages.language import Language, Phrase, phrase
@@ -97,9 +99,12 @@ class Performer:
         before = {order.device.id: home.believed(order.device) for one in cleared for order in one.orders}
         outcomes: list[Outcome] = []
         # Neighbouring device calls go out together, so that they share one wait and can share a group message.
-        for has_orders, neighbours in groupby(cleared, key=lambda one: bool(one.orders)):
+        alike = groupby(cleared, key=lambda one: (bool(one.orders), isinstance(one.function, Tool)))
+        for (has_orders, are_tools), neighbours in alike:
             if has_orders:
                 outcomes += await self._apply(scene, list(neighbours))
+            elif are_tools:
+                await run_tools(scene, list(neighbours))
             else:
                 for one in neighbours:
                     await self._run_without_orders(scene, one)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from housecall.calls.call import Call
+from housecall.calls.tool import Source
 from housecall_devices.orders import Message
 
 Route = Literal["rules", "model", "chat", "none"]
@@ -20,6 +21,7 @@ class Request:
     conversation: str | None = None  # None shares context with no other turn
     id: Any = None
     arrived: float = field(default_factory=time.monotonic)
+    calls: tuple[Call, ...] = ()  # from a program, not a person: `text` then only describes them
 
 
 @dataclass(slots=True)
@@ -29,6 +31,7 @@ class Turn:
     route: Route = "none"
     calls: list[Call] = field(default_factory=list)
     published: list[Message] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
     expects_answer: bool = False
     explanation: list[str] = field(default_factory=list)
     stage_ms: dict[str, float] = field(default_factory=dict)
@@ -48,6 +51,7 @@ class Turn:
             "route": self.route,
             "calls": [call.as_json() for call in self.calls],
             "published": [{"topic": message.topic, "payload": message.payload} for message in self.published],
+            "citations": [{"name": source.name, "location": source.location} for source in self.sources],
             "expects_answer": self.expects_answer,
             "stage_ms": self.stage_ms,
         }

@@ -67,6 +67,8 @@ async def _respond(assistant: Assistant, broker: BrokerSettings | None, request:
             return {"broker": broker and [broker.host, broker.port], "vocabulary": assistant.vocabulary()}
         case {"forget": str() | None as text}:
             return {"forgotten": await assistant.dialogue.learned.forget(text)}
+        case {"service": str(name), "request": asked} if name in assistant.services:
+            return {"response": await assistant.services[name](asked)}
         case _:
             raise HousecallError("The daemon does not know that request. Restart it after an upgrade.")
 

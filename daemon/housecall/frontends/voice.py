@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from housecall.conversation.assistant import Assistant
@@ -18,6 +19,9 @@ class VoiceFrontend:
     def __init__(self, settings: Settings, assistant: Assistant) -> None:
         self._settings, self._assistant = settings, assistant
         self._parts: VoiceParts | None = None
+        self.volume = 100
+        self.muted = False
+        self.claim: Callable[[float], Awaitable[bool]] | None = None
 
     @property
     def wake_phrase(self) -> str | None:
@@ -55,6 +59,17 @@ class VoiceFrontend:
 
     def is_healthy(self) -> bool:
         return self._parts is None or self._parts.microphone.is_healthy()
+
+    @property
+    def faults(self) -> dict[str, str]:
+        """What is wrong now, under `microphone`, `recogniser` and `speaker`."""
+        return {}
+
+    def set_muted(self, muted: bool) -> None:
+        self.muted = muted
+
+    async def ring(self, text: str) -> None:
+        await self.say(text)
 
     async def say(self, text: str) -> None:
         """Speaks once any turn under way is over."""

@@ -9,7 +9,11 @@ from housecall.errors import HousecallError
 from housecall.settings.audio import MicrophoneSettings, SpeechSettings, VoiceSettings, WakeSettings
 from housecall.settings.downloads import DownloadSettings
 from housecall.settings.functions import CONFIRMED_BY_DEFAULT, BrowserSettings, FunctionSettings, RoutineSettings, Text
+from housecall.settings.lookups import DocumentSettings, SearchSettings, WeatherSettings
+from housecall.settings.mcp import McpServerSettings
 from housecall.settings.models import ChatSettings, ModelSettings
+from housecall.settings.place import PlaceSettings
+from housecall.settings.schedules import ScheduleSettings
 from housecall.settings.section import AnyCase, Section, UserPath
 from housecall_devices.device import Kind
 from housecall_devices.settings import BrokerSettings, DiscoverySettings, Override
@@ -64,6 +68,13 @@ class Settings(Section):
     browser: BrowserSettings = Field(default_factory=BrowserSettings)
     functions: tuple[FunctionSettings, ...] = ()
     routines: tuple[RoutineSettings, ...] = ()
+    mcp_servers: tuple[McpServerSettings, ...] = ()
+
+    place: PlaceSettings = Field(default_factory=PlaceSettings)
+    schedules: ScheduleSettings = Field(default_factory=ScheduleSettings)
+    weather: WeatherSettings = Field(default_factory=WeatherSettings)
+    search: SearchSettings = Field(default_factory=SearchSettings)
+    documents: DocumentSettings = Field(default_factory=DocumentSettings)
 
     _file: Path | None = PrivateAttr(default=None)
 

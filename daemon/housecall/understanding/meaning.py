@@ -1,7 +1,7 @@
 """What a sentence can turn out to mean."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
@@ -78,6 +78,7 @@ class Context:
 
     calls: tuple[Call, ...] = ()  # the latest that were run, asked about or held for a yes
     pending: Pending | None = None
+    note: object = None  # a `Reader`'s own, for the very next turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,3 +87,10 @@ class Reading:
     evidence: Evidence
     context: Context  # for the next turn of this conversation
     explanation: tuple[str, ...] = ()  # the parts found, the candidates, and why
+
+
+class Reader(Protocol):
+    """Reads one kind of sentence, such as those about timers, ahead of the rules."""
+
+    def read(self, text: str, area: str | None, context: Context) -> Reading | None:
+        """None leaves it to the next. It changes nothing, since it is also asked about half-said sentences."""

@@ -1,0 +1,22 @@
+"""What a feature is given to add itself to: it puts tools in the catalog and readers in the dialogue."""
+
+from dataclasses import dataclass
+
+from housecall.app.house import House
+from housecall.calls.function import Function
+from housecall.conversation.assistant import Assistant
+from housecall.settings.root import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    settings: Settings
+    house: House
+    catalog: dict[str, Function]
+    assistant: Assistant
+    is_daemon: bool  # if not, the process ends after a turn or two
+
+    def offer(self, *functions: Function) -> None:
+        for function in functions:
+            if self.catalog.setdefault(function.name, function) is not function:
+                raise self.settings.fault("functions", f"{function.name} is built in: give yours another name")

@@ -1,0 +1,11 @@
+"""Timers, alarms and commands for later."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from housecall.app.parts import Parts
+
+
+@asynccontextmanager
+async def offer_schedules(parts: Parts) -> AsyncIterator[None]:
+    yield

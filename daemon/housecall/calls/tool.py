@@ -1,0 +1,40 @@
+"""A function that works no device, but does or finds out something and has a result to tell."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from housecall.calls.function import Function
+from housecall.languages.language import Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str  # fit to be spoken: "the dishwasher manual, page 4"
+    location: str  # a URL, or a file's path
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    reply: Phrase | str  # said as it is, unless a model words `data`
+    data: str | None = None  # what a model may answer from. It is untrusted.
+    sources: tuple[Source, ...] = ()
+    failed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Asker:
+    text: str  # what was said
+    area: str | None
+    conversation: str | None
+
+
+class Tool(Function):
+    read_only = False  # it changes nothing, so it may run beside others
+
+    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
+        raise NotImplementedError
+
+    def could_serve(self, text: str) -> bool:
+        """Whether a model is offered it for this sentence."""
+        return False

@@ -1,0 +1,1 @@
+"""Weather, web search and documents."""

@@ -1,0 +1,1 @@
+"""Scoring models, and examples to train them on."""
