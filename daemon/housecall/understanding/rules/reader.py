@@ -39,7 +39,7 @@ _DANGLING = (
 class Rules:
     def __init__(self, home: Home, catalog: Catalog, language: Language) -> None:
         self._home = home
-        self._catalog = catalog
+        self.catalog = catalog
         self._code = language.code
         self._numbers = Numbers(language)
         self._courtesy = Courtesy(grammar(language.code))
@@ -57,9 +57,9 @@ class Rules:
         elif call := self._own.call(words):
             verdict = Verdict(Act((call,)), f"a phrase of {call.name}")
         else:
-            attempts = Attempts(tagger, mender, scene, recall(self._catalog, scene), is_asked)
+            attempts = Attempts(tagger, mender, scene, recall(self.catalog, scene), is_asked)
             verdict, parts, notes = attempts.best(text, words or tokens(text))
-        verdict = with_functions_of_its_devices(verdict, self._catalog, tagger.index)
+        verdict = with_functions_of_its_devices(verdict, self.catalog, tagger.index)
         verdict = self._own.considered(verdict, words, parts)
         if verdict.devices:
             listed = tagger.index.listed(verdict.devices)
@@ -99,7 +99,7 @@ class Rules:
         return self._indexed
 
     def _sites(self) -> Lexicon:
-        browser = self._catalog.get("open_browser")
+        browser = self.catalog.get("open_browser")
         sites = browser.parameters["site"].choices if browser else ()
         return Lexicon("", ((tokens(site), "site", site) for site in sites if site != "home"))
 
