@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from housecall.calls.call import Call
 from housecall.calls.function import Function
 from housecall.languages.language import Phrase
 
@@ -21,6 +22,16 @@ class Result:
     sources: tuple[Source, ...] = ()
     failed: bool = False
 
+    @property
+    def informs(self) -> bool:
+        return bool(self.data) and not self.failed
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    call: Call
+    result: Result
+
 
 @dataclass(frozen=True, slots=True)
 class Asker:
@@ -31,6 +42,11 @@ class Asker:
 
 class Tool(Function):
     read_only = False  # it changes nothing, so it may run beside others
+    time_limit_s: float = 20
+
+    @property
+    def spoken_name(self) -> str:
+        return self.name.replace("_", " ")
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         raise NotImplementedError

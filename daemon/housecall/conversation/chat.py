@@ -1,17 +1,19 @@
 """Talk that no function serves, answered by the chat model one finished sentence at a time."""
 
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from housecall.conversation.chat_honesty import Honesty
+from housecall.calls.tool import Finding
+from housecall.conversation.chat_honesty import Honesty, has_invented_number
 from housecall.languages.language import Language, phrase
 from housecall.models.server import Message, Model, Prompt, prime
 from housecall.settings.models import ChatSettings
 from housecall.speaking.sentences import Sentences
+from housecall.understanding.model.results import marked
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,10 @@ _TEMPERATURE = 0.7  # Qwen3's makers advise against greedy decoding, which repea
 class Exchange:
     asked: str
     answered: str
+
+
+class Unfounded(Exception):
+    """The model's answer cannot be trusted."""
 
 
 class Chat:
@@ -49,9 +55,21 @@ class Chat:
         if _size(text) > LONGEST_QUESTION:
             yield self._language.say(phrase("chat.too_long"))
             return
+        async with aclosing(self._kept(text, self._honest(self._prompt(text, history)), history)) as sentences:
+            async for sentence in sentences:
+                yield sentence
+
+    def answer(self, text: str, findings: Sequence[Finding], history: list[Exchange]) -> AsyncGenerator[str]:
+        """Like `reply`, but from what tools found and nothing else. It may also raise `Unfounded`."""
+        data = "\n".join(marked(findings, self._language))
+        asked = self._words["from_data"].format(data=data, said=text)
+        prompt = replace(self._prompt(asked, []), temperature=0)
+        return self._kept(text, self._founded(prompt, f"{data}\n{text}", compares=len(findings) > 1), history)
+
+    async def _kept(self, text: str, sentences: AsyncGenerator[str], history: list[Exchange]) -> AsyncGenerator[str]:
         said: list[str] = []
         try:
-            async with aclosing(self._honest(self._prompt(text, history))) as sentences:
+            async with aclosing(sentences):
                 async for sentence in sentences:
                     said.append(sentence)
                     yield sentence
@@ -80,6 +98,22 @@ class Chat:
                     yield sentence
         if not said:
             yield self._language.say(failing_that)
+
+    async def _founded(self, prompt: Prompt, known: str, compares: bool) -> AsyncGenerator[str]:
+        said: set[str] = set()
+        async with aclosing(self._sentences(prompt)) as sentences:
+            async for sentence in sentences:
+                if self._honesty.speaks_for_the_house(sentence):
+                    raise Unfounded("it spoke of a deed or a device")
+                if has_invented_number(sentence, known, compares):
+                    raise Unfounded("it gave a number that is not in the data")
+                if sentence in said:
+                    return
+                if not self._honesty.is_only_assent(sentence):
+                    said.add(sentence)
+                    yield sentence
+        if not said:
+            raise Unfounded("it said nothing")
 
     async def _sentences(self, prompt: Prompt) -> AsyncGenerator[str]:
         splitter = Sentences(self._words["abbreviations"])

@@ -22,9 +22,25 @@ class Honesty:
                 return None
             if checks.match("claims", sentence):
                 return phrase("chat.cannot_do")
-            if checks.match("bluffs", sentence):
+            if checks.match("states", sentence) or checks.match("bluffs", sentence):
                 return phrase("chat.cannot_know")
         return None
+
+    def speaks_for_the_house(self, sentence: str) -> bool:
+        """Whether it tells of a deed or a device's state, which no page or document can vouch for."""
+        return any(checks.match(name, sentence) for checks in self._checks for name in ("claims", "states"))
+
+
+def has_invented_number(sentence: str, known: str, compares: bool) -> bool:
+    """A number may be rounded, and where results are compared it may be the difference of two."""
+    numbers = _numbers(known)
+    if compares:
+        numbers |= {one - other for one in numbers for other in numbers}
+    return any(all(abs(said - number) > 0.5 for number in numbers) for said in _numbers(sentence))
+
+
+def _numbers(text: str) -> set[float]:
+    return {float(number) for number in re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", text))}
 
 
 class _Checks:

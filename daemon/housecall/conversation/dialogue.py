@@ -12,6 +12,7 @@ from housecall.conversation.chat import Chat
 from housecall.conversation.performer import Performer
 from housecall.conversation.scene import Scene
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
+from housecall.conversation.telling import tell_findings
 from housecall.errors import HousecallError
 from housecall.languages.language import Phrase, phrase
 from housecall.models.server import ModelFault
@@ -52,6 +53,7 @@ class Dialogue:
         request = scene.turn.request
         if request.calls:
             await self.performer.act(scene, request.calls, Evidence())
+            await tell_findings(scene, self.chat, None)
             self.performer.conclude(scene)
         elif not request.text.strip():
             scene.say(phrase("turn.heard_nothing"))
@@ -66,6 +68,7 @@ class Dialogue:
             scene.turn.route = "rules"
             scene.session.context = reading.context
             await self._route(scene, reading)
+            await tell_findings(scene, self.chat, request.text)
             self.performer.conclude(scene)
 
     def routine_faults(self, area: str | None) -> list[tuple[str, Phrase]]:
@@ -165,6 +168,7 @@ class Dialogue:
             told = [routine.reply, *quiet.answers]
         for sentence in told:
             scene.say(sentence)
+        await tell_findings(scene, self.chat, None)
 
     def _stands_alone(self, scene: Scene, reading: Reading) -> str | None:
         """The sentence, if it led to nothing but a guess, and means the same with no turn before it."""

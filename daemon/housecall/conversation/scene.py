@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from housecall.calls.tool import Finding
 from housecall.conversation.session import Aftermath, Session
 from housecall.conversation.turn import Turn
 from housecall.languages.language import Phrase
@@ -18,3 +19,4 @@ class Scene:
     left: Aftermath = field(default_factory=Aftermath)  # for the next
     troubled: bool = False  # something was refused, failed or is still to be confirmed
     answers: list[Phrase] = field(default_factory=list)  # to questions about devices
+    findings: list[Finding] = field(default_factory=list)  # of this turn's tools, until they have been told

@@ -1,17 +1,45 @@
-"""Runs the tools among a turn's cleared calls."""
+"""Runs the tools among a turn's cleared calls. One that raises or hangs harms only its own call."""
 
+import asyncio
+import logging
 from collections.abc import Sequence
+from itertools import groupby
 
-from housecall.calls.tool import Asker, Tool
+from housecall.calls.tool import Asker, Finding, Result, Tool
 from housecall.conversation.scene import Scene
 from housecall.guard.guard import Cleared
+from housecall.languages.language import phrase
+
+log = logging.getLogger(__name__)
 
 
 async def run_tools(scene: Scene, cleared: Sequence[Cleared]) -> None:
+    """Neighbours that only read run side by side. Results with data wait in the scene, to be worded together."""
     asker = Asker(scene.turn.request.text, scene.area, scene.turn.request.conversation)
-    for one in cleared:
-        assert isinstance(one.function, Tool)
-        result = await one.function.run(one.arguments, asker)
-        scene.troubled |= result.failed
-        scene.turn.sources += result.sources
-        scene.say(result.reply)
+    for only_read, neighbours in groupby(cleared, key=lambda one: _tool(one).read_only):
+        for batch in [list(neighbours)] if only_read else [[one] for one in neighbours]:
+            results = await asyncio.gather(*(_result(one, asker) for one in batch))
+            for one, result in zip(batch, results, strict=True):
+                scene.troubled |= result.failed
+                scene.turn.sources += [source for source in result.sources if source not in scene.turn.sources]
+                scene.findings.append(Finding(one.call, result))
+                if not result.informs:
+                    scene.say(result.reply)
+
+
+async def _result(cleared: Cleared, asker: Asker) -> Result:
+    tool = _tool(cleared)
+    try:
+        async with asyncio.timeout(tool.time_limit_s):
+            return await tool.run(cleared.arguments, asker)
+    except TimeoutError:
+        log.error("%s did not return within %g s", tool.name, tool.time_limit_s)
+        return Result(phrase("tools.too_slow", name=tool.spoken_name), failed=True)
+    except Exception:
+        log.exception("%s failed", tool.name)
+        return Result(phrase("tools.failed", name=tool.spoken_name), failed=True)
+
+
+def _tool(cleared: Cleared) -> Tool:
+    assert isinstance(cleared.function, Tool)
+    return cleared.function

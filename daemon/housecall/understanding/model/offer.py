@@ -10,6 +10,7 @@ from housecall.calls.call import WHOLE_HOME
 from housecall.calls.evidence import Evidence
 from housecall.calls.function import Function, Parameter
 from housecall.calls.refusal import Refusal
+from housecall.calls.tool import Tool
 from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import DeviceFunction, plain
 from housecall.functions.questions import StateQuestion
@@ -116,7 +117,7 @@ def _works(function: Function, device: Device) -> bool:
 
 
 def _is_users_own(function: Function) -> bool:
-    return not isinstance(function, DeviceFunction | StateQuestion)
+    return not isinstance(function, DeviceFunction | StateQuestion | Tool)
 
 
 def _terms(text: str) -> set[str]:
