@@ -6,12 +6,14 @@ import pytest
 from housecall.hearing import ear
 from housecall.hearing.ear import Ear, Hearing
 from housecall.hearing.listener import WAIT_S, Listener, NotCaught
+from housecall.hearing.stop_words import StopWords
 from housecall.hearing.voice_detector import VoiceDetector
 from housecall.hearing.wake_word import load_wake_word
+from housecall.languages.language import load_language
 from housecall.settings.audio import SpeechSettings, WakeSettings
 from housecall.sound.samples import FRAME, RATE, resample
 from housecall.sound.worker import Worker
-from housecall.speaking.mouth import chime
+from housecall.speaking.tones import chime
 from tests.support.speech import JOHN, LINDA, pink_noise, plain, spoken, words
 
 WAKE = "Hey Jarvis."
@@ -36,7 +38,10 @@ class Room:
         self.worker = Worker("test")
         hearing = Hearing(load_wake_word(WakeSettings(word=word), "en"), recogniser, VoiceDetector())
         self.listener = Listener(
-            Ear(self, hearing, self.worker, lambda: ["lights", "lamp", "fan", "stop"]), self, PAUSE
+            Ear(self, hearing, self.worker, lambda: ["lights", "lamp", "fan", "stop"]),
+            self,
+            PAUSE,
+            StopWords(load_language("en")),
         )
 
     @property
@@ -53,7 +58,8 @@ class Room:
     def is_complete(self, text):
         return plain(text).split()[-1] not in ("to", "the", "2", "too")
 
-    def woken(self):
+    def woken(self, loudness_db):
+        self.loudness_db = loudness_db
         if "woken" not in self.events:
             self.events.append("woken")
 

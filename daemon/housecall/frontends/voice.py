@@ -5,9 +5,11 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
+from housecall import paths
 from housecall.conversation.assistant import Assistant
 from housecall.errors import HousecallError
 from housecall.settings.root import Settings
+from housecall.store.volume import VolumeStore
 
 if TYPE_CHECKING:
     from housecall.frontends.voice_parts import VoiceParts
@@ -19,7 +21,8 @@ class VoiceFrontend:
     def __init__(self, settings: Settings, assistant: Assistant) -> None:
         self._settings, self._assistant = settings, assistant
         self._parts: VoiceParts | None = None
-        self.volume = 100
+        self._volume = VolumeStore(paths.state_folder(settings.name) / "volume.json").percent
+        self._not_installed: str | None = None
         self.muted = False
         self.claim: Callable[[float], Awaitable[bool]] | None = None
 
@@ -27,15 +30,27 @@ class VoiceFrontend:
     def wake_phrase(self) -> str | None:
         return self._parts.wake_phrase if self._parts else None
 
+    @property
+    def volume(self) -> int:
+        return self._volume
+
+    @volume.setter
+    def volume(self, percent: int) -> None:
+        self._volume = percent
+        if self._parts:
+            self._parts.mouth.speaker.volume = percent
+
     async def start(self) -> str | None:
         """Opens the microphone and loads the models. Returns why it cannot listen yet, if it cannot."""
         try:
             from housecall.frontends.voice_parts import VoiceParts
 
-            self._parts = VoiceParts(self._settings, self._assistant)
+            self._parts = VoiceParts(self._settings, self._assistant, self._claim)
+            self.volume = self._volume
+            self.set_muted(self.muted)
             await self._parts.start()
         except ImportError as error:
-            why = f"Sound needs Housecall's extra `voice`, which is not installed ({error})."
+            self._not_installed = why = f"Sound needs Housecall's extra `voice`, which is not installed ({error})."
         except HousecallError as error:
             why = str(error)
         except asyncio.CancelledError:
@@ -63,15 +78,20 @@ class VoiceFrontend:
     @property
     def faults(self) -> dict[str, str]:
         """What is wrong now, under `microphone`, `recogniser` and `speaker`."""
-        return {}
+        return {"microphone": self._not_installed} if self._not_installed else self._parts.faults if self._parts else {}
 
     def set_muted(self, muted: bool) -> None:
         self.muted = muted
+        if self._parts:
+            self._parts.microphone.set_muted(muted)
 
     async def ring(self, text: str) -> None:
-        await self.say(text)
+        await (self._parts.ring(text) if self._parts else asyncio.sleep(5))
 
     async def say(self, text: str) -> None:
         """Speaks once any turn under way is over."""
         if self._parts:
-            await self._parts.turns.say(text)
+            await self._parts.say(text)
+
+    async def _claim(self, loudness_db: float) -> bool:
+        return self.claim is None or await self.claim(loudness_db)

@@ -5,28 +5,44 @@ import logging
 
 from housecall.conversation.assistant import Assistant
 from housecall.errors import HousecallError
-from housecall.frontends.voice_turns import SpokenTurns
+from housecall.frontends.voice_replies import Replies, Reply
+from housecall.frontends.voice_turns import Claim, SpokenTurns
 from housecall.hearing.ear import Ear, Hearing, load_hearing
 from housecall.hearing.listener import Listener
 from housecall.hearing.microphone import Microphone
+from housecall.hearing.stop_words import StopWords
 from housecall.settings.root import Settings
+from housecall.sound.echo import Echo
 from housecall.sound.worker import Worker
 from housecall.speaking.mouth import Mouth
+from housecall.speaking.tones import bell
 
 log = logging.getLogger(__name__)
 
 RETRY_S = 5.0
+RINGS_EVERY_S = 4.0
 
 
 class VoiceParts:
-    def __init__(self, settings: Settings, assistant: Assistant) -> None:
+    def __init__(self, settings: Settings, assistant: Assistant, claim: Claim) -> None:
         self._settings, self._assistant = settings, assistant
         self._hearing: Hearing | None = None
         self._fault: str | None = None
         self._recognising = Worker("recogniser")
-        self._mouth = Mouth(settings.voice, settings.language)
-        self.microphone = Microphone(settings.microphone.device)
-        self.turns = SpokenTurns(assistant, self.microphone, self._mouth, chime=settings.wake.chime)
+        echo = Echo() if settings.voice.interruptible else None
+        self.mouth = Mouth(settings.voice, settings.language, echo)
+        self.microphone = Microphone(settings.microphone.device, echo)
+        replies = Replies(self.microphone, self.mouth, interruptible=settings.voice.interruptible)
+        self.turns = SpokenTurns(assistant, replies, self.mouth, claim, chime=settings.wake.chime)
+
+    @property
+    def faults(self) -> dict[str, str]:
+        faults = {
+            "microphone": self.microphone.fault,
+            "recogniser": self.turns.recogniser_fault if self._hearing else self._fault,
+            "speaker": self.mouth.fault or self.mouth.speaker.fault,
+        }
+        return {part: fault for part, fault in faults.items() if fault}
 
     @property
     def wake_phrase(self) -> str | None:
@@ -44,10 +60,17 @@ class VoiceParts:
             how = f'for "{hearing.wake.phrase}"' if hearing.wake.phrase else "without a wake word"
             log.info("Listening %s, with %s", how, hearing.recogniser.name)
             ear = Ear(self.microphone, hearing, self._recognising, self._assistant.vocabulary)
-            await self.turns.run(Listener(ear, self.turns, self._settings.speech.pause))
+            stop_words = StopWords(self._assistant.language)
+            await self.turns.run(Listener(ear, self.turns, self._settings.speech.pause, stop_words))
+
+    async def say(self, text: str) -> None:
+        await self.turns.announce(Reply(text))
+
+    async def ring(self, text: str) -> None:
+        await self.turns.announce(Reply(text, bell(), linger_s=RINGS_EVERY_S))
 
     def close(self) -> None:
-        for part in (self.microphone, self._mouth, self._recognising):
+        for part in (self.microphone, self.mouth, self._recognising):
             part.close()
 
     async def _load_when_possible(self) -> Hearing:
@@ -74,4 +97,4 @@ class VoiceParts:
             except (HousecallError, ImportError) as error:
                 self._fault = str(error)
                 raise
-            await self._mouth.warm_up()
+            await self.mouth.warm_up()

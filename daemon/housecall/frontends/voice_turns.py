@@ -1,130 +1,149 @@
-"""Spoken turns: listen, answer aloud, and be deaf in between so as never to hear the answer."""
+"""Spoken turns, and the announcements between them."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, suppress
-from functools import partial
-from typing import TypeVar
+from collections.abc import Awaitable, Callable
 
-from housecall.conversation.activity import Activity, Doing
 from housecall.conversation.assistant import Assistant
-from housecall.conversation.turn import Request, SentenceSink
+from housecall.conversation.turn import Request, Turn
+from housecall.frontends.voice_replies import Replies, Reply, Shown
 from housecall.hearing.listener import Listener, NotCaught
-from housecall.hearing.microphone import Microphone, SoundLost
+from housecall.hearing.microphone import SoundLost
 from housecall.languages.language import phrase
-from housecall.sound.portaudio import SoundFault, wants_another_look
 from housecall.speaking.mouth import Mouth
+from housecall.speaking.tones import chime
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 CONVERSATION = "spoken"
-ECHO_S = 0.2  # for the room and the microphone's buffer to let go of the last word
 _MOST_FOLLOW_UPS = 3  # or a television could keep a conversation going for ever
+Claim = Callable[[float], Awaitable[bool]]  # given how well the wake word was heard: is this room to answer?
 
 
 class SpokenTurns:
-    def __init__(self, assistant: Assistant, microphone: Microphone, mouth: Mouth, *, chime: bool) -> None:
-        self._assistant, self._microphone, self._mouth, self._chimes = assistant, microphone, mouth, chime
-        self._shown = _Shown(assistant.activity)
-        self._listener: Listener | None = None
+    def __init__(self, assistant: Assistant, replies: Replies, mouth: Mouth, claim: Claim, *, chime: bool) -> None:
+        self._assistant, self._replies, self._mouth, self._chimes = assistant, replies, mouth, chime
+        self._claim = claim
+        self._shown = Shown(assistant.activity)
+        self._claimed: asyncio.Future[bool] | None = None
         self._chiming: asyncio.Task[None] | None = None
-        self._announcing = asyncio.Lock()
-        self._between_turns = asyncio.Event()
+        self._attending: asyncio.Task[None] | None = None
+        self._one_announcement = asyncio.Lock()
+        self._between_turns, self._not_announcing = asyncio.Event(), asyncio.Event()
         self._between_turns.set()
+        self._not_announcing.set()
+        self.recogniser_fault: str | None = None
 
     async def run(self, listener: Listener) -> None:
-        self._listener = listener
+        self._replies.listener = listener
         while True:
-            try:
-                await self._converse(listener)
-            except SoundLost:
-                listener.resume()
-            except NotCaught as miss:
-                log.info("Not caught: %s", miss.why.replace("_", " "))
-                await self._apologise(miss.why)
-            except Exception as error:
-                log.error("Speech recognition failed: %s", error, exc_info=not isinstance(error, TimeoutError))
-                await self._apologise("failed")
-            finally:
-                self._shown.change_to(None)
-                self._between_turns.set()
+            await _until_set(self._not_announcing)
+            async with asyncio.TaskGroup() as tasks:
+                self._attending = tasks.create_task(self._attend(listener))
 
-    async def say(self, text: str) -> None:
-        async with self._announcing:
-            await self._between_turns.wait()
-            await self._recite(text, _Shown(self._assistant.activity))
+    async def announce(self, reply: Reply) -> None:
+        async with self._one_announcement:
+            await _until_set(self._between_turns)
+            self._not_announcing.clear()
+            shown = Shown(self._assistant.activity)
+            try:
+                if self._attending:
+                    self._attending.cancel()
+                    await asyncio.wait([self._attending])
+                if not await self._replies.give(reply, shown):
+                    self._between_turns.clear()
+            finally:
+                shown.change_to(None)
+                self._not_announcing.set()
 
     def is_complete(self, text: str) -> bool:
         return self._assistant.is_complete(text)
 
-    def woken(self) -> None:
+    def woken(self, loudness_db: float) -> None:
         self._between_turns.clear()
         self._shown.change_to("listening")
+        self._claimed = self._claimed or asyncio.ensure_future(self._claim(loudness_db))
 
     def chime(self) -> None:
+        async def if_ours() -> None:
+            if await self._is_ours():
+                await self._mouth.play(chime())
+
         if self._chimes:
-            self._chiming = asyncio.create_task(self._mouth.chime())
+            self._chiming = asyncio.create_task(if_ours())
+
+    async def _is_ours(self) -> bool:
+        return self._claimed is None or await self._claimed
+
+    async def _attend(self, listener: Listener) -> None:
+        try:
+            await self._converse(listener)
+        except SoundLost:
+            listener.resume()
+        except NotCaught as miss:
+            log.info("Not caught: %s", miss.why.replace("_", " "))
+            await self._apologise(miss.why)
+        except Exception as error:
+            self.recogniser_fault = f"Speech recognition failed: {error}"
+            log.error("%s", self.recogniser_fault, exc_info=not isinstance(error, TimeoutError))
+            await self._apologise("failed")
+        finally:
+            self._claimed = None
+            if not listener.was_interrupted:
+                self._shown.change_to(None)
+                self._between_turns.set()
 
     async def _converse(self, listener: Listener) -> None:
+        cut_in = listener.was_interrupted
         text, follow_ups = await listener.command(), 0
-        while text:
+        while text and await self._is_ours():
+            self.recogniser_fault = None
             self._shown.change_to("thinking")
             request = Request(text, conversation=CONVERSATION)
-            turn = await self._aloud(partial(self._assistant.answer, request), self._shown)
-            if not turn.expects_answer or (follow_ups := follow_ups + 1) > _MOST_FOLLOW_UPS:
-                return
+            if cut_in and listener.stop_words.are_all_of(text):
+                return await self._hush(request)
+            turn = await self._answer(listener, request)
+            if not (turn and turn.expects_answer) or (follow_ups := follow_ups + 1) > _MOST_FOLLOW_UPS:
+                return None
             self._shown.change_to("listening")
-            text = await listener.answer()
+            text, cut_in = await listener.answer(), False
+        return None
+
+    async def _hush(self, request: Request) -> None:
+        """Whoever asks for silence hears a reply only if something else was stopped too."""
+        if (turn := await self._assistant.answer(request)).calls:
+            await self._replies.give(Reply(turn.reply), self._shown)
+
+    async def _answer(self, listener: Listener, request: Request) -> Turn | None:
+        """None if it was interrupted."""
+        reply, is_command = Reply(), self.is_complete(request.text)
+        async with asyncio.TaskGroup() as tasks:
+            answering = tasks.create_task(self._assistant.answer(request, reply.write))
+            answering.add_done_callback(lambda _: reply.end())
+            whole = await _afterthought(listener, answering) if is_command else None
+            if whole is None and await self._replies.give(reply, self._shown):
+                return await answering
+            if reply.said or not is_command:  # a command on its way is seen through, so that it can be undone
+                answering.cancel()
+        return await self._answer(listener, Request(whole, conversation=CONVERSATION)) if whole else None
 
     async def _apologise(self, why: str) -> None:
-        if not self._between_turns.is_set():  # or nobody was talking to it
-            await self._recite(self._assistant.language.say(phrase(f"voice.{why}")), self._shown)
-
-    async def _recite(self, text: str, shown: "_Shown") -> None:
-        async def write(say: SentenceSink) -> None:
-            say(text)
-
-        try:
-            await self._aloud(write, shown)
-        finally:
-            shown.change_to(None)
-
-    async def _aloud(self, write: Callable[[SentenceSink], Awaitable[T]], shown: "_Shown") -> T:
-        """Speaks each sentence as `write` hands it over. When it returns, the microphone is live again."""
-        written: asyncio.Queue[str | None] = asyncio.Queue()
-        said: list[str] = []
-
-        async def sentences() -> AsyncIterator[str]:
-            while (sentence := await written.get()) is not None:
-                shown.change_to("speaking")
-                said.append(sentence)
-                yield sentence
-
-        with self._microphone.deaf():
-            async with asyncio.TaskGroup() as tasks:
-                speaking = tasks.create_task(self._mouth.speak(sentences()))
-                result = await write(written.put_nowait)
-                written.put_nowait(None)
-            if speaking.result():
-                await asyncio.sleep(ECHO_S)
-            elif wants_another_look():
-                with suppress(SoundFault):  # the microphone looks after that itself
-                    await self._microphone.open()
-            if self._listener:
-                self._listener.resume(after_saying=" ".join(said))
-        return result
+        if not self._between_turns.is_set() and await self._is_ours():  # or nobody was talking to it
+            await self._replies.give(Reply(self._assistant.language.say(phrase(f"voice.{why}"))), self._shown)
 
 
-class _Shown:
-    """One activity at a time, with no moment of `idle` at a change."""
+async def _afterthought(listener: Listener, answering: asyncio.Task[Turn]) -> str | None:
+    """The whole sentence, if it went on just after its command went out."""
+    listening = asyncio.create_task(listener.afterthought())
+    try:
+        await asyncio.wait([listening, answering], return_when=asyncio.FIRST_COMPLETED)
+        return None if answering.done() and not answering.result().published else await listening
+    except (SoundLost, NotCaught, TimeoutError):
+        return None
+    finally:
+        listening.cancel()
 
-    def __init__(self, activity: Activity) -> None:
-        self._activity = activity
-        self._held = ExitStack()
 
-    def change_to(self, doing: Doing | None) -> None:
-        with self._held.pop_all():
-            if doing:
-                self._held.enter_context(self._activity.doing(doing))
+async def _until_set(event: asyncio.Event) -> None:
+    while not event.is_set():  # it may be cleared again before a waiter has its turn
+        await event.wait()

@@ -1,5 +1,6 @@
 """Where utterances begin and end. Time is counted in sound, so a slow machine lags but hears the same."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,10 +17,12 @@ from housecall.sound.samples import FRAME_S, RATE, Samples
 from housecall.sound.worker import Worker
 
 LONGEST_S = 20.0
-_DECODE_AFTER_S = 0.15  # of silence, so that the words are ready by the time the pause has run out
+DECODE_AFTER_S = 0.15  # of silence, so that the words are ready by the time the pause has run out
 _JOINING_S = 1.2
 _LEAD_FRAMES = 10  # kept from before the voice detector fires
 _WAKE_WORD_FRAMES = 50
+_QUIETEST = 1e-7  # in power; some microphones send pure zeros
+_NOISE_RISE = 1.01  # for each frame: 1.4 dB a second
 
 
 class Source(Protocol):
@@ -57,6 +60,7 @@ class Ear:
         self._recogniser, self._detector = hearing.recogniser, hearing.detector
         self._source, self._worker, self._vocabulary = source, worker, vocabulary
         self._recent: deque[Samples] = deque(maxlen=_WAKE_WORD_FRAMES)
+        self._noise = 1.0
 
     async def wake_word(self) -> Utterance:
         """An utterance that holds the wake word so far. Until it comes only the spotter runs, to keep idling cheap."""
@@ -88,9 +92,9 @@ class Ear:
 
     async def finish(self, utterance: Utterance, pause_after: Callable[[str], float]) -> str | None:
         """Its words, once they are followed by the pause that they call for; None if it goes on too long."""
-        pause = 0.0
+        pause = 0.0 if utterance.text is None else pause_after(utterance.text)
         while utterance.length_s - utterance.silence_s < LONGEST_S:
-            if utterance.text is None and utterance.silence_s >= _DECODE_AFTER_S:
+            if utterance.text is None and utterance.silence_s >= DECODE_AFTER_S:
                 pause = pause_after(await utterance.decode())
             # Sound that came in during a slow decoding costs no time to look at, and may hold the rest of the sentence.
             looking_on = self._source.is_behind and utterance.silence_s < _JOINING_S
@@ -113,10 +117,17 @@ class Ear:
     async def _next(self) -> tuple[Samples, bool]:
         frame = await self._source.frame()
         self.clock += FRAME_S
+        self._noise = max(_QUIETEST, min(_power(frame), self._noise * _NOISE_RISE))
         return frame, self.wake.spotter is not None and self.wake.spotter.hears_it(frame)
 
     def _begin(self, frames_ago: int) -> Utterance:
         lead = list(self._recent)[-frames_ago - _LEAD_FRAMES :]
         self._recent.clear()
         transcription = self._recogniser.begin(self.wake.ahead_of(self._vocabulary()))
-        return Utterance(transcription, self._worker, lead, began_at=self.clock - frames_ago * FRAME_S)
+        utterance = Utterance(transcription, self._worker, lead, began_at=self.clock - frames_ago * FRAME_S)
+        utterance.loudness_db = 10 * math.log10(max(self._noise, *map(_power, lead)) / self._noise)
+        return utterance
+
+
+def _power(frame: Samples) -> float:
+    return float(np.square(frame).mean())

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from typing import Literal, Protocol
 
 from housecall.hearing.ear import Ear
-from housecall.hearing.sounds_like import after_phrase, likeness_to_ending
+from housecall.hearing.interruptions import interruption
+from housecall.hearing.sounds_like import after_phrase, after_remains, likeness_to_ending
+from housecall.hearing.stop_words import StopWords
 from housecall.hearing.utterance import Utterance
 
 log = logging.getLogger(__name__)
 
 WAIT_S = 5.0  # for a command after the chime, or for an answer
-_UNFINISHED_EXTRA_S = 0.6
+_UNFINISHED_EXTRA_S = 0.75
+_AFTERTHOUGHT_S = 0.9  # of silence, within which a command that has gone out may still be amended
 _OVERHEARD_PAUSE_S = 0.35
 _CHIME_AFTER_S = 0.45
 _WAKE_WORD_TAIL_S = 0.17  # a spotter may fire this long before its word ends
@@ -24,7 +27,7 @@ class Audience(Protocol):
 
     def is_complete(self, text: str) -> bool: ...
 
-    def woken(self) -> None: ...
+    def woken(self, loudness_db: float) -> None: ...
 
     def chime(self) -> None: ...
 
@@ -37,29 +40,51 @@ class NotCaught(Exception):
 
 
 class Listener:
-    def __init__(self, ear: Ear, audience: Audience, pause_s: float) -> None:
+    def __init__(self, ear: Ear, audience: Audience, pause_s: float, stop_words: StopWords) -> None:
+        self.stop_words = stop_words
+        self.was_interrupted = False  # the next command is then what interrupted the reply
+        self._begun: Utterance | None = None
+        self._latest: Utterance | None = None
         self._ear, self._audience, self._pause_s = ear, audience, pause_s
         self._wake = ear.wake
         self._last_said, self._last_said_at = "", 0.0
 
     async def command(self) -> str | None:
         """Waits for the wake word and returns what follows it, or None if it comes to nothing."""
-        same_breath = await (self._after_spotted_word() if self._wake.spotter else self._after_transcribed_phrase())
+        begun, said_stop = self._begun, self.was_interrupted and not self._begun
+        self._begun, self._latest, self.was_interrupted = None, None, False
+        if said_stop:
+            return self.stop_words.usual
+        after_wake_word = self._after_spotted_word if self._wake.spotter else self._after_transcribed_phrase
+        same_breath = await after_wake_word(begun)
         return await self._awaited(self._pause_after) if same_breath == "" else same_breath
 
     async def answer(self) -> str | None:
         """What is said in the next few seconds, without the wake word. An answer need not be a whole command."""
         return await self._awaited(lambda _: self._pause_s + _UNFINISHED_EXTRA_S / 2)
 
+    async def afterthought(self) -> str | None:
+        """If the latest sentence goes on after all, and comes to another command: the whole of it."""
+        if (utterance := self._latest) is None or (before := utterance.text) is None:
+            return None
+        while utterance.text is not None and utterance.silence_s < _AFTERTHOUGHT_S:
+            await self._ear.extend(utterance)
+        whole = await self._finish(utterance, self._pause_after)
+        return whole if len(utterance.text or "") > len(before) + 1 and self._audience.is_complete(whole) else None
+
+    async def interruption(self, saying: Callable[[], str]) -> None:
+        self._begun = await interruption(self._ear, self.stop_words, saying)
+        self.was_interrupted = True
+
     def resume(self, after_saying: str = "") -> None:
         """For after a gap in the sound. The echo of the daemon's own words may come late, from a wireless speaker."""
         self._last_said, self._last_said_at = after_saying, self._ear.clock
         self._ear.start_afresh()
 
-    async def _after_spotted_word(self) -> str | None:
+    async def _after_spotted_word(self, begun: Utterance | None) -> str | None:
         # The wake word is transcribed with the command, since a cut between them could fall in the first word.
-        utterance = await self._ear.wake_word()
-        self._audience.woken()
+        utterance = begun or await self._ear.wake_word()
+        self._audience.woken(utterance.loudness_db)
         while utterance.voiced_s <= _WAKE_WORD_TAIL_S:
             await self._ear.extend(utterance)
             if utterance.silence_s >= _CHIME_AFTER_S:
@@ -67,7 +92,7 @@ class Listener:
         text = await self._finish(utterance, self._pause_after)
         if self._is_echo(utterance):
             return None
-        if not utterance.text:
+        if not (utterance.text or begun):
             raise NotCaught("unclear")
         if not text:
             self._audience.chime()
@@ -80,9 +105,10 @@ class Listener:
         heard = await utterance.decode()  # a short word can hide in the tail, as in "Hey Jarvis stop"
         return None if self._is_echo(utterance) else after_phrase(heard, self._wake.phrase or "") or ""
 
-    async def _after_transcribed_phrase(self) -> str | None:
-        utterance = await self._ear.speech()
+    async def _after_transcribed_phrase(self, begun: Utterance | None) -> str | None:
+        self._latest = utterance = begun or await self._ear.speech()
         assert utterance
+        utterance.counts_from_wake_word = True
         command: str | None = None
 
         def pause_after(text: str) -> float:
@@ -91,7 +117,7 @@ class Listener:
             if command is None or self._is_echo(utterance):
                 command = None
                 return _OVERHEARD_PAUSE_S
-            self._audience.woken()
+            self._audience.woken(utterance.loudness_db)
             return self._pause_after(command)
 
         if await self._ear.finish(utterance, pause_after) is None:
@@ -121,8 +147,11 @@ class Listener:
 
     async def _finish(self, utterance: Utterance, pause_after: Callable[[str], float]) -> str:
         def bare(text: str) -> str:
+            if utterance.counts_from_wake_word and self._wake.phrase:
+                return after_remains(text, self._wake.phrase) or ""
             return self._wake.removed_from(text, spotted=utterance.has_wake_word)
 
+        self._latest = utterance
         text = await self._ear.finish(utterance, lambda text: pause_after(bare(text)))
         if text is None:
             raise NotCaught("too_long")

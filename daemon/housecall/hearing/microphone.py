@@ -10,11 +10,10 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-import numpy as np
-import soxr
-
+from housecall.hearing.framer import Framer
+from housecall.sound.echo import Echo
 from housecall.sound.portaudio import SoundFault, close_stream, open_stream
-from housecall.sound.samples import FRAME, FRAME_S, RATE, Samples
+from housecall.sound.samples import FRAME_S, RATE, Samples
 from housecall.sound.worker import Worker
 
 log = logging.getLogger(__name__)
@@ -31,8 +30,8 @@ class SoundLost(Exception):
 
 
 class Microphone:
-    def __init__(self, name: str | None) -> None:
-        self._name = name
+    def __init__(self, name: str | None, echo: Echo | None = None) -> None:
+        self._name, self._echo = name, echo
         self._loop = asyncio.get_running_loop()
         self._worker = Worker("microphone")
         self._reopening = threading.Lock()
@@ -45,6 +44,21 @@ class Microphone:
         self._fault: str | None = None
         self.has_opened = asyncio.Event()
         self._last_sound: float | None = None
+        self._muted = False
+        self._mute_changed = asyncio.Event()
+
+    @property
+    def fault(self) -> str | None:
+        if self._muted:
+            return None
+        return self._fault or (None if self.is_healthy() else "The microphone has stopped sending sound.")
+
+    def set_muted(self, muted: bool) -> None:
+        """A muted microphone is closed, so that nothing is captured at all."""
+        if muted != self._muted:
+            self._muted, self._last_sound = muted, None
+            self._lose_sound()
+            self._mute_changed.set()
 
     def is_healthy(self) -> bool:
         """False from when sound stops coming until it comes again. A microphone that was never there is no fault."""
@@ -77,6 +91,8 @@ class Microphone:
 
     async def open(self) -> None:
         """Opens it afresh, which also finds devices that were plugged in since. Raises SoundFault."""
+        if self._muted:
+            return
         try:
             await self._worker.run(self._reopen, _OPENING_S)
         except (SoundFault, TimeoutError) as error:
@@ -91,15 +107,27 @@ class Microphone:
     async def keep_open(self) -> None:
         """Runs until cancelled."""
         while True:
+            self._mute_changed.clear()
+            async with asyncio.TaskGroup() as tasks:
+                keeping = tasks.create_task(self._keep_closed() if self._muted else self._keep_open())
+                await self._mute_changed.wait()
+                keeping.cancel()
+
+    def close(self) -> None:
+        self._worker.submit(self._close)
+        self._worker.close()
+
+    async def _keep_closed(self) -> None:
+        with suppress(TimeoutError):
+            await self._worker.run(self._close, _OPENING_S)
+
+    async def _keep_open(self) -> None:
+        while True:
             if self._stream is not None:
                 await self._until_silent()
                 log.warning("The microphone has stopped sending sound; opening it again")
             await self._open_when_possible()
             log.info("The microphone is open")
-
-    def close(self) -> None:
-        self._worker.submit(self._close)
-        self._worker.close()
 
     async def _until_silent(self) -> None:
         # A stream whose device has gone raises nothing: it just stops calling back.
@@ -128,20 +156,22 @@ class Microphone:
     def _reopen(self) -> None:
         with self._reopening:  # an abandoned attempt may come back to life
             self._close()
-            self._stream = open_stream(self._name, "input", RATE, FRAME_S, partial(self._captured, _Framer()))
+            self._stream = open_stream(self._name, "input", RATE, FRAME_S, partial(self._captured, Framer(self._echo)))
 
     def _close(self) -> None:
         stream, self._stream = self._stream, None
         if stream is not None:
             close_stream(stream)
 
-    def _captured(self, framer: "_Framer", block: Samples, *_: object) -> None:
+    def _captured(self, framer: Framer, block: Samples, *_: object) -> None:
         """Called on PortAudio's thread."""
         if (stream := self._stream) is not None and (frames := framer.cut(block, int(stream.samplerate))):
             with suppress(RuntimeError):  # the loop has closed
                 self._loop.call_soon_threadsafe(self._keep, frames)
 
     def _keep(self, frames: list[Samples]) -> None:
+        if self._muted:
+            return
         self._last_sound = time.monotonic()
         self._sound_came.set()
         if self._deafened:
@@ -156,21 +186,3 @@ class Microphone:
         self._frames.clear()
         self._lost = True
         self._changed.set()
-
-
-class _Framer:
-    """Turns blocks of any size, rate and channel count into frames."""
-
-    def __init__(self) -> None:
-        self._resampler: Any = None
-        self._rest: Samples = np.zeros(0, np.float32)
-
-    def cut(self, block: Samples, rate: int) -> list[Samples]:
-        samples = block.mean(axis=1)
-        if rate != RATE:
-            self._resampler = self._resampler or soxr.ResampleStream(rate, RATE, 1)
-            samples = self._resampler.resample_chunk(samples)
-        samples = np.concatenate([self._rest, samples])
-        whole = len(samples) - len(samples) % FRAME
-        self._rest = samples[whole:]
-        return list(samples[:whole].reshape(-1, FRAME))

@@ -19,6 +19,8 @@ class Utterance:
         self.voiced_s = 0.0  # not counting the lead
         self.silence_s = 0.0
         self.has_wake_word = False
+        self.counts_from_wake_word = False  # what comes before it may be anyone's words, the daemon's too
+        self.loudness_db = 0.0  # of its start, above the room's noise
         self.text: str | None = None  # None until it is decoded, and again if more is said
         self._transcription = transcription
         self._worker = worker

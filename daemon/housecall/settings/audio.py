@@ -29,7 +29,7 @@ class SpeechSettings(Section):
     engine: AnyCase[Literal["vosk", "whisper"]] = "vosk"
     model: str | None = Field(None, min_length=1, description="A Vosk model's name, or a Whisper size or repository.")
     folder: UserPath | None = Field(None, description="A folder that holds the engine's model, in place of `model`.")
-    pause: float = Field(0.6, ge=0.2, le=3, description="Seconds of silence that end a complete command.")
+    pause: float = Field(0.45, ge=0.2, le=3, description="Seconds of silence that end a complete command.")
 
 
 class VoiceSettings(Section):
@@ -38,6 +38,7 @@ class VoiceSettings(Section):
     file: UserPath | None = Field(None, description="A Piper voice's .onnx file, in place of `name`.")
     speed: float = Field(1, ge=0.5, le=2)
     output: str | None = Field(None, description="Words from the speaker's name. By default, the system's choice.")
+    interruptible: bool = Field(True, description='Whether the wake word or "stop" cuts a reply short.')
 
     @field_validator("name")
     @classmethod

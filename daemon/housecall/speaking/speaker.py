@@ -6,6 +6,7 @@ import time
 
 import numpy as np
 
+from housecall.sound.echo import Echo
 from housecall.sound.portaudio import close_stream, open_stream
 from housecall.sound.samples import Samples, resample
 from housecall.sound.worker import Worker
@@ -19,25 +20,27 @@ _STEP_S = 0.05
 class Speaker:
     """It is opened for each sound, so that it may come and go, and other programs may use it meanwhile."""
 
-    def __init__(self, name: str | None) -> None:
-        self._name = name
+    def __init__(self, name: str | None, echo: Echo | None = None) -> None:
+        self._name, self._echo = name, echo
+        self.volume = 100  # percent
         self._worker = Worker("speaker")
-        self._fault: str | None = None
+        self.fault: str | None = None
 
     async def play(self, samples: Samples, rate: int) -> bool:
         """Returns when the sound has ended, and stops it if cancelled. False, and a log line, if it was not played."""
         stop = threading.Event()
+        samples = samples * (self.volume / 100) ** 2  # the ear takes the square for even steps
         try:
             await self._worker.run(lambda: self._play(samples, rate, stop), len(samples) / rate + GRACE_S)
         except Exception as error:
-            if str(error) != self._fault:
+            if str(error) != self.fault:
                 log.warning("The speaker cannot be used, so replies are not spoken: %s", error)
-            self._fault = str(error)
+            self.fault = str(error)
         else:
-            self._fault = None
+            self.fault = None
         finally:
             stop.set()
-        return self._fault is None
+        return self.fault is None
 
     def close(self) -> None:
         self._worker.close()
@@ -51,6 +54,8 @@ class Speaker:
             padded = np.pad(converted, (0, int((stream.latency + _STEP_S) * stream.samplerate)))
             frames = np.repeat(padded[:, None], stream.channels, axis=1)
             step = int(_STEP_S * stream.samplerate)
+            if self._echo:
+                self._echo.expect(samples, rate)
             for start in range(0, len(frames), step):
                 if stop.is_set():
                     return
@@ -58,3 +63,5 @@ class Speaker:
             stop.wait(ends + stream.latency - time.monotonic())
         finally:
             close_stream(stream)
+            if self._echo:
+                self._echo.cut_short()
