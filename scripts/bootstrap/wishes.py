@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+_OLLAMA = ("", "ollama")  # as a model's `api`
+
 
 def own_folder(variable: str, usual: str, on_a_mac: str) -> Path:
     base = os.environ.get(variable, "").strip() or Path.home() / (on_a_mac if sys.platform == "darwin" else usual)
@@ -66,7 +68,9 @@ class Wishes:
 
     @property
     def models(self) -> list[str]:
-        tables = [] if self._flags.no_model else [table for table in ("model", "chat") if self._is_on(table, "enabled")]
+        """Those that need an Ollama from here. A table with a `url` has a server of its own."""
+        on = [] if self._flags.no_model else [table for table in ("model", "chat") if self._is_on(table, "enabled")]
+        tables = [table for table in on if not self._text(table, "url") and self._text(table, "api").lower() in _OLLAMA]
         return sorted({self._flags.model or self._text(table, "name") or "qwen3:0.6b" for table in tables})
 
     @property

@@ -43,6 +43,13 @@ def test_the_script_reads_settings_as_housecall_does(file, variables, tmp_path, 
     assert wishes.cache_folder() == cache_folder()
 
 
+def test_no_ollama_is_wanted_for_a_model_that_has_a_server(monkeypatch):
+    monkeypatch.setenv("HOUSECALL_CHAT", '{"api": "openai", "url": "http://example.test", "name": "big"}')
+    assert Wishes([]).models == [DEFAULT_MODEL]
+    monkeypatch.setenv("HOUSECALL_MODEL__URL", "http://attic.test:11434")
+    assert Wishes([]).models == []
+
+
 def test_flags_come_first(tmp_path):
     (tmp_path / "other.toml").write_text("broker = 'pi.local'")
     for arguments in (["--broker=pi.local"], ["--area", "Hall", "--demo"], ["--config", str(tmp_path / "other.toml")]):

@@ -16,6 +16,14 @@ _BROKER_FAULTS = {
     "refused_login": ("refused the login", "Check `username` and `password` under [broker]."),
     "tls": ("failed the TLS handshake", "Check the port, and `tls` and `ca_file` under [broker]."),
 }
+_MODEL_FIXES = {
+    "missing": "Run `housecall setup`.",
+    "not_served": "Under [table], give `name` as that server spells it.",
+    **dict.fromkeys(("down", "unreachable", "garbled"), "Start that server, or mend `api` and `url` under [table]."),
+    **dict.fromkeys(
+        ("no_key", "bad_key"), "Export a valid key, and name its variable as `key_variable` under [table]."
+    ),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,24 +80,28 @@ def _check_names(check: str, faults: list[str], all_is_well: str) -> Finding:
 
 
 async def _check_models(settings: Settings) -> list[Finding]:
+    """An Ollama at OLLAMA_HOST is a finding of its own, so that its absence is one failure and not two."""
     from housecall.languages.language import load_language
-    from housecall.models.ollama_server import OllamaModel
+    from housecall.models.backends import open_model
     from housecall.models.server import ModelFault
 
-    findings = []
+    findings: dict[str, Finding] = {}
     for check, chosen in (("model", settings.model), ("chat", settings.chat)):
         if not chosen.enabled:
             continue
+        if chosen.url is None and not findings.setdefault("ollama", Finding("ollama", True, "it answers")).ok:
+            continue
         try:
-            async with aclosing(OllamaModel(chosen)) as model:
+            async with aclosing(open_model(chosen)) as model:
                 await model.check()
         except ModelFault as fault:
-            if fault.reason.key in ("model_fault.down", "model_fault.bad_address", "model_fault.garbled"):
+            cause = fault.reason.key.removeprefix("model_fault.")
+            if chosen.url is None and cause in ("down", "bad_address", "garbled"):
                 fix = "Run `ollama serve` (scripts/start installs it), mend OLLAMA_HOST, or do without: --no-model."
-                return [Finding("ollama", False, str(fault), fix)]
-            is_missing = fault.reason.key == "model_fault.missing"
-            fix = "Run `housecall setup`." if is_missing else load_language("en").say(fault.reason)
-            findings.append(Finding(check, False, str(fault), fix))
+                findings["ollama"] = Finding("ollama", False, str(fault), fix)
+            else:
+                fix = _MODEL_FIXES.get(cause) or load_language("en").say(fault.reason)
+                findings[check] = Finding(check, False, str(fault), fix.replace("[table]", f"[{check}]"))
         else:
-            findings.append(Finding(check, True, f"Ollama has {chosen.name}"))
-    return [Finding("ollama", True, "it answers"), *findings] if findings else []
+            findings[check] = Finding(check, True, f"{chosen.url or 'Ollama'} has {chosen.name}")
+    return list(findings.values())

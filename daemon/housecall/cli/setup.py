@@ -11,6 +11,7 @@ import typer
 from housecall.cli.options import with_settings
 from housecall.errors import HousecallError
 from housecall.paths import cache_folder
+from housecall.settings.models import LanguageModelSettings
 from housecall.settings.root import Settings
 
 if TYPE_CHECKING:
@@ -90,21 +91,28 @@ def _provide_speech(settings: Settings, steps: _Steps) -> _Trials:
 
 
 def _provide_models(settings: Settings, steps: _Steps) -> _Trials:
-    wanted = {model.name: model for model in (settings.model, settings.chat) if model.enabled}
-    if not wanted:
+    tables = {"model": settings.model, "chat": settings.chat}
+    if not (wanted := {table: model for table, model in tables.items() if model.enabled}):
         return {}
     from housecall.cli.setup_trial import try_models
+
+    outcomes: dict[object, bool] = {}
+    for table, model in wanted.items():
+        same = model.api, model.url, model.key_variable, model.name
+        if same not in outcomes:
+            title = f"Language model {model.name}" + (f" at {model.url}" if model.url else "")
+            outcomes[same] = steps.attempt(title, partial(_provide_model, model, settings, steps.console))
+        tables[table] = model.model_copy(update={"enabled": outcomes[same]})
+    trial = partial(try_models, settings.model_copy(update=tables), steps.console)
+    return {"Trying the language model, without the rules": trial} if any(outcomes.values()) else {}
+
+
+def _provide_model(model: LanguageModelSettings, settings: Settings, console: "Console") -> str:
+    from housecall.cli.setup_trial import try_server
     from housecall.provisioning.language_models import provide
 
-    def provide_named(name: str) -> str:
-        provide(wanted[name], settings.downloads, steps.console)
-        return "Ollama has it"
-
-    there = [name for name in wanted if steps.attempt(f"Language model {name}", partial(provide_named, name))]
-    lacking = {
-        table: model.model_copy(update={"enabled": False})
-        for table, model in (("model", settings.model), ("chat", settings.chat))
-        if model.name not in there
-    }
-    trial = partial(try_models, settings.model_copy(update=lacking), steps.console)
-    return {"Trying the language model, without the rules": trial} if there else {}
+    if model.api != "ollama":
+        try_server(model)
+        return "the server offers it, so there is nothing to fetch"
+    provide(model, settings.downloads, console)
+    return "Ollama has it"

@@ -6,8 +6,8 @@ A part that does not run is a failure. A sentence that it gets wrong is only sho
 import asyncio
 import json
 import time
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import Coroutine, Mapping
+from contextlib import aclosing, closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -18,8 +18,9 @@ from housecall.conversation.turn import Request, Turn
 from housecall.errors import HousecallError
 from housecall.frontends.printing import printable
 from housecall.languages.language import load_language
+from housecall.models.backends import open_model
 from housecall.models.server import ModelFault
-from housecall.settings.models import ChatSettings, ModelSettings
+from housecall.settings.models import ChatSettings, LanguageModelSettings, ModelSettings
 from housecall.settings.root import Settings
 from housecall.speaking.voices import Voice, load_voice, piper_file
 
@@ -61,11 +62,24 @@ def try_speech(settings: Settings, console: Console) -> None:
     asyncio.run(_try_speech(settings, console))
 
 
+def try_server(settings: LanguageModelSettings) -> None:
+    _run_with_a_model(_try_server(settings))
+
+
 def try_models(settings: Settings, console: Console) -> None:
+    _run_with_a_model(_try_models(settings, console))
+
+
+def _run_with_a_model(trial: Coroutine[None, None, None]) -> None:
     try:
-        asyncio.run(_try_models(settings, console))
+        asyncio.run(trial)
     except ModelFault as fault:
         raise HousecallError(str(fault)) from None
+
+
+async def _try_server(settings: LanguageModelSettings) -> None:
+    async with aclosing(open_model(settings)) as model:
+        await model.check()
 
 
 async def _try_speech(settings: Settings, console: Console) -> None:

@@ -1,12 +1,13 @@
 """Reaching Ollama, naming a model there, and putting its failures into words."""
 
 import hashlib
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from housecall.models.connection import client_options
+from housecall.models.faults import address_of, refusal, wire_faults_explained
 from housecall.models.server import ModelFault
 from housecall.settings.models import LanguageModelSettings
 
@@ -14,17 +15,16 @@ if TYPE_CHECKING:
     import ollama
 
 Client = TypeVar("Client", "ollama.Client", "ollama.AsyncClient")
-_CONNECT_SECONDS = 3
 
 
-def connect(kind: type[Client]) -> Client:
-    """A client for `OLLAMA_HOST`. What is said at home never goes through a proxy from the environment."""
+def connect(kind: type[Client], settings: LanguageModelSettings) -> Client:
+    """A client for the table's `url`, or else `OLLAMA_HOST`."""
     import httpx
 
     try:
-        return kind(timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS), trust_env=False)
+        return kind(settings.url, **client_options(settings))
     except (ValueError, httpx.InvalidURL) as error:
-        raise ModelFault("bad_address", f"{_address()}: {error}") from None
+        raise ModelFault("bad_address", f"{address_of(settings)}: {error}") from None
 
 
 def served_name(settings: LanguageModelSettings) -> str:
@@ -38,32 +38,10 @@ def served_name(settings: LanguageModelSettings) -> str:
 @contextmanager
 def faults_explained(settings: LanguageModelSettings) -> Iterator[None]:
     """Turns whatever the `ollama` package raises into a `ModelFault`."""
-    import httpx
     import ollama
 
-    try:
-        yield
-    except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout):
-        raise ModelFault("down", f"nothing answers at {_address()}") from None
-    except TimeoutError:
-        raise ModelFault("slow", f"{settings.name} at {_address()}", seconds=float(settings.timeout)) from None
-    except httpx.HTTPError as error:
-        raise ModelFault("broke_off", f"{_address()}: {error!r}") from None
-    except ollama.ResponseError as error:
-        detail = f"{_address()} said: {str(error.error)[:300]}"
-        name = settings.path.name if settings.path else settings.name
-        raise ModelFault(_cause(error.status_code, str(error.error)), detail, name=name) from None
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:  # the package trusts what it is sent
-        raise ModelFault("garbled", f"{_address()}: {type(error).__name__}") from None
-
-
-def _cause(status: int, said: str) -> str:
-    if "does not support tools" in said:
-        return "no_tools"
-    if "memory" in said:
-        return "no_memory"
-    return {404: "missing", 503: "busy"}.get(status, "failed")
-
-
-def _address() -> str:
-    return os.environ.get("OLLAMA_HOST", "").rpartition("@")[2] or "127.0.0.1:11434"
+    with wire_faults_explained(settings):
+        try:
+            yield
+        except ollama.ResponseError as error:
+            raise refusal(settings, error.status_code, str(error.error)) from None

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from housecall.models.ollama_client import connect, faults_explained, served_name
-from housecall.models.server import CONTEXT_TOKENS, Calling, Message, ModelFault, Piece, Prompt, ToolCall
+from housecall.models.server import CONTEXT_TOKENS, LONGEST_REPLY, Calling, Message, ModelFault, Piece, Prompt, ToolCall
 from housecall.settings.models import LanguageModelSettings, ModelSettings
 
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ _FOR_EVER = -1
 _SMOLLM_VOCABULARY = 49152
 _LOAD_SECONDS = 600  # from an SD card
 _LOOK_UP_SECONDS = 5
-_LONGEST_REPLY = 20_000  # characters; far beyond any `max_tokens`
 
 
 class OllamaModel:
@@ -35,7 +34,7 @@ class OllamaModel:
     def _client(self) -> "ollama.AsyncClient":
         import ollama
 
-        return connect(ollama.AsyncClient)
+        return connect(ollama.AsyncClient, self._settings)
 
     async def check(self) -> None:
         with self._faults_logged():
@@ -63,7 +62,7 @@ class OllamaModel:
                 while part := await self._next(parts, deadline):
                     calls = [call.function for call in part.message.tool_calls or ()]
                     length += len(part.message.content or "") + sum(len(repr(call)) for call in calls)
-                    if length > _LONGEST_REPLY:
+                    if length > LONGEST_REPLY:
                         raise ModelFault("endless")
                     yield Piece(
                         part.message.content or "",

@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol
 from housecall.languages.language import Phrase, load_language, phrase
 
 CONTEXT_TOKENS = 4096
+LONGEST_REPLY = 20_000  # characters; far beyond any `max_tokens`
 Json = Mapping[str, Any]
 Calling = Literal["tools", "schema"]
 

@@ -22,7 +22,7 @@ def provide(settings: LanguageModelSettings, downloads: DownloadSettings, consol
     """Does nothing if Ollama has the model, and its files have not changed since. Raises `HousecallError`."""
     name = served_name(settings)
     try:
-        with faults_explained(settings), connect(ollama.Client) as client:
+        with faults_explained(settings), connect(ollama.Client, settings) as client:
             if _is_there(client, name, settings.path):
                 return
             if settings.path:

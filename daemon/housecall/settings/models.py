@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, HttpUrl, ValidationInfo, field_validator, model_validator
 
 from housecall.settings.section import AnyCase, Section
 
@@ -12,13 +12,51 @@ DEFAULT_MODEL = "qwen3:0.6b"
 
 
 class LanguageModelSettings(Section):
+    api: AnyCase[Literal["ollama", "openai", "anthropic"]] = "ollama"
+    url: str | None = None  # for Ollama, in place of OLLAMA_HOST
+    key_variable: str | None = None  # the environment variable or systemd credential that holds the key for `url`
     name: str = DEFAULT_MODEL  # an Ollama name, a Hugging Face repository, or the absolute path of a folder or GGUF
     enabled: bool = True
     timeout: Annotated[float, Field(gt=0, le=600)] = 30  # seconds for a whole request
 
+    @field_validator("url")
+    @classmethod
+    def _base_url(cls, url: str | None, info: ValidationInfo) -> str | None:
+        """Services publish their address with or without `/v1`, or with the whole path of a request."""
+        if url is None:
+            return None
+        try:
+            parts = HttpUrl(url)
+        except ValueError:
+            raise ValueError("give an address such as http://192.168.1.20:11434 or https://api.openai.com/v1") from None
+        if parts.username or parts.password or parts.query is not None or parts.fragment is not None:
+            raise ValueError("an address here takes no login, ? or #. For a key, use key_variable")
+        base = re.sub(r"/(chat/completions|v1/messages|api/chat)$", "", str(parts).rstrip("/"))
+        if info.data.get("api") == "openai":
+            return base if base.count("/") > 2 else f"{base}/v1"
+        return base.removesuffix("/v1")
+
+    @field_validator("key_variable")
+    @classmethod
+    def _not_the_key_itself(cls, variable: str | None) -> str | None:
+        if variable is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", variable):
+            raise ValueError("give the name of a variable, in capitals, such as OPENAI_API_KEY, and not the key itself")
+        return variable
+
+    @model_validator(mode="after")
+    def _nothing_is_assumed(self) -> Self:
+        """Neither what is said at home nor a key goes to an address that the table does not name."""
+        if self.api != "ollama" and not (self.url and self.name and "name" in self.model_fields_set):
+            raise ValueError(f"with api = \"{self.api}\", give the server's url and the model's name there")
+        if self.key_variable and not self.url:
+            raise ValueError("with key_variable, give the url that the key is for")
+        return self
+
     @field_validator("name")
     @classmethod
     def _name_or_path(cls, name: str, info: ValidationInfo) -> str:
+        if info.data.get("api") != "ollama":
+            return name  # only that server knows what it stands for
         folder: Path = (info.context or {}).get("folder", Path())
         try:
             places = [base / Path(name).expanduser() for base in (folder, Path())]
@@ -37,7 +75,7 @@ class LanguageModelSettings(Section):
 
     @property
     def path(self) -> Path | None:
-        return path if (path := Path(self.name)).is_absolute() else None
+        return path if self.api == "ollama" and (path := Path(self.name)).is_absolute() else None
 
 
 class ModelSettings(LanguageModelSettings):

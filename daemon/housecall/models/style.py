@@ -1,0 +1,96 @@
+"""What the OpenAI and Anthropic styles have in common: ids for calls, and a reply that comes as events."""
+
+import json
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, Protocol
+
+from housecall.models.server import Json, Message, ModelFault, Piece, Prompt, ToolCall
+
+ROOM_TO_THINK = 2000  # tokens. Thinking that cannot be switched off counts against the reply's limit.
+_LONGEST_STREAM = 4 * 2**20  # bytes
+
+
+@dataclass(slots=True)
+class DraftCall:
+    id: str | None
+    name: str
+    arguments: str = ""  # JSON, a fragment at a time
+
+
+@dataclass(slots=True)
+class Draft:
+    """What a reply has come to so far, apart from its text."""
+
+    calls: list[DraftCall] = field(default_factory=list)
+    by_index: dict[int | None, DraftCall] = field(default_factory=dict)
+    ended: bool = False
+    cut_short: bool = False
+
+    def begin_call(self, index: int | None, call_id: str | None, name: str) -> None:
+        self.calls.append(DraftCall(call_id, name.strip()))
+        self.by_index[index] = self.calls[-1]
+
+    def last_piece(self) -> Piece:
+        """A call that lost its arguments would act on the whole room, so none is guessed at."""
+        calls = []
+        for call in self.calls:
+            if self.cut_short and call is self.calls[-1]:
+                whole = _arguments(call.arguments)
+                calls += [] if whole is None else [ToolCall(call.name, whole)]
+            elif (arguments := _arguments(call.arguments.strip() or "{}")) is None:
+                raise ModelFault("bad_call", f"the arguments of {call.name[:80]!r} are not a JSON object")
+            else:
+                calls.append(ToolCall(call.name, arguments))
+        return Piece(calls=tuple(calls), cut_short=self.cut_short)
+
+
+class Style(Protocol):
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def headers(self) -> Mapping[str, str]: ...
+
+    @property
+    def quirks(self) -> Sequence[str]:
+        """Parameters that some models refuse or demand, naming them in their error."""
+
+    def request(self, prompt: Prompt, quirks: Collection[str]) -> dict[str, Any]:
+        """The body, for a model that has these quirks."""
+
+    def read(self, event: Json, draft: Draft) -> str:
+        """Returns the event's text for the listener, and notes the rest in `draft`."""
+
+
+def with_call_ids(messages: Sequence[Message]) -> Iterator[tuple[Message, list[str]]]:
+    """Each message with the ids of its calls, or of the call that it answers: results come in the order of calls."""
+    fresh = (f"call{number:05}" for number in count(1))  # Mistral takes only nine letters and digits
+    unanswered: list[str] = []
+    for message in messages:
+        if message.role == "tool":
+            yield message, [unanswered.pop(0) if unanswered else next(fresh)]
+        else:
+            unanswered = [next(fresh) for _ in message.calls]
+            yield message, [*unanswered]
+
+
+async def event_data(chunks: AsyncIterator[bytes]) -> AsyncGenerator[str]:
+    """Server-sent events, which in both styles are a line each. httpx's own lines would also end at U+2028."""
+    rest, size = b"", 0
+    async for chunk in chunks:
+        if (size := size + len(chunk)) > _LONGEST_STREAM:
+            raise ModelFault("endless")
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:") and (data := line[5:].strip()):
+                yield data.decode()
+
+
+def _arguments(written: str) -> Json | None:
+    try:
+        arguments = json.loads(written)
+    except (ValueError, RecursionError):
+        return None
+    return arguments if isinstance(arguments, dict) else {} if arguments is None else None
