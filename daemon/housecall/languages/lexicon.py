@@ -67,6 +67,14 @@ class Lexicon:
                 return
             before += word + self.glue
 
+    def cut(self, words: Sequence[str]) -> Iterator[tuple[list[str], Tags]]:
+        """The longest phrases from left to right. A token that is in none has no tags."""
+        start = 0
+        while start < len(words):
+            end, tags = max(self.matches(words, start), key=lambda match: match[0], default=(start + 1, {}))
+            yield list(words[start:end]), tags
+            start = end
+
 
 @cache
 def grammar(code: str) -> Lexicon:

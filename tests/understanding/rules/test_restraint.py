@@ -34,7 +34,11 @@ open example dot com | 别开加湿器 | 千万别开门 | 不是关灯 | 先别
 打开吊灯 | 空调调到一百度 | don't 关灯 | please 别 turn off the light
 turn on the kettle → put on some jazz → turn it off | turn on the kettle → turn on the cellar light → turn it off
 turn on the desk lamp → never mind → the first one | turn off the hall light → don't do the attic
-Maria wants the kettle on
+Maria wants the kettle on | they need to open the shades | they want the lights off | they turn off the lights
+Tom needs to open the shades | you need an espresso | he needs to come clean about it | he will come open the gate
+she wants to try turning off the lights | she likes to sit and open the shades | 他们要关灯 | 他们把灯关了
+lighten up | you need to lighten up | cool it | chill out | turn on the kettle → knock it off | I need to cool down
+I want to light a candle | get me a rose | I need some lavender | turn down the volume
 start cooking | stop calling | stop hitting | turn on the kettle → I hate this song, turn it off
 """
 

@@ -46,6 +46,9 @@ HALL_OFF = "turn_off_light(device=Hall Light)"
         ("打开跑步机", "unsure"),
         # Words with several senses
         ("turn off the lights on the left shade", "decline"),
+        ("lighten up the den", "adjust_brightness(by=20, room=Den)"),
+        ("cool it by two degrees", "adjust_temperature(by=-2)"),
+        ("turn on the den lights → they need to be brighter", "adjust_brightness(by=20, room=Den)"),
         ("light up the den", "turn_on_light(room=Den)"),
         ("turn the light up", "adjust_brightness(by=20)"),
         ("set the den lamp two forty percent", "turn_on_light(brightness=40, device=Den Lamp)"),

@@ -2,12 +2,13 @@
 
 from housecall.functions.catalog import Catalog
 from housecall.languages.language import Language
-from housecall.languages.lexicon import Lexicon, grammar
+from housecall.languages.lexicon import Lexicon, entries, grammar
 from housecall.languages.numbers import Numbers
 from housecall.languages.text import tokens
 from housecall.understanding.meaning import Act, Answer, Cancel, Context, Decline, Reading, Undo, Unsure
 from housecall.understanding.rules.attempts import Attempts
 from housecall.understanding.rules.follow_ups.recall import recall
+from housecall.understanding.rules.follow_ups.small_talk import is_only_a_stop
 from housecall.understanding.rules.home.index import HomeIndex
 from housecall.understanding.rules.own_phrases import OwnPhrases
 from housecall.understanding.rules.support import evidence_for, with_functions_of_its_devices
@@ -20,6 +21,7 @@ from housecall_devices.device import Kind
 from housecall_devices.home import Home
 
 LONGEST_TEXT = 500  # characters
+_STOPS = ("speech", "it", "motion", "enough")  # of several in one sentence, the earliest here counts
 # A sentence that ends in one of these has more to come.
 _DANGLING = (
     "joiner",
@@ -43,6 +45,8 @@ class Rules:
         self._code = language.code
         self._numbers = Numbers(language)
         self._courtesy = Courtesy(grammar(language.code))
+        self._stops = Lexicon(" ", entries(language.code, "stop"))
+        self._stop_words = frozenset(" ".join(self._stops.tags).split())
         self._own = OwnPhrases(catalog, self._courtesy, language.code)
         self._indexed: tuple[Tagger, Mender] | None = None
 
@@ -56,9 +60,10 @@ class Rules:
             verdict = declined("turn.too_long", "it is too long", limit=LONGEST_TEXT)
         elif call := self._own.call(words):
             verdict = Verdict(Act((call,)), f"a phrase of {call.name}")
+        elif is_only_a_stop(self.stop_in(words), scene, last := recall(self.catalog, scene)):
+            verdict = Verdict(Cancel(), "it only says to stop", veto="it only says to stop")
         else:
-            attempts = Attempts(tagger, mender, scene, recall(self.catalog, scene), is_asked)
-            verdict, parts, notes = attempts.best(text, words or tokens(text))
+            verdict, parts, notes = Attempts(tagger, mender, scene, last, is_asked).best(text, words or tokens(text))
         verdict = with_functions_of_its_devices(verdict, self.catalog, tagger.index)
         verdict = self._own.considered(verdict, words, parts)
         if verdict.devices:
@@ -81,6 +86,13 @@ class Rules:
     def fold(self, text: str) -> str:
         """A key under which two sayings of one phrase are equal."""
         return self._courtesy.key(tokens(text))
+
+    def stop_in(self, words: list[str]) -> str | None:
+        """A key of `stop.toml`, if such phrases and courtesies are all that was said."""
+        if self._stop_words.isdisjoint(words):
+            return None
+        said = [tags.get("stop") for _, tags in self._stops.cut(self._courtesy.removed(words))]
+        return min(said, key=_STOPS.index) if said and None not in said else None
 
     def vocabulary(self) -> list[str]:
         """Names worth biasing a recogniser with, the most useful first."""

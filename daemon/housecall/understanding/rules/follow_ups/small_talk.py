@@ -5,6 +5,7 @@ from dataclasses import replace
 from housecall.languages.language import phrase
 from housecall.understanding.meaning import Answer, Ask, Cancel, Undo
 from housecall.understanding.rules.follow_ups import answers
+from housecall.understanding.rules.follow_ups.recall import Recalled
 from housecall.understanding.rules.planning.commands import Commands
 from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
 from housecall.understanding.rules.words.parts import EFFECTS, Part, has, is_idle
@@ -12,6 +13,7 @@ from housecall_devices.device import Kind
 
 _MOST_KINDS_READ_OUT = 6
 _BESIDE_AN_ANSWER = ("request", "mild", "waits", "mark", "joiner")
+_RUNNING = (Kind.FAN, Kind.VACUUM, Kind.COVER, Kind.VALVE, Kind.SWITCH)
 _OFFERED = (
     Kind.LIGHT,
     Kind.SWITCH,
@@ -53,6 +55,14 @@ def talk_verdict(parts: list[Part], scene: Scene, is_firm: bool) -> Verdict | No
     if yes and not is_firm:
         return Verdict(Cancel(), "it hesitates", veto="it hesitates")
     return _answer(yes, scene)
+
+
+def is_only_a_stop(said: str | None, scene: Scene, last: Recalled) -> bool:
+    """`said` is a key of `stop.toml`. "Stop it" is an order just after a fan was started, but not after a light."""
+    pending = answers.pending_in(scene)
+    if said == "motion" and pending and pending.wants == "effect":
+        return not answers.choices_of(pending, scene) & scene.index.of_kinds(_RUNNING)
+    return bool(said) and not (said == "it" and last.devices & scene.index.of_kinds(_RUNNING))
 
 
 def wavers(parts: list[Part]) -> bool:

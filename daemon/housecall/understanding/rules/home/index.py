@@ -16,6 +16,7 @@ from housecall_devices.home import Home
 
 Devices = int
 _LONGEST_NAME = 24  # tokens; nobody says more, and names come from the broker
+_SETTINGS = (Kind.NUMBER, Kind.SELECT)
 
 
 def union(sets: Iterable[Devices]) -> Devices:
@@ -148,13 +149,13 @@ class HomeIndex:
         for name in (device.name, *device.aliases):
             words = [word for word in tokens(name)[:_LONGEST_NAME] if word != "-"]
             self._add_name(words, "name", bit)
-            features |= {("called", plain(name))} | self._features(words)
+            features |= {("called", plain(name))} | self._features(words, device.kind in _SETTINGS)
         if device.device_class or not any(feature == "head" for feature, _ in features):
             features.add(("class", device.device_class or "unspecified"))
         for feature in features:
             self._sets[feature] |= bit
 
-    def _features(self, words: list[str]) -> set[tuple[str, str]]:
+    def _features(self, words: list[str], is_a_setting: bool) -> set[tuple[str, str]]:
         pieces = self.pieces(words)
         features = {
             (role, piece.get(role))
@@ -175,9 +176,20 @@ class HomeIndex:
             ("head", name)
             for name in things[-2 if things[-1:] in (["plug"], ["switch"], ["sensor"], ["valve"]) else -1 :]
         )
-        own = (piece for piece in pieces if not piece.any(("thing", "room", "place")))
+        # A "Doorbell Volume" or a "Camera Volume" is not "the volume".
+        own = (
+            piece
+            for piece in pieces
+            if not piece.any(("room", "place") if is_a_setting else ("thing", "room", "place"))
+        )
         self._own_words[-1].append({singular(word) for piece in own for word in piece.words})
-        if not things and words and words[-1].isascii() and len(words[-1]) > 3 and not pieces[-1].tags:
+        if (
+            not (things or is_a_setting)
+            and words
+            and words[-1].isascii()
+            and len(words[-1]) > 3
+            and not pieces[-1].tags
+        ):
             self._own_words[-1].append({singular(words[-1])})  # a Christmas Tree is a tree
         return features
 

@@ -129,6 +129,8 @@ def _state(parts: list[Part]) -> str | None:
     states = {_STATES[action] for action in values(parts, "action") if action in _STATES}
     if len(states) != 1:
         return None
+    if "everything" in values(parts, "thing") and has(parts, "switching"):  # 东西都关了吗 is not about windows
+        states = {{"open": "on", "closed": "off"}.get(state, state) for state in states}
     is_negated = any("negation" in part and "action" in after for part, after in pairwise(parts))  # 哪些灯没关
     return _OPPOSITE[states.pop()] if is_negated else states.pop()
 

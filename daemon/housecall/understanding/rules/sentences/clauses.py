@@ -180,7 +180,7 @@ def _goes_on_to_command(current: Clause, parts: list[Part], position: int) -> bo
 def _ends_a_remark(current: Clause, parts: list[Part], position: int) -> bool:
     part, before = parts[position], at(parts, position - 1)
     if part.any(("request", "wish")) or ("modal" in part and is_han(part.text)):
-        return not before.any(("negation", "subject")) and "told" not in current.roles
+        return not before.any(("negation", "subject", "relation")) and "told" not in current.roles
     if "hint" in part and "complaint" in current.roles and is_han(part.text):
         return True
     if "subject" in part:

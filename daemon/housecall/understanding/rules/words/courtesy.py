@@ -1,7 +1,5 @@
 """Takes out of a sentence what only makes it polite."""
 
-from collections.abc import Iterator
-
 from housecall.languages.lexicon import Lexicon, Tags
 
 _COURTESIES = frozenset({"polite", "request", "address", "hesitation", "idle"})
@@ -27,10 +25,10 @@ class Courtesy:
         return [word for phrase, _ in marked[kept[0] : kept[-1] + 1] for word in phrase] if kept else words
 
     def roles(self, words: list[str]) -> list[Tags]:
-        return [tags for _, tags in self._phrases(words)]
+        return [tags for _, tags in self._grammar.cut(words)]
 
     def _marked(self, words: list[str]) -> list[tuple[list[str], bool]]:
-        phrases = list(self._phrases(words))
+        phrases = list(self._grammar.cut(words))
         # 吗 makes a question, unless something else has made the sentence a request.
         is_request = (
             bool(phrases)
@@ -39,10 +37,3 @@ class Courtesy:
         )
         roles = _COURTESIES | {"particle", "modal"} if is_request else _COURTESIES
         return [(phrase, not roles.isdisjoint(tags)) for phrase, tags in phrases]
-
-    def _phrases(self, words: list[str]) -> Iterator[tuple[list[str], Tags]]:
-        start = 0
-        while start < len(words):
-            end, tags = max(self._grammar.matches(words, start), key=lambda match: match[0], default=(start + 1, {}))
-            yield words[start:end], tags
-            start = end

@@ -53,6 +53,8 @@ class Mender:
         for size in range(_MOST_PARTS_IN_A_NAME, 0, -1):
             for start in range(max(earliest, position - size + 1), min(position, len(parts) - size) + 1):
                 window = parts[start : start + size]
+                if size > 1 and window[-1].any(("joiner", "relation")):  # a name does not end in "and" or "to"
+                    continue
                 kept = ["".join(part.words) for part in window if part.any(_MEANT) and "doubtful" not in part]
                 heard = "".join(word for part in window for word in part.words)
                 if is_han(heard) and len(heard) > 2:  # in so long a name, a single character means nothing of its own

@@ -30,7 +30,7 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
         part.get("thing") == "light" for part in parts
     ):
         parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
-    for rule in (_pointer, _opening, _complaint, _preposition, _small_word, _connective):
+    for rule in (_figure, _pointer, _opening, _complaint, _preposition, _small_word, _connective):
         parts = [rule(parts, position, roles) for position in range(len(parts))]
     return _without_vocative(parts)
 
@@ -41,6 +41,29 @@ def _with_sites(parts: list[Part]) -> list[Part]:
         part if "site" not in part else part.only(["site"]) if opens and "name" not in part else part.without("site")
         for part in parts
     ]
+
+
+def _figure(parts: list[Part], position: int, roles: set[str]) -> Part:
+    """Words that are about a device only if something shows it: "cool it", "I need to warm up", "get me a rose"."""
+    part = parts[position]
+    if not roles.isdisjoint(NOMINAL | {"here", "home", "amount"}):
+        return part.without("figurative") if "figurative" in part else part
+    if "figurative" in part:
+        return (
+            part.without("figurative") if has(around(parts, position), "size", "step") else part.retagged(hearsay=True)
+        )
+    if "intends" in part and roles.isdisjoint(POINTING | {"implied", "size", "color", "white", "site", "side"}):
+        names_a_job = any(
+            p.get("action") == "clean" or ("trait" in p and "step" not in p) for p in around(parts, position)
+        )
+        return part if names_a_job else part.retagged(subject=True, binds=True)
+    if (
+        "stuff" in part
+        and not roles.isdisjoint(("article", "wish"))
+        and roles.isdisjoint(("pronoun", "trait", "relation"))
+    ):
+        return part.retagged(unknown=True)
+    return part
 
 
 def _complaint(parts: list[Part], position: int, roles: set[str]) -> Part:
@@ -60,6 +83,10 @@ def _complaint(parts: list[Part], position: int, roles: set[str]) -> Part:
 
 def _pointer(parts: list[Part], position: int, roles: set[str]) -> Part:
     part, after = parts[position], at(parts, position + 1)
+    if "doers" in part and "verb" not in (before := at(parts, position - 1)) and "inverted" not in before:
+        has_an_object = has(parts[position + 1 : position + 7], *HEADS, "pronoun", "implied")
+        if has_an_object and "copula" not in after:
+            return part.retagged(subject=True, third_person=True)
     if "article" in part and "subject" in part:  # "its" and "it's"
         possesses = after.any(("trait", "amount")) and "step" not in after
         return part.only(["article"]) if possesses else part.without("article")
@@ -158,6 +185,8 @@ def _without_vocative(parts: list[Part]) -> list[Part]:
     if "unknown" not in name or "talk" in name or is_han(name.text) or not name.text.isascii():
         return parts
     if name.text.endswith(("s", "ly", "ed", "ing", "nt")) or after.any(HEADS):
+        return parts
+    if after.text.startswith(("needs", "wants", "has")):  # "Tom needs to" is about Tom
         return parts
     if after.any(("verb", "request", "wish", "polite", "subject")) and "binds" not in parts[first + 1].without("verb"):
         return [*parts[:first], name.retagged(address=True), *parts[first + 1 :]]

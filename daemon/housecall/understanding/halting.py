@@ -1,0 +1,88 @@
+"""A bare "stop" halts what was set moving from the same room, whatever has been said since."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from housecall.calls.call import Call
+from housecall.calls.evidence import Evidence
+from housecall.guard.guard import Cleared, Guard
+from housecall.languages.text import tokens
+from housecall.understanding.meaning import Act, Cancel, Context, Reading
+from housecall.understanding.rules import Rules
+from housecall_devices.device import Kind, State, Trait
+from housecall_devices.home import Home
+from housecall_devices.orders import Order
+
+LONGEST_TRAVEL_S = 60  # for a device that does not report that it is moving
+_MOVED = ("_cover", "_valve", "_vacuum")  # how the names of their functions end
+_MOVING = ("opening", "closing", "cleaning", "returning")
+_ENDS = {"open": 100, "close": 0}
+
+
+@dataclass(frozen=True, slots=True)
+class _Journey:
+    call: Call
+    order: Order
+    began: float
+    was_reported: bool  # as under way or done, so that a later report of rest can be believed
+
+
+class Halting:
+    def __init__(self, home: Home, rules: Rules, clock: Callable[[], float] = time.monotonic) -> None:
+        self._home, self._rules, self._clock = home, rules, clock
+        self._guard = Guard(home, rules.catalog)
+        self._journeys: dict[str, tuple[str | None, _Journey]] = {}  # by device, with the room that asked
+
+    def note(self, calls: Sequence[Call], area: str | None) -> None:
+        """Takes in the calls that a turn has run."""
+        for call in (call for call in calls if call.name.endswith(_MOVED)):
+            [cleared] = self._guard.check([Call(call.name, call.arguments)], area, Evidence())
+            for order in cleared.orders if isinstance(cleared, Cleared) else ():
+                state = self._home.state(order.device)
+                journey = _Journey(call, order, self._clock(), _is_moving(state) or _has_arrived(order, state))
+                self._journeys[order.device.id] = area, journey
+
+    def read(self, text: str, area: str | None, context: Context) -> Reading | None:
+        if not self._journeys or (said := self._rules.stop_in(tokens(text))) in (None, "speech"):
+            return None
+        ours = [journey for asker, journey in self._journeys.values() if asker == area]
+        latest = [journey for journey in ours if journey.call in context.calls]
+        going = [one for one in (latest if said == "enough" else ours) if self._may_be_going(one, one in latest)]
+        # The rules make something else of it if it is a phrase of the user's own, or answers their question.
+        if not going or not isinstance(self._rules.read(text, area, context).meaning, Cancel):
+            return None
+        calls = tuple(_halt(journey.order) for journey in going)
+        names = frozenset(call.name for call in calls)
+        evidence = Evidence(None, names, names, frozenset(journey.order.device.id for journey in going), calls=calls)
+        return Reading(Act(calls), evidence, Context(calls), ("act: it halts what was set moving",))
+
+    def _may_be_going(self, journey: _Journey, is_latest: bool) -> bool:
+        """Some motors report their destination as they set off, so the latest command is halted whatever they say."""
+        order = journey.order
+        if journey.call.name.startswith(("stop_", "pause_")) or not self._home.get(order.device.id):
+            return False
+        state = self._home.state(order.device)
+        is_recent = self._clock() - journey.began < LONGEST_TRAVEL_S
+        return _is_moving(state) or (
+            is_recent and (is_latest or not (journey.was_reported or _has_arrived(order, state)))
+        )
+
+
+def _is_moving(state: State) -> bool:
+    return state.get(Trait.MOTION, state.get(Trait.ACTIVITY)) in _MOVING
+
+
+def _has_arrived(order: Order, state: State) -> bool:
+    goal = order.change.get(Trait.POSITION, _ENDS.get(str(order.change.get(Trait.MOTION))))
+    told = {"open": 100, "closed": 0}.get(str(state.get(Trait.MOTION)))
+    return goal is not None and state.get(Trait.POSITION, told) == goal
+
+
+def _halt(order: Order) -> Call:
+    """A valve that is only ever open or shut is halted by shutting it."""
+    device = order.device
+    motion = device.abilities.get(Trait.MOTION)
+    can_stop = motion and (not motion.choices or "stop" in motion.choices)
+    verb = "close" if device.kind is Kind.VALVE and not can_stop else "stop"
+    return Call(f"{verb}_{device.kind}", {"device": device.id})
