@@ -7,23 +7,32 @@ import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 
-from housecall import systemd
+from housecall import paths, systemd
 from housecall.app.advice import lights_hint, room_faults, routine_faults
 from housecall.app.assembly import catalog_of, open_assistant
+from housecall.app.health import Health, Source, storage_fault
 from housecall.app.house import House, open_house
+from housecall.app.model_watch import ModelWatch
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Turn
 from housecall.errors import HousecallError
 from housecall.frontends.local_client import socket_path
 from housecall.frontends.local_server import serve_locally
-from housecall.frontends.mqtt import MqttFrontend, Topics
+from housecall.frontends.mqtt import MqttFrontend
+from housecall.frontends.mqtt_mute import MuteSwitch
+from housecall.frontends.mqtt_say import say_what_is_sent
 from housecall.frontends.terminal import Terminal, take_typed_lines
+from housecall.frontends.voice import VoiceFrontend
 from housecall.functions.catalog import Catalog
 from housecall.languages.language import load_language, phrase
-from housecall.models.server import ModelFault
+from housecall.rooms.peers import Peers
+from housecall.rooms.spoken import SpokenClaims
+from housecall.rooms.topics import Topics
 from housecall.settings.root import Settings
 
 log = logging.getLogger(__name__)
+
+Start = Callable[[Coroutine[None, None, None]], None]
 
 
 async def serve(settings: Settings) -> None:
@@ -57,19 +66,29 @@ async def _live(settings: Settings, catalog: Catalog) -> None:
         def start(job: Coroutine[None, None, None]) -> None:
             jobs.append(group.create_task(job))
 
-        start(_load_models(assistant))
-        start(
-            serve_locally(
-                socket_path(settings.name), assistant, None if settings.demo else house.switchboard.link.settings
-            )
-        )
-        is_healthy, wake_phrase, deaf_because = await _start_voice(settings, assistant, start)
+        link, folder = house.switchboard.link, paths.state_folder(settings.name)
+        peers = Peers(link, topics, house.area)
+        voice = VoiceFrontend(settings, assistant) if settings.audio else None
+        mute = MuteSwitch(link, topics, folder / "muted", voice.set_muted if voice else lambda _: None)
+        sources = _watch_models(settings, assistant, start)
+        start(serve_locally(socket_path(settings.name), assistant, None if settings.demo else link.settings))
+        deaf_because = None
+        if voice:
+            assistant.loudspeaker, voice.claim = voice, SpokenClaims(peers).claim
+            deaf_because = await voice.start()
+            start(voice.run())
+            sources.append(lambda: voice.faults)
         await house.switchboard.ready()
         assistant.dialogue.rules.warm_up()
-        mqtt = MqttFrontend(topics, house.switchboard, assistant)
+        sources.append(
+            lambda: {"broker": link.fault, "rooms": peers.fault, "storage": storage_fault(folder) or mute.fault}
+        )
+        mqtt = MqttFrontend(topics, peers, house.switchboard, assistant)
+        start(Health(link, topics.own("health"), *sources).run())
+        start(say_what_is_sent(link, topics, voice))
         start(mqtt.run())
         start(_report_on_home(mqtt.serving, house, assistant))
-        start(systemd.keep_watchdog(is_healthy))
+        start(systemd.keep_watchdog(voice.is_healthy if voice else lambda: True))
         systemd.notify("READY=1")
 
         listening = settings.audio and deaf_because is None
@@ -77,11 +96,11 @@ async def _live(settings: Settings, catalog: Catalog) -> None:
             assistant.watchers.append(_log_turn)
             await asyncio.Event().wait()
         if settings.demo:
-            broker = house.switchboard.link.settings
+            broker = link.settings
             terminal.tell(phrase("terminal.demo", broker=f"{broker.host}:{broker.port}", room=house.area))
         if deaf_because:
             terminal.tell(phrase("terminal.no_microphone"), "yellow")
-        terminal.suggest(wake_phrase, listening)
+        terminal.suggest(voice.wake_phrase if voice else None, listening)
         assistant.watchers.append(terminal.show)
         if not await take_typed_lines(assistant):
             await asyncio.Event().wait()
@@ -89,26 +108,16 @@ async def _live(settings: Settings, catalog: Catalog) -> None:
             job.cancel()
 
 
-async def _start_voice(
-    settings: Settings, assistant: Assistant, start: Callable[[Coroutine[None, None, None]], None]
-) -> tuple[Callable[[], bool], str | None, str | None]:
-    """Returns its health check, its wake phrase, and why it cannot listen yet."""
-    if not settings.audio:
-        return lambda: True, None, None
-    from housecall.frontends.voice import VoiceFrontend
-
-    voice = VoiceFrontend(settings, assistant)
-    assistant.loudspeaker = voice
-    deaf_because = await voice.start()
-    start(voice.run())
-    return voice.is_healthy, voice.wake_phrase, deaf_because
-
-
-async def _load_models(assistant: Assistant) -> None:
-    for user in (assistant.dialogue.chat, assistant.dialogue.caller):
+def _watch_models(settings: Settings, assistant: Assistant, start: Start) -> list[Source]:
+    dialogue, one_load_at_a_time = assistant.dialogue, asyncio.Lock()
+    sources: list[Source] = []
+    for part, table, user in (("chat", settings.chat, dialogue.chat), ("model", settings.model, dialogue.caller)):
         if user:
-            with suppress(ModelFault):  # it is in the log, and each turn tries again
-                await user.warm_up()
+            watch = ModelWatch(part, table, user.warm_up)
+            assistant.watchers.append(watch.note)
+            start(watch.run(one_load_at_a_time))
+            sources.append(watch.faults)
+    return sources
 
 
 async def _report_on_home(serving: asyncio.Event, house: House, assistant: Assistant) -> None:

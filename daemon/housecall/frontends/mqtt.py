@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from dataclasses import dataclass
+from functools import partial
 
 from pydantic import BaseModel, Field, FiniteFloat, StrictBool, ValidationError
 
@@ -12,6 +12,9 @@ from housecall.conversation.assistant import Assistant
 from housecall.conversation.dialogue import LONGEST_TEXT
 from housecall.conversation.turn import Request, Turn
 from housecall.languages.language import Phrase, phrase
+from housecall.rooms.peers import Peers
+from housecall.rooms.topics import Topics
+from housecall.rooms.typed import TypedClaims
 from housecall_devices.link import Incoming, Link
 from housecall_devices.orders import Message
 from housecall_devices.switchboard import Switchboard
@@ -20,24 +23,11 @@ log = logging.getLogger(__name__)
 LARGEST_REQUEST = 64 * 1024
 MOST_WAITING = 2000
 
-
-@dataclass(frozen=True, slots=True)
-class Topics:
-    prefix: str
-    name: str | None
-
-    def shared(self, leaf: str) -> str:
-        return f"{self.prefix}/{leaf}"
-
-    def own(self, leaf: str) -> str:
-        return self.shared(f"rooms/{self.name}/{leaf}" if self.name else leaf)
-
-    def status(self, status: str) -> Message:
-        return Message(self.own("status"), status)
+Id = str | StrictBool | int | FiniteFloat | None
 
 
 class _Identified(BaseModel):
-    id: str | StrictBool | int | FiniteFloat | None = None
+    id: Id = None
 
 
 class _Ask(_Identified):
@@ -47,76 +37,84 @@ class _Ask(_Identified):
 
 
 class MqttFrontend:
-    def __init__(self, topics: Topics, switchboard: Switchboard, assistant: Assistant) -> None:
+    def __init__(self, topics: Topics, peers: Peers, switchboard: Switchboard, assistant: Assistant) -> None:
         self._topics = topics
+        self._peers = peers
+        self._claims = TypedClaims(peers)
         self._switchboard = switchboard
         self._link: Link = switchboard.link
         self._assistant = assistant
-        self._turns: set[asyncio.Task[None]] = set()
-        self._connected = asyncio.Event()
+        self._turns: set[asyncio.Task[Turn]] = set()
+        self._is_stopping = False
         self.serving = asyncio.Event()
 
     async def run(self) -> None:
         self._link.subscribe(self._topics.shared("ask"), self._receive)
-        self._link.on_connect(self._connected.set)
         self._assistant.watchers.append(self._publish_reply)
         self._assistant.activity.watchers.append(self._publish_state)
         try:
             while True:
-                await self._connected.wait()
-                self._connected.clear()
+                await self._peers.must_join.wait()
+                self._peers.must_join.clear()
                 while self._link.connected and not await self._switchboard.ready():
                     log.warning("The broker is slow to send what it retains")
                 self._publish_state(self._assistant.activity.now)
-                if self._link.publish(self._topics.status("online"), retain=True):
+                if await self._peers.join():
                     self.serving.set()
         finally:
+            self._is_stopping = True
+            await asyncio.sleep(0)  # a task that is cancelled before it has begun would give no reply
             for turn in self._turns:
                 turn.cancel()
-            await asyncio.gather(*self._turns, return_exceptions=True)  # each still gets its reply
+            await asyncio.gather(*self._turns, return_exceptions=True)
             self._assistant.activity.watchers.remove(self._publish_state)
             self._publish_state("idle")
-            if self._link.publish(self._topics.status("offline"), retain=True):  # a clean goodbye discards the will
-                await self._link.flush(1)
+            await self._peers.leave()
 
     def _receive(self, incoming: Incoming) -> None:
-        if incoming.retained or not incoming.payload:  # an empty one clears a retained one
+        payload, offer = incoming.payload, partial(self._claims.offer, incoming.payload)
+        if incoming.retained or not payload:  # an empty one clears a retained one
             return
-        if len(incoming.payload) > LARGEST_REQUEST:
-            self._refuse(b"", phrase("turn.too_long", limit=LONGEST_TEXT), f"it is over {LARGEST_REQUEST} bytes")
-        elif len(self._turns) >= MOST_WAITING:
-            self._refuse(incoming.payload, phrase("turn.busy"), f"{MOST_WAITING} are waiting already")
-        else:
-            try:
-                request = _parse(incoming.payload)
-            except ValueError:
-                self._refuse(
-                    incoming.payload, phrase("turn.bad_request"), "it is neither UTF-8 text nor a JSON request"
-                )
-            else:
-                self._turns.add(turn := asyncio.create_task(self._answer(request)))
-                turn.add_done_callback(self._turns.discard)
-
-    async def _answer(self, request: Request) -> None:
-        await self.serving.wait()
-        await self._assistant.answer(request)
-
-    def _refuse(self, payload: bytes, reason: Phrase, why: str) -> None:
-        log.warning("A request on %s was refused: %s", self._topics.shared("ask"), why)
+        if len(payload) > LARGEST_REQUEST:
+            too_long = phrase("turn.too_long", limit=LONGEST_TEXT)
+            offer(None, None, partial(self._refuse, None, too_long, f"it is over {LARGEST_REQUEST} bytes"))
+            return
         try:
-            request_id = _Identified.model_validate_json(payload).id
-        except ValidationError:
-            request_id = None
+            request = _parse(payload)
+        except ValueError:
+            why = "it is neither UTF-8 text nor a JSON request"
+            offer(None, None, partial(self._refuse, _id_in(payload), phrase("turn.bad_request"), why))
+        else:
+            offer(request.area, request.conversation, partial(self._serve, request))
+
+    def _serve(self, request: Request) -> None:
+        if self._is_stopping:
+            self._refuse(request.id, phrase("turn.cut_short"), "the daemon is stopping")
+        elif len(self._turns) >= MOST_WAITING:
+            self._refuse(request.id, phrase("turn.busy"), f"{MOST_WAITING} are waiting already")
+        else:
+            self._turns.add(turn := asyncio.create_task(self._assistant.answer(request)))
+            turn.add_done_callback(self._turns.discard)
+
+    def _refuse(self, request_id: Id, reason: Phrase, why: str) -> None:
+        log.warning("A request on %s was refused: %s", self._topics.shared("ask"), why)
         with self._assistant.activity.doing("thinking"):
             self._publish_reply(Turn(Request("", id=request_id), self._assistant.language.say(reason)))
 
     def _publish_reply(self, turn: Turn) -> None:
-        reply = {"id": turn.request.id, "text": turn.reply} | turn.as_json()
+        reply = {"id": turn.request.id, "text": turn.reply, "name": self._topics.name} | turn.as_json()
         del reply["reply"]
         self._link.publish(Message(self._topics.shared("reply"), json.dumps(reply, ensure_ascii=False)))
 
     def _publish_state(self, doing: Doing) -> None:
         self._link.publish(Message(self._topics.own("state"), doing), retain=True)
+
+
+def _id_in(payload: bytes) -> Id:
+    try:
+        return _Identified.model_validate_json(payload).id
+    except ValidationError:
+        return None
 
 
 def _parse(payload: bytes) -> Request:

@@ -14,7 +14,7 @@ from housecall_devices.orders import Message
 from housecall_devices.settings.broker import BrokerSettings
 
 CONNECT_SECONDS = 4
-_KEEPALIVE_SECONDS = 15
+_KEEPALIVE_SECONDS = 10  # the broker gives up on a frozen daemon after 15 s, before what it missed is too old to run
 _CHUNK_BYTES = 2**18
 _LONGEST_HEADER = 2**16 + 4
 
@@ -28,6 +28,9 @@ class Client(mqtt.Client):
     @property
     def is_oversized(self) -> bool:
         return self._in_packet["remaining_length"] > limits.MESSAGE_BYTES
+
+    def ping(self) -> None:
+        self._send_pingreq()
 
     def _sock_recv(self, bufsize: int) -> bytes:
         if self.is_oversized:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 import struct
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ _PACKETS_AT_A_TIME = 100
 # A broker answers a subscription after all that came before it, and even if its ACL forbids the topic.
 _ROUND_TRIP_FILTER = "housecall/round-trip"
 _ASK_AGAIN_SECONDS = 1
+# In ticks of a second. Ticks stand still while this process does, so its own pauses are not blamed on the broker.
+_PING_EVERY, _MOST_SILENT = 3, 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,7 @@ class Connection:
         self._on_message = on_message
         self._round_trips: dict[int | None, asyncio.Future[None]] = {}
         self._subscribing: dict[int | None, Sequence[str]] = {}
+        self._arrived: deque[Incoming] = deque()
         self.accepted: asyncio.Future[None] = self._loop.create_future()
         self.ended: asyncio.Future[tuple[Problem, str]] = self._loop.create_future()
         client.on_connect = self._connected
@@ -50,7 +54,7 @@ class Connection:
         client.on_subscribe = self._subscribed
         client.on_socket_close = lambda *_: self._end("unreachable", "the connection was lost")
         self._loop.add_reader(self._descriptor, self._read)
-        self._tick()
+        self._tick(1, 0, 0)
 
     @property
     def is_open(self) -> bool:
@@ -101,11 +105,15 @@ class Connection:
             self._loop.remove_writer(self._descriptor)
             self.ended.set_result((problem, why))
 
-    def _tick(self) -> None:
+    def _tick(self, count: int, bytes_before: int, silent: int) -> None:
+        silent = silent + 1 if self.bytes_read == bytes_before else 0
+        if silent >= _MOST_SILENT:
+            self.abort("unreachable", "it has stopped answering")
         if not self.ended.done():
-            self._client.loop_misc()
-            self._finish_writing()
-            self._loop.call_later(1, self._tick)
+            if count % _PING_EVERY == 0:
+                self._client.ping()
+                self._finish_writing()
+            self._loop.call_later(1, self._tick, count + 1, self.bytes_read, silent)
 
     def _read(self) -> None:
         for _ in range(_PACKETS_AT_A_TIME):
@@ -115,6 +123,8 @@ class Connection:
                 self._client.loop_read()
             except (ValueError, KeyError, struct.error):
                 self.abort("unreachable", "what answers there does not speak MQTT")
+            while self._arrived:  # outside paho's callback, in which nothing can be written at once
+                self._on_message(self._arrived.popleft())
             if self._client.drained:
                 break
         else:
@@ -143,7 +153,7 @@ class Connection:
         if self._client.is_oversized:
             log.warning("Ignored a message of over %d bytes on %r", limits.MESSAGE_BYTES, message.topic)
         else:
-            self._on_message(Incoming(message.topic, bytes(message.payload), bool(message.retain)))
+            self._arrived.append(Incoming(message.topic, bytes(message.payload), bool(message.retain)))
 
     def _subscribed(self, _client: Any, _data: Any, mid: int, reasons: list[ReasonCode], _properties: Any) -> None:
         if (answered := self._round_trips.pop(mid, None)) and not answered.done():

@@ -21,6 +21,7 @@ Handler = Callable[[Incoming], None]
 
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.1, 2.0
 _STEADY_SECONDS = 5
+LAST_LOOK_SECONDS = 0.01  # if it was this process that stood still, the answer lies unread
 _QUEUE_LENGTH = 1000  # mosquitto's default. It silently drops the retained messages that do not fit
 _FILTERS_AT_A_TIME = 250
 _TOO_MANY = "%s holds over %d messages. If devices are missing, raise max_queued_messages in mosquitto.conf."
@@ -35,6 +36,7 @@ class Link:
     def __init__(self, settings: BrokerSettings, client_id: str, will: Message | None = None) -> None:
         self.settings = settings
         self.problem: Problem | None = None
+        self.fault: str | None = None  # the problem in words, with what to do about it
         self._client_id = client_id
         self._will = will
         self._connection: Connection | None = None
@@ -128,6 +130,7 @@ class Link:
         with suppress(TimeoutError):
             async with asyncio.timeout(timeout):
                 return await connection.round_trip()
+        await asyncio.sleep(LAST_LOOK_SECONDS)
         if connection.bytes_read == heard:
             connection.abort("unreachable", "it has stopped answering")
         return connection.is_open
@@ -138,7 +141,8 @@ class Link:
             started = clock()
             problem, why = await self._connect_and_serve()
             if problem != self.problem:
-                log.warning(_ADVICE[problem], f"{self.settings.host}:{self.settings.port}", why)
+                self.fault = _ADVICE[problem] % (f"{self.settings.host}:{self.settings.port}", why)
+                log.warning("%s", self.fault)
             self.problem = problem
             self._attempted.set()
             steady = clock() - started > _STEADY_SECONDS
@@ -159,7 +163,7 @@ class Link:
             return connection.ended.result()
         if self.problem:
             log.info("Connected to the MQTT broker at %s:%d", self.settings.host, self.settings.port)
-        self.problem = None
+        self.problem = self.fault = None
         self._unsent, self._subscriber = dict.fromkeys(self._handlers), None
         self._start_subscribing()
         self._attempted.set()

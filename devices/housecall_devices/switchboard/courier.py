@@ -11,6 +11,7 @@ from housecall_devices.device import State, Trait
 from housecall_devices.driver import Driver, Report
 from housecall_devices.home import Home
 from housecall_devices.link import Link
+from housecall_devices.link.link import LAST_LOOK_SECONDS
 from housecall_devices.orders import Delivery, Message, Order, Outcome, Status
 from housecall_devices.protocols.protocol import explain
 from housecall_devices.switchboard.confirmation import Confirmation
@@ -131,6 +132,8 @@ class Courier:
                     progress.clear()
                     async with asyncio.timeout_at(started + self.wait_seconds * (1 if changing else _SHORT_WAIT)):
                         await progress.wait()
+            if waiting:
+                await asyncio.sleep(LAST_LOOK_SECONDS)
         return True
 
     def _conclude(self, errand: _Errand) -> Outcome:
