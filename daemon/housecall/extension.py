@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar, overload
 
 Body = TypeVar("Body", bound=Callable[..., object])
-MARK = "__housecall__"  # on a decorated function: its phrases, and whether it needs a yes
+MARK = "__housecall__"  # on a decorated function: its phrases, whether it needs a yes, and whether it only reads
 
 
 class Handle(Protocol):
@@ -25,14 +25,19 @@ class Handle(Protocol):
 @overload
 def function(body: Body, /) -> Body: ...
 @overload
-def function(*, phrases: Sequence[str] = (), confirm: bool = False) -> Callable[[Body], Body]: ...
 def function(
-    body: Body | None = None, /, *, phrases: Sequence[str] = (), confirm: bool = False
+    *, phrases: Sequence[str] = (), confirm: bool = False, read_only: bool = False
+) -> Callable[[Body], Body]: ...
+def function(
+    body: Body | None = None, /, *, phrases: Sequence[str] = (), confirm: bool = False, read_only: bool = False
 ) -> Body | Callable[[Body], Body]:
-    """Offer a documented, typed function to the rules and the model. Text that it returns is the reply."""
+    """Offer a documented, typed function to the rules and the model.
+
+    Text that it returns is the reply. A dict or a list is data, from which the model goes on or answers.
+    """
 
     def mark(body: Body) -> Body:
-        setattr(body, MARK, ((phrases,) if isinstance(phrases, str) else tuple(phrases), confirm))
+        setattr(body, MARK, ((phrases,) if isinstance(phrases, str) else tuple(phrases), confirm, read_only))
         return body
 
     return mark(body) if body else mark

@@ -7,6 +7,8 @@ import pytest
 from housecall.conversation import own_calls
 from housecall.errors import HousecallError
 from housecall.functions.own import from_file
+from tests.support.ollama import says
+from tests.support.tools import scripted
 
 CONFIG = Path(__file__).parents[2] / "config"
 CARS = [(CONFIG / "robot-car.toml").read_text(encoding="utf-8"), f"python_functions = ['{CONFIG / 'robot_car.py'}']"]
@@ -111,3 +113,40 @@ async def test_a_function_can_need_a_yes_and_name_its_arguments_in_the_reply(tal
         assert not (await say("give the fish two pinches")).published
         turn = await say("yes")
     assert (turn.reply, [message.payload for message in turn.published]) == ("Sent 2 pinches.", ["2"])
+
+
+BINS = """
+@function(read_only=True)
+def bin_day(home, colour: str):
+    "Find when a bin is collected."
+    if colour == "red":
+        home.publish("bins", "x")
+    return {"colour": colour, "next_collection": "Tuesday"}
+"""
+
+
+async def test_what_a_function_returns_goes_back_to_the_model(with_tools, fake_ollama, python_file):
+    fake_ollama.on_tools = scripted([("bin_day", {"colour": "green"})], [], [("bin_day", {"colour": "red"})])
+    fake_ollama.on_chat = says("On Tuesday.")
+    async with with_tools(more=f"python_functions = ['{python_file(BINS)}']") as say:
+        assert (await say("when do they collect the green bin")).reply == "On Tuesday."
+        assert '"next_collection": "Tuesday"' in fake_ollama.chats[1]["messages"][-1]["content"]
+        turn = await say("when do they collect the red bin")
+    assert "failed" in turn.reply and not turn.published  # it said that it only reads
+
+
+async def test_installed_packages_lend_functions_and_a_broken_one_harms_nothing(talking, tmp_path, monkeypatch, caplog):
+    (tmp_path / "pet_feeder.py").write_text(
+        'from housecall import function\n@function(phrases=["feed the cat"], confirm=True)\n'
+        'def feed_cat(home):\n    "Feed the cat."\n    return {"bowl": "full"}\n'
+        '@function\ndef turn_off_light(home):\n    "Clash."'
+    )
+    (info := tmp_path / "pet_feeder-1.0.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: pet-feeder\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[housecall.functions]\nbroken = no_such_module\npets = pet_feeder\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    async with talking() as say:
+        assert (await say("feed the cat")).expects_answer
+        assert (await say("yes")).reply == "Bowl: full"
+        assert (await say("turn off the light")).published
+    assert "no_such_module" in caplog.text and "turn_off_light is left out" in caplog.text

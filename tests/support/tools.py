@@ -1,5 +1,6 @@
 """Tools for tests of the loop."""
 
+import json
 from contextlib import asynccontextmanager
 
 import pytest
@@ -27,16 +28,29 @@ class Probe(Tool):
         return await self.result(**arguments) if callable(self.result) else self.result
 
 
+def scripted(*steps):
+    """For `FakeOllama.on_tools`: each step's calls in turn, in the way that they were asked for, and then none."""
+    from tests.support.ollama import calls, says
+
+    left = iter(steps)
+
+    def reply(request):
+        step = next(left, [])
+        if request.get("format"):
+            return says(json.dumps({"calls": [{"name": name, "arguments": given} for name, given in step]}))
+        return calls(*step) if step else says("done")
+
+    return reply
+
+
 @pytest.fixture
-def with_tools(talking, fake_ollama, monkeypatch):
+def with_tools(talking, fake_ollama):
     """Like `talking`, with both models on the fake Ollama and these tools in the catalog."""
-    from housecall.app import assembly
 
     @asynccontextmanager
     async def talk(*tools, more="", calling="tools"):
-        catalog_of = assembly.catalog_of
-        monkeypatch.setattr(assembly, "catalog_of", lambda s: {**catalog_of(s), **{tool.name: tool for tool in tools}})
         async with talking(f'model.calling = "{calling}"\nchat.enabled = true\n{more}') as say:
+            say.assistant.dialogue.rules.catalog.update({tool.name: tool for tool in tools})
             yield say
 
     return talk

@@ -14,6 +14,7 @@ from housecall.app.volume import offer_volume
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.chat import Chat
 from housecall.conversation.dialogue import Dialogue
+from housecall.conversation.own_calls import own_tools
 from housecall.conversation.performer import Performer
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
 from housecall.functions import own
@@ -37,16 +38,20 @@ def catalog_of(settings: Settings) -> Catalog:
         except ValueError as error:
             raise settings.fault(f'functions["{declared.name}"]', error) from None
     try:
-        return make_catalog(settings.browser.home_page, settings.browser.sites, functions)
+        catalog = dict(make_catalog(settings.browser.home_page, settings.browser.sites, functions))
     except ValueError as error:
         raise settings.fault("functions", error) from None
+    for function in own.from_packages():
+        if catalog.setdefault(function.name, function) is not function:
+            log.warning("A package's function %s is left out: there is already one of that name", function.name)
+    return catalog
 
 
 @asynccontextmanager
 async def open_assistant(
     settings: Settings, catalog: Catalog, house: House, is_daemon: bool = False
 ) -> AsyncIterator[Assistant]:
-    catalog = dict(catalog)  # features add to it
+    catalog = {**catalog, **own_tools(catalog, house.switchboard.link, settings.language)}  # features add to it
     home, language = house.switchboard.home, load_language(settings.language)
     rules = Rules(home, catalog, language)
     try:
@@ -63,7 +68,9 @@ async def open_assistant(
             caller = ModelCaller(model, home, catalog, language)
         if settings.chat.enabled:
             model = await lifetime.enter_async_context(aclosing(open_model(settings.chat)))
-            chat = Chat(model, language, settings.chat)
+            one, other = ((each.api, each.url, each.name) for each in (settings.model, settings.chat))
+            shared = caller.opening if caller and one == other and settings.chat.api == "ollama" else None
+            chat = await lifetime.enter_async_context(aclosing(Chat(model, language, settings.chat, shared)))
         performer = Performer(Guard(home, catalog, settings.confirm), house.switchboard, language)
         dialogue = Dialogue(rules, settings.rules, routines, LearnedPhrases(store, rules), caller, chat, performer)
         parts = Parts(settings, house, catalog, Assistant(dialogue, language, house.area), is_daemon)

@@ -1,8 +1,18 @@
 """What a sentence and its conversation support, against which a model's calls are held."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from housecall.calls.call import Call
+
+
+class Leave(Enum):
+    """How freely a model may call a tool. Beyond it, a call needs a yes."""
+
+    FREE = auto()
+    AS_SAID = auto()  # with arguments that stand in the user's words
+    ASK = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,3 +24,5 @@ class Evidence:
     values: frozenset[float | str] = frozenset()  # numbers, colours, modes and sites said, as arguments spell them
     directions: frozenset[tuple[str, int]] = frozenset()  # for a function with a step `by`: its name, and 1 or -1
     calls: tuple[Call, ...] = ()  # what the rules made of it, which says how the above pair up
+    tools: Mapping[str, Leave] = field(default_factory=dict)  # those that the words could want; no veto binds them
+    words: str = ""  # what their arguments are held against

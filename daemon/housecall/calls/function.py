@@ -16,12 +16,13 @@ Fields = dict[str, tuple[Any, Any]]  # name: (type, default), as pydantic's crea
 @dataclass(frozen=True, slots=True)
 class Parameter:
     name: str
-    type: str  # JSON Schema's: string, number, integer or boolean
+    type: str  # JSON Schema's: string, number, integer or boolean; or with `shape`, array or object
     description: str
     required: bool
     minimum: float | None = None
     maximum: float | None = None
     choices: tuple[Any, ...] = ()
+    shape: Mapping[str, Any] | None = None  # the JSON Schema of an array or an object
 
     def schema(self) -> dict[str, Any]:
         # Ollama drops `minimum` and `maximum` on the way to the model, so the description repeats them.
@@ -29,10 +30,20 @@ class Parameter:
         spelled = ", ".join(f"{key} {value:g}" for key, value in limits.items())
         description = f"{self.description} ({spelled})".strip() if limits else self.description
         return (
-            {"type": self.type, "description": description}
+            dict(self.shape or {})
+            | {"type": self.type, "description": description}
             | limits
             | ({"enum": [*self.choices]} if self.choices else {})
         )
+
+
+class BadArgument(Refusal):
+    """A refusal that also says what a model would need to mend its call."""
+
+    def __init__(self, argument: str, key: str, /, detail: str = "", **values: object) -> None:
+        super().__init__(key, **values)
+        self.argument = argument
+        self.detail = detail
 
 
 class Function:
@@ -57,7 +68,7 @@ class Function:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         schema = self._arguments.model_json_schema()
-        return {name: _flat_parameter(name, schema) for name in schema["properties"]}
+        return {name: flat_parameter(name, schema) for name in schema["properties"]}
 
     def tool(self) -> dict[str, Any]:
         """The definition that a function-calling model is given."""
@@ -89,14 +100,14 @@ class Function:
     def _refusal(self, name: str, fault: str) -> Refusal:
         parameter = self.parameters.get(name)
         if parameter is None:
-            return Refusal("not_understood")
+            return BadArgument(name, "not_understood", f"The arguments are: {', '.join(self.parameters)}.")
         if fault == "missing":
-            return Refusal("missing_value")
+            return BadArgument(name, "missing_value")
         if parameter.choices:
-            return Refusal("not_a_choice")
+            return BadArgument(name, "not_a_choice", " | ".join(map(str, parameter.choices)))
         if fault.startswith(("greater", "less")) and None not in (parameter.minimum, parameter.maximum):
-            return Refusal("out_of_range", minimum=parameter.minimum, maximum=parameter.maximum)
-        return Refusal("bad_value")
+            return BadArgument(name, "out_of_range", minimum=parameter.minimum, maximum=parameter.maximum)
+        return BadArgument(name, "bad_value", f"Its type is {parameter.type}.")
 
 
 def summary_of(body: Callable[..., object]) -> str:
@@ -119,7 +130,7 @@ def fields_of(body: Callable[..., object], skip: int) -> Fields:
     }
 
 
-def _flat_parameter(name: str, schema: dict[str, Any]) -> Parameter:
+def flat_parameter(name: str, schema: dict[str, Any]) -> Parameter:
     outer = schema["properties"][name]
     inner = next((option for option in outer.get("anyOf", ()) if option.get("type") != "null"), outer)
     if "$ref" in inner:

@@ -7,6 +7,7 @@ from typing import Any
 from housecall.calls.call import Call
 from housecall.calls.function import Function
 from housecall.languages.language import Phrase
+from housecall_devices.orders import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,7 @@ class Result:
     data: str | None = None  # what a model may answer from. It is untrusted.
     sources: tuple[Source, ...] = ()
     failed: bool = False
+    published: tuple[Message, ...] = ()
 
     @property
     def informs(self) -> bool:
@@ -53,4 +55,8 @@ class Tool(Function):
 
     def could_serve(self, text: str) -> bool:
         """Whether a model is offered it for this sentence."""
+        return False
+
+    def is_named_in(self, text: str) -> bool:
+        """Whether the sentence orders this very deed. If not, a model's call to change something needs a yes."""
         return False

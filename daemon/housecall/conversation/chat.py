@@ -1,8 +1,9 @@
 """Talk that no function serves, answered by the chat model one finished sentence at a time."""
 
+import asyncio
 import logging
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from housecall.calls.tool import Finding
 from housecall.conversation.chat_honesty import Honesty, has_invented_number
 from housecall.languages.language import Language, phrase
-from housecall.models.server import Message, Model, Prompt, prime
+from housecall.models.server import Message, Model, ModelFault, Prompt, prime
 from housecall.settings.models import ChatSettings
 from housecall.speaking.sentences import Sentences
 from housecall.understanding.model.results import marked
@@ -32,12 +33,18 @@ class Exchange:
     answered: str
 
 
+Opening = Callable[[], Awaitable[list[Message]]]
+
+
 class Unfounded(Exception):
     """The model's answer cannot be trusted."""
 
 
 class Chat:
-    def __init__(self, model: Model, language: Language, settings: ChatSettings) -> None:
+    def __init__(self, model: Model, language: Language, settings: ChatSettings, shared: Opening | None = None) -> None:
+        """`shared` starts the prompts of the function-calling model, where that is this same model with one cache."""
+        self._shared = shared
+        self._reading: asyncio.Task[None] | None = None
         self._model = model
         self._language = language
         self._max_sentences = settings.max_sentences
@@ -48,23 +55,42 @@ class Chat:
         return dict(self._language.data("models")["chat"])
 
     async def warm_up(self) -> None:
-        await prime(self._model, self._prompt("?", []))
+        await prime(self._model, await self._prompt("?", []))
+
+    def read_again(self, history: list[Exchange]) -> None:
+        """Puts back in the cache a history that another prompt displaced, while nobody is waiting for it."""
+
+        async def read() -> None:
+            with suppress(ModelFault):
+                await prime(self._model, await self._prompt("?", history))
+
+        if self._shared and history:
+            self.stop_reading()
+            self._reading = asyncio.create_task(read())
+
+    def stop_reading(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+
+    async def aclose(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+            await asyncio.wait([self._reading])
 
     async def reply(self, text: str, history: list[Exchange]) -> AsyncGenerator[str]:
         """At least one sentence, or `ModelFault`. What was said is added to `history`, even if it is interrupted."""
         if _size(text) > LONGEST_QUESTION:
             yield self._language.say(phrase("chat.too_long"))
             return
-        async with aclosing(self._kept(text, self._honest(self._prompt(text, history)), history)) as sentences:
+        prompt = await self._prompt(text, history)
+        async with aclosing(self._kept(text, self._honest(prompt), history)) as sentences:
             async for sentence in sentences:
                 yield sentence
 
     def answer(self, text: str, findings: Sequence[Finding], history: list[Exchange]) -> AsyncGenerator[str]:
         """Like `reply`, but from what tools found and nothing else. It may also raise `Unfounded`."""
         data = "\n".join(marked(findings, self._language))
-        asked = self._words["from_data"].format(data=data, said=text)
-        prompt = replace(self._prompt(asked, []), temperature=0)
-        return self._kept(text, self._founded(prompt, f"{data}\n{text}", compares=len(findings) > 1), history)
+        return self._kept(text, self._founded(text, data, compares=len(findings) > 1), history)
 
     async def _kept(self, text: str, sentences: AsyncGenerator[str], history: list[Exchange]) -> AsyncGenerator[str]:
         said: list[str] = []
@@ -99,13 +125,16 @@ class Chat:
         if not said:
             yield self._language.say(failing_that)
 
-    async def _founded(self, prompt: Prompt, known: str, compares: bool) -> AsyncGenerator[str]:
+    async def _founded(self, text: str, data: str, compares: bool) -> AsyncGenerator[str]:
+        prompt = await self._prompt(self._words["from_data"].format(data=data, said=text), [])
         said: set[str] = set()
-        async with aclosing(self._sentences(prompt)) as sentences:
+        async with aclosing(self._sentences(replace(prompt, temperature=0))) as sentences:
             async for sentence in sentences:
+                if not said and self._honesty.is_admission(sentence):
+                    raise Unfounded("it found no answer")
                 if self._honesty.speaks_for_the_house(sentence):
                     raise Unfounded("it spoke of a deed or a device")
-                if has_invented_number(sentence, known, compares):
+                if has_invented_number(sentence, f"{data}\n{text}", compares):
                     raise Unfounded("it gave a number that is not in the data")
                 if sentence in said:
                     return
@@ -128,8 +157,8 @@ class Chat:
             if not (cut_short and any_finished) or rest.endswith((".", "!", "?")):
                 yield rest
 
-    def _prompt(self, text: str, history: list[Exchange]) -> Prompt:
-        messages = [Message("system", self._words["instructions"])]
+    async def _prompt(self, text: str, history: list[Exchange]) -> Prompt:
+        messages = await self._shared() if self._shared else [Message("system", self._words["instructions"])]
         for exchange in history:
             messages += [Message("user", exchange.asked), Message("assistant", exchange.answered)]
         return Prompt([*messages, Message("user", text)], _TOKENS_A_SENTENCE * self._max_sentences, _TEMPERATURE)

@@ -15,6 +15,9 @@ class Honesty:
     def is_only_assent(self, sentence: str) -> bool:
         return any(checks.match("assent", sentence) for checks in self._checks)
 
+    def is_admission(self, sentence: str) -> bool:
+        return any(checks.match("admission", sentence) for checks in self._checks)
+
     def objection(self, sentence: str) -> Phrase | None:
         """What to say in place of this sentence and all that follows it, if it is not to be trusted."""
         for checks in self._checks:

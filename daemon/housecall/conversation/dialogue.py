@@ -1,19 +1,23 @@
 """Decides who takes a sentence: an open question, a routine, the rules, the function-calling model, or chat."""
 
+import asyncio
 import logging
 import time
-from collections.abc import Sequence
-from contextlib import aclosing
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, field, replace
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
+from housecall.calls.tool import Tool
 from housecall.conversation.chat import Chat
 from housecall.conversation.performer import Performer
 from housecall.conversation.scene import Scene
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
 from housecall.conversation.telling import tell_findings
+from housecall.conversation.tool_loop import ToolLoop
 from housecall.errors import HousecallError
+from housecall.functions.own import OwnFunction
 from housecall.languages.language import Phrase, phrase
 from housecall.models.server import ModelFault
 from housecall.settings.functions import RoutineSettings
@@ -37,6 +41,7 @@ class Dialogue:
     chat: Chat | None
     performer: Performer
     readers: list[Reader] = field(default_factory=list)
+    fetch_tools: list[Callable[[], Awaitable[None]]] = field(default_factory=list)  # before tools are looked for
 
     def read(self, text: str, area: str | None, context: Context) -> Reading:
         readings = (reader.read(text, area, context) for reader in self.readers)
@@ -62,14 +67,23 @@ class Dialogue:
         elif time.monotonic() - request.arrived > LONGEST_WAIT_S:
             scene.say(phrase("turn.too_late"))
         else:
-            with scene.turn.timing("rules"):
-                reading = self.read(request.text, scene.area, scene.session.context)
-            scene.turn.explanation += reading.explanation
-            scene.turn.route = "rules"
-            scene.session.context = reading.context
-            await self._route(scene, reading)
-            await tell_findings(scene, self.chat, request.text)
+            await self._take_sentence(scene)
             self.performer.conclude(scene)
+
+    async def _take_sentence(self, scene: Scene) -> None:
+        turn, session, text = scene.turn, scene.session, scene.turn.request.text
+        with turn.timing("rules"):
+            reading = self.read(text, scene.area, session.context)
+        turn.explanation += reading.explanation
+        turn.route = "rules"
+        asked = session.context.asked if scene.before.held and isinstance(reading.meaning, meaning.Answer) else None
+        session.context = reading.context
+        await self._route(scene, reading)
+        await tell_findings(scene, self.chat, asked or text)
+        if scene.left.held:
+            session.context = replace(session.context, asked=asked or text)
+        if self.chat and not scene.left.was_chat and turn.stage_ms.keys() & {"model", "chat"}:
+            self.chat.read_again(session.history)
 
     def routine_faults(self, area: str | None) -> list[tuple[str, Phrase]]:
         """Each routine with a step that would not run in the home as it is now, and why."""
@@ -110,16 +124,13 @@ class Dialogue:
                 await self.performer.act(scene, act.calls, reading.evidence, corrects=act.corrects)
                 if act.corrects:
                     await self._unlearn(scene)
-                if act.remark:
+                if act.remark and not await self._rest_by_tools(scene, reading):
                     scene.say(act.remark)
             case meaning.Ask(question):
                 scene.say(question)
             case _ if learned := self.learned.find(scene.turn.request.text):
                 scene.turn.explanation.append("a learned phrase")
                 _remember(scene, await self.performer.act(scene, learned, reading.evidence))
-            case meaning.Decline(reason):
-                scene.turn.route = "none"
-                scene.say(reason)
             case other:
                 await self._by_model(scene, reading, worth_a_pass=isinstance(other, meaning.Unsure))
 
@@ -129,9 +140,9 @@ class Dialogue:
         if isinstance(reading.meaning, meaning.Act):  # with the rules off, their calls are not what "it" means
             _remember(scene, ())
         try:
-            if worth_a_pass and (calls := await self._model_calls(scene, reading.evidence)):
-                turn.route = "model"
-                _remember(scene, await self.performer.act(scene, calls, reading.evidence))
+            evidence = await self._with_tools(scene, reading)
+            if (worth_a_pass or evidence.tools) and (calls := await self._loop(scene, evidence)) is not None:
+                _remember(scene, calls)
                 scene.left.teaches = self._stands_alone(scene, reading)
             elif self.chat and not isinstance(reading.meaning, meaning.Decline):
                 await self._talk(scene, self.chat)
@@ -142,13 +153,25 @@ class Dialogue:
                 scene.say(miss)
             scene.say(fault.reason)
 
-    async def _model_calls(self, scene: Scene, evidence: Evidence) -> list[Call]:
+    async def _rest_by_tools(self, scene: Scene, reading: Reading) -> bool:
+        """For the second half of "dim the lights and save a note"."""
+        evidence = await self._with_tools(scene, replace(reading, evidence=Evidence(veto="the rest has been done")))
+        with suppress(ModelFault):
+            return bool(evidence.tools) and await self._loop(scene, evidence) is not None
+        return False
+
+    async def _with_tools(self, scene: Scene, reading: Reading) -> Evidence:
         if self.caller is None:
-            return []
-        with scene.turn.timing("model"):
-            calls = await self.caller.calls(scene.turn.request.text, scene.area, evidence)
-        scene.turn.explanation.append(f"model: {[call.as_json() for call in calls] or 'no call'}")
-        return calls
+            return reading.evidence
+        await asyncio.gather(*(fetch() for fetch in self.fetch_tools))
+        return self.caller.wanted.evidence(scene.turn.request.text, reading)
+
+    async def _loop(self, scene: Scene, evidence: Evidence) -> list[Call] | None:
+        if self.caller is None:
+            return None
+        if self.chat:
+            self.chat.stop_reading()
+        return await ToolLoop(self.caller, self.performer).run(scene, evidence)
 
     async def _talk(self, scene: Scene, chat: Chat) -> None:
         with scene.turn.timing("chat"):
@@ -175,6 +198,8 @@ class Dialogue:
         text = scene.turn.request.text.strip()
         if scene.turn.calls or not any(one.guessed for one in scene.left.held):
             return None
+        if any(isinstance(one.function, Tool) and not isinstance(one.function, OwnFunction) for one in scene.left.held):
+            return None  # its arguments, such as a date, may hold only for today
         return (
             text if self.rules.read(text, scene.area, Context()).evidence.devices == reading.evidence.devices else None
         )

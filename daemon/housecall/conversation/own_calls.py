@@ -10,6 +10,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
+from housecall.calls.tool import Asker, Result
+from housecall.functions.catalog import Catalog
+from housecall.functions.described import DescribedTool, result_of
 from housecall.functions.own import OwnFunction
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.link import Link
@@ -22,14 +25,16 @@ _BROKER_ANSWERS_WITHIN_S = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Outcome:
     reply: Phrase | str | None  # None if the broker is at fault
     published: list[Message]
     failed: bool = False
+    data: str | None = None
 
 
 class _Handle:
-    def __init__(self, link: Link, language: str, room: str | None) -> None:
+    def __init__(self, link: Link, language: str, room: str | None, read_only: bool) -> None:
+        self._read_only = read_only
         self.language = language
         self.room = room
         self.published: list[Message] = []
@@ -39,6 +44,8 @@ class _Handle:
         self._loop = asyncio.get_running_loop()
 
     def publish(self, topic: str, payload: str | float | Mapping[str, Any] | list[Any]) -> None:
+        if self._read_only:
+            raise PermissionError("a function that is marked read_only cannot publish")
         text = payload if isinstance(payload, str) else json.dumps(payload, ensure_ascii=False)
         if not asyncio.run_coroutine_threadsafe(self._send(Message(check_topic(topic), text)), self._loop).result():
             self.unsent = True
@@ -54,8 +61,8 @@ class _Handle:
 
 async def run_own(
     function: OwnFunction, arguments: Mapping[str, Any], link: Link, language: str, room: str | None
-) -> Result:
-    handle = _Handle(link, language, room)
+) -> Outcome:
+    handle = _Handle(link, language, room, function.read_only)
     result: Future[object] = Future()
     result.set_running_or_notify_cancel()
 
@@ -73,12 +80,35 @@ async def run_own(
         returned = await asyncio.wait_for(asyncio.wrap_future(result), TIME_LIMIT_S)
     except TimeoutError:
         log.error("%s did not return within %d s, and can publish no more", function.name, TIME_LIMIT_S)
-        return Result(phrase("turn.own_too_slow"), handle.published, failed=True)
+        return Outcome(phrase("turn.own_too_slow"), handle.published, failed=True)
     finally:
         handle.expired = True
     if handle.unsent:
-        return Result(None, handle.published, failed=True)
+        return Outcome(None, handle.published, failed=True)
     if isinstance(returned, BaseException):
-        return Result(phrase("turn.own_failed"), handle.published, failed=True)
+        return Outcome(phrase("turn.own_failed"), handle.published, failed=True)
+    if isinstance(returned, dict | list):
+        found = result_of(returned)
+        return Outcome(found.reply, handle.published, data=found.data)
     told = "" if returned is None else str(returned).strip()
-    return Result(told or phrase("turn.sent" if handle.published else "turn.okay"), handle.published)
+    return Outcome(told or phrase("turn.sent" if handle.published else "turn.okay"), handle.published)
+
+
+class OwnTool(OwnFunction, DescribedTool):
+    """A user's function with the broker that it publishes to, so that it runs and is told as any tool is."""
+
+    def __init__(self, function: OwnFunction, link: Link, language: str) -> None:
+        vars(self).update(vars(function))
+        self._link = link
+        self._language = language
+
+    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
+        was_connected = self._link.connected
+        outcome = await run_own(self, arguments, self._link, self._language, asker.area)
+        why = phrase(f"broker.{self._link.problem or 'unreachable'}")
+        unsent = phrase("broker.fell_silent") if was_connected else phrase("broker.failed", why=why)
+        return Result(outcome.reply or unsent, outcome.data, failed=outcome.failed, published=tuple(outcome.published))
+
+
+def own_tools(catalog: Catalog, link: Link, language: str) -> dict[str, OwnTool]:
+    return {name: OwnTool(each, link, language) for name, each in catalog.items() if isinstance(each, OwnFunction)}

@@ -21,6 +21,7 @@ async def run_tools(scene: Scene, cleared: Sequence[Cleared]) -> None:
             results = await asyncio.gather(*(_result(one, asker) for one in batch))
             for one, result in zip(batch, results, strict=True):
                 scene.troubled |= result.failed
+                scene.turn.published += result.published
                 scene.turn.sources += [source for source in result.sources if source not in scene.turn.sources]
                 scene.findings.append(Finding(one.call, result))
                 if not result.informs:

@@ -1,10 +1,12 @@
-"""Users' own functions, from the settings or from Python files."""
+"""Users' own functions, from the settings, Python files or installed packages."""
 
 import inspect
+import logging
 import re
 import runpy
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,12 +18,14 @@ from housecall.extension import MARK, Handle
 from housecall.settings.functions import ArgumentSettings, FunctionSettings
 from housecall_devices.templates import PayloadTemplate, TemplateFault
 
+log = logging.getLogger(__name__)
+ENTRY_POINTS = "housecall.functions"
 _SLOT = re.compile(r"\{+\s*(.*?)\s*\}+")
 _TYPES = {"number": float, "integer": int, "string": str, "boolean": bool}
 
 
 class OwnFunction(Function):
-    """`body(handle, **arguments)` does the work, and may return the reply."""
+    """`body(handle, **arguments)` does the work, and may return the reply or data."""
 
     def __init__(
         self,
@@ -31,11 +35,13 @@ class OwnFunction(Function):
         fields: Fields,
         body: Callable[..., object],
         needs_yes: bool = False,
+        read_only: bool = False,
     ) -> None:
         super().__init__(name, description)
         self.phrases = tuple(phrases)
         self.body = body
         self.needs_yes = needs_yes
+        self.read_only = read_only
         self._fields = fields
         required = {name for name, parameter in self.parameters.items() if parameter.required}
         for phrase in self.phrases:
@@ -96,7 +102,21 @@ def from_file(path: Path) -> list[OwnFunction]:
     return functions
 
 
-def _marked(path: Path, members: dict[str, Any]) -> Iterator[OwnFunction]:
+def from_packages() -> Iterator[OwnFunction]:
+    """An entry point names a module, or one function. A broken package is no reason to leave the house deaf."""
+    for entry in entry_points(group=ENTRY_POINTS):
+        try:
+            loaded = entry.load()
+            functions = list(_marked(entry.value, vars(loaded) if inspect.ismodule(loaded) else {entry.name: loaded}))
+        except (Exception, SystemExit) as error:
+            log.error("The functions of %s are left out: %s: %s", entry.value, type(error).__name__, error)
+            continue
+        if not functions:
+            log.error("Nothing in %s is marked with @housecall.function", entry.value)
+        yield from functions
+
+
+def _marked(path: Path | str, members: dict[str, Any]) -> Iterator[OwnFunction]:
     for name, body in members.items():
         if inspect.isfunction(body) and hasattr(body, MARK):
             try:
@@ -113,5 +133,5 @@ def _from_python(name: str, body: Callable[..., object]) -> OwnFunction:
         raise ValueError("its first parameter must be the handle, as in `home: Handle`")
     if untyped := [parameter.name for parameter in parameters[1:] if parameter.annotation is parameter.empty]:
         raise ValueError(f"give {untyped[0]} a type: int, float, str, bool or a Literal")
-    phrases, confirm = getattr(body, MARK)
-    return OwnFunction(name, summary_of(body), phrases, fields_of(body, skip=1), body, confirm)
+    phrases, confirm, read_only = getattr(body, MARK)
+    return OwnFunction(name, summary_of(body), phrases, fields_of(body, skip=1), body, confirm, read_only)

@@ -1,13 +1,14 @@
 """Holds a model's call against what was said: its action, target, direction and values."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from housecall.calls.call import Call
-from housecall.calls.evidence import Evidence
+from housecall.calls.evidence import Evidence, Leave
 from housecall.calls.refusal import Refusal
 from housecall.functions.device_function import TARGET_FIELDS, plain
 from housecall.functions.questions import get_state
+from housecall.languages.text import tokens
 from housecall_devices.device import Device
 
 STEP = "by"
@@ -17,6 +18,8 @@ def is_certain(call: Call, devices: Sequence[Device], evidence: Evidence) -> boo
     """True if the words give this call, False if it is only a plausible guess. Otherwise raises `Refusal`."""
     if call.name == get_state.name:
         return True
+    if leave := evidence.tools.get(call.name):
+        return leave is Leave.FREE or (leave is Leave.AS_SAID and is_in_words(call.arguments, evidence))
     # A user's function may be reached by its description alone, where the words ask for nothing else.
     could_be_meant = call.name in evidence.plausible or not (devices or evidence.stated)
     if evidence.veto or not could_be_meant or any(device.id not in evidence.devices for device in devices):
@@ -36,6 +39,18 @@ def was_said(value: object, evidence: Evidence) -> bool:
     if isinstance(value, int | float):
         return any(math.isclose(value, number) for number in numbers_said(evidence))
     return any(plain(str(value)) == plain(word) for word in evidence.values if isinstance(word, str))
+
+
+def is_in_words(value: object, evidence: Evidence) -> bool:
+    """Whether a tool's argument, however nested, holds nothing but what the user said."""
+    if isinstance(value, Mapping):
+        return all(is_in_words(item, evidence) for item in value.values())
+    if isinstance(value, list):
+        return all(is_in_words(item, evidence) for item in value)
+    if value is None or was_said(value, evidence):
+        return True
+    said, given = tokens(evidence.words), tokens(f"{value:.15g}" if isinstance(value, float) else str(value))
+    return bool(given) and any(said[at : at + len(given)] == given for at in range(len(said)))
 
 
 def numbers_said(evidence: Evidence) -> list[float]:

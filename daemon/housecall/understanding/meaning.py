@@ -79,6 +79,7 @@ class Context:
     calls: tuple[Call, ...] = ()  # the latest that were run, asked about or held for a yes
     pending: Pending | None = None
     note: object = None  # a `Reader`'s own, for the very next turn
+    asked: str | None = None  # the sentence whose calls wait for a yes, to be answered from their results
 
 
 @dataclass(frozen=True, slots=True)

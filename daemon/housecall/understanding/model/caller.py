@@ -1,24 +1,34 @@
 """Asks the function-calling model what one sentence calls for. It is given no history, so nothing can leak."""
 
-from contextlib import aclosing
+from collections.abc import Sequence
+from contextlib import aclosing, suppress
 from functools import cached_property
 
 from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
+from housecall.calls.function import BadArgument
+from housecall.calls.refusal import Refusal
+from housecall.calls.tool import Tool
 from housecall.functions.catalog import Catalog
+from housecall.functions.own import OwnFunction
 from housecall.functions.questions import get_state
+from housecall.guard.grounding import was_said
 from housecall.languages.language import Language
-from housecall.models.server import Model, Prompt, ToolCall, prime
+from housecall.models.server import Message, Model, ModelFault, Prompt, ToolCall, prime
 from housecall.understanding.model.offer import Offers
 from housecall.understanding.model.pairing import Pairing
-from housecall.understanding.model.prompts import MOST_CALLS, Prompts
+from housecall.understanding.model.prompts import MOST_CALLS, Prompts, Step
 from housecall.understanding.model.replies import calls_in
 from housecall.understanding.model.tidying import Tidier
+from housecall.understanding.model.wanted import WantedTools
 from housecall_devices.home import Home
+
+_LONGEST_PREAMBLE = 160  # characters of prose, after which a model that has its results is taken to be answering
 
 
 class ModelCaller:
     def __init__(self, model: Model, home: Home, catalog: Catalog, language: Language) -> None:
+        self.wanted = WantedTools(catalog, language)
         self._model = model
         self._catalog = catalog
         self._language = language
@@ -32,28 +42,66 @@ class ModelCaller:
     async def warm_up(self) -> None:
         await prime(self._model, self._prompts.make(await self._model.calling(), "?", [], Evidence()))
 
-    async def calls(self, text: str, area: str | None, evidence: Evidence) -> list[Call]:
-        """Every call in the reply, for the guard to judge. Raises `ModelFault`."""
+    async def opening(self) -> list[Message]:
+        """What every prompt starts with."""
+        return self._prompts.opening(await self._model.calling())
+
+    async def calls(self, text: str, area: str | None, evidence: Evidence, steps: Sequence[Step] = ()) -> list[Call]:
+        """Every call in the reply, for the guard to judge. `steps` are this turn's so far. Raises `ModelFault`."""
         if not (offer := self._offers.for_sentence(text, area, evidence)):
             return []
-        made = await self._ask(self._prompts.make(await self._model.calling(), text, offer, evidence))
+        calling = await self._model.calling()
+
+        async def ask(steps: Sequence[Step]) -> list[Call]:
+            made = await self._ask(self._prompts.make(calling, text, offer, evidence, steps), may_be_done=bool(steps))
+            return self._tidied(made, text, area, evidence)
+
+        calls = await ask(steps)
+        faults = [self._fault(call, evidence) for call in calls]
+        if any(faults):
+            with suppress(ModelFault):
+                again = await ask([*steps, self._prompts.rejection(calls, faults)])
+                mended = (call for call in again if call not in calls and not self._fault(call, evidence))
+                calls = [next(mended, call) if fault else call for call, fault in zip(calls, faults, strict=True)]
+        return [] if self._pairing.is_mixed_up(calls, area, evidence) else calls
+
+    def _tidied(self, made: list[ToolCall], text: str, area: str | None, evidence: Evidence) -> list[Call]:
         if evidence.stated == {get_state.name}:  # a question is answered, whatever the model made of it
-            made = [call for call in made if call.name == get_state.name] or [ToolCall(get_state.name, {})]
+            asked = [call for call in made if call.name == get_state.name or call.name in evidence.tools]
+            made = asked or [ToolCall(get_state.name, {})]
         tidier = Tidier(self._offers, self._prompts.blanks, text, area, evidence)
         calls: list[Call] = []
         for name, arguments in ((call.name, dict(call.arguments)) for call in made):
             if function := self._catalog.get(name):
+                is_wanted = name in evidence.tools or name in evidence.plausible or isinstance(function, OwnFunction)
+                if isinstance(function, Tool) and not is_wanted:
+                    continue
                 tidy = tidier.question if function is get_state else tidier.tidy
                 arguments = tidy(self._offers.of(function, area, evidence), arguments)
             if (call := Call(name, arguments, Origin.MODEL)) not in calls:  # a stutter must not turn a servo twice
                 calls.append(call)
-        return [] if self._pairing.is_mixed_up(calls, area, evidence) else calls[:MOST_CALLS]
+        return calls[:MOST_CALLS]
 
-    async def _ask(self, prompt: Prompt) -> list[ToolCall]:
+    def _fault(self, call: Call, evidence: Evidence) -> str | None:
+        """What a model could mend. A number out of range that the user said is not the model's fault."""
+        if call.name not in self._catalog:
+            return self._language.say(Refusal("unknown_function").reason)
+        try:
+            self._catalog[call.name].validate(call.arguments)
+        except BadArgument as bad:
+            if bad.reason.key != "refusal.out_of_range" or not was_said(call.arguments[bad.argument], evidence):
+                return f"{bad.argument}: {self._language.say(bad.reason)} {bad.detail}".strip()
+        except Refusal as refusal:
+            return self._language.say(refusal.reason)
+        return None
+
+    async def _ask(self, prompt: Prompt, may_be_done: bool) -> list[ToolCall]:
         made: list[ToolCall] = []
         written = ""
         async with aclosing(self._model.stream(prompt)) as pieces:
             async for piece in pieces:
                 made += piece.calls
                 written += piece.text
+                if may_be_done and len(written) > _LONGEST_PREAMBLE and "{" not in written:
+                    break
         return made or calls_in(written)

@@ -10,9 +10,9 @@ from housecall.calls.call import WHOLE_HOME
 from housecall.calls.evidence import Evidence
 from housecall.calls.function import Function, Parameter
 from housecall.calls.refusal import Refusal
-from housecall.calls.tool import Tool
 from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import DeviceFunction, plain
+from housecall.functions.own import OwnFunction
 from housecall.functions.questions import StateQuestion
 from housecall.guard.targets import Targets
 from housecall.languages.language import phrase
@@ -88,12 +88,17 @@ class Offers:
     def _functions(self, text: str, evidence: Evidence) -> list[Function]:
         def rank(function: Function) -> tuple[bool, bool, int]:
             shared = _terms(f"{function.name} {function.description}") & said
-            return function.name not in evidence.stated, function.name not in evidence.plausible, -len(shared)
+            is_likely = function.name in evidence.plausible or function.name in evidence.tools
+            return function.name not in evidence.stated, not is_likely, -len(shared)
+
+        def could_pass(function: Function) -> bool:
+            # The rules know little of what a user's function is for: that is for the model to read in its description.
+            is_likely = function.name in evidence.plausible or isinstance(function, OwnFunction)
+            is_allowed = not evidence.veto or isinstance(function, StateQuestion)
+            return function.name in evidence.tools or (is_likely and is_allowed)
 
         said = _terms(text)
-        # The rules know little of what a user's function is for: that is for the model to read in its description.
-        likely = (f for f in self._catalog.values() if f.name in evidence.plausible or _is_users_own(f))
-        return sorted((f for f in likely if not evidence.veto or isinstance(f, StateQuestion)), key=rank)
+        return sorted(filter(could_pass, self._catalog.values()), key=rank)
 
     def _target(self, function: Function, devices: tuple[Device, ...], here: str | None) -> Target | None:
         if not devices:
@@ -114,10 +119,6 @@ class Offers:
 
 def _works(function: Function, device: Device) -> bool:
     return not isinstance(function, DeviceFunction) or device.kind in function.kinds
-
-
-def _is_users_own(function: Function) -> bool:
-    return not isinstance(function, DeviceFunction | StateQuestion | Tool)
 
 
 def _terms(text: str) -> set[str]:

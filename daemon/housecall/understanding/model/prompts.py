@@ -2,45 +2,98 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.calls.function import Parameter
+from housecall.calls.tool import Finding
 from housecall.functions.device_function import TARGET_FIELDS
 from housecall.guard.grounding import STEP, numbers_said, usual_step
 from housecall.languages.language import Language
-from housecall.models.server import Calling, Message, Prompt
+from housecall.models.server import Calling, Message, Prompt, ToolCall
 from housecall.understanding.model.offer import Offered
+from housecall.understanding.model.results import marked
 
 MOST_CALLS = 8
 _MAX_TOKENS = 300
 
 
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Calls that a model made earlier in this turn, and what came of them."""
+
+    calls: Sequence[Call]
+    findings: Sequence[Finding] = ()
+    errors: Sequence[str] = ()  # one for each call, if they were sent back unrun
+
+
 class Prompts:
     def __init__(self, language: Language) -> None:
-        self._words = language.data("models")["calling"]
+        data = language.data("models")
+        self._language = language
+        self._words = data["calling"]
+        self._chat = data["chat"]
         self.blanks: list[str] = self._words["blanks"]
 
-    def make(self, calling: Calling, text: str, offer: Sequence[Offered], evidence: Evidence) -> Prompt:
+    def opening(self, calling: Calling) -> list[Message]:
+        """It serves for chat too. Ollama caches one prompt, so two that began apart would evict each other."""
+        otherwise = self._words["otherwise"].format(chat=self._chat["instructions"])
+        messages = [Message("system", f"{self._words[f'with_{calling}']}\n{otherwise}")]
+        if calling == "schema":
+            for example in self._words["examples"]:
+                messages += [self._request(example["functions"], example["said"]), _written(example["calls"])]
+            for example in self._chat["examples"]:
+                messages += [Message("user", example["said"]), Message("assistant", example["answer"])]
+        return messages
+
+    def make(
+        self, calling: Calling, text: str, offer: Sequence[Offered], evidence: Evidence, steps: Sequence[Step] = ()
+    ) -> Prompt:
+        opening, so_far = self.opening(calling), self._so_far(calling, steps)
         if calling == "tools":
-            messages = [Message("system", self._words["with_tools"]), Message("user", text)]
-            return Prompt(messages, _MAX_TOKENS, tools=[offered.tool() for offered in offer])
-        messages = [Message("system", self._words["with_schema"])]
-        for example in self._words["examples"]:
-            answer = json.dumps({"calls": example["calls"]}, ensure_ascii=False)
-            messages += [self._request(example["functions"], example["said"]), Message("assistant", answer)]
-        offer = [offered for offered in offer if offered.function.name in evidence.stated] or offer
+            tools = [offered.tool() for offered in offer]
+            return Prompt([*opening, Message("user", text), *so_far], _MAX_TOKENS, tools=tools)
+        if any(offered.function.name in evidence.stated for offered in offer):
+            offer = [one for one in offer if one.function.name in evidence.stated | evidence.tools.keys()]
         usable = [(offered, _usable(offered, evidence)) for offered in offer]
         listed = [_listed(offered, parameters) for offered, parameters in usable]
-        most = 1 if _is_one_call(offer, evidence) else MOST_CALLS
+        most = 1 if _is_one_call(offer, evidence) and not evidence.tools else MOST_CALLS
+        least = int(bool(evidence.stated) and not any(step.findings for step in steps))
         either = {"anyOf": [_call_schema(*each) for each in usable]}
-        calls = {"type": "array", "items": either, "minItems": int(bool(evidence.stated)), "maxItems": most}
+        calls = {"type": "array", "items": either, "minItems": least, "maxItems": most}
         schema = _object({"calls": calls}, ["calls"]) if offer else None
-        return Prompt([*messages, self._request(listed, text)], _MAX_TOKENS, schema=schema)
+        return Prompt([*opening, self._request(listed, text), *so_far], _MAX_TOKENS, schema=schema)
+
+    def rejection(self, calls: Sequence[Call], faults: Sequence[str | None]) -> Step:
+        errors = [self._words["invalid"].format(fault=fault) if fault else self._words["waiting"] for fault in faults]
+        return Step(calls, errors=errors)
+
+    def _so_far(self, calling: Calling, steps: Sequence[Step]) -> list[Message]:
+        findings = [finding for step in steps for finding in step.findings]
+        found = list(zip(findings, marked(findings, self._language), strict=True))
+        messages = []
+        for step in steps:
+            results = step.errors or [
+                next((text for finding, text in found if finding.call == call), self._words["handled"])
+                for call in step.calls
+            ]
+            if calling == "tools":
+                made = tuple(ToolCall(call.name, call.arguments) for call in step.calls)
+                messages.append(Message("assistant", "", made))
+                messages += [Message("tool", text, tool_name=c.name) for c, text in zip(made, results, strict=True)]
+            else:  # a model that lacks tools has no template for their messages
+                told = "\n".join([*results, *([] if step.errors else [self._words["go_on"]])])
+                messages += [_written([call.as_json() for call in step.calls]), Message("user", told)]
+        return messages
 
     def _request(self, functions: Sequence[str], text: str) -> Message:
         return Message("user", self._words["request"].format(functions="\n".join(functions), said=text))
+
+
+def _written(calls: Sequence[Any]) -> Message:
+    return Message("assistant", json.dumps({"calls": calls}, ensure_ascii=False))
 
 
 def _usable(offered: Offered, evidence: Evidence) -> list[Parameter]:
@@ -96,7 +149,10 @@ def _listed(offered: Offered, parameters: Sequence[Parameter]) -> str:
 
 
 def _call_schema(offered: Offered, parameters: Sequence[Parameter]) -> dict[str, Any]:
-    properties = {each.name: {"enum": [*each.choices]} if each.choices else {"type": each.type} for each in parameters}
+    properties = {
+        each.name: {"enum": [*each.choices]} if each.choices else each.shape or {"type": each.type}
+        for each in parameters
+    }
     arguments = _object(properties, [each.name for each in parameters if each.required])
     return _object({"name": {"const": offered.function.name}, "arguments": arguments}, ["name", "arguments"])
 
