@@ -1,0 +1,102 @@
+"""The work of `housecall eval`."""
+
+import random
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, aclosing
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from rich.progress import Progress
+
+from housecall.app.rehearsing import open_rehearsal
+from housecall.errors import HousecallError
+from housecall.models.backends import open_model
+from housecall.models.server import Model, ModelFault
+from housecall.settings.models import ModelSettings
+from housecall.settings.root import Settings
+from housecall.teaching.cases import Case, read_cases
+from housecall.teaching.lessons import Lessons
+from housecall.teaching.printing import progress_bar
+from housecall.teaching.rehearsal import Rehearsal
+from housecall.teaching.scoring import mark, summary
+
+USUAL_SIZE = 40
+_MOST_FAULTS_TOLD = 10
+
+
+async def evaluate(
+    settings: Settings, names: Sequence[str], file: Path | None, size: int | None, seed: int
+) -> list[dict[str, Any]]:
+    """A score for each model, or an `error` for one that failed midway, so that the others' are not lost."""
+    written = _written(file, settings.language) if file else ()
+    async with AsyncExitStack() as lifetime:
+        models: dict[str | None, Model | None] = {}
+        for table in _tables(settings, names):
+            models[table.name] = model = await lifetime.enter_async_context(aclosing(open_model(table)))
+            try:
+                await model.check()
+            except ModelFault as fault:
+                raise HousecallError(f"{table.name} cannot be scored. {fault}") from None
+        rehearsal = await lifetime.enter_async_context(open_rehearsal(settings))
+        progress = lifetime.enter_context(progress_bar())
+        if file:
+            _check_against_home(file, written, rehearsal)
+            picked = random.Random(seed).sample(range(len(written)), min(size or len(written), len(written)))
+            cases = [written[at] for at in sorted(picked)]
+        else:
+            cases = [one.case for one in await Lessons(rehearsal, seed, progress).make("held_out", size or USUAL_SIZE)]
+        entrants = (models or {None: None}).items()
+        return [{"name": name} | await _score(rehearsal, cases, name, model, progress) for name, model in entrants]
+
+
+async def _score(
+    rehearsal: Rehearsal, cases: Sequence[Case], name: str | None, model: Model | None, progress: Progress
+) -> dict[str, Any]:
+    bar = progress.add_task(name or "no model", total=len(cases))
+    marks = []
+    try:
+        if model:
+            await rehearsal.warm_up(model)
+        for case in cases:
+            marks.append(await mark(rehearsal, case, model))
+            progress.advance(bar)
+    except ModelFault as fault:
+        return {"error": str(fault)}
+    totals = summary(marks)
+    if totals["asked"] and totals["unanswered"] == totals["asked"]:
+        return {"error": f"It answered no case. {next(one.fault for one in marks if one.fault)}"}
+    return totals | {"cases": [one.as_json() for one in marks]}
+
+
+def _tables(settings: Settings, names: Sequence[str]) -> list[ModelSettings]:
+    """`[model]`, once for each name."""
+    if not names:
+        return [settings.model] if settings.model.enabled else []
+    tables = {}
+    for name in names:
+        try:
+            table = ModelSettings.model_validate(settings.model.model_dump() | {"name": name})
+        except ValidationError as error:
+            raise HousecallError(f"{name}: {error.errors()[0]['msg'].removeprefix('Value error, ')}.") from None
+        tables[table.name] = table
+    return list(tables.values())
+
+
+def _written(file: Path, language: str) -> Sequence[Case]:
+    read = read_cases(file)
+    if read.language not in (None, language):
+        raise HousecallError(f"{file}: these cases are not in the settings' language. Add --language {read.language}.")
+    return read.cases
+
+
+def _check_against_home(file: Path, cases: Sequence[Case], rehearsal: Rehearsal) -> None:
+    """A case that nothing could get right would only lower every score."""
+    faults = [
+        f"{file}: case {number}: {why}"
+        for number, case in enumerate(cases, 1)
+        if (why := rehearsal.yardstick(case).objection())
+    ]
+    if faults:
+        untold = [f"And {len(faults) - _MOST_FAULTS_TOLD} more."] if faults[_MOST_FAULTS_TOLD:] else []
+        raise HousecallError("\n".join([*faults[:_MOST_FAULTS_TOLD], *untold]))
