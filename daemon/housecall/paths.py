@@ -20,5 +20,9 @@ def phrases_file(daemon_name: str | None) -> Path:
     return state_folder(daemon_name) / "phrases.json"
 
 
+def schedules_file(daemon_name: str | None) -> Path:
+    return state_folder(daemon_name) / "schedules.db"
+
+
 def cache_folder() -> Path:
     return _DIRS.user_cache_path

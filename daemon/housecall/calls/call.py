@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from housecall.calls.when import When
+
 WHOLE_HOME = "all"  # as a call's `room`
+RESTORE = "restore"  # ends a command that was for a while; its arguments are the traits to set
 
 
 class Origin(StrEnum):
@@ -18,10 +21,23 @@ class Origin(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Pinned:
+    """What was settled when a call was put off."""
+
+    devices: Mapping[str, str]  # names by id; with none, the call's own targets count
+    confirmed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Call:
     name: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
     origin: Origin = Origin.RULES
+    start: When | None = None  # None is now
+    end: When | None = None  # when its devices are to be put back, counted from its start
+    pinned: Pinned | None = None
 
     def as_json(self) -> dict[str, Any]:
-        return {"name": self.name, "arguments": dict(self.arguments)}
+        """A call for later must not look like one that ran."""
+        own = {"name": self.name, "arguments": dict(self.arguments)} | ({"until": str(self.end)} if self.end else {})
+        return {"name": "schedule", "arguments": {"when": str(self.start), "call": own}} if self.start else own

@@ -1,9 +1,50 @@
 """`housecall schedules`."""
 
-from housecall.cli.options import with_settings
+import asyncio
+import json
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from housecall.cli.options import JsonFlag, with_settings
+from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.printing import printable
 from housecall.settings.root import Settings
 
 
 @with_settings
-def schedules(settings: Settings) -> None:
+def schedules(
+    settings: Settings,
+    cancel: Annotated[list[int] | None, typer.Option(metavar="ID", help="Cancel this one. May be repeated.")] = None,
+    cancel_all: Annotated[bool, typer.Option("--cancel-all", help="Cancel them all.")] = False,
+    change: Annotated[int | None, typer.Option(metavar="ID", help="Move this one, with --to.")] = None,
+    to: Annotated[str | None, typer.Option(metavar="TIME", help='The new time, as in "7:30 am".')] = None,
+    as_json: JsonFlag = False,
+) -> None:
     """List, change or cancel timers, alarms and commands for later."""
+    if (change is None) != (not (to or "").strip()):
+        raise typer.BadParameter('give both, as in: --change 3 --to "7:30 am"', param_hint="--change and --to")
+    if bool(cancel) + cancel_all + (change is not None) > 1:
+        raise typer.BadParameter("give only one of --cancel, --cancel-all and --change")
+    request = {"cancel": "all" if cancel_all else cancel} if cancel or cancel_all else {"change": change, "to": to}
+    if answer := ask_daemon(settings.name, {"service": "schedules", "request": request}):
+        response = answer["response"]
+    else:
+        response = asyncio.run(_in_this_process(settings, request))
+        if response["schedules"]:
+            print("No daemon is running, so none of these will happen until one is.", file=sys.stderr)
+    if as_json:
+        print(json.dumps(response, ensure_ascii=False))
+        return
+    rows = [f"{one['id']:>4}  {one['text']}" for one in response["schedules"]] or ["Nothing is scheduled."]
+    print("\n".join(map(printable, [response["reply"]] if response["reply"] else rows + response["missed"])))
+
+
+async def _in_this_process(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:
+    from housecall.app.schedules import make_desk
+    from housecall.schedules.service import Service
+
+    desk = make_desk(settings)
+    async with desk.book.opened():
+        return await Service(desk).respond(request)

@@ -14,6 +14,7 @@ from housecall.conversation.turn import Request, SentenceSink, Turn
 from housecall.languages.language import Language, Phrase, phrase
 
 log = logging.getLogger(__name__)
+TROUBLED = "not all of it was done"  # in the explanation of a turn that a program asked for
 
 
 class Assistant:
@@ -65,4 +66,8 @@ class Assistant:
         scene = Scene(turn, session, area, say, before=session.begin(self.sessions.clock(), area))
         with turn.timing("total"):
             await self.dialogue.serve(scene)
+        if turn.request.calls and scene.troubled:
+            turn.explanation.append(TROUBLED)
+        elif (deferrer := self.dialogue.performer.deferrer) and not (turn.request.calls or turn.expects_answer):
+            await deferrer.tell_notices(scene)
         session.end(self.sessions.clock(), scene.left)

@@ -8,10 +8,12 @@ from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
 from housecall.conversation.answers import answer
+from housecall.conversation.deferring import Deferrer
 from housecall.conversation.own_calls import run_own
 from housecall.conversation.reports import proposal, report
 from housecall.conversation.reversal import mistaken, overrides, reversal
 from housecall.conversation.scene import Scene
+from housecall.conversation.session import Reversal
 from housecall.conversation.tool_calls import run_tools
 from housecall.functions.own import OwnFunction
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
@@ -25,40 +27,48 @@ _MOST_REASONS_TOLD = 3
 
 class Performer:
     def __init__(self, guard: Guard, switchboard: Switchboard, language: Language) -> None:
-        self._guard = guard
+        self.guard = guard
         self._switchboard = switchboard
         self._language = language
+        self.deferrer: Deferrer | None = None
 
     async def act(self, scene: Scene, calls: Sequence[Call], evidence: Evidence, corrects: bool = False) -> list[Call]:
         """With `corrects`, the mistake that they replace is reversed first. Returns the calls that the guard let by."""
         back = mistaken(calls, scene.before, scene.session.reversals) if corrects else []
-        verdicts = self._guard.check(calls, scene.area, evidence, after=back)
+        verdicts = self.guard.check(calls, scene.area, evidence, after=back)
         if any(reason.key == "refusal.unknown_level" for reason in _reasons(verdicts)):
             await self._switchboard.refresh(filter(None, map(self._switchboard.home.get, evidence.devices)))
-            verdicts = self._guard.check(calls, scene.area, evidence, after=back)
+            verdicts = self.guard.check(calls, scene.area, evidence, after=back)
+        verdicts = list(map(self._timely, verdicts))
         cleared = [one for one in verdicts if isinstance(one, Cleared)]
+        if corrects and cleared and self.deferrer and scene.before.scheduled:
+            await self.deferrer.take_back(scene, scene.before.scheduled, aloud=False)
+            scene.session.reversals[-1].scheduled = None
         if back and cleared:
-            if rest := [order for order in scene.session.reversals.pop() if order not in back]:
-                scene.session.reversals.append(rest)
-            instead = [order for one in cleared if not one.sensitive for order in one.orders]
+            if rest := [order for order in scene.session.reversals.pop().orders if order not in back]:
+                scene.session.reversals.append(Reversal(rest))
+            instead = [order for one in cleared if not (one.sensitive or one.call.start) for order in one.orders]
             await self._reverse(scene, [order for order in back if not any(overrides(new, order) for new in instead)])
         await self._perform(scene, verdicts)
         return [one.call for one in cleared]
 
     async def confirm(self, scene: Scene) -> list[Call]:
         """Runs exactly what was asked about, on those of the devices that are still there."""
-        await self._perform(scene, list(map(self._guard.check_again, scene.before.held)), confirmed=True)
+        await self._perform(scene, list(map(self.guard.check_again, scene.before.held)), confirmed=True)
         return [one.call for one in scene.before.held]
 
     def objections(self, calls: Sequence[Call], area: str | None) -> list[Phrase]:
-        return [one.reason for one in self._guard.check(calls, area, Evidence()) if isinstance(one, Refused)]
+        return [one.reason for one in self.guard.check(calls, area, Evidence()) if isinstance(one, Refused)]
 
     async def undo(self, scene: Scene) -> None:
         if not scene.session.reversals:
             scene.say(phrase("turn.nothing_to_undo"))
-        elif orders := scene.session.reversals.pop():
-            await self._reverse(scene, orders)
-        else:
+            return
+        last = scene.session.reversals.pop()
+        await self._reverse(scene, last.orders)
+        if last.scheduled and self.deferrer:
+            await self.deferrer.take_back(scene, last.scheduled)
+        elif not last.orders:
             scene.say(phrase("turn.cannot_undo"))
 
     def conclude(self, scene: Scene) -> None:
@@ -67,11 +77,21 @@ class Performer:
         if (only_misses or scene.answers) and not self._switchboard.link.connected:
             scene.say(self._broker_fault())  # the likely reason why a device or its state is not known
         if scene.left.held:
-            scene.say(proposal(scene.left.held))
+            scene.say(proposal(scene.left.held, self.deferrer.plan if self.deferrer else None))
+        if self.deferrer and (change := self.deferrer.book.changes.pop(scene.turn.request.conversation, None)):
+            if not scene.left.deeds:
+                scene.session.reversals.append(Reversal())
+            scene.session.reversals[-1].scheduled = scene.left.scheduled = change
+            scene.session.context = replace(scene.session.context, note=change)
+
+    def _timely(self, verdict: Verdict) -> Verdict:
+        if not (verdict.call.start or verdict.call.end):
+            return verdict
+        return self.deferrer.checked(verdict) if self.deferrer else Refused(verdict.call, phrase("cannot.later"))
 
     async def _reverse(self, scene: Scene, orders: Sequence[Order]) -> None:
         if orders:
-            await self._perform(scene, [self._guard.check_again(replace(_UNDO, orders=tuple(orders)))])
+            await self._perform(scene, [self.guard.check_again(replace(_UNDO, orders=tuple(orders)))])
 
     async def _perform(self, scene: Scene, verdicts: Sequence[Verdict], confirmed: bool = False) -> None:
         """Runs what is cleared, gives the reasons for what is not, and holds what needs a yes."""
@@ -85,13 +105,23 @@ class Performer:
             else:
                 now.append(verdict)
         with scene.turn.timing("devices"):
-            await self._run(scene, now)
+            await (self._run_in_time if any(one.call.start or one.call.end for one in now) else self._run)(scene, now)
         reasons = list(dict.fromkeys(map(self._language.say, _reasons(verdicts))))
         for reason in reasons[:_MOST_REASONS_TOLD]:
             scene.say(reason)
         if untold := reasons[_MOST_REASONS_TOLD:]:
             scene.say(phrase("turn.more_failed", count=len(untold)))
         scene.troubled |= bool(reasons or scene.left.held)
+
+    async def _run_in_time(self, scene: Scene, cleared: Sequence[Cleared]) -> None:
+        """What is for later is stored first: "on now, and off in an hour" must not come to only its first half."""
+        assert self.deferrer
+        at_once = [one for one in cleared if not one.call.start]
+        if (afterwards := await self.deferrer.store(scene, cleared)) is not None:
+            await self._run(scene, at_once)
+            scene.turn.calls += [one.call for one in cleared if one.call.start]
+            for sentence in afterwards:
+                scene.say(sentence)
 
     async def _run(self, scene: Scene, cleared: Sequence[Cleared]) -> None:
         scene.turn.calls += [one.call for one in cleared]
@@ -110,7 +140,7 @@ class Performer:
                     await self._run_without_orders(scene, one)
         deeds = [one for one in cleared if one.function and (one.orders or isinstance(one.function, OwnFunction))]
         if deeds:
-            scene.session.reversals.append(reversal(outcomes, before))
+            scene.session.reversals.append(Reversal(reversal(outcomes, before)))
             scene.left.deeds = tuple(deeds)
 
     async def _apply(self, scene: Scene, cleared: list[Cleared]) -> Sequence[Outcome]:

@@ -1,6 +1,7 @@
 """Replies that tell what happened, made only from what the devices reported."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 
 from housecall.conversation.wording import action, counted, names, names_or_count
 from housecall.guard.guard import Cleared
@@ -40,17 +41,26 @@ def _success(status: Status, orders: list[Order]) -> Phrase:
     return phrase(f"outcome.{status}", actions=_in_turn(actions))
 
 
-def proposal(held: Iterable[Cleared]) -> Phrase:
-    """The question that asks for a yes. Whatever would be unlocked or opened is named."""
-    actions: list[Phrase] = []
-    for cleared in held:
-        if cleared.orders:
-            actions += _actions("do", cleared.orders, by_name=cleared.sensitive)
+def proposal(held: Iterable[Cleared], plan: Callable[[Sequence[Cleared]], object] | None = None) -> Phrase:
+    """The question that asks for a yes. `plan` also tells when they are to be done."""
+    alike = [list(these) for _, these in groupby(held, key=lambda one: (one.call.start, one.call.end))]
+    return phrase("turn.shall_i", actions=_in_turn(list(map(plan or deeds, alike))))
+
+
+def deeds(cleared: Iterable[Cleared]) -> object:
+    """What calls are to do. Whatever would be unlocked or opened is named."""
+    actions: list[object] = []
+    for one in cleared:
+        if one.call.start and one.orders and "by" in one.arguments:  # from a level that is not known yet
+            way = "up" if one.arguments["by"] > 0 else "down"
+            actions.append(phrase(f"entry.{way}", devices=names_or_count(one.devices)))
+        elif orders := [order for order in one.orders if order.change]:
+            actions += _actions("do", orders, by_name=one.sensitive)
         else:
-            values = list(cleared.call.arguments.values())
-            name = cleared.call.name.replace("_", " ")
+            values = list(one.call.arguments.values())
+            name = one.call.name.replace("_", " ")
             actions.append(phrase("do.own_with" if values else "do.own", name=name, values=values))
-    return phrase("turn.shall_i", actions=_in_turn(actions))
+    return _in_turn(actions)
 
 
 def _actions(tense: str, orders: Iterable[Order], by_name: bool) -> list[Phrase]:
@@ -65,6 +75,6 @@ def _actions(tense: str, orders: Iterable[Order], by_name: bool) -> list[Phrase]
     ]
 
 
-def _in_turn(actions: list[Phrase]) -> Phrase:
+def _in_turn(actions: Sequence[object]) -> object:
     first, *rest = actions
     return phrase("turn.also", first=first, rest=_in_turn(rest)) if rest else first

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from housecall.calls.call import Call
-from housecall.conversation.session import Aftermath
+from housecall.conversation.session import Aftermath, Reversal
 from housecall_devices.device import Device, State, Trait, Value
 from housecall_devices.orders import Order, Outcome, Status
 
@@ -33,14 +33,47 @@ def reversal(outcomes: Iterable[Outcome], before: Mapping[str, State]) -> list[O
     return restoring + turns[::-1]
 
 
-def mistaken(instead: Sequence[Call], before: Aftermath, reversals: Sequence[list[Order]]) -> list[Order]:
+def ending(order: Order, before: State) -> list[Order] | None:
+    """For an order that is to hold for a while. What was started stops, and a level goes back. None if it cannot."""
+    device, change = order.device, order.change
+    if isinstance(degrees := change.get(Trait.TURN), int | float):
+        return [Order(device, {Trait.TURN: -degrees})]
+    back = _restore(device, change, before)
+    if change.get(Trait.POWER) is True:
+        is_a_new_level = len(change) > 1 and Trait.POWER in before
+        return back if back and is_a_new_level else [Order(device, {Trait.POWER: False})]
+    if back:
+        return back
+    if stop := _stop(order, before):
+        return [Order(device, stop)]
+    return [] if all(_earlier(device, trait, before) for trait in change) else None
+
+
+def _stop(order: Order, before: State) -> State | None:
+    """For a device that was running already, or whose state is not known."""
+    match next(iter(order.change.items())):
+        case Trait.MODE, mode if mode != "off" and len(order.change) == 1:
+            return {Trait.MODE: "off"}
+        case Trait.MOTION, "open":
+            return {Trait.MOTION: "close"}
+        case Trait.ACTIVITY, "start":
+            choices = order.device.abilities[Trait.ACTIVITY].choices
+            return {Trait.ACTIVITY: "dock" if "dock" in choices or not choices else "stop"}
+        case Trait.LOCKED, False:
+            return {Trait.LOCKED: True}
+        case Trait.POWER, False if Trait.POWER not in before:
+            return {Trait.POWER: True}
+    return None
+
+
+def mistaken(instead: Sequence[Call], before: Aftermath, reversals: Sequence[Reversal]) -> list[Order]:
     """The part of the latest reversal that a correction takes back: that of the calls which it replaces."""
     names = {call.name for call in instead}
     replaced = [one for one in (*before.deeds, *before.held) if one.call.name in names]
     if not replaced and len({one.call.name for one in (*before.deeds, *before.held)}) == 1:
         replaced = list(before.deeds)
     devices = {device.id for one in replaced if one in before.deeds for device in one.devices}
-    return [order for order in reversals[-1] if order.device.id in devices] if devices else []
+    return [order for order in reversals[-1].orders if order.device.id in devices] if devices else []
 
 
 def overrides(new: Order, old: Order) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from housecall.conversation.chat import Exchange
 from housecall.guard.guard import Cleared
+from housecall.schedules.book import Change
 from housecall.understanding.meaning import Context
 from housecall_devices.orders import Order
 
@@ -26,14 +27,23 @@ class Aftermath:
     teaches: str | None = None  # the phrase that such a yes would teach
     learned: str | None = None
     deeds: tuple[Cleared, ...] = ()  # what the latest reversal would take back
+    scheduled: Change | None = None
     was_chat: bool = False
     ended: float = 0  # by `time.monotonic`
 
 
 @dataclass(slots=True)
+class Reversal:
+    """What takes one turn back."""
+
+    orders: list[Order] = field(default_factory=list)
+    scheduled: Change | None = None
+
+
+@dataclass(slots=True)
 class Session:
     context: Context = field(default_factory=Context)
-    reversals: deque[list[Order]] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
+    reversals: deque[Reversal] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
     history: list[Exchange] = field(default_factory=list)
     one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
     _aftermath: Aftermath = field(default_factory=Aftermath)
@@ -46,7 +56,7 @@ class Session:
         if silence > YES_WITHIN_S:
             before.held = ()
         if silence > CONTEXT_LASTS_S or area != self._area:  # "the light" of another room is not "it"
-            self.context, before.deeds, before.learned = Context(), (), None
+            self.context, before.deeds, before.learned, before.scheduled = Context(), (), None, None
         if silence > MEMORY_LASTS_S:
             self.reversals.clear()
             self.history.clear()

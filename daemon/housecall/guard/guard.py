@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from housecall.calls.call import WHOLE_HOME, Call, Origin
+from housecall.calls.call import RESTORE, WHOLE_HOME, Call, Origin, Pinned
 from housecall.calls.evidence import Evidence
 from housecall.calls.function import Function
 from housecall.calls.refusal import Refusal, Unable
@@ -80,7 +80,7 @@ class Guard:
                 verdicts.append(Refused(call, refusal.reason))
                 continue
             verdicts.append(cleared)
-            _plan(planned, cleared.orders)
+            _plan(planned, () if call.start else cleared.orders)
         return verdicts
 
     def check_again(self, cleared: Cleared) -> Verdict:
@@ -93,6 +93,36 @@ class Guard:
             return Refused(cleared.call, refusal.reason)
 
     def _clear(self, call: Call, here: str | None, planned: Mapping[str, State]) -> Cleared:
+        pinned = call.pinned if call.origin is Origin.SCHEDULE else None
+        if pinned is None:
+            return self._clear_afresh(call, here, planned)
+        cleared = (
+            self._clear_pinned(call, pinned, planned) if pinned.devices else self._clear_afresh(call, here, planned)
+        )
+        if cleared.sensitive and not pinned.confirmed:  # nobody is there to ask
+            raise Refusal("never_confirmed")
+        return replace(cleared, sensitive=False)
+
+    def _clear_pinned(self, call: Call, pinned: Pinned, planned: Mapping[str, State]) -> Cleared:
+        function = self._catalog.get(call.name)
+        if call.name != RESTORE and not isinstance(function, DeviceFunction):
+            raise Refusal("unknown_function")
+        arguments = function.validate(call.arguments) if isinstance(function, DeviceFunction) else call.arguments
+
+        def order(device_id: str, name: str) -> Order:
+            if (device := self._home.get(device_id)) is None:
+                raise Unable("gone", device=name)
+            if isinstance(function, DeviceFunction):
+                return _order(function, arguments, self._subject(device, planned))
+            return Order(device, {Trait(key): tuple(v) if isinstance(v, list) else v for key, v in arguments.items()})
+
+        plans = [partial(order, *device) for device in pinned.devices.items()]
+        return self._with_orders(Cleared(call, function, arguments), plans)
+
+    def _subject(self, device: Device, planned: Mapping[str, State]) -> Subject:
+        return Subject(device, {**self._home.believed(device), **planned.get(device.id, {})})
+
+    def _clear_afresh(self, call: Call, here: str | None, planned: Mapping[str, State]) -> Cleared:
         if (function := self._catalog.get(call.name)) is None:
             raise Refusal("unknown_function")
         arguments = function.validate(call.arguments)
@@ -100,11 +130,8 @@ class Guard:
             return Cleared(call, function, arguments, devices=tuple(self._asked_about(arguments, here)))
         if not isinstance(function, DeviceFunction):
             return Cleared(call, function, arguments, sensitive=function.needs_yes)
-        subjects = [
-            Subject(device, {**self._home.believed(device), **planned.get(device.id, {})})
-            for device in self._addressed(function, arguments, here)
-        ]
-        plans = [partial(_order, function, arguments, subject) for subject in subjects]
+        subjects = [self._subject(device, planned) for device in self._addressed(function, arguments, here)]
+        plans = [partial(_order_for_later if call.start else _order, function, arguments, one) for one in subjects]
         return self._with_orders(Cleared(call, function, arguments), plans)
 
     def _with_orders(self, cleared: Cleared, plans: Sequence[Callable[[], Order]]) -> Cleared:
@@ -125,7 +152,7 @@ class Guard:
             orders=tuple(orders),
             # Nobody who dims a room needs to hear that one of its lamps is off.
             excuses=tuple(excuse.reason for excuse in excuses if excuse.reason.key != "refusal.is_off"),
-            sensitive=any(map(self._is_sensitive, orders)),
+            sensitive=any(map(self.is_sensitive, orders)),
         )
 
     def _as_it_is_now(self, order: Order) -> Order:
@@ -156,7 +183,7 @@ class Guard:
             room = WHOLE_HOME  # reading more than was meant does no harm
         return self._targets.find(fits, phrase("kind.such"), name, room, here)
 
-    def _is_sensitive(self, order: Order) -> bool:
+    def is_sensitive(self, order: Order) -> bool:
         reached = (order.device, *filter(None, map(self._home.get, order.device.members)))
         return any(map(self._is_guarded, reached)) and any(
             value not in _HARMLESS.get(trait, ()) for trait, value in order.change.items()
@@ -197,6 +224,16 @@ def _of_kind(kind: str | None) -> Callable[[Device], bool]:
 
 def _order(function: DeviceFunction, arguments: Mapping[str, Any], subject: Subject) -> Order:
     return Order(subject.device, function.change(subject, arguments))
+
+
+def _order_for_later(function: DeviceFunction, arguments: Mapping[str, Any], subject: Subject) -> Order:
+    """That a lamp is off now is no reason not to dim it tonight: the order is then left blank."""
+    try:
+        return _order(function, arguments, subject)
+    except Unable as excuse:
+        if excuse.reason.key in ("refusal.is_off", "refusal.unknown_level"):
+            return Order(subject.device, {})
+        raise
 
 
 def _check_abilities(order: Order) -> None:

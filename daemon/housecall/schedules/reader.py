@@ -1,0 +1,98 @@
+"""Reads sentences about time, ahead of the rules."""
+
+from dataclasses import replace
+
+from housecall.calls.call import Call
+from housecall.languages.language import phrase
+from housecall.schedules.asking import Focus, Question, acting
+from housecall.schedules.book import Change
+from housecall.schedules.clauses import Clauses
+from housecall.schedules.commands import Commands, Read
+from housecall.schedules.desk import Desk
+from housecall.schedules.managing import Managing
+from housecall.schedules.patterns import Sentence
+from housecall.schedules.setting import Settings
+from housecall.understanding.meaning import Act, Answer, Cancel, Context, Decline, Reading, Undo
+
+_NOT_FOLLOWED = {
+    "cannot.timers": "cannot.follow_timers",
+    "cannot.later": "schedule.not_followed",
+    "cannot.clock": "cannot.other_clock",
+}
+
+
+class ScheduleReader:
+    def __init__(self, desk: Desk, read_plainly: Read) -> None:
+        """`read_plainly` knows nothing of time."""
+        self._desk = desk
+        self._patterns = patterns = desk.patterns
+        self._read_plainly = read_plainly
+        self._managing = Managing(desk, patterns)
+        times, clock = desk.times, desk.book.clock
+        clauses, settings = Clauses(patterns, times), Settings(patterns, times, clock)
+        self._commands = Commands(patterns, times, clauses, settings, clock, read_plainly)
+
+    def read(self, text: str, area: str | None, context: Context) -> Reading | None:
+        note, context = context.note, replace(context, note=None)
+        is_of_time = self._patterns.hints("any", text)
+        follows_one = bool(context.calls) and bool(context.calls[-1].start or context.calls[-1].end)
+        if not (is_of_time or follows_one or self._desk.ringer.ringing or isinstance(note, Question | Focus | Change)):
+            return None
+        sentence = self._patterns.sentence(text)
+        if not sentence.words:
+            return None
+        if isinstance(note, Question) and (answer := note.answered(text)):
+            return answer
+        if reading := self._managing.while_ringing(sentence):
+            return reading
+        plain = self._read_plainly(text, area, context)
+        if reading := self._about_the_last(note, plain, sentence) or self._new(sentence, area, context, note, plain):
+            return reading
+        if follows_one and (reading := self._commands.following_up(text, area, context)):
+            return reading
+        return self._not_followed(plain)
+
+    def _about_the_last(self, note: object, plain: Reading, sentence: Sentence) -> Reading | None:
+        if isinstance(note, Question) and plain.meaning in (Answer(yes=False), Undo()):
+            return replace(plain, meaning=Cancel(), context=Context())
+        if (
+            isinstance(note, Change)
+            and isinstance(plain.meaning, Cancel)
+            and self._patterns.whole("takes_back", sentence)
+        ):
+            is_new = not any(note.before.values())
+            if is_new or not self._patterns.whole("cancel_schedule", sentence):
+                return replace(plain, meaning=Undo(), context=Context())
+        return None
+
+    def _new(
+        self, sentence: Sentence, area: str | None, context: Context, note: object, plain: Reading
+    ) -> Reading | None:
+        ids = note.ids if isinstance(note, Focus) else note.before if isinstance(note, Change) else ()
+        focus = [entry for key in ids if (entry := self._desk.book.entries.get(key))]
+        reading, is_plain = self._managing.read(sentence, focus) or (None, False)
+        corrects_the_time = reading and focus and self._patterns.whole("correction", sentence)
+        if isinstance(plain.meaning, Act) and not (
+            is_plain or (corrects_the_time and self._is_surely_a_time(sentence))
+        ):
+            return None  # the home may have a device called Alarm, or a scene called Sunset
+        return reading or self._of_the_clock(sentence) or self._commands.read(sentence, area, context)
+
+    def _is_surely_a_time(self, sentence: Sentence) -> bool:
+        return bool(self._desk.times.mentions(sentence))
+
+    def _of_the_clock(self, sentence: Sentence) -> Reading | None:
+        if self._patterns.whole("get_time", sentence):
+            return acting([Call("get_time")], "the time")
+        if found := self._patterns.whole("get_date", sentence):
+            days = int(self._patterns.key("relative_day", found) or 0)
+            return acting([Call("get_date", {"days_ahead": days} if days else {})], "the date")
+        if self._patterns.whole("get_both", sentence):
+            return acting([Call("get_time"), Call("get_date")], "the time and the date")
+        return None
+
+    def _not_followed(self, plain: Reading) -> Reading | None:
+        """The rules alone would say that there are no timers."""
+        if not isinstance(plain.meaning, Decline) or (key := _NOT_FOLLOWED.get(plain.meaning.reason.key)) is None:
+            return None
+        return replace(plain, meaning=Decline(phrase(key)))

@@ -1,0 +1,101 @@
+"""Reads the setting of a timer, an alarm or a reminder."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from housecall.calls.call import Call
+from housecall.calls.refusal import Refusal
+from housecall.schedules.book import FURTHEST_S
+from housecall.schedules.clock import Clock
+from housecall.schedules.patterns import Found, Patterns, Sentence
+from housecall.schedules.said import Clash, Leaning, Said, Unclear
+from housecall.schedules.times import Mention, Times, together
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    said: Said
+    call: Callable[[Said], Call]  # raises `Unclear` or `Refusal`
+
+
+class Settings:
+    def __init__(self, patterns: Patterns, times: Times, clock: Clock) -> None:
+        self._patterns = patterns
+        self._times = times
+        self._clock = clock
+
+    def read(self, sentence: Sentence) -> Setting | None:
+        if self._patterns.hints("set_reminder", sentence.text) and (reminder := self._read_reminder(sentence)):
+            return reminder
+        for tool in ("set_timer", "set_alarm"):
+            if self._patterns.hints(tool, sentence.text):
+                mentions = self._times.mentions(sentence, bare=True)
+                if tool == "set_timer":  # "for five" gives no time, and in "coffee one" it is no clock
+                    mentions = [Mention(m.kind, m.span, Said()) if m.kind == "number" else m for m in mentions]
+                with suppress(Clash):
+                    if found := self._rest(tool, sentence, mentions):
+                        return self._of_bell(tool, found, together(mentions))
+        return None
+
+    def _of_bell(self, tool: str, found: Found, said: Said) -> Setting | None:
+        name = found.quote("name")
+        if said == Said() and self._patterns.whole("bare_noun", found.sentence):  # it asks for nothing
+            return None
+        if tool == "set_timer":
+            return Setting(said, partial(self._timer, name))
+        leaning: Leaning = "waking" if found["wakes"] else "morning"
+        return Setting(said, partial(self._at_a_time, "set_alarm", {"name": name}, leaning))
+
+    def _read_reminder(self, sentence: Sentence) -> Setting | None:
+        for mentions in self._when_to_remind(self._times.mentions(sentence)):
+            with suppress(Clash):
+                said = together(mentions)
+                if found := self._rest("set_reminder", sentence, mentions):
+                    text = found.quote("text")
+                    if self._patterns.whole("not_a_reminder", self._patterns.sentence(text)) or (
+                        said == Said() and self._patterns.whole("bare_noun", found.sentence)
+                    ):
+                        return None
+                    return Setting(said, partial(self._at_a_time, "set_reminder", {"text": text}, "daytime"))
+        return None
+
+    def _when_to_remind(self, mentions: list[Mention]) -> Iterator[list[Mention]]:
+        """The text may have times of its own: "remind me at five that the party is tomorrow"."""
+        runs: list[list[Mention]] = []
+        for one in mentions:
+            if one.kind in ("lasting", "bare_length", "vague_end") and len(mentions) > 1:
+                continue
+            if runs and runs[-1][-1].span[1] == one.span[0]:
+                runs[-1].append(one)
+            else:
+                runs.append([one])
+        timed = [run for run in runs if any(one.said.has_a_time for one in run)]
+        everything = [one for run in runs for one in run]
+        is_settled = timed and any(one.said.delay or one.said.names_a_day for one in timed[0])
+        if not any(one.said.unclear == "unsupported" for one in everything) and timed and is_settled:
+            yield timed[0]
+        if timed and timed[0] is runs[0] and not any(one.said.repeats or one.said.unclear for one in everything):
+            yield timed[0] if len(timed) > 1 else everything
+        yield everything
+        yield from reversed(timed or runs)
+
+    def _rest(self, tool: str, sentence: Sentence, mentions: list[Mention]) -> Found | None:
+        return self._patterns.whole(tool, self._patterns.sentence(sentence.without(one.span for one in mentions)))
+
+    def _timer(self, name: str, said: Said) -> Call:
+        spans = [span for span in (said.length, said.lasting, said.delay) if span is not None]
+        if len(spans) > 1 or (spans and said.as_a_start().has_a_time and (said.clock or said.sun or said.interval)):
+            raise Refusal("two_times")
+        if not spans and (said.has_a_time or said.until):
+            return self._at_a_time("set_alarm", {"name": name}, "daytime", said.until or said)
+        if not spans:
+            raise Unclear("how_long")
+        if not 0 < spans[0] <= FURTHEST_S:
+            raise Refusal("too_far_off" if spans[0] else "no_time")
+        return Call("set_timer", {"seconds": spans[0]} | ({"name": name} if name else {}))
+
+    def _at_a_time(self, tool: str, words: dict[str, str], leaning: Leaning, said: Said) -> Call:
+        when = said.as_a_start().start(self._clock, leaning)
+        return Call(tool, {"when": str(when)} | {key: value for key, value in words.items() if value})

@@ -1,0 +1,41 @@
+"""The desk's methods as tools."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from housecall.calls.function import Fields, fields_of, summary_of
+from housecall.calls.refusal import Refusal
+from housecall.calls.tool import Asker, Result, Tool
+from housecall.schedules.desk import Desk, Told
+from housecall.schedules.said import Unclear
+
+
+class DeskTool(Tool):
+    def __init__(self, body: Callable[..., Awaitable[Told]], desk: Desk) -> None:
+        super().__init__(body.__name__, summary_of(body))
+        self.read_only = self.name.startswith(("get_", "list_"))
+        self._body = body
+        self._book = desk.book
+        self._language = desk.patterns.language
+        self._patterns = desk.patterns
+
+    def fields(self) -> Fields:
+        return fields_of(self._body, skip=1)
+
+    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
+        try:
+            async with self._book.writing:
+                told = await self._body(asker, **arguments)
+        except Refusal as refusal:
+            return Result(refusal.reason, failed=True)
+        except Unclear as unclear:
+            return Result(unclear.question, failed=True)
+        return Result(self._language.join(list(map(self._language.say, told))))
+
+    def could_serve(self, text: str) -> bool:
+        return self._patterns.hints(self.name, text)
+
+
+def tools_of(desk: Desk) -> list[DeskTool]:
+    bodies = (getattr(desk, name) for name, member in vars(Desk).items() if name[0] != "_" and callable(member))
+    return [DeskTool(body, desk) for body in bodies]

@@ -1,0 +1,126 @@
+"""Words for spans of time, times and what is scheduled."""
+
+import math
+from datetime import date, datetime
+
+from housecall.calls.when import When
+from housecall.languages.language import Language, Phrase, phrase
+from housecall.schedules.clock import Clock
+from housecall.store.schedules import Entry
+
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+_PARTS_OF_DAY = ((5, "small_hours"), (12, "morning"), (13, "midday"), (18, "afternoon"), (24, "evening"))
+_REPEATS = {(0, 1, 2, 3, 4, 5, 6): "daily", (0, 1, 2, 3, 4): "workdays", (5, 6): "weekends"}
+_SECONDS_MATTER_BELOW = 600
+_MOST_NAMED = 2
+
+
+def length(seconds: float) -> Phrase:
+    left = round(seconds)
+    unit, size = next(((unit, size) for unit, size in _UNITS if left >= size), _UNITS[-1])
+    count, left = divmod(left, size)
+    larger = phrase(f"length.{unit}" if count == 1 else f"length.{unit}s", count=count)
+    return phrase("length.both", larger=larger, smaller=length(left)) if left else larger
+
+
+def roughly(seconds: float) -> Phrase:
+    return length(max(math.ceil(seconds), 1) if seconds < _SECONDS_MATTER_BELOW else round(seconds / 60) * 60)
+
+
+def time_of_day(hour: int, minute: int) -> Phrase:
+    half = next(part for end, part in _PARTS_OF_DAY if hour < end)
+    minutes = phrase("when.minute", minute=f"{minute:02}") if minute else phrase("when.on_the_hour")
+    return phrase("when.clock", hour=hour % 12 or 12, minute=minutes, half=phrase(f"when.{half}"))
+
+
+class Wording:
+    def __init__(self, clock: Clock, language: Language) -> None:
+        self._clock = clock
+        self._language = language
+
+    def when(self, when: When) -> Phrase:
+        if when.seconds is not None:
+            return phrase("when.every" if when.again else "when.in", length=length(when.seconds))
+        time = self._sun(when) if when.sun else phrase("when.at", time=time_of_day(*divmod(when.minute, 60)))
+        if when.weekdays:
+            days = [self._name("weekdays", day) for day in when.weekdays]
+            return phrase(
+                "when.on", day=phrase(f"when.{_REPEATS.get(when.weekdays, 'weekly')}", weekdays=days), time=time
+            )
+        due = self._clock.local(self._clock.next(when, self._clock.now()))
+        time = phrase("when.sun_at", sun=time, time=self.time(due)) if when.sun else time
+        return phrase("when.on", day=self.day(due.date()), time=time)
+
+    def instant(self, instant: float) -> Phrase:
+        due = self._clock.local(instant)
+        return phrase("when.on", day=self.day(due.date()), time=phrase("when.at", time=self.time(due)))
+
+    def time(self, moment: datetime) -> Phrase:
+        return time_of_day(moment.hour, moment.minute)
+
+    def day(self, day: date) -> Phrase:
+        ahead = (day - self._clock.local().date()).days
+        return self.dated(
+            f"when.{({0: 'today', 1: 'tomorrow'}).get(ahead, 'weekday' if 0 < ahead < 7 else 'date')}", day
+        )
+
+    def dated(self, key: str, day: date) -> Phrase:
+        weekday, month = self._name("weekdays", day.weekday()), self._name("months", day.month - 1)
+        return phrase(key, weekday=weekday, month=month, day=day.day, year=day.year)
+
+    def lasting(self, what: object, end: When | None) -> object:
+        if end is None:
+            return what
+        if end.seconds is not None:
+            return phrase("when.for", what=what, length=length(end.seconds))
+        time = phrase(f"when.{end.sun}") if end.sun else time_of_day(*divmod(end.minute, 60))
+        return phrase("when.until", what=what, time=time)
+
+    def entry(self, key: str, entry: Entry, when: Phrase | None = None) -> Phrase:
+        """One of the replies that has a form for each kind, with a name and without."""
+        key = key.format(kind=entry.kind) + "_named" * bool(entry.label)
+        span, time = length(entry.when.seconds or 0), self.time(self._clock.local())
+        return phrase(key, label=entry.label, length=span, when=when or self._when_of(entry), time=time)
+
+    def name(self, entry: Entry) -> Phrase:
+        return self.entry("entry.the_{kind}", entry)
+
+    def cancelled(self, entries: list[Entry]) -> Phrase:
+        if len(entries) <= _MOST_NAMED:
+            return phrase("schedule.cancelled", entries=list(map(self.name, entries)))
+        kind, *others = {entry.kind for entry in entries}
+        return phrase(
+            "schedule.cancelled_many", count=len(entries), kinds=phrase("entry.things" if others else f"entry.{kind}s")
+        )
+
+    def past(self, entry: Entry) -> Phrase:
+        """For a notice, which may be told on another day."""
+        due = self._clock.local(entry.due)
+        when = phrase(
+            "when.on", day=self.dated("when.weekday", due.date()), time=phrase("when.at", time=self.time(due))
+        )
+        return self.entry("entry.the_{kind}", entry, when)
+
+    def standing(self, entry: Entry) -> Phrase:
+        if entry.kind != "timer":
+            return self.entry("entry.{kind}_stands", entry)
+        left = entry.due - self._clock.now() if entry.paused_with is None else entry.paused_with
+        key = "entry.timer_stands" if entry.paused_with is None else "entry.paused_stands"
+        return phrase(key, entry=self.name(entry), left=roughly(left))
+
+    def _when_of(self, entry: Entry) -> Phrase:
+        when, left = entry.when, entry.due - self._clock.now()
+        if when.repeats or (when.sun and left > 0):
+            return self.when(when)
+        if when.seconds is None or left > 86400:
+            return self.instant(entry.due)
+        return phrase("when.in", length=length(when.seconds) if 0 <= when.seconds - left < 5 else roughly(left))
+
+    def _sun(self, when: When) -> Phrase:
+        sun = phrase(f"when.{when.sun}")
+        if not when.minute:
+            return phrase("when.at", time=sun)
+        return phrase("when.before" if when.minute < 0 else "when.after", sun=sun, length=length(abs(when.minute) * 60))
+
+    def _name(self, of: str, position: int) -> str:
+        return self._language.replies[f"when.{of}"].split()[position]
