@@ -1,0 +1,1 @@
+"""Look-up in a folder of text, Markdown and PDF files."""

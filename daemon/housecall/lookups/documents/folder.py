@@ -1,0 +1,67 @@
+"""The files of the documents folder, and their passages."""
+
+import asyncio
+import json
+import os
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from housecall.lookups.documents.index import Row
+
+MOST_FILES = 1000
+_MOST_ENTRIES = 20_000  # of any kind, in case the folder is a whole home directory
+_LARGEST_FILE_MB = 50
+_LONGEST_READING_S = 300
+_SUFFIXES = (".txt", ".md", ".markdown", ".pdf")
+
+
+class Skipped(Exception):
+    """Says why a file cannot be read."""
+
+
+def stamps(folder: Path) -> dict[str, str]:
+    """For each file, something that changes whenever reading it again is worthwhile. Blocks, and raises `OSError`."""
+    next(folder.iterdir(), None)  # a folder that is away must not pass for an empty one
+    found: dict[str, str] = {}
+    entries, reads_pdf = 0, find_spec("pypdf") is not None
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for path in (Path(parent, name) for name in sorted(files) if not name.startswith(".")):
+            with suppress(OSError):
+                if path.suffix.lower() in _SUFFIXES and path.is_file():
+                    status, name = path.stat(), os.fsencode(path.relative_to(folder)).decode(errors="replace")
+                    found[name] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {reads_pdf}"
+        entries += len(folders) + len(files)
+        if entries > _MOST_ENTRIES or len(found) > MOST_FILES:
+            raise OSError(f"it holds more than {MOST_FILES:,} documents or {_MOST_ENTRIES:,} files")
+    return found
+
+
+async def read(path: Path, stamp: str) -> list[Row]:
+    """Raises `Skipped`."""
+    if int(stamp.split()[0]) > _LARGEST_FILE_MB << 20:
+        raise Skipped(f"it is larger than {_LARGEST_FILE_MB} MB")
+    command = (sys.executable, "-P", "-m", "housecall.lookups.documents.extraction", path)
+    pipe, nowhere = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL
+    # In its own session, or Ctrl-C would end it first and the file would be taken for a bad one.
+    process = await asyncio.create_subprocess_exec(
+        *command, stdin=nowhere, stdout=pipe, stderr=nowhere, start_new_session=True
+    )
+    try:
+        output, _ = await asyncio.wait_for(process.communicate(), _LONGEST_READING_S)
+    except TimeoutError:
+        raise Skipped(f"reading it took more than {_LONGEST_READING_S} s") from None
+    finally:
+        if process.returncode is None:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
+    if process.returncode and process.returncode < 0:  # not the file's fault, so it is tried again
+        raise InterruptedError(f"reading {path.name} was stopped by signal {-process.returncode}")
+    if process.returncode:
+        raise Skipped("reading it failed, perhaps for lack of memory")
+    if "fault" in (result := json.loads(output)):
+        raise Skipped(result["fault"])
+    return [(page, heading, text, terms) for page, heading, text, terms in result["passages"]]

@@ -1,0 +1,95 @@
+"""`search_documents(query)`."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from housecall.calls.function import Fields
+from housecall.calls.tool import Asker, Result, Source, Tool
+from housecall.languages.language import Language, phrase
+from housecall.lookups.documents.index import Hit
+from housecall.lookups.documents.library import Library
+from housecall.lookups.documents.outlines import query_of
+from housecall.lookups.documents.passages import ROW
+from housecall.lookups.documents.terms import is_code, terms_of
+from housecall.lookups.excerpts import Excerpt, quoted, shortened
+from housecall.lookups.requests import requests_of
+from housecall.lookups.service import LookupFault
+
+PATIENCE_S = 5.0  # with files that are still being read
+_LEAST_SHARE = 0.5  # of a question's terms, for a passage to count as an answer
+
+
+class SearchDocuments(Tool):
+    read_only = True
+
+    def __init__(self, library: Library, language: Language, most_excerpts: int) -> None:
+        super().__init__("search_documents", "Look in the home's manuals and other documents.")
+        self._library = library
+        self._language = language
+        self._most_excerpts = most_excerpts
+
+    def fields(self) -> Fields:
+        return {"query": (Annotated[str, Field(description="The appliance, and what to find out about it")], ...)}
+
+    def could_serve(self, text: str) -> bool:
+        requests = requests_of(self._language.code)
+        return bool(
+            requests.query("documents", text) or (requests.query("trouble", text) and self._library.is_about(text))
+        )
+
+    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
+        is_up_to_date = await self._library.refresh(PATIENCE_S)
+        query = query_of(arguments["query"], self._library.outlines, self._language.code)
+        try:
+            hits = await self._library.find(query)
+        except LookupFault as fault:
+            return Result(fault.reason, failed=True)
+        hits = [hit for hit in hits if query.required <= set(hit.terms.split())]
+        if best := _best(hits, query.terms)[: self._most_excerpts]:
+            return quoted([Excerpt(_from_its_best_line(hit, query.terms), self._source(hit)) for hit in best])
+        if not is_up_to_date:
+            return Result(phrase("documents.reading"), failed=True)
+        if len(query.names) == 1:
+            return Result(phrase("documents.nothing_in", source=self._spoken(query.names[0])))
+        return Result(phrase("documents.nothing"))
+
+    def _source(self, hit: Hit) -> Source:
+        name, location = self._spoken(hit.name), str(self._library.path / hit.name)
+        if hit.page:
+            name = self._language.say(phrase("documents.page", name=name, page=hit.page))
+        return Source(name, f"{location}#page={hit.page}" if hit.page else location)
+
+    def _spoken(self, name: str) -> str:
+        title = " ".join(re.split(r"[\s_-]+", PurePath(name).stem)).strip()
+        is_a_kind = title.lower().endswith(tuple(self._language.data("lookups")["documents"]["kinds"]))
+        return self._language.say(phrase("documents.manual" if is_a_kind else "documents.name", title=title))
+
+
+def _best(hits: list[Hit], asked: set[str]) -> list[Hit]:
+    """Those with the most terms. A code such as E4 is enough by itself, and no other code will do."""
+    codes = set(filter(is_code, asked))
+    shared = [(asked.intersection(hit.terms.split()), hit) for hit in hits]
+    fitting = [(len(terms), hit) for terms, hit in shared if terms & codes or (not codes and _is_enough(terms, asked))]
+    most = max((count for count, _ in fitting), default=0)
+    best = [hit for count, hit in fitting if count == most]
+    # A heading says what a passage is about. An entry in the table of contents only names one.
+    return sorted(best, key=lambda hit: -len(terms_of(hit.heading) & asked))
+
+
+def _is_enough(shared: set[str], asked: set[str]) -> bool:
+    return len(shared) >= len(asked) * _LEAST_SHARE
+
+
+def _from_its_best_line(hit: Hit, asked: set[str]) -> str:
+    """From the start, if the heading says as much. The next code's row is another matter, and is left off."""
+    lines = hit.text.split("\n")
+    wanted = set(filter(is_code, asked)) or asked - terms_of(hit.heading)
+    start = max(range(len(lines)), key=lambda at: len(terms_of(lines[at]) & wanted))
+    ends = (at for at in range(start + 1, len(lines)) if ROW.match(lines[start]) and ROW.match(lines[at]))
+    return " ".join(shortened(line, len(line.encode())) for line in lines[start : next(ends, None)]).replace(
+        "。 ", "。"
+    )

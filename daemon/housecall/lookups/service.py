@@ -1,0 +1,82 @@
+"""Requests to an outside service, bounded in time and size, whose every fault has a reason that can be spoken."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from housecall.languages.language import Phrase, phrase
+
+if TYPE_CHECKING:
+    import httpx
+
+log = logging.getLogger(__name__)
+Reply = TypeVar("Reply", bound=BaseModel)
+_LARGEST_REPLY = 2_000_000
+
+
+class LookupFault(Exception):
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.reason = phrase(key, **values)
+
+
+class Service:
+    def __init__(self, name: str, reasons: Mapping[int, str] | None = None) -> None:
+        """`reasons` names the reply for each status that means something particular to this service."""
+        self.name = name
+        self._reasons = {429: "lookup.too_often", **(reasons or {})}
+        self._client: httpx.AsyncClient | None = None
+        self._opening = asyncio.Lock()
+
+    @property
+    def too_slow(self) -> Phrase:
+        return phrase("lookup.too_slow", name=self.name)
+
+    async def get(self, url: str, query: Mapping[str, str | float], shape: type[Reply]) -> Reply:
+        """Raises `LookupFault`. The caller sets the time limit."""
+        async with self._opening:
+            client = self._client = self._client or await asyncio.to_thread(_new_client)
+        import httpx
+
+        # Neither the URL nor an exception's text is logged or chained: either may hold a key, or what was asked.
+        try:
+            async with client.stream("GET", url, params=query) as response:
+                if response.status_code != 200:
+                    reason = self._reasons.get(response.status_code, "lookup.refused")
+                    raise self._fault(reason, f"status {response.status_code}", status=response.status_code)
+                return shape.model_validate_json(await self._body(response))
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise self._fault("lookup.unreachable", type(error).__name__) from None
+        except ValidationError:
+            raise self._fault("lookup.garbled", "not the JSON that was expected") from None
+
+    async def aclose(self) -> None:
+        if self._client:
+            await self._client.aclose()
+
+    async def _body(self, response: "httpx.Response") -> bytearray:
+        body = bytearray()
+        async for chunk in response.aiter_bytes():
+            body += chunk
+            if len(body) > _LARGEST_REPLY:
+                raise self._fault("lookup.garbled", "the reply is too large")
+        return body
+
+    def _fault(self, key: str, cause: str, **values: object) -> LookupFault:
+        log.warning("A request to %s failed: %s", self.name, cause)
+        return LookupFault(key, name=self.name, **values)
+
+
+def _new_client() -> "httpx.AsyncClient":
+    """Slow enough for a thread: it loads httpx and the certificates."""
+    import httpx
+
+    logging.getLogger("httpx").addFilter(_holds_no_key)  # it logs every URL
+    return httpx.AsyncClient(timeout=None, headers={"User-Agent": "housecall"})
+
+
+def _holds_no_key(record: logging.LogRecord) -> bool:
+    return "appid=" not in record.getMessage()

@@ -1,0 +1,101 @@
+"""`get_weather(place, day)`."""
+
+import asyncio
+import re
+from collections import deque
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from housecall.calls.function import Fields
+from housecall.calls.tool import Asker, Result, Tool
+from housecall.languages.language import Language
+from housecall.languages.text import spelled, tokens
+from housecall.lookups.service import LookupFault
+from housecall.lookups.weather.atlas import Atlas
+from housecall.lookups.weather.cues import SUBJECTS, Clause, Cue, cues_of, has, values
+from housecall.lookups.weather.days import days_said, spans
+from housecall.lookups.weather.forecast import Provider
+from housecall.lookups.weather.places import mark_places
+from housecall.lookups.weather.questions import could_be_a_question
+from housecall.lookups.weather.reader import GET_WEATHER
+from housecall.lookups.weather.report import Report
+from housecall.settings.lookups import WeatherSettings
+from housecall.settings.place import PlaceSettings
+
+_MOST_PLACES_REMEMBERED = 32
+
+
+class GetWeather(Tool):
+    read_only = True
+
+    def __init__(self, provider: Provider, settings: WeatherSettings, home: PlaceSettings, language: Language) -> None:
+        super().__init__(GET_WEATHER, "Get the weather or the forecast for one place and day.")
+        self.time_limit_s = settings.timeout + 1
+        self._provider = provider
+        self._settings = settings
+        self._language = language
+        self._atlas = Atlas(provider, home, language.code)
+        self._places_said: deque[str] = deque(maxlen=_MOST_PLACES_REMEMBERED)
+
+    def fields(self) -> Fields:
+        place = Field(description="The town, as the user said it. Leave it out for home")
+        day = Field(description="now, today, tonight, tomorrow, a weekday, weekend, week or YYYY-MM-DD")
+        return {"place": (Annotated[str | None, place], None), "day": (Annotated[str | None, day], None)}
+
+    def could_serve(self, text: str) -> bool:
+        return cues_of(self._language.code).has_subject(text) and could_be_a_question(self._clauses(text))
+
+    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
+        cues = [cue for clause in self._clauses(asker.text) for cue in clause]
+        asked = values(cues, *SUBJECTS)
+        try:
+            place, day = self._place(arguments["place"], asker.text, cues), self._day(arguments["day"])
+            async with asyncio.timeout(self._settings.timeout):
+                located = await self._atlas.locate(place)
+                forecast = await self._atlas.forecast(located)
+            is_now = day in (None, "now")
+            try:
+                wanted = spans("today" if day is None or is_now else day, forecast.now)
+            except ValueError:
+                raise LookupFault("weather.unknown_day") from None
+            report = Report(located.where, self._settings.units, asked)
+            sentences = report.sentences(forecast, wanted, with_current=is_now or day == "today")
+        except TimeoutError:
+            return Result(self._provider.service.too_slow, failed=True)
+        except LookupFault as fault:
+            return Result(fault.reason, failed=True)
+        reply = self._language.join([self._language.say(sentence) for sentence in sentences])
+        if "wear" in asked or has(cues, "compares", "judges"):
+            return Result(reply, f"{reply} ({self._settings.units.title()})", (self._provider.source,))
+        return Result(reply)
+
+    def _clauses(self, text: str) -> list[Clause]:
+        clauses = cues_of(self._language.code).clauses(text)
+        mark_places(clauses, lambda _: False)
+        return clauses
+
+    def _place(self, place: str | None, text: str, cues: list[Cue]) -> str | None:
+        """A model, which is offered this only where it could serve, may not send out a place that nobody said."""
+        if place is None or self._atlas.is_home(place):
+            return None
+        if all(cue.has("here", "outside") for clause in self._clauses(place) for cue in clause):
+            return None
+        name = spelled(tokens(place))
+        if name not in self._places_said:
+            if not set(tokens(place)) <= set(tokens(text)) and self.could_serve(text):
+                if has(cues, "place"):
+                    raise LookupFault("weather.unsaid_place")
+                return None
+            self._places_said.append(name)
+        return place
+
+    def _day(self, day: str | None) -> str | None:
+        """Models and routines may write it as it is said."""
+        if day is None or re.fullmatch(r"[\d-]+( [a-z]+)?", day):
+            return day
+        for code in dict.fromkeys(("en", self._language.code)):
+            if found := days_said([cue for clause in cues_of(code).clauses(day) for cue in clause]):
+                return found[0]
+        raise LookupFault("weather.unknown_day")

@@ -1,0 +1,184 @@
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from housecall.lookups.documents.extraction import extracted
+from housecall.lookups.documents.index import Index
+from housecall.lookups.documents.passages import passages
+from housecall.lookups.documents.terms import terms_of
+from tests.support.lookups import write_pdf
+
+DISHWASHER = [
+    "Dishwasher SMS46\nContents\nCleaning the filter 2\nError codes 3",
+    "Cleaning the filter\nTwist the filter to the left and lift it out of the\nsump. Rinse it under running water.\n"
+    "Adding salt\nFill the softener with 1 kg of dishwasher salt.",
+    "Error codes\nE1 The door is open. Close it firmly.\nE-04 Water is leaking into the base. Turn off the tap.\n"
+    "E41 The heater has failed.",
+]
+WASHER = """---
+tags: home
+---
+# Washer
+
+## Descaling
+Run the **drum clean** programme with [citric acid](https://shop.example/acid).
+
+## Faults
+| Code | Meaning |
+|---|---|
+| E4 | The load is unbalanced |
+| F21 | The pump is blocked |
+"""
+NOTES = """Wifi password: correct horse
+Bin day: Thursday
+
+The stopcock is under the sink.
+"""
+AIR = """# 清洁滤网
+
+打开前面板，取出滤网，
+用清水冲洗后晾干。
+
+# 故障代码
+
+E1：室内传感器故障。
+E4：制冷剂不足，请联系售后。
+"""
+
+
+@pytest.fixture
+def papers(tmp_path, empty_cache):
+    (folder := tmp_path / "papers").mkdir()
+    return folder
+
+
+def settings(folder, more=""):
+    return f'documents.folder = "{folder}"\n{more}'
+
+
+async def reply(say, text):
+    return (await say(text, None)).reply
+
+
+async def test_questions_find_their_passage(talking, papers):
+    write_pdf(papers / "SMS46.pdf", DISHWASHER)
+    (papers / "washing_machine-manual.md").write_text(WASHER)
+    (papers / "house notes.txt").write_text(NOTES)
+    leak = "E-04 Water is leaking into the base. Turn off the tap. That is from the SMS46 document, page 3."
+    wanted = {
+        "what does error E4 on the dishwasher mean": leak,
+        "my dishwasher shows e four what should i do": leak,
+        "what does E4 mean on the washer": "E4, The load is unbalanced. That is from the washing machine manual.",
+        "what is error f twenty one": "F21, The pump is blocked. That is from the washing machine manual.",
+        "what does the dishwasher manual say about cleaning the filters": (
+            "Twist the filter to the left and lift it out of the sump. "
+            "Rinse it under running water. That is from the SMS46 document, page 2."
+        ),
+        "how do I descale the washing machine?": (
+            "Run the drum clean programme with citric acid. That is from the washing machine manual."
+        ),
+        "what's the wifi password": "Wifi password: correct horse. That is from the house notes.",
+        "look up the stopcock": "The stopcock is under the sink. That is from the house notes.",
+        "what does error E9 on the dishwasher mean": "I found nothing about that in the SMS46 document.",
+        "what does the oven manual say about cleaning": "I found nothing about that in the documents.",
+        'search my documents for "NEAR(a b)" OR x*': "I found nothing about that in the documents.",
+    }
+    async with talking(settings(papers)) as say:
+        assert {text: await reply(say, text) for text in wanted} == wanted
+        for text in ("who invented the dishwasher", "how do I clean a fish", "what is E4", "turn on the dishwasher"):
+            assert (await say(text, None)).calls == []
+        turn = await say("how much salt goes in the dishwasher")
+    assert [source.location for source in turn.sources] == [f"{papers}/SMS46.pdf#page=2"]
+
+
+async def test_in_chinese(talking, papers):
+    (papers / "格力空调说明书.md").write_text(AIR, encoding="utf-8")
+    async with talking(settings(papers, 'language = "zh"')) as say:
+        for text in ("空调显示E4是什么意思", "查一下空调的 e 四 故障", "冷氣說明書上E4怎麼說"):
+            assert (await say(text)).reply.startswith("E4：制冷剂不足，请联系售后。")
+        assert (await say("空调的滤网怎么清洗")).reply.startswith("打开前面板，取出滤网，用清水冲洗后晾干。")
+        assert (await say("空调保修多久")).reply == "格力空调说明书里没有找到相关内容。"
+
+
+async def test_what_the_documents_answer_does_not_go_to_the_web(talking, papers, services):
+    (papers / "notes.txt").write_text(NOTES)
+    async with talking(settings(papers, f'search.url = "{services.url}"')) as say:
+        assert "correct horse" in await reply(say, "look up the wifi password")
+        await say("look up otters")
+    assert services.asked("q") == ["otters"]
+
+
+async def test_the_index_follows_the_folder(talking, papers, monkeypatch):
+    monkeypatch.setattr("housecall.lookups.documents.tool.PATIENCE_S", None)
+    async with talking(settings(papers)) as say:
+        for day in ("Monday", "Friday"):
+            (papers / "notes.txt").write_text(f"Bin day: {day}")
+            assert day in await reply(say, "look up bin day")
+        papers.rename(away := papers.with_name("away"))
+        assert await reply(say, "look up bin day") == "I can't open the documents folder."
+        (away / "notes.txt").unlink()
+        away.rename(papers)
+        assert await reply(say, "look up bin day") == "I found nothing about that in the documents."
+
+
+async def test_a_bad_file_costs_one_log_line(talking, papers, caplog):
+    (papers / "broken.pdf").write_bytes(b"%PDF-1.7\nnot really")
+    with (papers / "huge.txt").open("wb") as huge:
+        huge.truncate(60 << 20)
+    (papers / "notes.txt").write_text(NOTES)
+    for _ in range(2):
+        async with talking(settings(papers)) as say:
+            assert "Thursday" in await reply(say, "when is bin day")
+    assert [record.getMessage() for record in caplog.records if "lookups" in record.name] == [
+        f"{papers}/broken.pdf is left out of the documents: it is damaged, or no PDF.",
+        f"{papers}/huge.txt is left out of the documents: it is larger than 50 MB.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "write", "cause"),
+    [
+        ("a.pdf", lambda path: write_pdf(path, ["Secret"], password="x"), "password"),
+        ("a.pdf", lambda path: write_pdf(path, ["", ""]), "OCR"),
+        ("a.txt", lambda path: path.write_text("滤网", encoding="gbk"), "UTF-8"),
+        ("a.txt", lambda path: path.write_text("filter", encoding="utf-16-le"), "UTF-8"),
+        ("a.md", lambda path: path.write_text("a" * 2_000_001), "split it"),
+    ],
+)
+def test_the_cause_is_named(tmp_path, name, write, cause):
+    write(tmp_path / name)
+    assert cause in extracted(tmp_path / name)["fault"]
+
+
+def test_windows_files_read_the_same(tmp_path):
+    (tmp_path / "a.md").write_text(WASHER)
+    (tmp_path / "B.MD").write_text(WASHER, encoding="utf-8-sig", newline="\r\n")
+    assert extracted(tmp_path / "B.MD") == extracted(tmp_path / "a.md")
+
+
+async def test_a_damaged_index_is_set_aside_and_a_newer_one_left_alone(talking, papers, empty_cache):
+    (papers / "notes.txt").write_text(NOTES)
+    async with talking(settings(papers)):
+        (index,) = empty_cache.glob("documents-v1-*")
+    (newer := index.with_name(index.name.replace("v1", "v2"))).write_text("newer")
+    index.write_text("damaged" * 100)
+    async with talking(settings(papers)) as say:
+        assert "Thursday" in await reply(say, "when is bin day")
+    assert (newer.read_text(), index.with_suffix(".damaged").read_text()) == ("newer", "damaged" * 100)
+
+
+@given(st.text(st.sampled_from("abE4 \n#|*:.-滤网。"), max_size=200), st.booleans())
+def test_splitting_loses_no_letter(text, marks_headings):
+    found = passages("start.\n" + text + "\nend.", 0, marks_headings)
+    kept = "".join(part for one in found for part in (one.heading, *one.lines))
+    body = [line for line in text.splitlines() if not (marks_headings and line.strip().startswith("#"))]
+    assert set(filter(str.isalpha, "".join(body))) <= set(kept)
+
+
+@given(st.text(max_size=40))
+def test_any_text_is_a_valid_query_that_finds_itself(tmp_path_factory, text):
+    with closing(Index(tmp_path_factory.getbasetemp() / "any.sqlite")) as index:
+        index.put("a", "", "", "", [(0, "", "", " ".join(terms := terms_of(text)))])
+        assert not terms or index.find(terms, ["a"])

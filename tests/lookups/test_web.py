@@ -1,0 +1,121 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from housecall.lookups.excerpts import shortened
+from housecall.lookups.reader import SearchReader
+from housecall.understanding.meaning import Context
+from tests.support.ollama import calls, says
+from tests.understanding.homes import talk_in
+
+PAGE = {"url": "https://www.travel.example/peru", "title": "Peru", "content": "Lima is the capital of Peru ..."}
+
+
+def read(text, has_web=True):
+    talk = talk_in(text)
+    reading = SearchReader(talk.rules, talk.code, has_web, None).read(text, talk.area, Context())
+    return reading and reading.meaning
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("Search the web for C++ lambdas.", "C++ lambdas"),
+        ("could you search online for how to turn off the kettle", "how to turn off the kettle"),
+        ("please look up the capital of Peru", "the capital of Peru"),
+        ("look otters up", "otters"),
+        ("find my train times on the internet", "my train times"),
+        ("google the tallest tree", "the tallest tree"),
+        ("what's the news", "what's the news"),
+        ("帮我查一下秘鲁的首都", "秘鲁的首都"),
+        ("上網搜一下 紅燒肉 怎麼做", "红烧肉怎么做"),
+        ("搜索下水道堵了怎么办", "下水道堵了怎么办"),
+        ("今天有什么新闻？", "今天有什么新闻"),
+        ("look up", None),
+        ("look up a bit", None),
+        ("look up my next meeting", None),
+        ("look up my password", None),
+        ("look up whether the street door is locked", None),
+        ("search for the reading lamp", None),
+        ("google turn on the kettle", None),
+        ("who wrote Hamlet", None),
+        ("I'll search the web later", None),
+        ("don't look up the score", None),
+        ("I saw it on the news", None),
+        ("open the news site", None),
+        ("查一下卧室湿度", None),
+        ("查一下客厅灯开着吗", None),
+        ("查一下我的日程", None),
+    ],
+)
+def test_what_goes_to_the_web(text, query):
+    assert [call.arguments["query"] for call in getattr(read(text), "calls", ())] == [query] * bool(query)
+
+
+def test_while_it_is_off_only_a_sentence_that_names_it_hears_so():
+    assert read("search the web for otters", has_web=False).reason.key == "search.off"
+    assert read("what does the oven manual say about cleaning", has_web=False).reason.key == "documents.off"
+    assert [read(text, has_web=False) for text in ("look up otters", "what's the news")] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("found", "reply"),
+    [
+        (
+            {"results": [{"url": None, "content": ""}, PAGE]},
+            "Lima is the capital of Peru. That is from travel.example.",
+        ),
+        ({"results": [PAGE], "answers": ["Lima"]}, "Lima. That is from SearXNG."),
+        ({"answers": [{"answer": "Lima", "url": "https://a.example/"}]}, "Lima. That is from a.example."),
+        (
+            {"infoboxes": [{"id": "https://en.wikipedia.org/wiki/Lima", "content": "A city."}]},
+            "A city. That is from wikipedia.org.",
+        ),
+        ({}, "I found nothing on the web about the capital of Peru."),
+        ({"unresponsive_engines": [["brave", "timeout"]]}, "SearXNG got no answer from its search engines."),
+    ],
+)
+async def test_the_best_passage_is_read_with_its_source(talking, services, found, reply):
+    services.found = found
+    async with talking(f'search.url = "{services.url}/search/"') as say:
+        assert (await say("look up the capital of Peru")).reply == reply
+
+
+async def test_faults_say_their_fix(talking, services):
+    async with talking(f'search.url = "{services.url}"') as say:
+        services.formats.remove("json")
+        assert "add json to search.formats" in (await say("look up otters")).reply
+        services.forced = 429, "Too Many Requests"
+        assert "limiter.toml" in (await say("look up otters")).reply
+    services.flowing.clear()
+    async with talking(f'search = {{ url = "{services.url}", timeout = 0.2 }}') as say:
+        assert (await say("look up otters")).reply == "SearXNG didn't answer in time."
+
+
+async def test_a_query_stays_text(talking, services):
+    async with talking(f'search.url = "{services.url}"') as say:
+        await say("search the web for !!g salt & pepper :fr #1&format=csv")
+    assert services.requests == [
+        ("/search", {"q": "g salt & pepper fr #1&format=csv", "format": "json", "language": "en"})
+    ]
+
+
+async def test_a_model_may_search_and_answers_from_the_passages(talking, services, fake_ollama):
+    services.found = {"results": [PAGE | {"content": "Ana Ruiz won the marathon."}]}
+    fake_ollama.on_tools = calls(("search_web", {"query": "marathon winner"}))
+    fake_ollama.on_chat = says("Ana Ruiz did.")
+    models = "model.enabled = true\nmodel.calling = 'tools'\nchat.enabled = true"
+    async with talking(f'search.url = "{services.url}"\n{models}') as say:
+        turn = await say("who won the marathon")
+    assert services.asked("q") == ["marathon winner"]
+    assert turn.reply.startswith("Ana Ruiz did.")
+    assert "travel.example" in turn.reply
+    assert "[1] travel.example: Ana Ruiz won" in fake_ollama.chats[-1]["messages"][-1]["content"]
+
+
+@given(st.text(), st.integers(30, 300))
+def test_an_excerpt_is_one_short_line(text, longest):
+    said = shortened(text, longest)
+    assert said.isprintable()
+    assert said.endswith((".", "。"))
+    assert len(said.encode()) <= longest + 3
