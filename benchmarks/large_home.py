@@ -13,6 +13,7 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import paho.mqtt.client as mqtt
@@ -26,14 +27,15 @@ from tests.support.switchboard import entity, tasmota_board, zigbee_light, zigbe
 
 ROOMS = ("Kitchen", "Bedroom", "Office", "Hallway", "Bathroom", "Garage", "Porch", "Attic", "Basement", "Study")
 REQUESTS = 100
+HOUSECALL = Path(sys.executable).with_name("housecall")
 
 
-def home(size, definitions):
+def home(size, definitions=(), lamp="Reading Lamp", rooms=ROOMS):
     """Retained messages: half by Home Assistant's discovery, two fifths Zigbee2MQTT's and a tenth Tasmota's."""
-    yield entity("light", "target", "Reading Lamp", schema="json", brightness=True)
+    yield entity("light", "target", lamp, schema="json", brightness=True)
     nodes = []
     for number in range(1, size):
-        slug, name = f"d{number}", f"{ROOMS[number // 10 % len(ROOMS)]} unit {number}"
+        slug, name = f"d{number}", f"{rooms[number // 10 % len(rooms)]} unit {number}"
         if number % 10 < 5:
             platform = ("light", "switch", "cover", "fan", "sensor")[number % 10]
             yield entity(platform, slug, name, avty_t="~/there", val_tpl="{{ value_json.state | default('') }}")
@@ -50,54 +52,84 @@ def home(size, definitions):
 
 class Client:
     def __init__(self, port):
-        self.arrivals = {topic: queue.Queue() for topic in ("housecall/status", "housecall/reply", "target/set")}
+        self.address = f"127.0.0.1:{port}"
+        self.arrivals = {leaf: queue.Queue() for leaf in ("status", "reply", "set")}
         self.mqtt = mqtt.Client(mqtt.CallbackAPIVersion.VERSION2)
         self.mqtt.on_message = self._arrived
         self.mqtt.connect("127.0.0.1", port)
         self.mqtt.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.mqtt.subscribe([(topic, 0) for topic in self.arrivals])
+        topics = ("housecall/status", "housecall/rooms/+/status", "housecall/reply", "target/set")
+        self.mqtt.subscribe([(topic, 0) for topic in topics])
         self.mqtt.loop_start()
 
     def _arrived(self, _client, _data, message):
-        self.arrivals[message.topic].put((time.perf_counter(), message.payload))
+        self.arrivals[message.topic.rpartition("/")[2]].put((time.perf_counter(), message.payload))
         if message.topic == "target/set":
             self.mqtt.publish("target/state", message.payload)
 
+    def ask(self, text):
+        self.mqtt.publish("housecall/ask", text)
+        return json.loads(self.arrivals["reply"].get(timeout=30)[1])
+
     def time_a_request(self, text):
         asked = time.perf_counter()
-        self.mqtt.publish("housecall/ask", text)
-        commanded, _ = self.arrivals["target/set"].get(timeout=30)
-        self.arrivals["housecall/reply"].get(timeout=30)
-        return commanded - asked
+        reply = self.ask(text)
+        if [message["topic"] for message in reply["published"]] != ["target/set"]:
+            raise SystemExit(f"{text!r} did not come to one command: {reply['text']}")
+        return self.arrivals["set"].get(timeout=30)[0] - asked
 
 
-def measure(size, definitions, folder):
+@contextmanager
+def announced(messages, folder):
+    """A client of a broker that retains these messages."""
     with Mosquitto(folder) as broker:
         client = Client(broker.port)
-        for topic, payload in home(size, definitions):
+        for topic, payload in messages:
             text = payload if isinstance(payload, str) else json.dumps(payload)
             sent = client.mqtt.publish(topic, text, qos=1, retain=True)
         sent.wait_for_publish(60)
-        command = [Path(sys.executable).with_name("housecall"), "run", "--broker", broker.address]
-        surroundings = {name: value for name, value in os.environ.items() if not name.startswith("HOUSECALL_")}
-        surroundings |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"), str(folder))
-        started = time.perf_counter()
-        with (
-            (folder / "log").open("w") as log,
-            running([*command, "--no-audio", "--no-model"], env=surroundings, stdout=log, stderr=log) as daemon,
-        ):
-            wait_until(lambda: daemon.poll() is not None or client.arrivals["housecall/status"].qsize(), 60)
-            if daemon.poll() is not None:
-                raise SystemExit(f"the daemon did not start:\n{(folder / 'log').read_text()}")
-            online, status = client.arrivals["housecall/status"].get()
-            if status != b"online":
-                raise SystemExit(f"the daemon's status is {status!r}")
-            times = [client.time_a_request(f"turn {word} the reading lamp") for word in ("on", "off") * (REQUESTS // 2)]
-            memory = psutil.Process(daemon.pid).memory_info().rss / 2**20
+        yield client
         client.mqtt.disconnect()
         client.mqtt.loop_stop()
-    slow = statistics.quantiles(times, n=20)[-1]
-    return online - started, memory, times[0] * 1000, statistics.median(times) * 1000, slow * 1000
+
+
+def surroundings(folder):
+    """The environment, without the settings and stored data of whoever runs this."""
+    others = {name: value for name, value in os.environ.items() if not name.startswith("HOUSECALL_")}
+    return others | dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"), str(folder))
+
+
+@contextmanager
+def online(client, folder, *options, **env):
+    """A daemon that serves, and the seconds that it took to."""
+    command = [HOUSECALL, "run", "--broker", client.address, "--no-audio", "--no-model", *options]
+    started = time.perf_counter()
+    with (
+        tempfile.NamedTemporaryFile("w+") as log,
+        running(command, env=surroundings(folder) | env, stdout=log, stderr=log) as daemon,
+    ):
+        wait_until(lambda: daemon.poll() is not None or client.arrivals["status"].qsize(), 120)
+        if daemon.poll() is not None:
+            raise SystemExit(f"the daemon did not start:\n{Path(log.name).read_text()}")
+        moment, status = client.arrivals["status"].get()
+        if status != b"online":
+            raise SystemExit(f"the daemon's status is {status!r}")
+        yield daemon, moment - started
+
+
+def memory_mib(daemon):
+    return psutil.Process(daemon.pid).memory_info().rss / 2**20
+
+
+def measure(size, definitions, folder):
+    with announced(home(size, definitions), folder) as client, online(client, folder) as (daemon, start_up):
+        times = [client.time_a_request(f"turn {word} the reading lamp") for word in ("on", "off") * (REQUESTS // 2)]
+        memory = memory_mib(daemon)
+    return start_up, memory, times[0] * 1000, statistics.median(times) * 1000, percentile_95(times) * 1000
+
+
+def percentile_95(times):
+    return statistics.quantiles(times, n=20, method="inclusive")[-1]
 
 
 def read_definitions(path):
@@ -116,8 +148,8 @@ def main():
     for size in options.sizes:
         with tempfile.TemporaryDirectory() as folder:
             runs = [measure(size, definitions, Path(folder)) for _ in range(options.runs)]
-        online, memory, first, median, slow = map(statistics.median, zip(*runs, strict=True))
-        print(f"{size:7}  {online:10.2f}  {memory:12.1f}  {first:30.1f}  {median:6.2f}  {slow:15.2f}")
+        start_up, memory, first, median, slow = map(statistics.median, zip(*runs, strict=True))
+        print(f"{size:7}  {start_up:10.2f}  {memory:12.1f}  {first:30.1f}  {median:6.2f}  {slow:15.2f}")
 
 
 if __name__ == "__main__":

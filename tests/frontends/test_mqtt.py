@@ -16,13 +16,13 @@ def daemon(broker, spy, obedient, home_file):
         yield started
 
 
-def test_a_turn_leaves_idle_then_commands_then_replies(daemon, spy):
+def test_a_turn_commands_then_leaves_idle_then_replies(daemon, spy):
     del spy.messages[:]
     reply = ask_over_mqtt(spy, "turn off the light", area="Pantry")
     spy.wait_for("housecall/state", 2)
     assert (reply["text"], reply["route"]) == ("Turned off Pantry light.", "rules")
     seen = [message.topic for message in spy.messages if message.topic not in ("housecall/ask", "home/pantry")]
-    assert seen == ["housecall/state", "home/pantry/set", "housecall/reply", "housecall/state"]
+    assert seen == ["home/pantry/set", "housecall/state", "housecall/reply", "housecall/state"]
     assert spy.payloads("housecall/state") == ["thinking", "idle"]
 
 

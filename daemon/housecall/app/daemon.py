@@ -1,6 +1,7 @@
 """The daemon's life, from start to signal."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -80,6 +81,7 @@ async def _live(settings: Settings, catalog: Catalog) -> None:
             sources.append(lambda: voice.faults)
         await house.switchboard.ready()
         assistant.dialogue.rules.warm_up()
+        gc.freeze()  # or a full collection would go through every device and word in the middle of some turn
         sources.append(
             lambda: {"broker": link.fault, "rooms": peers.fault, "storage": storage_fault(folder) or mute.fault}
         )

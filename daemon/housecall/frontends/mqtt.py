@@ -46,12 +46,13 @@ class MqttFrontend:
         self._assistant = assistant
         self._turns: set[asyncio.Task[Turn]] = set()
         self._is_stopping = False
+        self._shown: Doing = "idle"
         self.serving = asyncio.Event()
 
     async def run(self) -> None:
         self._link.subscribe(self._topics.shared("ask"), self._receive)
         self._assistant.watchers.append(self._publish_reply)
-        self._assistant.activity.watchers.append(self._publish_state)
+        self._assistant.activity.watchers.append(self._note_state)
         try:
             while True:
                 await self._peers.must_join.wait()
@@ -67,7 +68,7 @@ class MqttFrontend:
             for turn in self._turns:
                 turn.cancel()
             await asyncio.gather(*self._turns, return_exceptions=True)
-            self._assistant.activity.watchers.remove(self._publish_state)
+            self._assistant.activity.watchers.remove(self._note_state)
             self._publish_state("idle")
             await self._peers.leave()
 
@@ -80,7 +81,7 @@ class MqttFrontend:
             offer(None, None, partial(self._refuse, None, too_long, f"it is over {LARGEST_REQUEST} bytes"))
             return
         try:
-            request = _parse(payload)
+            request = _parse(payload, incoming.arrived)
         except ValueError:
             why = "it is neither UTF-8 text nor a JSON request"
             offer(None, None, partial(self._refuse, _id_in(payload), phrase("turn.bad_request"), why))
@@ -102,11 +103,23 @@ class MqttFrontend:
             self._publish_reply(Turn(Request("", id=request_id), self._assistant.language.say(reason)))
 
     def _publish_reply(self, turn: Turn) -> None:
+        self._catch_up()
         reply = {"id": turn.request.id, "text": turn.reply, "name": self._topics.name} | turn.as_json()
         del reply["reply"]
         self._link.publish(Message(self._topics.shared("reply"), json.dumps(reply, ensure_ascii=False)))
 
+    def _note_state(self, doing: Doing) -> None:
+        if (self._shown, doing) == ("idle", "thinking"):  # a typed turn, whose command is more urgent
+            asyncio.get_running_loop().call_soon(self._catch_up)
+        else:
+            self._publish_state(doing)
+
+    def _catch_up(self) -> None:
+        if self._shown != self._assistant.activity.now and not self._is_stopping:
+            self._publish_state(self._assistant.activity.now)
+
     def _publish_state(self, doing: Doing) -> None:
+        self._shown = doing
         self._link.publish(Message(self._topics.own("state"), doing), retain=True)
 
 
@@ -117,11 +130,11 @@ def _id_in(payload: bytes) -> Id:
         return None
 
 
-def _parse(payload: bytes) -> Request:
+def _parse(payload: bytes, arrived: float) -> Request:
     text = payload.decode("utf-8-sig").strip()
     if not text.startswith(("{", "[")):
-        return Request(text)
+        return Request(text, arrived=arrived)
     ask = _Ask.model_validate_json(text)
     # The prefix keeps a request on the broker from answering a question that was put to someone in the room.
     conversation = None if ask.conversation in (None, "") else f"mqtt:{ask.conversation}"
-    return Request(ask.text, ask.area, conversation, ask.id)
+    return Request(ask.text, ask.area, conversation, ask.id, arrived)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 import struct
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -35,6 +36,7 @@ class Incoming:
     topic: str
     payload: bytes
     retained: bool
+    arrived: float = 0  # by `time.monotonic`. Behind a backlog, when that began: it may have waited so long
 
 
 class Connection:
@@ -47,6 +49,7 @@ class Connection:
         self._round_trips: dict[int | None, asyncio.Future[None]] = {}
         self._subscribing: dict[int | None, Sequence[str]] = {}
         self._arrived: deque[Incoming] = deque()
+        self._reading_since: float | None = None
         self.accepted: asyncio.Future[None] = self._loop.create_future()
         self.ended: asyncio.Future[tuple[Problem, str]] = self._loop.create_future()
         client.on_connect = self._connected
@@ -116,6 +119,7 @@ class Connection:
             self._loop.call_later(1, self._tick, count + 1, self.bytes_read, silent)
 
     def _read(self) -> None:
+        self._reading_since = self._reading_since or time.monotonic()
         for _ in range(_PACKETS_AT_A_TIME):
             if self.ended.done():
                 return
@@ -126,6 +130,7 @@ class Connection:
             while self._arrived:  # outside paho's callback, in which nothing can be written at once
                 self._on_message(self._arrived.popleft())
             if self._client.drained:
+                self._reading_since = None
                 break
         else:
             self._loop.call_soon(self._read)  # TLS may hold more than the socket shows
@@ -153,7 +158,8 @@ class Connection:
         if self._client.is_oversized:
             log.warning("Ignored a message of over %d bytes on %r", limits.MESSAGE_BYTES, message.topic)
         else:
-            self._arrived.append(Incoming(message.topic, bytes(message.payload), bool(message.retain)))
+            arrived = self._reading_since or time.monotonic()
+            self._arrived.append(Incoming(message.topic, bytes(message.payload), bool(message.retain), arrived))
 
     def _subscribed(self, _client: Any, _data: Any, mid: int, reasons: list[ReasonCode], _properties: Any) -> None:
         if (answered := self._round_trips.pop(mid, None)) and not answered.done():
