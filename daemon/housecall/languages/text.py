@@ -27,6 +27,7 @@ _SPELLINGS = [
         (r"\blite(?=s?\b)", "light"),
         (r"['’]ll\b", " will"),  # or "we'll" would be "well"
         (r"['’]re\b", " are"),
+        (r"\b((?:turn|switch|put)(?: \w+){1,4})['’]s\b(?= (?:off|out|up)\W*$)", r"\1s"),  # "turn the light's off"
         (r"^(the \w+(?: \w+)?)['’]s\b(?= o)", r"\1 is"),  # "the fan's on" is not "the fans on"
         (rf"\b(?!(?:it|that|what|let|there|he|she|who|how)['’])(\w+)['’]s\b(?= (?:{_AFTER_IS})(?!\w))", r"\1 is"),
         (r"['’`]", ""),

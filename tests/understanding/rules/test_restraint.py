@@ -38,6 +38,8 @@ Maria wants the kettle on | they need to open the shades | they want the lights 
 Tom needs to open the shades | you need an espresso | he needs to come clean about it | he will come open the gate
 she wants to try turning off the lights | she likes to sit and open the shades | 他们要关灯 | 他们把灯关了
 lighten up | you need to lighten up | cool it | chill out | turn on the kettle → knock it off | I need to cool down
+we need a brighter lamp | radiators lower the temperature | there's no point turning on the fan | 谢谢你帮我关灯
+I doubt you can dim the lights | add a lamp
 I want to light a candle | get me a rose | I need some lavender | turn down the volume
 start cooking | stop calling | stop hitting | turn on the kettle → I hate this song, turn it off
 """

@@ -13,7 +13,7 @@ from housecall.understanding.rules.interpreter import Interpreter
 from housecall.understanding.rules.sentences.dividing import Division, at_pauses, guesses
 from housecall.understanding.rules.verdict import Scene, Verdict
 from housecall.understanding.rules.words.mishearing import Mender
-from housecall.understanding.rules.words.parts import HEADS, NOMINAL, Part, at, has, implicit
+from housecall.understanding.rules.words.parts import Part, at, has, implicit
 from housecall.understanding.rules.words.senses import settled
 from housecall.understanding.rules.words.tagging import Tagger
 
@@ -44,12 +44,14 @@ class Attempts:
         if verdict := talk_verdict(tagged, self.scene, is_firm):
             return Attempt(verdict, [], [])
         stretches = self.tagger.stretches(text)
+        if len(stretches) > 1 and all(stretch == stretches[0] for stretch in stretches):  # recognisers stutter
+            tagged, stretches = stretches[0], stretches[:1]
         divided = at_pauses(stretches, self._settled)
         by_pauses = self._read(divided) if divided else None
         if by_pauses and isinstance(by_pauses.verdict.meaning, Act):
             return by_pauses
         plain = self._read(Division(tagged))
-        if (plain.is_sure and not _has_loose_joiner(tagged)) or isinstance(plain.verdict.meaning, Cancel):
+        if (plain.is_sure and not self.mender.doubts(tagged)) or isinstance(plain.verdict.meaning, Cancel):
             return plain
         first = by_pauses if by_pauses and (by_pauses.is_sure or by_pauses.verdict.veto) else plain
         others = self._others(first, divided or Division(tagged), stretches)
@@ -57,7 +59,7 @@ class Attempts:
 
     def _others(self, first: Attempt, whole: Division, stretches: list[list[Part]]) -> Iterator[Attempt]:
         """With sound-alikes mended, with names taken apart, and divided where no pause was written."""
-        if mended := self.mender.mended(whole.request):
+        if mended := self.mender.mended(whole.request, self.tagger.parts):
             heard = Division(self.tagger.parts(mended), whole.before, whole.after)
             yield self._read(heard, f"heard as: {' '.join(mended)}")
         if isinstance(first.verdict.meaning, Decline | Unsure) and has(whole.request, "name"):
@@ -91,10 +93,3 @@ def _effect(call: Call) -> tuple[str, dict[str, object]]:
     """What a call does, however it names its devices."""
     given = {name: value for name, value in call.arguments.items() if value is not None}
     return call.name, {name: value for name, value in given.items() if name not in ("device", "room")}
-
-
-def _has_loose_joiner(parts: list[Part]) -> bool:
-    return any(
-        "joiner" in part and not before.any(NOMINAL) and after.any(HEADS)
-        for before, part, after in zip(parts, parts[1:], parts[2:], strict=False)
-    )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from housecall.languages.text import is_han
 from housecall.understanding.rules.home.index import Devices, HomeIndex
 from housecall.understanding.rules.home.things import ENDS_NAMES
 from housecall.understanding.rules.words.parts import HEADS, NOMINAL, PLACES, POINTING, Part, at, beside, implicit
@@ -119,7 +120,7 @@ def _begins_another(mention: Mention, parts: list[Part], position: int, index: H
         return (
             part.any(PLACES | {"name"})
             and bool(mention.places)
-            and ("article" in before or (listed and before.any(PLACES)))
+            and (("article" in before and not is_han(part.text)) or (listed and before.any(PLACES)))
             and not mention.located
         )
     if not part.any(HEADS):

@@ -33,6 +33,7 @@ class HomeIndex:
         self.groups: Devices = union(1 << number for number, device in enumerate(self.devices) if device.members)
         self.names = Lexicon("")  # of devices, rooms and floors
         self.spellings: dict[str, list[str]] = {}  # those names again, as tokens
+        self.proper_names: set[str] = set()  # words of those that are no everyday words, and may stand for a device
         self._numbers = numbers
         self._sets: dict[tuple[str, str], Devices] = defaultdict(int)
         self._rooms_like: dict[str, list[str]] = defaultdict(list)
@@ -182,7 +183,12 @@ class HomeIndex:
             for piece in pieces
             if not piece.any(("room", "place") if is_a_setting else ("thing", "room", "place"))
         )
-        self._own_words[-1].append({singular(word) for piece in own for word in piece.words})
+        self._own_words[-1].append(said := {singular(word) for piece in own for word in piece.words})
+        if len(said) == 1 and not any("modifier" in piece for piece in pieces):
+            self.proper_names.update(word for word in said if len(word) > 3 and word.isascii() and word.isalpha())
+        features.update([] if said else [("name", "plain")])
+        if words and words[-1].isascii() and (len(words[-1]) == 1 or words[-1].isdigit()):
+            self._own_words[-1].append(said - {words[-1]})  # a Diffuser 2 is a diffuser
         if (
             not (things or is_a_setting)
             and words

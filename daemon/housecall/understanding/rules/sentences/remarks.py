@@ -87,9 +87,8 @@ def _is_now(following: list[Part]) -> bool:
 
 def _is_only_a_target(said: list[Part]) -> bool:
     """那个灯啊 and "the one that is in the hall" say what the command is for."""
-    return has(said, "one") or all(
-        part.any(NOMINAL | {"article", "pronoun", "closes", "plural", "here"}) for part in said
-    )
+    pointing = NOMINAL | {"article", "pronoun", "closes", "plural", "here"}
+    return has(said, "one") or all(part.any(pointing) and part.text != "了" for part in said)
 
 
 def _is_an_order(parts: list[Part], leads: bool) -> bool:

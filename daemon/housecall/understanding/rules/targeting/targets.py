@@ -115,8 +115,14 @@ def _described(mention: Mention, scene: Scene) -> Iterator[Devices]:
         beginnings = [text for part in words for text in ("".join(part.words), part.get("modifier")) if text]
         loosely &= union([*values(words, "name"), *(index.having("first", text) for text in beginnings)])
         exactly &= loosely
+    is_main = mention.thing == "light" and [part.get("modifier") for part in words] == ["ceiling"]
+    main = index.having("head", "light") & index.having("name", "plain") & index.being("light") if is_main else 0
+    if not (mention.places or mention.has("all", "home") or exactly & index.being("light") or loosely & scene.here):
+        yield main & scene.here  # in the bedroom, "the big light" is the Bedroom Light
     for senses in _senses(head, mention, scene):
         yield from (senses & exactly, senses & loosely)
+    if mention.places:
+        yield main
     if len(words) == 1 and (named := words[0].get("name")):  # a whole name, with a word for its kind added
         if mention.thing in ("plug", "switch", "scene"):
             yield named

@@ -30,7 +30,7 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
         part.get("thing") == "light" for part in parts
     ):
         parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
-    for rule in (_figure, _pointer, _opening, _complaint, _preposition, _small_word, _connective):
+    for rule in (_figure, _pointer, _opening, _complaint, _preposition, _beside_an_amount, _small_word, _connective):
         parts = [rule(parts, position, roles) for position in range(len(parts))]
     return _without_vocative(parts)
 
@@ -45,7 +45,11 @@ def _with_sites(parts: list[Part]) -> list[Part]:
 
 def _figure(parts: list[Part], position: int, roles: set[str]) -> Part:
     """Words that are about a device only if something shows it: "cool it", "I need to warm up", "get me a rose"."""
-    part = parts[position]
+    part, after, third = parts[position], at(parts, position + 1), at(parts, position + 2)
+    if "indefinite" in part and after.any(("step", "color")) and "thing" in third and "product" not in third:
+        return part.retagged(unknown=True)  # "a brighter lamp" is one to buy
+    if not position and {"thing", "plural"} <= part.tags.keys() and "verb" in after and "article" in third:
+        return part.retagged(subject=True, binds=True)  # "thermostats lower the temperature"
     if not roles.isdisjoint(NOMINAL | {"here", "home", "amount"}):
         return part.without("figurative") if "figurative" in part else part
     if "figurative" in part:
@@ -114,9 +118,13 @@ def _opening(parts: list[Part], position: int, roles: set[str]) -> Part:
 
 def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
     part, before = parts[position], at(parts, position - 1)
+    if "as_in" in part and _joins_a_thing_to_its_room(parts, position):
+        return part.retagged(prep=True)
     if "prep" not in part:
         return part
     after = beside(parts, position, 1, ("filler", "article"))
+    if not after.tags and "article" in at(parts, position + 1) and "action" not in part:
+        return part.retagged(unknown=True)  # "dim the lights in the" has lost its room
     if "relation" in part:
         return part.without("prep" if after.any(_VALUES) else "relation")
     if "action" not in part:
@@ -125,6 +133,29 @@ def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
     is_spare = "verb" not in roles or has(around(parts, position), "action", "step", "amount", "color", "asks")
     follows_a_target = before.any(POINTING) or ("action" in before and "verb" not in before)
     return part.only(["prep"]) if is_spare and follows_a_target and after.any(NOMINAL) else part.without("prep")
+
+
+def _joins_a_thing_to_its_room(parts: list[Part], position: int) -> bool:
+    """Nobody says "dim the lights and the hall"."""
+    thing, rest = at(parts, position - 1), [p for p in parts[position + 1 : position + 6] if "article" not in p]
+    if (
+        "thing" not in thing
+        or "name" in thing
+        or at(parts, position - 2).any(NOMINAL)
+        or not at(rest, 0).any(PLACES | {"here"})
+    ):
+        return False
+    has_its_effect = has(parts[max(position - 6, 0) : position], *EFFECTS)
+    return not has(rest[1:], *NOMINAL, "also", "joiner", *(EFFECTS if has_its_effect else ()))
+
+
+def _beside_an_amount(parts: list[Part], position: int, roles: set[str]) -> Part:
+    part = parts[position]
+    if "plus" in part:
+        return part.retagged(verb=True, step="up") if "amount" in at(parts, position + 1) else part.without("plus")
+    if part.get("action") == "off" and "amount" in at(parts, position - 1) and "minus" in at(parts, position - 2):
+        return part.retagged(step="down")
+    return part.without("size") if "verb" in part and "size" in part and "amount" in roles else part
 
 
 def _small_word(parts: list[Part], position: int, roles: set[str]) -> Part:
