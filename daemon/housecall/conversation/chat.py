@@ -145,6 +145,7 @@ class Chat:
             raise Unfounded("it said nothing")
 
     async def _sentences(self, prompt: Prompt) -> AsyncGenerator[str]:
+        self.stop_reading()
         splitter = Sentences(self._words["abbreviations"])
         cut_short = any_finished = False
         async with aclosing(self._model.stream(prompt)) as pieces:

@@ -1,25 +1,22 @@
 """Decides who takes a sentence: an open question, a routine, the rules, the function-calling model, or chat."""
 
-import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import aclosing, suppress
 from dataclasses import dataclass, field, replace
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
 from housecall.conversation.chat import Chat
+from housecall.conversation.model_route import ModelRoute
 from housecall.conversation.performer import Performer
 from housecall.conversation.scene import Scene
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
 from housecall.conversation.telling import tell_findings
-from housecall.conversation.tool_loop import ToolLoop
 from housecall.errors import HousecallError
 from housecall.functions.own import OwnFunction
 from housecall.languages.language import Phrase, phrase
-from housecall.models.server import ModelFault
 from housecall.settings.functions import RoutineSettings
 from housecall.understanding import meaning
 from housecall.understanding.meaning import Context, Reader, Reading
@@ -124,7 +121,7 @@ class Dialogue:
                 await self.performer.act(scene, act.calls, reading.evidence, corrects=act.corrects)
                 if act.corrects:
                     await self._unlearn(scene)
-                if act.remark and not await self._rest_by_tools(scene, reading):
+                if act.remark and not await self._models.take_the_rest(scene, reading):
                     scene.say(act.remark)
             case meaning.Ask(question):
                 scene.say(question)
@@ -135,50 +132,15 @@ class Dialogue:
                 await self._by_model(scene, reading, worth_a_pass=isinstance(other, meaning.Unsure))
 
     async def _by_model(self, scene: Scene, reading: Reading, worth_a_pass: bool) -> None:
-        turn, miss = scene.turn, _miss(reading)
-        turn.route = "none"
         if isinstance(reading.meaning, meaning.Act):  # with the rules off, their calls are not what "it" means
             _remember(scene, ())
-        try:
-            evidence = await self._with_tools(scene, reading)
-            if (worth_a_pass or evidence.tools) and (calls := await self._loop(scene, evidence)) is not None:
-                _remember(scene, calls)
-                scene.left.teaches = self._stands_alone(scene, reading)
-            elif self.chat and not isinstance(reading.meaning, meaning.Decline):
-                await self._talk(scene, self.chat)
-            else:
-                scene.say(miss or phrase("turn.no_chat"))
-        except ModelFault as fault:
-            if miss and turn.route == "none":
-                scene.say(miss)
-            scene.say(fault.reason)
+        if (calls := await self._models.take(scene, reading, worth_a_pass)) is not None:
+            _remember(scene, calls)
+            scene.left.teaches = self._stands_alone(scene, reading)
 
-    async def _rest_by_tools(self, scene: Scene, reading: Reading) -> bool:
-        """For the second half of "dim the lights and save a note"."""
-        evidence = await self._with_tools(scene, replace(reading, evidence=Evidence(veto="the rest has been done")))
-        with suppress(ModelFault):
-            return bool(evidence.tools) and await self._loop(scene, evidence) is not None
-        return False
-
-    async def _with_tools(self, scene: Scene, reading: Reading) -> Evidence:
-        if self.caller is None:
-            return reading.evidence
-        await asyncio.gather(*(fetch() for fetch in self.fetch_tools))
-        return self.caller.wanted.evidence(scene.turn.request.text, reading)
-
-    async def _loop(self, scene: Scene, evidence: Evidence) -> list[Call] | None:
-        if self.caller is None:
-            return None
-        if self.chat:
-            self.chat.stop_reading()
-        return await ToolLoop(self.caller, self.performer).run(scene, evidence)
-
-    async def _talk(self, scene: Scene, chat: Chat) -> None:
-        with scene.turn.timing("chat"):
-            async with aclosing(chat.reply(scene.turn.request.text, scene.session.history)) as sentences:
-                async for sentence in sentences:
-                    scene.turn.route, scene.left.was_chat = "chat", True
-                    scene.say(sentence)
+    @property
+    def _models(self) -> ModelRoute:
+        return ModelRoute(self.caller, self.chat, self.performer, self.fetch_tools)
 
     async def _run_routine(self, scene: Scene, routine: RoutineSettings) -> None:
         scene.turn.explanation.append(f'the routine "{routine.phrases[0]}"')
@@ -226,14 +188,3 @@ class Dialogue:
 
 def _remember(scene: Scene, calls: Sequence[Call]) -> None:
     scene.session.context = Context(calls=tuple(calls))
-
-
-def _miss(reading: Reading) -> Phrase | None:
-    """What to say if no model helps. None for plain talk."""
-    match reading.meaning:
-        case meaning.Unsure(miss) | meaning.Decline(miss):
-            return miss
-        case meaning.Chat():
-            return None
-        case _:
-            return phrase("refusal.not_understood")

@@ -30,7 +30,7 @@ _NO_ORDER = frozenset(
 )
 _BEYOND_THE_RULES = ("cannot.", "miss.device", "miss.site")
 _NOT_NOW = ("cannot.later", "cannot.condition")
-_TIMES = frozenset({"date", "day", "time", "datetime", "when", "due", "start", "at"})
+_TIMES = frozenset({"date", "day", "time", "datetime", "when", "due", "start", "seconds", "minutes", "duration"})
 
 
 class WantedTools:
