@@ -1,9 +1,56 @@
 """`housecall mcp`."""
 
+import asyncio
+import signal
+import sys
+from contextlib import AsyncExitStack, redirect_stdout
+from functools import partial
+from importlib.util import find_spec
+
+import typer
+
 from housecall.cli.options import with_settings
+from housecall.errors import HousecallError
+from housecall.frontends.local_client import ask_daemon, relay_to_daemon
+from housecall.settings.models import ChatSettings, ModelSettings
 from housecall.settings.root import Settings
 
 
 @with_settings
-def mcp(settings: Settings) -> None:
-    """Offer the home's functions to other agents, over MCP."""
+def mcp(settings: Settings, context: typer.Context) -> None:
+    """Offer the home's functions to other agents, over MCP on stdin and stdout."""
+    if find_spec("mcp") is None:
+        raise HousecallError("This needs Housecall's extra `mcp`. In the checkout: pip install '.[mcp]'")
+    if sys.stdin.isatty():
+        print("Waiting for an MCP client, which usually starts this command itself. Ctrl+C ends it.", file=sys.stderr)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the SDK reads stdin on a thread that cannot be cancelled
+    own_process = settings.demo or context.params["broker"]
+    if not own_process and _daemon_serves(settings, has_own_file=bool(context.params["config"])):
+        from housecall.frontends.mcp_server import serve_mcp
+
+        asyncio.run(serve_mcp(partial(relay_to_daemon, settings.name), settings.area))
+    else:
+        asyncio.run(_in_this_process(settings))
+
+
+def _daemon_serves(settings: Settings, has_own_file: bool) -> bool:
+    if (daemon := ask_daemon(settings.name, {"describe": True})) is None:
+        return False
+    if has_own_file and settings.broker and daemon["broker"] != [settings.broker.host, settings.broker.port]:
+        return False
+    if daemon["broker"] is None:
+        print("Calls go to the demo that is running, and to no real device.", file=sys.stderr)
+    return True
+
+
+async def _in_this_process(settings: Settings) -> None:
+    from housecall.app.assembly import lone_assistant
+    from housecall.frontends.local_server import respond
+    from housecall.frontends.mcp_server import serve_mcp
+
+    # The caller is the model. A lent server would go unused, and might be this very command.
+    unused = {"model": ModelSettings(enabled=False), "chat": ChatSettings(enabled=False), "mcp_servers": ()}
+    async with AsyncExitStack() as lifetime:
+        with redirect_stdout(sys.stderr):  # users' files may print as they load
+            assistant = await lifetime.enter_async_context(lone_assistant(settings.model_copy(update=unused)))
+        await serve_mcp(partial(respond, assistant, None), None)

@@ -1,7 +1,9 @@
 """How commands reach a running daemon: one line of JSON each way over a Unix socket."""
 
+import asyncio
 import json
 import socket
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ from housecall import paths
 from housecall.errors import HousecallError
 
 _ANSWER_WITHIN_S = 600
+_LARGEST_ANSWER = 2**26
 
 
 def socket_path(name: str | None) -> Path:
@@ -36,8 +39,30 @@ def ask_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any] | No
         with channel:
             channel.settimeout(_ANSWER_WITHIN_S)
             channel.sendall(json.dumps(request).encode() + b"\n")
-            response: dict[str, Any] = json.loads(channel.makefile("rb").readline())
-    except (OSError, ValueError):
+            line = channel.makefile("rb").readline()
+    except OSError:
+        line = b""
+    return _response(line)
+
+
+async def relay_to_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any]:
+    """For a command that stays, and may have several requests under way. Cancelling one withdraws it."""
+    if (channel := connect(socket_path(name))) is None:
+        raise HousecallError("The daemon is not running, so nothing was done. Start it with `housecall run`.")
+    try:
+        reader, writer = await asyncio.open_unix_connection(sock=channel, limit=_LARGEST_ANSWER)
+        with closing(writer):
+            writer.write(json.dumps(request).encode() + b"\n")
+            line = await asyncio.wait_for(reader.readline(), _ANSWER_WITHIN_S)
+    except OSError:
+        line = b""
+    return _response(line)
+
+
+def _response(line: bytes) -> dict[str, Any]:
+    try:
+        response: dict[str, Any] = json.loads(line)
+    except ValueError:
         raise HousecallError("The daemon stopped before it answered. Its log says why.") from None
     if "error" in response:
         raise HousecallError(response["error"])

@@ -13,6 +13,7 @@ from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
 from housecall.frontends.local_client import connect
+from housecall.frontends.mcp_service import call_tool, list_tools
 from housecall_devices.settings import BrokerSettings
 
 log = logging.getLogger(__name__)
@@ -46,7 +47,7 @@ async def _attend(
 ) -> None:
     with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
         try:
-            responding = asyncio.create_task(_respond(assistant, broker, json.loads(await reader.readline())))
+            responding = asyncio.create_task(respond(assistant, broker, json.loads(await reader.readline())))
             # A command that was interrupted while it waited its turn must not go out afterwards.
             hung_up = asyncio.create_task(reader.read(1))
             hung_up.add_done_callback(lambda _: responding.cancel())
@@ -59,7 +60,7 @@ async def _attend(
         await writer.drain()
 
 
-async def _respond(assistant: Assistant, broker: BrokerSettings | None, request: object) -> dict[str, Any]:
+async def respond(assistant: Assistant, broker: BrokerSettings | None, request: object) -> dict[str, Any]:
     match request:
         case {"ask": str(text), "area": str() | None as area}:
             return await take_turn(assistant, text, area)
@@ -67,6 +68,10 @@ async def _respond(assistant: Assistant, broker: BrokerSettings | None, request:
             return {"broker": broker and [broker.host, broker.port], "vocabulary": assistant.vocabulary()}
         case {"forget": str() | None as text}:
             return {"forgotten": await assistant.dialogue.learned.forget(text)}
+        case {"list_tools": True}:
+            return {"tools": list_tools(assistant)}
+        case {"call_tool": str(name), "arguments": dict(arguments), "area": str() | None as area}:
+            return await call_tool(assistant, name, arguments, area)
         case {"service": str(name), "request": asked} if name in assistant.services:
             return {"response": await assistant.services[name](asked)}
         case _:
