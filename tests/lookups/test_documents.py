@@ -73,7 +73,7 @@ async def test_questions_find_their_passage(talking, papers):
         "what does E4 mean on the washer": "E4, The load is unbalanced. That is from the washing machine manual.",
         "what is error f twenty one": "F21, The pump is blocked. That is from the washing machine manual.",
         "what does the dishwasher manual say about cleaning the filters": (
-            "Twist the filter to the left and lift it out of the sump. "
+            "Cleaning the filter. Twist the filter to the left and lift it out of the sump. "
             "Rinse it under running water. That is from the SMS46 document, page 2."
         ),
         "how do I descale the washing machine?": (

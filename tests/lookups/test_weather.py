@@ -1,4 +1,5 @@
 import logging
+import re
 import threading
 from datetime import datetime, timedelta
 
@@ -45,6 +46,15 @@ async def test_in_chinese_the_capital_is_not_a_village_of_its_name(talking, serv
     async with talking('language = "zh"\n' + weather_settings(services, service)) as say:
         assert (await say("北京明天天气怎么样")).reply == "北京市明天晴，零下5度。"
         assert (await say("那杭州呢")).reply == "杭州明天阴，13度。"
+
+
+async def test_a_week_is_told_in_brief(talking, services):
+    async with talking(weather_settings(services)) as say:
+        week = (await say("weather this week")).reply
+        assert re.findall(r"rainy, (\d+) degrees\.", week) == ["10", "11", "12", "13", "14"]
+        assert (await say("will it snow this week")).reply == (
+            "Snow is unlikely. For the rest of today in Leeds: rainy, 10 degrees."
+        )
 
 
 async def test_a_town_with_a_namesake_is_said_with_its_region(talking, services):

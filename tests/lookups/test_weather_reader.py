@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from housecall.languages.language import load_language
+from housecall.languages.language import load_language, phrase
 from housecall.languages.lexicon import LANGUAGES, entries
 from housecall.languages.text import spelled, tokens
 from housecall.lookups.weather.reader import WeatherReader
@@ -80,11 +80,9 @@ def test_a_command_that_is_held_back_is_not_passed_over_in_silence():
     assert look_ups("what's the weather, and turn on the reading lamp if it is dark") == "-"
 
 
-@pytest.mark.parametrize(("text", "wanted"), CASES)
-def test_while_it_is_off_only_weather_questions_hear_how_to_turn_it_on(text, wanted):
-    meaning = read(text, is_on=False)
-    is_told = isinstance(meaning, Decline) and meaning.reason.key == "weather.off"
-    assert is_told == (wanted != "-")
+def test_while_it_is_off_only_weather_questions_hear_how_to_turn_it_on():
+    told = [text for text, _ in CASES if read(text, is_on=False) == Decline(phrase("weather.off"))]
+    assert told == [text for text, wanted in CASES if wanted != "-"]
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import resource
 import sys
 from pathlib import Path
@@ -62,6 +63,7 @@ def _pdf(path: Path) -> list[Passage]:
     if not any(text.strip() for text in pages):
         raise Unreadable("it has no text; a scan needs OCR first")
     pages = [text.encode(errors="ignore").decode() for text in pages]  # broken fonts give halves of characters
+    pages = [re.sub(r"\n\d{1,4}\s*\Z", "", text) for text in pages]  # the page's number
     return [one for page, text in enumerate(pages, 1) for one in passages(text, page, marks_headings=False)]
 
 

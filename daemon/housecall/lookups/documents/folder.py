@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import signal
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
@@ -58,8 +59,8 @@ async def read(path: Path, stamp: str) -> list[Row]:
             with suppress(ProcessLookupError):
                 process.kill()
             await process.wait()
-    if process.returncode and process.returncode < 0:  # not the file's fault, so it is tried again
-        raise InterruptedError(f"reading {path.name} was stopped by signal {-process.returncode}")
+    if process.returncode == -signal.SIGTERM:  # the service is being stopped: the file is not at fault
+        raise InterruptedError(f"reading {path.name} was stopped")
     if process.returncode:
         raise Skipped("reading it failed, perhaps for lack of memory")
     if "fault" in (result := json.loads(output)):

@@ -41,15 +41,12 @@ def passages(text: str, page: int, marks_headings: bool) -> Iterator[Passage]:
         if lines and (is_heading or size + len(line) > _LONGEST_PASSAGE):
             yield Passage(page, heading, tuple(lines))
             lines, size = [], 0
-        elif is_heading and heading and not marks_headings:  # it was only guessed to be one
-            yield Passage(page, "", (heading,))
-        if is_heading:
-            heading = line
-        else:
+        heading = line if is_heading else heading
+        if not (is_heading and marks_headings):  # one that is only guessed at may be a short note
             lines.append(line)
             size += len(line)
-    if lines or heading:
-        yield Passage(page, heading, tuple(lines)) if lines else Passage(page, "", (heading,))
+    if lines:
+        yield Passage(page, heading, tuple(lines))
 
 
 def _lines(text: str, marks_headings: bool) -> Iterator[tuple[bool, str]]:

@@ -77,7 +77,7 @@ def _best(hits: list[Hit], asked: set[str]) -> list[Hit]:
     most = max((count for count, _ in fitting), default=0)
     best = [hit for count, hit in fitting if count == most]
     # A heading says what a passage is about. An entry in the table of contents only names one.
-    return sorted(best, key=lambda hit: -len(terms_of(hit.heading) & asked))
+    return sorted(best, key=lambda hit: (hit.text == hit.heading, -len(terms_of(hit.heading) & asked)))
 
 
 def _is_enough(shared: set[str], asked: set[str]) -> bool:

@@ -41,7 +41,7 @@ def _by_position(clause: Clause, at: int) -> dict[str, bool] | None:
         is_dated = has(clause, "day", "part")
         is_first = not has(clause[:at], *SUBJECTS) and after.words
         return {"sure": is_dated or before.has("place_maybe")} if is_first or before.has("place_maybe") else None
-    if after.has("no_place"):  # "going to paint my fence"
+    if after.has("no_place") or (after.has("place_at") and len(before.words) > 1):  # "going to paint my fence"
         return None
     if before.has("place_maybe"):
         return {"sure": len(before.words) > 1}

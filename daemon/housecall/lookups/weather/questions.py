@@ -106,7 +106,8 @@ def _question(asked: list[Cue], everything: list[Cue], before: Question | None) 
     is_elsewhere = any(places) or (before is not None and has(asked, "there"))
     beyond_sensors = is_elsewhere or is_later or has(asked, "weather") or (bool(days) and not has(asked, "outside"))
     if before and not places and not has(asked, "here", "outside"):
-        places, days = _places(before), days or _days(before)
+        is_of_now = has(asked, "present") and not has(asked, "ahead")
+        places, days = _places(before), days or ([] if is_of_now else _days(before))
     return Question(_paired(places, days), beyond_sensors=beyond_sensors)
 
 

@@ -50,8 +50,10 @@ class WeatherReader:
 
     def _is_a_command(self, clause: Clause, area: str | None) -> bool:
         """One that the rules held back must hear their reason, and not be passed over in silence."""
-        said = spelled([word for cue in clause for word in cue.words])
-        return not has(clause, "asks") and _command(self._rules.read(said, area, Context())) is not None
+        if has(clause, "asks"):
+            return False
+        alone = self._rules.read(spelled([word for cue in clause for word in cue.words]), area, Context())
+        return bool(_command(alone)) or (has(clause, "home") and beyond_the_rules(alone) in ("later", "condition"))
 
     def _is_own_name(self, name: str) -> bool:
         return name.casefold() in map(str.casefold, self._rules.vocabulary())

@@ -32,9 +32,10 @@ class Report:
             falling = (fall for fall in ("rain", "snow") if fall in self.asked and _falls(fall, forecast.current))
             said = [*(phrase("weather.falling", fall=phrase(f"weather.{fall}")) for fall in falling)] or said
             said.append(self._current(forecast.current))
-        for at, (span, within) in enumerate(stretches):
+        is_long = len(stretches) > 2  # a week in full is too much to listen to
+        for at, (span, within) in enumerate(stretches[:1] if is_long and said else stretches):
             key = "weather.further" if at or with_current else "weather.span"
-            said.append(phrase(key, when=span.name, where=self.where, outlook=self._outlook(within)))
+            said.append(phrase(key, when=span.name, where=self.where, outlook=self._outlook(within, is_long)))
         if "humidity" in self.asked:
             humidity = forecast.current.humidity if with_current else fmean(hour.humidity for hour in hours)
             said.append(phrase("weather.humidity", percent=round(humidity)))
@@ -52,7 +53,7 @@ class Report:
         temperature, sky = self._degrees(now.temperature), phrase(f"sky.{now.sky}")
         return phrase("weather.now", where=self.where, temperature=temperature, sky=sky, feels=feels)
 
-    def _outlook(self, hours: list[Conditions]) -> Phrase:
+    def _outlook(self, hours: list[Conditions], in_brief: bool) -> Phrase:
         low, high = (self._degrees(pick(hour.temperature for hour in hours)) for pick in (min, max))
         percent, wind = round(max(hour.chance for hour in hours) / 5) * 5, max(hour.wind for hour in hours)
         chance = phrase(
@@ -65,7 +66,7 @@ class Report:
             "weather.outlook",
             sky=phrase(f"sky.{_sky_of(hours)}"),
             temperatures=phrase("weather.steady" if low == high else "weather.range", low=low, high=high),
-            chance=chance if percent >= _POSSIBLE else "",
+            chance=chance if percent >= _POSSIBLE and not in_brief else "",
             wind=phrase("weather.wind", speed=speed) if wind >= _STRONG_WIND or "wind" in self.asked else "",
         )
 
