@@ -37,7 +37,7 @@ class Timekeeper:
                 while not await self._switchboard.ready():  # noqa: ASYNC110
                     await asyncio.sleep(0.1)
                 self._knows_the_home = True
-                await asyncio.to_thread(self._desk.patterns.warm_up)
+                await self._desk.patterns.warm_up()
         except Exception:
             log.exception("Schedules have stopped running")
             self._desk.book.fault = phrase("schedule_fault.unusable")

@@ -48,8 +48,8 @@ class Deferrer:
     def plan(self, cleared: Sequence[Cleared]) -> object:
         """What calls with the same times are to do, and when."""
         call = cleared[0].call
-        what = self._wording.lasting(deeds(cleared), call.end)
-        return phrase("when.what", what=what, when=self._wording.when(call.start)) if call.start else what
+        when, end = call.start and self._wording.when(call.start), self._wording.lasting(call.end)
+        return phrase("when.what" if when else "when.what_now", what=deeds(cleared), when=when, end=end)
 
     async def store(self, scene: Scene, cleared: Sequence[Cleared]) -> list[Phrase] | None:
         """Returns what to say once the rest has been done, or None if nothing is to be done."""
@@ -88,7 +88,7 @@ class Deferrer:
             await self.book.record({}, dict.fromkeys(notices))
 
     def _put_off(self, scene: Scene, start: When, cleared: Sequence[Cleared]) -> Entry:
-        label = self._language.say(self._wording.lasting(deeds(cleared), cleared[0].call.end))
+        label = self._language.say(deeds(cleared))
         return self._entry(scene, label, start, list(map(_step, cleared)))
 
     def _end_of(self, scene: Scene, cleared: Cleared, told: list[Phrase]) -> Entry | None:

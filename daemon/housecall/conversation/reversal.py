@@ -41,7 +41,9 @@ def ending(order: Order, before: State) -> list[Order] | None:
     back = _restore(device, change, before)
     if change.get(Trait.POWER) is True:
         is_a_new_level = len(change) > 1 and Trait.POWER in before
-        return back if back and is_a_new_level else [Order(device, {Trait.POWER: False})]
+        if back and is_a_new_level:
+            return None if back[-1].change == {Trait.POWER: True} else back
+        return [Order(device, {Trait.POWER: False})]
     if back:
         return back
     if stop := _stop(order, before):

@@ -46,7 +46,7 @@ def asking(question: Phrase, answered: Callable[[str], Reading | None]) -> Readi
 
 def asking_the_time(times: Times, unclear: Unclear, said: Said, again: Callable[[Said], Reading]) -> Reading:
     def answered(text: str) -> Reading | None:
-        if (more := times.only(text)) is None:
+        if (more := times.only(text, unit=60 if unclear.key == "how_long" else None)) is None:
             return None
         if unclear.key == "until_when":
             more = Said(until=(said.until or Said()).amended(more.until or more))

@@ -1,7 +1,7 @@
 """Divides a sentence into its commands, each with its own time, and tells a command's time from a remark's."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from housecall.languages.lexicon import Tags, grammar
@@ -12,7 +12,9 @@ from housecall.schedules.times import Mention, Times, together
 
 _OF_A_REMARK = ("subject", "copula", "predicate", "reason", "third_person")
 _OF_A_COMMAND = ("verb", "action")
+_OF_AN_EFFECT = ("action", "step", "color", "sets", "unit", "topic")
 _IDLE = ("polite", "request", "wish", "address", "filler", "hesitation", "joiner", "idle", "corrects", "contrast")
+Means = Callable[[str], object]  # the command that the rules make of some words, or None
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +29,7 @@ class Parted:
 
     said: Said
     command: str
-    leads: bool  # the time comes before the verb
+    leads: bool  # the time comes first
     counts_on: bool  # from the clause before: "ten minutes later"
 
 
@@ -41,75 +43,75 @@ class Clauses:
         """What the rules' words make of it, longest phrase first."""
         words, found, at = tokens(text), [], 0
         while at < len(words):
-            *_, (at, tags) = (at + 1, {}), *grammar(self._code).matches(words, at)
-            found.append(tags)
+            *_, (end, tags) = (at + 1, {}), *grammar(self._code).matches(words, at)
+            found.append({} if 0 < at == end - 1 and words[at] in self._patterns.options["mostly_nouns"] else tags)
+            at = end
         return found
 
     def has(self, text: str, *roles: str) -> bool:
         return any(role in tags for tags in self.roles(text) for role in roles)
 
+    def mentions(self, sentence: Sentence) -> list[Mention]:
+        def describes(start: int, end: int) -> bool:
+            return bool(
+                self._patterns.at("describing", sentence, start) or self._patterns.at("described", sentence, end)
+            )
+
+        return [one for one in self._times.mentions(sentence) if not describes(*one.span)]
+
     def divided(self, sentence: Sentence, mentions: Sequence[Mention]) -> list[Clause]:
-        """Only where both sides have a verb, or both a time: "the lamp and the fan" stay together."""
+        """Only where both sides have a verb, or each its own time: "the lamp and the fan" stay together."""
         last = len(sentence.words)
         inside = {at for one in mentions for at in range(*one.span)}
         joiners = [one.span for one in self._patterns.within("joiner", sentence) if one.span[0] not in inside]
-        pauses = [(at, at) for at in range(last) if sentence.pause_before(at)]
-        leading = [(one.span[0],) * 2 for one in mentions if one.said.is_later and self._leads_in_this_language]
+        gaps = {*joiners, *((at, at) for at in range(last) if sentence.pause_before(at))}
+        later = [one.span for one in mentions if one.said.is_later]
+        gaps |= {(at, at) for at, _ in later if self._patterns.at("opens_a_clause", sentence, at)}
         clauses, start, follows = [], 0, False
-        for gap in sorted({*joiners, *pauses, *leading}, key=lambda gap: (gap[0], -gap[1])):
-            sides = ((start, gap[0]), (gap[1], last))
-            verbs = [self.has(sentence.quote(*side), "action", "step", "color", "topic") for side in sides]
-            is_timed = [any(a <= one.span[0] < b for one in mentions) for a, b in sides]
-            opens = self.has(sentence.quote(gap[1], self._stretch_end(gap[1], joiners, last)), *_OF_A_COMMAND, "step")
-            if gap[0] > start and verbs[0] and ((verbs[1] and opens) or (all(is_timed) and gap in joiners)):
-                clauses.append(Clause(self._patterns.sentence(sentence.quote(start, gap[0])), follows))
-                start, follows = (
-                    gap[1],
-                    bool(self._patterns.whole("then", self._patterns.sentence(sentence.quote(*gap)))),
-                )
-        rest = sentence.text[sentence.places[start][0] :]
-        return [*clauses, Clause(self._patterns.sentence(rest), follows)] if clauses else [Clause(sentence)]
+        for left, right in sorted(gaps, key=lambda gap: (gap[0], -gap[1])):
+            before = self._patterns.sentence(sentence.quote(start, left))
+            past_its_time = dict(later).get(right, right)
+            after = sentence.quote(right, next((at for at, _ in joiners if at > past_its_time), last))
+            has_its_verb, is_then = self.has(after, *_OF_AN_EFFECT), bool(self._patterns.at("then", sentence, left))
+            has_its_time = is_then or past_its_time > right or any(start <= one.span[0] < left for one in mentions)
+            differs = (has_its_time or self._patterns.within("now", before)) and any(right <= at for at, _ in later)
+            if self.has(before.text, *_OF_AN_EFFECT) and (has_its_verb or (differs and left < right)):
+                clauses.append(Clause(before, follows))
+                follows = is_then
+                start = right if has_its_verb else left  # "and the hall light" needs its "and"
+        if not clauses:
+            return [Clause(sentence)]
+        return [*clauses, Clause(self._patterns.sentence(sentence.text[sentence.places[start][0] :]), follows)]
 
-    def parted(self, sentence: Sentence, is_a_command: Callable[[str], bool]) -> Parted | None:
+    def parted(self, sentence: Sentence, means: Means) -> Parted | None:
         """None if a time in it is no part of the command. Raises `Clash`."""
-        mentions = self._times.mentions(sentence)
-        if not mentions:
+        if not (mentions := self.mentions(sentence)):
             return Parted(Said(), sentence.text, leads=False, counts_on=False)
-        extras = [one.span for name in ("on_a_timer", "planning") for one in self._patterns.within(name, sentence)]
-        extras = [span for span in extras if not any(m.span[0] < span[1] and span[0] < m.span[1] for m in mentions)]
-        command = sentence.without([*extras, *(one.span for one in mentions)])
-        if not self.has(command, "action", "step", "relation"):
-            command = sentence.without([*extras, *((one.span[0] + one.spare, one.span[1]) for one in mentions)])
-        bare = self._patterns.sentence(command)
-        if self._patterns.whole("reported", bare) or not all(
-            self._belongs(sentence, m.span, mentions, is_a_command) for m in mentions
-        ):
+        command = self._patterns.sentence(sentence.without(one.span for one in mentions))
+        if not self.has(command.text, "action", "step"):
+            command = self._patterns.sentence(sentence.without((m.span[0] + m.spare, m.span[1]) for m in mentions))
+        timer, planning = (self._patterns.within(name, command) for name in ("on_a_timer", "planning"))
+        command = self._patterns.sentence(command.without(one.span for one in (*timer, *planning)))
+        if self._patterns.whole("reported", command):
             return None
-        said, leads = together(mentions), not self.has(sentence.quote(0, mentions[0].span[0]), "action", "step")
-        if timer := self._patterns.within("on_a_timer", bare) or self._patterns.within("on_a_timer", sentence):
-            said, bare = (
-                said.as_a_start(),
-                self._patterns.sentence(bare.without(t.span for t in timer if t.sentence is bare)),
-            )
-        elif said.length is not None and leads and not said.is_later:
+        if not all(self._belongs(sentence, one.span, mentions, means) for one in mentions):
+            return None
+        said, before = together(mentions), sentence.quote(0, mentions[0].span[0])
+        is_before_the_verb = not self.has(before, "action", "step", "color")
+        if timer or (said.length is not None and is_before_the_verb and not said.is_later):
             said = said.as_a_start()
-        if (said.lasting or said.length or said.until or said.unclear) and (
-            keeps := self._patterns.within("keeps", bare)
-        ):
-            before, after = bare.quote(0, keeps[0].span[0]), bare.quote(keeps[0].span[1], len(bare.words))
-            bare = replace(bare, text=f"{before} {self._patterns.options['sets']} {after}")
-        return Parted(said, bare.text, leads, counts_on=bool(self._patterns.within("since", sentence)))
+        text = self._as_an_order(command) if said.lasts else command.text
+        return Parted(said, text, self._is_idle(before), counts_on=bool(self._patterns.within("since", sentence)))
 
-    @property
-    def _leads_in_this_language(self) -> bool:
-        return bool(self._patterns.options["time_leads_its_clause"])
+    def _as_an_order(self, command: Sentence) -> str:
+        """ "Keep the fan on" alone asks for nothing, but it does with "for an hour"."""
+        for start, end in (keeps.span for keeps in self._patterns.within("keeps", command)):
+            return (
+                f"{command.quote(0, start)} {self._patterns.options['sets']} {command.quote(end, len(command.words))}"
+            )
+        return command.text
 
-    def _stretch_end(self, start: int, joiners: list[Span], last: int) -> int:
-        return next((begins for begins, _ in joiners if begins > start), last)
-
-    def _belongs(
-        self, sentence: Sentence, time: Span, mentions: Sequence[Mention], is_a_command: Callable[[str], bool]
-    ) -> bool:
+    def _belongs(self, sentence: Sentence, time: Span, mentions: Sequence[Mention], means: Means) -> bool:
         """In "turn on the heating, the guests come at seven" it does not."""
         timeless = sentence.without(one.span for one in mentions)
         edges = {edge for one in mentions for edge in one.span}
@@ -119,24 +121,35 @@ class Clauses:
         bounds = [0, *stops, len(sentence.words)]
         start, end = next((a, b) for a, b in pairwise(bounds) if a <= time[0] < b)
         before, after = (self._untimed(sentence, span, mentions) for span in ((start, time[0]), (time[1], end)))
-        if self._ends_in_a_command(before, is_a_command):
+        if self._ends_in_a_command(before, means):
             return True
-        is_alone = all(any(role in tags for role in _IDLE) for tags in self.roles(before))
-        stands_apart = is_alone or sentence.pause_before(time[0]) or self._leads_in_this_language
+        stands_apart = (
+            self._is_idle(before)
+            or sentence.pause_before(time[0])
+            or bool(self._patterns.at("opens_a_clause", sentence, time[0]))
+        )
         first = next(
             (tags for tags in self.roles(after) if any(r in tags for r in (*_OF_A_COMMAND, *_OF_A_REMARK))), {}
         )
         return stands_apart and any(role in first for role in _OF_A_COMMAND) and not self._is_told_of(before)
 
+    def _is_idle(self, text: str) -> bool:
+        return all(any(role in tags for role in _IDLE) for tags in self.roles(text))
+
     def _untimed(self, sentence: Sentence, span: Span, mentions: Sequence[Mention]) -> str:
         kept = [at for at in range(*span) if not any(one.span[0] <= at < one.span[1] for one in mentions)]
         return " ".join(sentence.quote(at, at + 1) for at in kept)
 
-    def _ends_in_a_command(self, text: str, is_a_command: Callable[[str], bool]) -> bool:
+    def _ends_in_a_command(self, text: str, means: Means) -> bool:
         words = text.split()
         tails = (" ".join(words[at:]) for at in range(len(words)))
-        plain = (tail for tail in tails if not self.has(tail, *_OF_A_REMARK) and self.has(tail, *_OF_A_COMMAND))
-        return any(map(is_a_command, plain))
+        if any(means(tail) for tail in tails if not self.has(tail, *_OF_A_REMARK) and self.has(tail, *_OF_A_COMMAND)):
+            return True
+        # What looks like a remark may be a name, as in "start Movie Time". Then the command is another without it.
+        heads = (" ".join(words[:at]) for at in reversed(range(len(words))))
+        head = next((head for head in heads if not self.has(head, *_OF_A_REMARK)), "")
+        is_aside = self.has(text, "subject", "reason", "copula") or not self.has(head, *_OF_A_COMMAND)
+        return not is_aside and means(text) not in (None, means(head))
 
     def _is_told_of(self, before: str) -> bool:
         """Whether the time comes straight after the subject of a remark: 我七点回来."""

@@ -22,43 +22,59 @@ _MOST_IDS = 40  # as many as an argument holds
 
 
 @dataclass(frozen=True, slots=True)
+class Managed:
+    reading: Reading
+    is_sure: bool = False  # even if the rules make a command of it: "cancel the fan"
+    finds_none: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Managing:
     desk: Desk
     patterns: Patterns
 
     def while_ringing(self, sentence: Sentence) -> Reading | None:
         """Or just after: then "stop the alarm" must not cancel tomorrow's."""
-        patterns, is_ringing = self.patterns, bool(self.desk.ringer.ringing)
-        snooze = patterns.whole("snooze", sentence)
-        if found := snooze or (
-            is_ringing and (patterns.whole("not_yet", sentence) or patterns.whole("extend", sentence))
-        ):
+        if found := self._snooze(sentence):
             seconds = self.desk.times.seconds(found) if found["length"] else 0
-            if not (found["which"] and self.desk.chooser.choose(found.quote("which")).is_named and not snooze) or (
-                self.desk.chooser.choose(found.quote("which"), self.desk.ringer.ringing).entries
-            ):
-                return acting([Call("snooze", {"seconds": seconds} if seconds else {})], "snooze")
-        hushes = is_ringing and bool(patterns.whole("hush", sentence))
-        if not hushes and (found := patterns.whole("cancel_schedule", sentence)) and (is_ringing or found["stops"]):
-            choice = self.desk.chooser.choose(found.quote("which"), self.desk.ringer.lately)
-            is_any_bell = is_ringing and choice.kind and not choice.is_described and found["stops"]
-            hushes = bool(is_any_bell or (choice.kind and choice.entries and (found["stops"] or not choice.is_plural)))
-        return acting([Call("stop_ringing")], "stop ringing") if hushes else None
+            return acting([Call("snooze", {"seconds": seconds} if seconds else {})], "snooze")
+        return acting([Call("stop_ringing")], "stop ringing") if self._hushes(sentence) else None
 
-    def read(self, sentence: Sentence, focus: list[Entry]) -> tuple[Reading, bool] | None:
-        """Also tells whether the words plainly mean an entry that exists."""
+    def read(self, sentence: Sentence, focus: list[Entry]) -> Managed | None:
         if self.patterns.whole("anything_scheduled", sentence):
-            return acting([Call("list_schedules")], "list"), False
+            return Managed(acting([Call("list_schedules")], "list"))
         for intent in INTENTS:
             if (found := self.patterns.whole(intent, sentence)) and (chosen := self._chosen(intent, found, focus)):
                 choice, which = chosen
-                is_plain = bool(choice.entries) and not found["stops"] and intent != "list_schedules"
+                is_sure = bool(choice.entries) and not found["stops"] and intent != "list_schedules"
                 if reading := self._about(intent, found, choice, which):
-                    return reading, is_plain
+                    return Managed(reading, is_sure, finds_none=not choice.entries)
         if focus and (found := self.patterns.whole("correction", sentence)):
-            reading = self._about("move", found, Choice(focus, is_plural=True), by_ids(focus))
-            return (reading, False) if reading and self.desk.times.only(found.quote("to")) else None
+            reading = self._about("move", found, Choice(focus, is_plural=True), by_ids(focus[:_MOST_IDS]))
+            # After "dim it to thirty at nine", "make it fifty" is no time.
+            return reading and Managed(reading, is_sure=bool(self.desk.times.mentions(sentence)))
         return None
+
+    def _snooze(self, sentence: Sentence) -> Found | None:
+        ringer = self.desk.ringer
+        if found := self.patterns.whole("snooze", sentence):
+            return found if ringer.lately or not found["length"] else None
+        if ringer.ringing and (found := self.patterns.whole("extend", sentence)):
+            return found if self.desk.chooser.choose(found.quote("which"), ringer.ringing).entries else None
+        return self.patterns.whole("not_yet", sentence) if ringer.ringing else None
+
+    def _hushes(self, sentence: Sentence) -> bool:
+        is_ringing, lately = bool(self.desk.ringer.ringing), self.desk.ringer.lately
+        if is_ringing and self.patterns.whole("hush", sentence):
+            return True
+        if not (lately and (found := self.patterns.whole("cancel_schedule", sentence))):
+            return False
+        choice = self.desk.chooser.choose(found.quote("which"), lately)
+        if choice.kind is None or (choice.is_plural and not found["stops"]):
+            return False
+        if is_ringing:  # whoever says "stop the alarm" to a ringing timer wants quiet
+            return bool(choice.entries or (found["stops"] and not choice.is_described))
+        return bool(choice.entries and found["stops"])
 
     def _chosen(self, intent: str, found: Found, focus: list[Entry]) -> tuple[Choice, str] | None:
         """None if it may well be about something else."""
@@ -67,6 +83,8 @@ class Managing:
         if choice.kind is None and not choice.is_described:  # "pause it", "add five minutes"
             if focus and intent != "list_schedules" and not found["stops"]:
                 return Choice(focus, is_plural=True), by_ids(focus[:_MOST_IDS])
+            if choice.is_plural and choice.entries and intent == "cancel_schedule" and not found["stops"]:
+                return (choice, which) if not self.patterns.whole("pronoun", self.patterns.sentence(which)) else None
             if which or intent not in ("extend", "shorten", "time_left"):
                 return None
             which = self.patterns.options["a_timer"]
@@ -88,7 +106,9 @@ class Managing:
         if intent in _QUESTIONS:
             focus = Focus(tuple(entry.id for entry in choice.entries)) if len(choice.entries) <= MOST_READ_OUT else None
             return acting([Call("list_schedules", {"which": which})], intent, note=focus)
-        said = self.desk.times.only(found.quote("to")) if intent == "move" else Said()
+        span = choice.entries[0].when.seconds if choice.entries else None  # "no, fifteen" is in the same unit
+        unit = span and next(unit for unit in (3600, 60, 1) if span % unit == 0)
+        said = self.desk.times.only(found.quote("to"), unit) if intent == "move" else Said()
         if said is None:
             return None
 

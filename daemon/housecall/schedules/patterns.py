@@ -1,10 +1,11 @@
 """Sentences as tokens with their numbers in digits, and the patterns of `schedules.toml` that match them.
 
-In a pattern, `(a|b)` is a choice, `[a|b]` one that may be left out, and `*` or `+` after either repeats it. `<name>`
-stands for another entry, and `{name}` also keeps what it matched. Between backticks is a regular expression, for which
-each token ends in a space. A table of keys can stand as an entry too, and then tells which key was said.
+In a pattern, `(a|b)` is a choice, `[a|b]` one that may be left out, and `*` or `+` after either repeats it a few
+times. `<name>` stands for another entry, and `{name}` also keeps what it matched. Between backticks is a regular
+expression, for which each token ends in a space. A table of keys can stand as an entry too, and tells which was said.
 """
 
+import asyncio
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -19,7 +20,8 @@ from housecall.languages.text import split, stretches, tokens
 _HAN = "\u3007\u3400-\u9fff"
 _PIECE = re.compile(rf"\d+(?:[.:/,]\d+)*½?|(?<![\w.])\.\d+|[%°&½{_HAN}]|[^\W\d_{_HAN}]+(?:['’][^\W\d_{_HAN}]+)*")
 _NOTATION = re.compile(r"(`[^`]*`|<\w+>|\{\w+\}|[()\[\]|*+,\n])")
-_AS_REGEX = {"(": "(?:", "[": "(?:", "]": "|)", ",": "|", "\n": "|", ")": ")", "|": "|", "*": "*", "+": "+"}
+_AS_REGEX = {"(": "(?:", "[": "(?:", "]": "|)", ",": "|", "\n": "|", ")": ")", "|": "|", "*": "{0,8}", "+": "{1,8}"}
+_MATCHED_DIRECTLY = ("times", "setting", "managing", "clock")
 Span = tuple[int, int]  # of tokens
 
 
@@ -93,9 +95,11 @@ class Patterns:
     def _numbers(self) -> Numbers:
         return Numbers(self.language)
 
-    def warm_up(self) -> None:
-        for name in self._entries:
+    async def warm_up(self) -> None:
+        """One at a time, so that a turn never waits for long."""
+        for name in (name for table in _MATCHED_DIRECTLY for name in self._data[table]):
             self._regex(name)
+            await asyncio.sleep(0.02)
 
     def hints(self, name: str, text: str) -> bool:
         """A quick look, before anything is compiled or divided into words."""

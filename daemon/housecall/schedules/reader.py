@@ -11,6 +11,7 @@ from housecall.schedules.commands import Commands, Read
 from housecall.schedules.desk import Desk
 from housecall.schedules.managing import Managing
 from housecall.schedules.patterns import Sentence
+from housecall.schedules.sequence import Sequencer
 from housecall.schedules.setting import Settings
 from housecall.understanding.meaning import Act, Answer, Cancel, Context, Decline, Reading, Undo
 
@@ -30,7 +31,7 @@ class ScheduleReader:
         self._managing = Managing(desk, patterns)
         times, clock = desk.times, desk.book.clock
         clauses, settings = Clauses(patterns, times), Settings(patterns, times, clock)
-        self._commands = Commands(patterns, times, clauses, settings, clock, read_plainly)
+        self._commands = Commands(patterns, clauses, settings, Sequencer(times, clock), read_plainly)
 
     def read(self, text: str, area: str | None, context: Context) -> Reading | None:
         note, context = context.note, replace(context, note=None)
@@ -70,16 +71,16 @@ class ScheduleReader:
     ) -> Reading | None:
         ids = note.ids if isinstance(note, Focus) else note.before if isinstance(note, Change) else ()
         focus = [entry for key in ids if (entry := self._desk.book.entries.get(key))]
-        reading, is_plain = self._managing.read(sentence, focus) or (None, False)
-        corrects_the_time = reading and focus and self._patterns.whole("correction", sentence)
-        if isinstance(plain.meaning, Act) and not (
-            is_plain or (corrects_the_time and self._is_surely_a_time(sentence))
-        ):
+        managed = self._managing.read(sentence, focus)
+        if isinstance(plain.meaning, Act) and not (managed and managed.is_sure):
             return None  # the home may have a device called Alarm, or a scene called Sunset
-        return reading or self._of_the_clock(sentence) or self._commands.read(sentence, area, context)
-
-    def _is_surely_a_time(self, sentence: Sentence) -> bool:
-        return bool(self._desk.times.mentions(sentence))
+        if managed and not managed.finds_none:
+            return managed.reading
+        return (
+            self._of_the_clock(sentence)
+            or self._commands.read(sentence, area, context)
+            or (managed and managed.reading)
+        )
 
     def _of_the_clock(self, sentence: Sentence) -> Reading | None:
         if self._patterns.whole("get_time", sentence):

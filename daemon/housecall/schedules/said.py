@@ -13,7 +13,7 @@ from housecall.schedules.clock import Clock
 ALL_WEEK = tuple(range(7))
 DAY, HALF_DAY = 1440, 720  # minutes
 _SMALL_HOURS_END = 4  # until then, "tomorrow morning" is the one that is about to come
-_LONGEST_NAP = 4 * 60
+_LONGEST_NAP = 3 * 60
 # How "at seven" is taken on a later day: in the morning, in waking hours, or not without asking.
 Leaning = Literal["waking", "morning", "daytime", "none"]
 
@@ -73,6 +73,10 @@ class Said:
     @property
     def is_later(self) -> bool:
         return self.has_a_time or self.names_a_day or self.repeats or bool(self.part) or self.unclear == "vague_start"
+
+    @property
+    def lasts(self) -> bool:
+        return bool(self.lasting or self.length or self.until) or self.unclear == "vague_end"
 
     def as_a_start(self) -> "Said":
         """Where nothing can last, "for ten minutes" means in ten minutes."""

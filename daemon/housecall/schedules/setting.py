@@ -49,7 +49,7 @@ class Settings:
         return Setting(said, partial(self._at_a_time, "set_alarm", {"name": name}, leaning))
 
     def _read_reminder(self, sentence: Sentence) -> Setting | None:
-        for mentions in self._when_to_remind(self._times.mentions(sentence)):
+        for mentions in self._when_to_remind(sentence):
             with suppress(Clash):
                 said = together(mentions)
                 if found := self._rest("set_reminder", sentence, mentions):
@@ -61,9 +61,10 @@ class Settings:
                     return Setting(said, partial(self._at_a_time, "set_reminder", {"text": text}, "daytime"))
         return None
 
-    def _when_to_remind(self, mentions: list[Mention]) -> Iterator[list[Mention]]:
-        """The text may have times of its own: "remind me at five that the party is tomorrow"."""
+    def _when_to_remind(self, sentence: Sentence) -> Iterator[list[Mention]]:
+        """The likeliest first, as the text may have times of its own."""
         runs: list[list[Mention]] = []
+        mentions = self._times.mentions(sentence)
         for one in mentions:
             if one.kind in ("lasting", "bare_length", "vague_end") and len(mentions) > 1:
                 continue
@@ -73,11 +74,11 @@ class Settings:
                 runs.append([one])
         timed = [run for run in runs if any(one.said.has_a_time for one in run)]
         everything = [one for run in runs for one in run]
-        is_settled = timed and any(one.said.delay or one.said.names_a_day for one in timed[0])
-        if not any(one.said.unclear == "unsupported" for one in everything) and timed and is_settled:
-            yield timed[0]
-        if timed and timed[0] is runs[0] and not any(one.said.repeats or one.said.unclear for one in everything):
-            yield timed[0] if len(timed) > 1 else everything
+        if timed and not any(one.said.repeats or one.kind == "unsupported" for one in everything):
+            is_whole = any(one.said.delay or one.said.names_a_day for one in timed[0])
+            has_its_text = len(timed) > 1 or self._patterns.at("tells", sentence, timed[0][-1].span[1])
+            if is_whole or (timed[0] is runs[0] and has_its_text):
+                yield timed[0]
         yield everything
         yield from reversed(timed or runs)
 

@@ -11,11 +11,12 @@ from housecall.schedules.said import ALL_WEEK, Clash, Said
 KINDS = (
     *("not_a_time", "unsupported", "vague_start", "vague_end", "delay", "lasting", "interval", "bare_length"),
     *("sunlit", "clock", "weak_clock", "daily", "weekly", "week", "day", "dated", "part_of_day", "only_part"),
-    *("number", "until", "range"),
+    *("in_minutes", "only_sun", "number", "until", "range"),
 )
-_CLOCKS = ("clock", "weak_clock", "number", "sunlit")
+_LONGEST_S = 999_999_999
+_CLOCKS = ("clock", "weak_clock", "number", "sunlit", "only_sun")
 _DAYS = ("daily", "week", "day", "dated", "part_of_day")
-_ONLY_BESIDE_OTHERS = ("number", "only_part", "until", "range")
+_ONLY_BESIDE_OTHERS = ("number", "only_part", "only_sun", "until", "range")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +52,11 @@ class Times:
         found = _with_ends(found)
         return [one for n, one in enumerate(found) if _stands(one, found[max(n - 1, 0) : n + 2], bare)]
 
-    def only(self, text: str) -> Said | None:
-        """For words that are nothing but a time."""
+    def only(self, text: str, unit: int | None = None) -> Said | None:
+        """For words that are nothing but a time. With `unit`, in seconds, a bare number counts those."""
         sentence = self._patterns.sentence(text)
+        if unit and self._patterns.whole("count", sentence):
+            return Said(length=round(min(float(sentence.words[0]) * unit, _LONGEST_S)))
         found = self.mentions(sentence, bare=True)
         rest = self._patterns.sentence(sentence.without(one.span for one in found))
         try:
@@ -70,7 +73,7 @@ class Times:
             count = piece["count"] + f".{piece['decimals'].replace(' ', '')}" * bool(piece["decimals"])
             total += (float(count or self._key("several", piece) or not fraction) + fraction) * unit
         minor = words.words[at:][-1:]  # "an hour twenty"
-        return round(min(total + sum(int(word) * unit / 60 for word in minor), 999_999_999))
+        return round(min(total + sum(int(word) * unit / 60 for word in minor), _LONGEST_S))
 
     def _key(self, table: str, found: Found) -> str:
         return (found[table] and self._patterns.key(table, found)) or ""
@@ -81,13 +84,16 @@ class Times:
             case "delay" | "lasting" | "interval" | "bare_length":
                 seconds = self.seconds(found, "each" if found["each"] else "length")
                 return replace(Said(), **{kind.removeprefix("bare_"): seconds})  # type: ignore[arg-type]
+            case "in_minutes":
+                return Said(delay=round(min(float(found["count"]) * 60, _LONGEST_S)))
             case "clock" | "weak_clock" | "number":
                 return self._clock(found, part)
-            case "sunlit":
+            case "sunlit" | "only_sun":
                 rises = self._patterns.whole("rises", self._patterns.sentence(found.quote("sun_moves")))
                 minutes = self.seconds(found) // 60 if found["length"] else 0
                 sun = self._key("sun", found) or ("sunrise" if rises else "sunset")
-                return Said(sun=sun, offset=-minutes if found["before"] else minutes)
+                daily = Said(repeats=True, weekdays=ALL_WEEK) if found["every"] else Said()
+                return replace(daily, sun=sun, offset=-minutes if found["before"] else minutes)
             case "week":
                 return self._week(found, part)
             case "daily" | "weekly":

@@ -47,12 +47,18 @@ class Wording:
             return phrase(
                 "when.on", day=phrase(f"when.{_REPEATS.get(when.weekdays, 'weekly')}", weekdays=days), time=time
             )
-        due = self._clock.local(self._clock.next(when, self._clock.now()))
-        time = phrase("when.sun_at", sun=time, time=self.time(due)) if when.sun else time
-        return phrase("when.on", day=self.day(due.date()), time=time)
+        due = self._clock.next(when, self._clock.now())
+        if not when.sun:
+            return self.instant(due)
+        moment = self._clock.local(due)
+        return phrase(
+            "when.on", day=self.day(moment.date()), time=phrase("when.sun_at", sun=time, time=self.time(moment))
+        )
 
     def instant(self, instant: float) -> Phrase:
         due = self._clock.local(instant)
+        if (due.hour, due.minute, (due.date() - self._clock.local().date()).days) == (0, 0, 1):
+            return phrase("when.midnight")
         return phrase("when.on", day=self.day(due.date()), time=phrase("when.at", time=self.time(due)))
 
     def time(self, moment: datetime) -> Phrase:
@@ -68,19 +74,19 @@ class Wording:
         weekday, month = self._name("weekdays", day.weekday()), self._name("months", day.month - 1)
         return phrase(key, weekday=weekday, month=month, day=day.day, year=day.year)
 
-    def lasting(self, what: object, end: When | None) -> object:
+    def lasting(self, end: When | None) -> Phrase | str:
         if end is None:
-            return what
+            return ""
         if end.seconds is not None:
-            return phrase("when.for", what=what, length=length(end.seconds))
-        time = phrase(f"when.{end.sun}") if end.sun else time_of_day(*divmod(end.minute, 60))
-        return phrase("when.until", what=what, time=time)
+            return phrase("when.for", length=length(end.seconds))
+        return phrase("when.until", time=phrase(f"when.{end.sun}") if end.sun else time_of_day(*divmod(end.minute, 60)))
 
     def entry(self, key: str, entry: Entry, when: Phrase | None = None) -> Phrase:
         """One of the replies that has a form for each kind, with a name and without."""
         key = key.format(kind=entry.kind) + "_named" * bool(entry.label)
         span, time = length(entry.when.seconds or 0), self.time(self._clock.local())
-        return phrase(key, label=entry.label, length=span, when=when or self._when_of(entry), time=time)
+        end = self.lasting(When.parse(entry.steps[0].end) if entry.steps and entry.steps[0].end else None)
+        return phrase(key, label=entry.label, length=span, when=when or self._when_of(entry), time=time, end=end)
 
     def name(self, entry: Entry) -> Phrase:
         return self.entry("entry.the_{kind}", entry)
@@ -102,6 +108,8 @@ class Wording:
         return self.entry("entry.the_{kind}", entry, when)
 
     def standing(self, entry: Entry) -> Phrase:
+        if len(entry.steps) > 1:  # or it would sound as if only the last of them waited
+            return self.entry("entry.commands_stand", entry)
         if entry.kind != "timer":
             return self.entry("entry.{kind}_stands", entry)
         left = entry.due - self._clock.now() if entry.paused_with is None else entry.paused_with
