@@ -28,7 +28,15 @@ _LINTERS = [
     ["ruff", "format", "--check"],
     ["mypy"],
     ["lint-imports"],
-    ["shellcheck", "--external-sources", "scripts/start", "scripts/test", "scripts/bootstrap/python.sh", ".ci/run"],
+    [
+        "shellcheck",
+        "--external-sources",
+        "scripts/start",
+        "scripts/test",
+        "scripts/benchmark",
+        "scripts/bootstrap/python.sh",
+        ".ci/run",
+    ],
 ]
 
 
@@ -56,6 +64,7 @@ async def main() -> int:
     except StepFailed as failure:
         print(f"The tests could not be set up. {failure}", file=sys.stderr)
         return 1
+    await run("python", "-m", "compileall", "-q", "daemon", "devices")  # even where Python is told to keep no bytecode
     failed = []
     for command in _LINTERS:
         print("==", *command)

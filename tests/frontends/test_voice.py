@@ -13,15 +13,16 @@ from housecall.conversation.activity import Activity
 from housecall.conversation.turn import Turn
 from housecall.frontends import voice_parts
 from housecall.frontends.voice import VoiceFrontend
-from housecall.hearing import listener, utterance
+from housecall.hearing import listener, microphone, utterance
 from housecall.hearing.whisper import WhisperRecogniser
 from housecall.languages.language import load_language
 from housecall.settings.root import Settings
 from housecall.speaking.piper_voice import PiperVoice
 from tests.support.pulse import eventually
-from tests.support.speech import piper_model, plain, spoken, whisper_model
+from tests.support.speech import LINDA, piper_model, plain, spoken, whisper_model
 
 WAKE = "Hey Jarvis."
+ENDLESS = "Blue light is scattered more than red, and so it comes from all over the sky."
 ONE_TURN = ["listening", "thinking", "speaking", "idle"]
 
 
@@ -32,6 +33,7 @@ class ScriptedAssistant:
         self.activity, self.states, self.requests = Activity(), [], []
         self.activity.watchers.append(self.states.append)
         self._replies = list(replies)
+        self.cancelled = False
 
     def check_heard(self, *sentences):
         """These turns and no others. Live sound is never cut at quite the same sample, so a word may differ."""
@@ -45,10 +47,18 @@ class ScriptedAssistant:
     def is_complete(self, text):
         return True
 
-    async def answer(self, request, on_sentence):
+    async def answer(self, request, on_sentence=lambda _: None):
         with self.activity.doing("thinking"):
             self.requests.append(request)
-            on_sentence(reply := self._replies.pop(0) if self._replies else "Done.")
+            reply = self._replies.pop(0) if self._replies else "Done."
+            try:
+                while reply == ENDLESS:
+                    on_sentence(reply)
+                    await asyncio.sleep(2)
+            except asyncio.CancelledError:
+                self.cancelled = True
+                raise
+            on_sentence(reply)
             return Turn(request, reply, expects_answer=reply.endswith("?"))
 
     async def is_idle_after(self, turns):
@@ -56,9 +66,11 @@ class ScriptedAssistant:
 
 
 @asynccontextmanager
-async def running(assistant, can_listen=True, **sections):
+async def running(assistant, can_listen=True, claim=None, muted=False, **sections):
     speech = {"engine": "whisper", "folder": whisper_model()}
     voice = VoiceFrontend(Settings(**{"speech": speech} | sections), assistant)
+    voice.claim = claim
+    voice.set_muted(muted)
     voice.deaf_because = await voice.start()
     assert (voice.deaf_because is None) == can_listen
     task = asyncio.create_task(voice.run())
@@ -83,7 +95,7 @@ async def test_row_11_a_slow_voice_asking_a_question_is_not_its_own_answer(echoi
     assistant, synthesize = ScriptedAssistant("Shall I turn off the fan?"), PiperVoice.synthesize
     async with running(assistant, voice=lifelike()):
         monkeypatch.setattr(PiperVoice, "synthesize", lambda *args: time.sleep(3) or synthesize(*args))
-        monkeypatch.setattr(listener.Listener, "_is_echo", lambda *_: False)  # deafness alone must do
+        monkeypatch.setattr(listener.Listener, "_is_echo", lambda *_: False)  # the order of things alone must do
         await say(echoing_sound, WAKE, 0.2, "It is cold.")
         await assistant.is_idle_after(1)
     assistant.check_heard("it is cold")
@@ -123,10 +135,10 @@ async def test_row_18_a_stalled_decoder_loses_no_sound_and_a_hung_one_is_left_be
     assistant, transcribe, release = ScriptedAssistant(), WhisperRecogniser.transcribe, threading.Event()
     stalls = []
 
-    def stalling(*args):
+    def stalling(*args, **options):
         if stalls:
             release.wait(stalls.pop())
-        return "" if release.is_set() else transcribe(*args)
+        return "" if release.is_set() else transcribe(*args, **options)
 
     monkeypatch.setattr(WhisperRecogniser, "transcribe", stalling)
     async with running(assistant) as voice:
@@ -136,11 +148,12 @@ async def test_row_18_a_stalled_decoder_loses_no_sound_and_a_hung_one_is_left_be
             await say(sound, WAKE, "Open the door.")
             await eventually(lambda: assistant.states[-1:] == ["idle"])
         assert "Speech recognition failed: no answer" in caplog.text
+        assert list(voice.faults) == ["recogniser"]
 
         stalls.append(2)
         await say(sound, WAKE, "Turn off the lights,", 0.4, "and open the door.")
         await assistant.is_idle_after(1)
-        assert voice.is_healthy()
+        assert (voice.is_healthy(), voice.faults) == (True, {})
         release.set()
     assistant.check_heard("turn off the lights and open the door")
 
@@ -158,7 +171,90 @@ async def test_a_model_that_comes_late_is_taken_up_and_a_missing_speaker_stops_n
         for turns in (1, 2):
             await say(sound, WAKE, "Open the door.")
             await assistant.is_idle_after(turns)
+        assert list(voice.faults) == ["speaker"]
     assert caplog.text.count("The speaker cannot be used") == caplog.text.count("holds no Whisper model") == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "heard"), [(["Stop!"], "stop"), ([WAKE, 0.2, "Open the door."], "open the door")], ids=["stop", "wake"]
+)
+async def test_a_reply_is_cut_short_and_its_writing_cancelled(sound, words, heard):
+    assistant = ScriptedAssistant(ENDLESS)
+    async with running(assistant, voice={"speed": 2}):
+        await say(sound, WAKE, 0.2, "Why is the sky blue?")
+        await eventually(lambda: assistant.activity.now == "speaking")
+        await say(sound, "Turn off the lights.", 1)  # nothing else is taken meanwhile
+        await asyncio.to_thread(lambda: sound.play(spoken(*words, voice=LINDA)))
+        await assistant.is_idle_after(2)
+    assistant.check_heard("why is the sky blue", heard)
+    assert assistant.cancelled
+    assert assistant.states.count("speaking") == (1 if heard == "stop" else 2)  # "stop" is met with silence
+
+
+async def test_stop_silences_a_bell_whose_sound_is_in_the_microphone(echoing_sound):
+    assistant = ScriptedAssistant()
+
+    async def ring():
+        while not assistant.requests:
+            await voice.ring("Time is up.")
+
+    async with running(assistant) as voice, asyncio.TaskGroup() as tasks:
+        ringing = tasks.create_task(ring())
+        await eventually(lambda: assistant.activity.now == "speaking")
+        await asyncio.to_thread(lambda: echoing_sound.play(spoken(2, "Stop!", voice=LINDA)))
+        await eventually(lambda: assistant.requests)
+        ringing.cancel()
+    assistant.check_heard("stop")
+
+
+async def test_a_room_that_heard_it_worse_neither_acts_nor_answers(sound):
+    assistant, scores = ScriptedAssistant(), []
+
+    async def claim(score):
+        scores.append(score)
+        return len(scores) > 1
+
+    async with running(assistant, claim=claim):
+        await say(sound, spoken(WAKE, 0.2, "Turn the fan on.") / 4)
+        await eventually(lambda: assistant.states == ["listening", "idle"])
+        await say(sound, WAKE, 0.2, "Open the door.")
+        await assistant.is_idle_after(1)
+    assistant.check_heard("open the door")
+    assert scores[1] - scores[0] == pytest.approx(12, abs=2)
+
+
+async def test_a_muted_microphone_is_not_even_open_and_the_room_still_speaks(sound):
+    def is_capturing():
+        return bool(sound.pactl("list", "short", "source-outputs").stdout)
+
+    assistant = ScriptedAssistant()
+    async with running(assistant, muted=True) as voice:
+        await voice.say("Dinner.")
+        assert (is_capturing(), voice.is_healthy(), voice.faults) == (False, True, {})
+        voice.set_muted(False)
+        await eventually(is_capturing)
+        await say(sound, 1, WAKE, 0.2, "Open the door.")
+        await assistant.is_idle_after(1)
+        voice.set_muted(True)
+        await eventually(lambda: not is_capturing())
+    assert assistant.states == ["speaking", "idle", *ONE_TURN]
+
+
+async def test_after_the_sound_server_is_killed_in_mid_sentence_nothing_stale_is_heard(sound, monkeypatch):
+    monkeypatch.setattr(microphone, "RETRY_S", 0.05)
+    assistant = ScriptedAssistant()
+    async with running(assistant) as voice:
+        speaking = asyncio.create_task(say(sound, WAKE, 0.2, *["Turn off the lights,"] * 8))
+        await eventually(lambda: assistant.activity.now == "listening")
+        sound.process.kill()
+        await asyncio.gather(speaking, return_exceptions=True)
+        await eventually(lambda: "microphone" in voice.faults)
+        sound.stop()
+        await asyncio.to_thread(sound.start)
+        await eventually(lambda: not voice.faults and assistant.activity.now == "idle")
+        await say(sound, WAKE, 0.2, "Open the door.")
+        await assistant.is_idle_after(1)
+    assistant.check_heard("open the door")
 
 
 async def test_with_no_microphone_it_says_so_and_stays_healthy(sound):

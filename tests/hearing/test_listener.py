@@ -56,7 +56,7 @@ class Room:
         return self._samples[self._read - FRAME : self._read]
 
     def is_complete(self, text):
-        return plain(text).split()[-1] not in ("to", "the", "2", "too")
+        return plain(text).split()[-1] not in ("to", "the", "2", "too", "and")
 
     def woken(self, loudness_db):
         self.loudness_db = loudness_db
@@ -133,8 +133,39 @@ async def test_the_wake_word_may_be_said_again(room):
 )
 @pytest.mark.parametrize("noise", [0, 0.02])
 async def test_a_natural_pause_after_a_complete_command_does_not_end_it(room, rest, expected, noise):
-    text = await room(WAKE, 0.2, "Turn off the lights,", 0.55, rest, noise=noise).listener.command()
+    text = await room(WAKE, 0.2, "Turn off the lights,", 0.4, rest, noise=noise).listener.command()
     assert plain(text).removeprefix("turn off the lights ") in expected
+
+
+@pytest.mark.parametrize(
+    ("pause", "rest", "whole"),
+    [
+        (0.8, "except the lamp.", "turn off the lights except the lamp"),
+        (0.8, "and listen to", ""),
+        (1.2, "Not now.", ""),
+    ],
+)
+async def test_what_follows_a_longer_pause_amends_the_command(room, pause, rest, whole):
+    listener = room(WAKE, 0.2, "Turn off the lights,", pause, rest).listener
+    assert plain(await listener.command()) == "turn off the lights"
+    assert plain(await listener.afterthought() or "") == whole
+
+
+async def test_words_before_a_wake_word_that_interrupts_are_never_the_command(room):
+    listener = room("Turn off the lights and", WAKE, 0.2, "Open the door.").listener
+    await listener.interruption(lambda: "")
+    assert plain(await listener.command()) == "open the door"
+
+
+async def test_a_phrase_in_the_transcript_interrupts_too(room):
+    listener = room("Hello computer, open the door.", word="Hello Computer").listener
+    await listener.interruption(lambda: "")
+    assert plain(await listener.command()) == "open the door"
+
+
+async def test_its_own_wake_word_and_stop_interrupt_nothing(room):
+    with pytest.raises(SoundEnded):
+        await room(WAKE, 1, "Stop!", voice=LINDA).listener.interruption(lambda: "Say: Hey Jarvis, stop.")
 
 
 async def test_row_14_an_unfinished_command_is_given_longer(room):

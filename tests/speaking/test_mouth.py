@@ -56,6 +56,30 @@ async def test_cancelling_stops_the_sound(sound):
         await eventually(lambda: not so_far()[-8000:].any(), timeout=30)
 
 
+async def test_half_the_volume_is_a_quarter_of_the_amplitude(sound):
+    speaker = Speaker(None)
+    speaker.volume = 50
+    with sound.recording() as so_far:
+        await speaker.play(*NOTE)
+        await eventually(lambda: so_far().any())
+        assert np.abs(so_far()).max() == pytest.approx(0.3 / 4, rel=0.1)
+
+
+async def test_a_soft_cue_fills_the_wait_for_the_first_sentence(sound):
+    mouth = Mouth(VoiceSettings(), "en")
+
+    async def sentences():
+        await eventually(lambda: so_far().any() and not so_far()[-4000:].any())
+        cues.append(so_far())
+        yield "One."
+
+    cues = []
+    with sound.recording() as so_far:
+        await mouth.speak(sentences())
+    mouth.close()
+    assert pitch_and_length(cues[0]) == pytest.approx((587, 0), abs=5)
+
+
 async def test_the_first_sentence_is_heard_before_the_second_is_written(sound):
     mouth = Mouth(VoiceSettings(), "en")
 

@@ -21,6 +21,7 @@ DECODE_AFTER_S = 0.15  # of silence, so that the words are ready by the time the
 _JOINING_S = 1.2
 _LEAD_FRAMES = 10  # kept from before the voice detector fires
 _WAKE_WORD_FRAMES = 50
+_WAKE_WORD_ALONE_S = 1.2
 _QUIETEST = 1e-7  # in power; some microphones send pure zeros
 _NOISE_RISE = 1.01  # for each frame: 1.4 dB a second
 
@@ -70,7 +71,9 @@ class Ear:
             self._recent.append(frame)
         self._detector.reset()
         voiced = [self._detector.is_voiced(frame) for frame in self._recent]
-        utterance = self._begin(len(voiced) - voiced.index(True) if any(voiced) else len(voiced))
+        frames_ago = len(voiced) - voiced.index(True) if any(voiced) else len(voiced)
+        came_first = frames_ago * FRAME_S < _WAKE_WORD_ALONE_S
+        utterance = self._begin(frames_ago, opening=(self.wake.phrase or "") if came_first else "")
         utterance.has_wake_word = True
         return utterance
 
@@ -120,10 +123,10 @@ class Ear:
         self._noise = max(_QUIETEST, min(_power(frame), self._noise * _NOISE_RISE))
         return frame, self.wake.spotter is not None and self.wake.spotter.hears_it(frame)
 
-    def _begin(self, frames_ago: int) -> Utterance:
+    def _begin(self, frames_ago: int, opening: str = "") -> Utterance:
         lead = list(self._recent)[-frames_ago - _LEAD_FRAMES :]
         self._recent.clear()
-        transcription = self._recogniser.begin(self.wake.ahead_of(self._vocabulary()))
+        transcription = self._recogniser.begin(self.wake.ahead_of(self._vocabulary()), opening)
         utterance = Utterance(transcription, self._worker, lead, began_at=self.clock - frames_ago * FRAME_S)
         utterance.loudness_db = 10 * math.log10(max(self._noise, *map(_power, lead)) / self._noise)
         return utterance

@@ -24,8 +24,8 @@ class Transcription(Protocol):
 class Recogniser(Protocol):
     name: str
 
-    def begin(self, vocabulary: Sequence[str]) -> Transcription:
-        """`vocabulary` holds names that are likely to be said, the most useful first."""
+    def begin(self, vocabulary: Sequence[str], opening: str = "") -> Transcription:
+        """`vocabulary` holds likely names, the most useful first, and `opening` words known to be said first."""
 
 
 def load_recogniser(speech: SpeechSettings, language: str) -> Recogniser:

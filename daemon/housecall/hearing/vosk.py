@@ -20,7 +20,7 @@ class VoskRecogniser:
         except Exception as error:  # it raises nothing narrower
             raise HousecallError(f"The Vosk model in {folder} is damaged. Delete it; run `housecall setup`.") from error
 
-    def begin(self, vocabulary: Sequence[str]) -> "_Transcription":
+    def begin(self, vocabulary: Sequence[str], opening: str = "") -> "_Transcription":
         # Vosk's only bias is a grammar, which would turn any other word into a listed one at full confidence.
         return _Transcription(self._model)
 

@@ -3,7 +3,8 @@
 import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import ctranslate2
@@ -16,7 +17,8 @@ from housecall.sound.samples import RATE, Samples
 
 log = logging.getLogger(__name__)
 
-_SHORT_WINDOW_S, _FULL_WINDOW_S = 15, 30  # in one much shorter, the model repeats itself
+_WINDOWS_S = (10, 15, 30)  # the time taken grows with the window, but in a shorter one the model repeats itself
+_ROOM_TO_END_S = 3
 _PROMPT_TOKENS = 80
 _WORD_OR_TWO_S = 1.4
 _BEAMS = 3  # they cost little beside the encoder
@@ -51,17 +53,17 @@ class WhisperRecogniser:
 
             self._simplify = OpenCC("t2s").convert
 
-    def begin(self, vocabulary: Sequence[str]) -> "_Transcription":
-        return _Transcription(self, vocabulary)
+    def begin(self, vocabulary: Sequence[str], opening: str = "") -> "_Transcription":
+        return _Transcription(partial(self.transcribe, vocabulary=vocabulary, opening=opening))
 
-    def transcribe(self, samples: Samples, vocabulary: Sequence[str]) -> str:
+    def transcribe(self, samples: Samples, vocabulary: Sequence[str], opening: str = "") -> str:
         if np.abs(samples).max(initial=0) < _SILENCE:
             return ""
         seconds = len(samples) / RATE
-        window = _SHORT_WINDOW_S if seconds < _SHORT_WINDOW_S - 3 else _FULL_WINDOW_S
-        text = self._decode(samples, self._prompt(vocabulary, as_list=seconds < _WORD_OR_TWO_S), window)
+        window = next((window for window in _WINDOWS_S if seconds + _ROOM_TO_END_S < window), _WINDOWS_S[-1])
+        text = self._decode(samples, self._prompt(vocabulary, as_list=seconds < _WORD_OR_TWO_S), window, opening)
         if text is None or _recites(text, vocabulary):
-            text = self._decode(samples, [], _FULL_WINDOW_S) or ""  # slower, but the form that it was trained on
+            text = self._decode(samples, [], _WINDOWS_S[-1]) or ""  # slower, but the form that it was trained on
         text = " ".join(_NOT_SPEECH.sub("", text).split())
         return str(self._simplify(text)) if self._simplify else text
 
@@ -79,13 +81,13 @@ class WhisperRecogniser:
             tokens += more
         return ["<|startofprev|>", *tokens, *self._tokens.encode(self._stop)]
 
-    def _decode(self, samples: Samples, prompt: list[str], window_s: int) -> str | None:
+    def _decode(self, samples: Samples, prompt: list[str], window_s: int, opening: str = "") -> str | None:
         """None if the model ran away."""
         features = log_mel(samples, self._model.n_mels, window_s * STEPS_PER_S)
         most_tokens = min(_MOST_TOKENS, 8 + int(_TOKENS_PER_S * len(samples) / RATE))
         (result,) = self._model.generate(
             ctranslate2.StorageView.from_array(features[None]),
-            [prompt + self._start],
+            [prompt + self._start + (self._tokens.encode(f" {opening}") if opening else [])],
             beam_size=_BEAMS,
             max_length=most_tokens + max(most_tokens, len(prompt) + len(self._start)),  # at most half may be new
             return_scores=True,
@@ -109,13 +111,12 @@ def _recites(text: str, vocabulary: Sequence[str]) -> bool:
 
 
 class _Transcription:
-    def __init__(self, recogniser: WhisperRecogniser, vocabulary: Sequence[str]) -> None:
-        self._recogniser = recogniser
-        self._vocabulary = vocabulary
+    def __init__(self, transcribe: Callable[[Samples], str]) -> None:
+        self._transcribe = transcribe
         self._heard: list[Samples] = []
 
     def feed(self, samples: Samples) -> None:
         self._heard.append(samples)
 
     def text(self) -> str:
-        return self._recogniser.transcribe(np.concatenate(self._heard), self._vocabulary) if self._heard else ""
+        return self._transcribe(np.concatenate(self._heard)) if self._heard else ""
