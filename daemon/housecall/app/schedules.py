@@ -15,7 +15,7 @@ from housecall.schedules.book import Book
 from housecall.schedules.choosing import Chooser
 from housecall.schedules.clock import Clock
 from housecall.schedules.desk import Desk
-from housecall.schedules.patterns import Patterns
+from housecall.schedules.patterns import patterns_of
 from housecall.schedules.reader import ScheduleReader
 from housecall.schedules.ringer import Ringer
 from housecall.schedules.times import Times
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 def make_desk(settings: Settings) -> Desk:
     """Its book is still empty."""
     own, language = settings.schedules, load_language(settings.language)
-    clock, patterns = Clock(settings.place, own.timezone), Patterns(language)
+    clock, patterns = Clock(settings.place, own.timezone), patterns_of(language)
     book, times = (
         Book(clock, None if settings.demo else ScheduleStore(paths.schedules_file(settings.name))),
         Times(patterns),

@@ -34,13 +34,20 @@ class Timekeeper:
                 group.create_task(self._runner.run())
                 group.create_task(self._desk.ringer.run(self._ring, self._unanswered))
                 group.create_task(self._publish())
-                while not await self._switchboard.ready():  # noqa: ASYNC110
-                    await asyncio.sleep(0.1)
-                self._knows_the_home = True
-                await self._desk.patterns.warm_up()
+                group.create_task(self._get_ready())
         except Exception:
             log.exception("Schedules have stopped running")
             self._desk.book.fault = phrase("schedule_fault.unusable")
+
+    async def _get_ready(self) -> None:
+        task = asyncio.current_task()
+        assert task
+        # In Python 3.11, a wait that is cancelled just as it ends goes on as if it had not been.
+        while not (self._knows_the_home or task.cancelling()):
+            self._knows_the_home = await self._switchboard.ready()
+            await asyncio.sleep(0 if self._knows_the_home else 0.1)
+        if not task.cancelling():
+            await self._desk.patterns.warm_up()
 
     def _is_ready(self, entry: Entry) -> bool:
         return entry.kind != "command" or (self._knows_the_home and self._switchboard.link.connected)

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from housecall.calls.call import Origin
 from housecall.languages.lexicon import Tags, grammar
 from housecall.languages.text import tokens
 from housecall.schedules.patterns import Patterns, Sentence, Span
 from housecall.schedules.said import Said
 from housecall.schedules.times import Mention, Times, together
+from housecall.understanding.meaning import Act
 
 _OF_A_REMARK = ("subject", "copula", "predicate", "reason", "third_person")
 _OF_A_COMMAND = ("verb", "action")
@@ -118,6 +120,8 @@ class Clauses:
         stops = [at for at in range(len(sentence.words)) if sentence.pause_before(at) and at not in edges]
         if not stops and not self.has(timeless, *_OF_A_REMARK):
             return True
+        if isinstance(act := means(timeless), Act) and act.calls[0].origin is Origin.ROUTINE:
+            return not self.has(timeless, "subject")  # "good night at eleven", but not "I'm leaving at seven"
         bounds = [0, *stops, len(sentence.words)]
         start, end = next((a, b) for a, b in pairwise(bounds) if a <= time[0] < b)
         before, after = (self._untimed(sentence, span, mentions) for span in ((start, time[0]), (time[1], end)))

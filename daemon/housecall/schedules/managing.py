@@ -52,7 +52,9 @@ class Managing:
         if focus and (found := self.patterns.whole("correction", sentence)):
             reading = self._about("move", found, Choice(focus, is_plural=True), by_ids(focus[:_MOST_IDS]))
             # After "dim it to thirty at nine", "make it fifty" is no time.
-            return reading and Managed(reading, is_sure=bool(self.desk.times.mentions(sentence)))
+            values = (value for entry in focus for step in entry.steps for value in step.arguments.values())
+            has_a_level = any(isinstance(value, int | float) for value in values)
+            return reading and Managed(reading, is_sure=not has_a_level or bool(self.desk.times.mentions(sentence)))
         return None
 
     def _snooze(self, sentence: Sentence) -> Found | None:

@@ -9,7 +9,7 @@ import asyncio
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, count
 from typing import Any
 
@@ -159,6 +159,11 @@ class Patterns:
             word, length = (str(tidy(number[0])), number[1]) if number and number[0] >= 0 else (words[at], 1)
             yield word, at, at + length
             at += length
+
+
+@cache
+def patterns_of(language: Language) -> Patterns:
+    return Patterns(language)
 
 
 def _tokens(piece: str) -> list[str]:

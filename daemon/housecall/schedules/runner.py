@@ -16,6 +16,7 @@ from housecall.store.schedules import Entry
 log = logging.getLogger(__name__)
 _LOOKS_EVERY_S = 0.5  # sleeping does not notice that the clock was set
 _JUMP_S = 1
+_FURTHEST_SKIP_S = 31 * 86400
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,16 +33,17 @@ class Runner:
         self._wording = wording
         self._language = language
         self._grace_s = grace_s
+        self._booted_at = -math.inf  # by the wall clock
 
     async def run(self) -> None:
         book, clock = self._book, self._clock
         from_before = set() if clock.is_settled() else {e.id for e in book.entries.values() if e.boot != clock.boot}
-        booted_at = soonest = -math.inf
+        soonest = -math.inf
         async with asyncio.TaskGroup() as group:
             while True:
-                if abs(clock.now() - clock.uptime() - booted_at) > _JUMP_S:
-                    booted_at = clock.now() - clock.uptime()
-                    await self._realign(booted_at)
+                if self._has_jumped(clock.now()):
+                    self._booted_at = clock.now() - clock.uptime()
+                    await self._realign(self._booted_at)
                 from_before = set() if from_before and clock.is_settled() else from_before
                 if soonest <= clock.now() or book.changed.is_set():
                     for entry in await self._claim(from_before):
@@ -58,6 +60,9 @@ class Runner:
         async with self._book.writing:
             await self._book.record({}, {entry.id: self._notice(entry, key, why)})
 
+    def _has_jumped(self, now: float) -> bool:
+        return abs(now - self._clock.uptime() - self._booted_at) > _JUMP_S
+
     async def _realign(self, booted_at: float) -> None:
         """After the clock was set, ten minutes are still ten minutes, and seven o'clock is still seven."""
         async with self._book.writing:
@@ -71,7 +76,7 @@ class Runner:
             return entry.but(due=entry.due + jump, booted_at=booted_at) if abs(jump) > _JUMP_S else None
         if entry.when.weekdays:  # a clock that was far ahead must not put it off for years
             with suppress(Refusal):
-                due = self._clock.next(entry.when, max(now, entry.last if entry.last < now + 8 * 86400 else now))
+                due = self._clock.next(entry.when, max(now, entry.last if entry.last < now + _FURTHEST_SKIP_S else now))
                 return entry.but(due=due) if due < entry.due else None
         return None
 
@@ -83,10 +88,11 @@ class Runner:
             due = [e for e in book.entries.values() if e.due <= now and e.paused_with is None and e.id not in waiting]
             missed = [entry for entry in due if entry.due < now - self._grace_s]
             ready = [entry for entry in due if entry.due >= now - self._grace_s and self._outlets.is_ready(entry)]
-            if not (missed or ready):
+            if not (missed or ready) or self._has_jumped(now):
                 return []
             # Of one that repeats, an earlier time may be lost while this one is still in its grace.
-            entries = {entry.id: book.following(entry, now - self._grace_s) for entry in missed}
+            later = ((entry, book.following(entry, now - self._grace_s)) for entry in missed)
+            entries = {entry.id: following and following.but(last=entry.last) for entry, following in later}
             entries |= {entry.id: book.following(entry, now) for entry in ready}
             notices = {entry.id: self._notice(entry, "missed") for entry in missed}
             book.under_way |= {-entry.id for entry in ready}
