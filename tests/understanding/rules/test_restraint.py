@@ -39,7 +39,10 @@ Tom needs to open the shades | you need an espresso | he needs to come clean abo
 she wants to try turning off the lights | she likes to sit and open the shades | 他们要关灯 | 他们把灯关了
 lighten up | you need to lighten up | cool it | chill out | turn on the kettle → knock it off | I need to cool down
 we need a brighter lamp | radiators lower the temperature | there's no point turning on the fan | 谢谢你帮我关灯
-I doubt you can dim the lights | add a lamp
+I doubt you can dim the lights | add a lamp | I need someone to clean the house | I want a dimmer for the den
+throw the den lamp out | take the espresso out | draw a lamp | get off the PC | go up to the attic
+up in the attic | 大风扇
+pick the den lamp up | set the lamp on the desk | turn on dark mode | 把风扇收起来 | 关了灯什么都看不见
 I want to light a candle | get me a rose | I need some lavender | turn down the volume
 start cooking | stop calling | stop hitting | turn on the kettle → I hate this song, turn it off
 """

@@ -181,6 +181,14 @@ def test_a_device_that_goes_is_no_longer_understood():
     assert talk.result("kettle on") == "decline"
 
 
+def test_help_offers_only_the_tools_that_are_there():
+    talk = Talk("en")
+    assert "timers" not in talk.reply("what can you do")
+    talk.rules.catalog["set_timer"] = OWN[0]
+    assert "set timers" in talk.reply("what can you do")
+    assert "weather" not in talk.reply("what can you do")
+
+
 def test_home_words():
     rooms, classes = home_words()
     assert (rooms["living room"], rooms["厨房"]) == ("Living Room", "厨房")

@@ -193,9 +193,9 @@ def _is_a_stray_word(frame: Frame, is_a_follow_up: bool) -> bool:
         return False
     if not frame.effects:
         return not frame.has(*HEADS, "implied")
-    if frame.mentions or len(frame.effects) > 1:
-        return False
     word, amount = frame.effects[0], frame.effects[0].get("amount")
+    if frame.mentions or len(frame.effects) > 1:  # 大风扇 only describes one
+        return len(frame.effects) == 1 and frame.verb_first and "step" in word and len(word.text) == 1
     if (amount and amount.unit is None and amount.relation is None) or ("feel" in word and "white" in word):
         return True
     return word.any(("color", "white", "mode", "amount")) and not (is_a_follow_up or frame.has("polite"))

@@ -52,7 +52,7 @@ class Rules:
 
     def read(self, text: str, area: str | None, context: Context) -> Reading:
         tagger, mender = self._tools()
-        scene, notes = Scene(tagger.index, area, context), list[str]()
+        scene, notes = Scene(tagger.index, area, context, self.catalog), list[str]()
         parts: list[Part] = []
         words = tagger.words(text) if len(text) <= LONGEST_TEXT else []
         is_asked = text.rstrip().endswith(("?", "？"))

@@ -1,5 +1,6 @@
 """What the rules made of a sentence, and why."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from housecall.languages.language import phrase
@@ -14,6 +15,7 @@ class Scene:
     index: HomeIndex
     area: str | None
     context: Context
+    functions: Container[str] = ()
 
     @property
     def here(self) -> Devices:

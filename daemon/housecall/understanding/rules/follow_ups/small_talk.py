@@ -11,7 +11,8 @@ from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
 from housecall.understanding.rules.words.parts import EFFECTS, Part, has, is_idle
 from housecall_devices.device import Kind
 
-_MOST_KINDS_READ_OUT = 6
+_MOST_KINDS_READ_OUT = 5
+_TOOLS = ("set_timer", "get_weather", "search_web", "search_documents")
 _BESIDE_AN_ANSWER = ("request", "mild", "waits", "mark", "joiner")
 _RUNNING = (Kind.FAN, Kind.VACUUM, Kind.COVER, Kind.VALVE, Kind.SWITCH)
 _OFFERED = (
@@ -116,7 +117,7 @@ def _help(scene: Scene) -> Verdict:
     kinds = [kind for kind in _OFFERED if index.having("kind", kind)][:_MOST_KINDS_READ_OUT]
     if not kinds:
         return declined("help.empty", "a request for help")
-    offers = [phrase(f"help.{kind}") for kind in kinds]
+    offers = [phrase(f"help.{what}") for what in (*kinds, *(tool for tool in _TOOLS if tool in scene.functions))]
     switchable = index.of_kinds((Kind.LIGHT, Kind.SWITCH, Kind.FAN))
     if examples := index.listed(switchable & scene.here or switchable):
         return declined("help.with_example", "a request for help", offers=offers, device=examples[0].name)

@@ -6,12 +6,13 @@ from typing import Any
 
 from housecall.understanding.rules.frames.frame import Frame
 from housecall.understanding.rules.words.parts import Amount, Part
-from housecall_devices.device import Device, Trait, Value
+from housecall_devices.device import Device, Kind, Trait, Value
 from housecall_devices.home import Home
 
 Intent = tuple[str, dict[str, Any]]  # a function, and its arguments other than the target
 ON = ("on", "open", "start")
 OFF = ("off", "close", "stop")
+_PUT_OUT = ("light", "lamp", "spotlight", "strip", "chandelier", "fireplace")
 
 
 class Incomplete(Exception):
@@ -77,6 +78,9 @@ class Effects:
 
     def power(self) -> bool | None:
         """On, off or neither. 关小一点 ("close it smaller") turns a thing down, not off."""
+        goes_out = self.thing in _PUT_OUT or all(device.kind is Kind.LIGHT for device in self.devices)
+        if any("unveils" in part or ("outward" in part and not goes_out) for part in self.left):
+            return None  # "take the coffee out" switches nothing
         if self.take("action", "toggle") and not self.peek_left(*ON, *OFF):
             return self.flipped()
         if any("switching" in part for part in self.left) and self.peek("step") == "down":

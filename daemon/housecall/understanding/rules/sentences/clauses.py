@@ -69,7 +69,7 @@ class Clause:
         if self._asks():
             return Mood.QUESTION
         wished = "wish" in roles and (self.is_complete or roles.isdisjoint(("unknown", "predicate")))
-        has_a_subject = "subject" in roles and not (wished and "wish" in self.opener)
+        has_a_subject = "subject" in roles and not (wished and "wish" in self.opener and "somebody" not in roles)
         hints = ("hint" in self.opener and "implied" not in self.opener) or {
             "excess",
             "copula",

@@ -46,7 +46,9 @@ def readings_of(frame: Frame, mention: Mention, scene: Scene, topical: Devices, 
     """The mention as it may be meant, the likeliest first. `follows`: the sentence has had a target already."""
     index = scene.index
     knows_the_places = all(map(index.places, mention.places))
-    if mention.has("other") and not frame.exceptions:
+    if mention.head and mention.has("other") and mention.has("home") and scene.here and not frame.exceptions:
+        yield replace(mention, among=index.everything & ~scene.here)  # "in the rest of the house"
+    elif mention.has("other") and not frame.exceptions:
         if topical:
             yield _the_other(mention, scene, topical)
     elif mention.head or mention.among is not None or mention.has("unknown"):
@@ -127,6 +129,8 @@ def _for_a_place(frame: Frame, mention: Mention, units: list[str | None]) -> tup
     if actions & {"open", "close"} and any(part.get("room") == "garage" for part in mention.parts):
         return ("garage",)
     if not mention.has("place", "room") or None in units:  # "the bedroom to twenty" may be degrees or percent
+        return ()
+    if frame.verb_first and not frame.has("verb", "amount"):  # "out on the porch" and 上厨房 only say where
         return ()
     is_for_lights = actions <= {"on", "off"} or frame.has("switching")
     return ("light",) if is_for_lights and frame.is_decisive and not frame.has("homeward") else ()

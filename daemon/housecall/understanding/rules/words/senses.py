@@ -30,7 +30,17 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
         part.get("thing") == "light" for part in parts
     ):
         parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
-    for rule in (_figure, _pointer, _opening, _complaint, _preposition, _beside_an_amount, _small_word, _connective):
+    for rule in (
+        _figure,
+        _pointer,
+        _opening,
+        _complaint,
+        _preposition,
+        _split_verb,
+        _beside_an_amount,
+        _small_word,
+        _connective,
+    ):
         parts = [rule(parts, position, roles) for position in range(len(parts))]
     return _without_vocative(parts)
 
@@ -48,6 +58,9 @@ def _figure(parts: list[Part], position: int, roles: set[str]) -> Part:
     part, after, third = parts[position], at(parts, position + 1), at(parts, position + 2)
     if "indefinite" in part and after.any(("step", "color")) and "thing" in third and "product" not in third:
         return part.retagged(unknown=True)  # "a brighter lamp" is one to buy
+    is_determined = "article" in (before := at(parts, position - 1)) and not before.any(("subject", "pronoun"))
+    if "nounlike" in part and is_determined and not after.any(NOMINAL | {"color", "white"}):
+        return part.retagged(unknown=True)
     if not position and {"thing", "plural"} <= part.tags.keys() and "verb" in after and "article" in third:
         return part.retagged(subject=True, binds=True)  # "thermostats lower the temperature"
     if not roles.isdisjoint(NOMINAL | {"here", "home", "amount"}):
@@ -131,6 +144,7 @@ def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
         return part
     # "The light on the porch"
     is_spare = "verb" not in roles or has(around(parts, position), "action", "step", "amount", "color", "asks")
+    is_spare |= before.any(HEADS) and "article" in at(parts, position + 1)  # "set the lamp on the desk"
     follows_a_target = before.any(POINTING) or ("action" in before and "verb" not in before)
     return part.only(["prep"]) if is_spare and follows_a_target and after.any(NOMINAL) else part.without("prep")
 
@@ -147,6 +161,18 @@ def _joins_a_thing_to_its_room(parts: list[Part], position: int) -> bool:
         return False
     has_its_effect = has(parts[max(position - 6, 0) : position], *EFFECTS)
     return not has(rest[1:], *NOMINAL, "also", "joiner", *(EFFECTS if has_its_effect else ()))
+
+
+def _split_verb(parts: list[Part], position: int, roles: set[str]) -> Part:
+    """Verbs whose sense hangs on a small word further on."""
+    part = parts[position]
+    if ("chooses" in part and "step" in roles) or ("discards" in part and "outward" in roles):
+        return part.retagged(unknown=True)
+    if "summons" in part and "homeward" in roles and not roles.isdisjoint(HEADS):
+        return part.retagged(verb=True)
+    if "draws" in part and has(parts[position + 2 : position + 6], "aside"):  # "draw the curtains back"
+        return part.retagged(verb=True, action="open")
+    return part
 
 
 def _beside_an_amount(parts: list[Part], position: int, roles: set[str]) -> Part:
