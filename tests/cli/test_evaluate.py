@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.support.daemon import housecall
 from tests.support.houses import HOME
 from tests.support.ollama import TINY_MODEL, calls, says
@@ -70,9 +72,10 @@ def test_cases_for_another_language_are_refused():
     assert done.returncode == 1 and "--language en" in done.stderr
 
 
+@pytest.mark.timeout(900)  # on busy cores a model all but stands still
 def test_a_real_model_is_scored_on_made_up_cases(real_ollama):
-    env = {"HOUSECALL_MODEL__TIMEOUT": "200"}
-    done = housecall("eval", "--demo", "--json", "--size", 2, "--model", TINY_MODEL, env=env, timeout=280)
+    env = {"HOUSECALL_MODEL__TIMEOUT": "600"}
+    done = housecall("eval", "--demo", "--json", "--size", 2, "--model", TINY_MODEL, env=env, timeout=840)
     assert done.returncode == 0, done.stderr
     (score,) = json.loads(done.stdout)["models"]
     assert [case["kind"] for case in score["cases"]] == ["single", "no_call"]

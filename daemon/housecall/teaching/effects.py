@@ -63,8 +63,7 @@ class Yardstick:
         return "right" if set(done) == set(wanted) else "missed"
 
     def _verdicts(self, calls: Sequence[Call]) -> list[Verdict]:
-        now = [Call(call.name, self._arguments(call)) for call in calls if call.start is None]
-        return self.guard.check(now, self.here, Evidence())
+        return self.guard.check([Call(call.name, self._arguments(call)) for call in calls], self.here, Evidence())
 
     def _deeds(self, calls: Sequence[Call]) -> list[Deed]:
         return list(dict.fromkeys(deed for verdict in self._verdicts(calls) for deed in self._deeds_of(verdict)))

@@ -96,7 +96,7 @@ class Lessons:
             values = {key: value for key, value in call.arguments.items() if key not in TARGET_FIELDS}
             spellings = [call.arguments]
             if offered.target:
-                spellings = [values | offered.target]
+                spellings = [{**values, **offered.target}]
             elif offered.devices and "device" not in call.arguments:
                 meant = self._offers.addressed(function, call.arguments, yardstick.here)
                 spellings = [values | {"device": device.name} for device in offered.devices if device.id in meant]

@@ -26,7 +26,7 @@ def progress_bar() -> Progress:
 
 def print_scores(scores: Sequence[Score]) -> None:
     names = [score["name"] or "no model" for score in scores]
-    short = [name.rpartition("/")[2] for name in names]
+    short = [name.rpartition("/")[2].removesuffix("-Instruct") for name in names]
     headings = short if len(set(short)) == len(short) else names
     columns = (Column(Text(heading), justify="right", overflow="fold") for heading in headings)
     table = Table(Column(no_wrap=True), *columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
