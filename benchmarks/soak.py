@@ -11,7 +11,6 @@ A request must get one reply, unless it was under way when the broker or a room 
 
 import argparse
 import itertools
-import statistics
 import sys
 import tempfile
 import threading
@@ -168,12 +167,13 @@ def speak(house, over):
 
 
 def usage(process):
+    """The least over several seconds: a turn under way holds more for a moment, and a leak for good."""
     daemon = psutil.Process(process.pid)
     samples = []
-    for _ in range(10):
+    for _ in range(80):
         samples.append((daemon.memory_info().rss / 2**20, daemon.num_threads(), daemon.num_fds()))
         time.sleep(0.1)
-    return dict(zip(MOST_GROWTH, map(statistics.median, zip(*samples, strict=True)), strict=True))
+    return dict(zip(MOST_GROWTH, map(min, zip(*samples, strict=True)), strict=True))
 
 
 def force_faults(house, args):

@@ -38,7 +38,7 @@ async def test_a_broker_that_starts_late_is_found_and_its_absence_logged_once(tm
         await asyncio.sleep(0.7)  # time for further attempts
         with broker:
             await eventually(lambda: link.connected)
-            assert link.problem is None
+            await eventually(lambda: link.problem is None)
             assert caplog.text.count("Cannot reach") == 1
 
 
@@ -140,3 +140,31 @@ async def test_an_oversized_message_is_dropped_without_being_held(broker, caplog
     assert [message.payload for message in seen] == [b"small"]
     assert peak < 4 * 2**20
     assert "big/one" in caplog.text
+
+
+async def test_a_message_behind_a_backlog_is_as_old_as_the_backlog(broker, spy):
+    seen = []
+    async with Link(BrokerSettings(address=broker.address), "under-test") as link:
+        link.subscribe("flood", seen.append)
+        await eventually(lambda: link.connected)
+        assert await link.flush(30)
+        for _ in range(250):
+            spy.client.publish("flood", "x")
+        spy.wait_for("flood", 250)  # the loop stands still meanwhile
+        await eventually(lambda: len(seen) == 250)
+        assert await link.flush(30)
+        spy.publish("flood", "later")
+        await eventually(lambda: len(seen) == 251)
+    assert seen[0].arrived == seen[200].arrived < seen[250].arrived
+
+
+async def test_a_cancellation_at_the_moment_of_connecting_is_not_lost(broker):
+    for passes in range(4):
+        async with link_to(broker) as link:
+            waiting = asyncio.create_task(link.wait_connected(30))
+            await link.wait_connected(None)
+            for _ in range(passes):
+                await asyncio.sleep(0)
+            was_in_time = waiting.cancel()
+            await asyncio.wait([waiting])
+            assert waiting.cancelled() == was_in_time

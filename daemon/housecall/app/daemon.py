@@ -33,6 +33,7 @@ from housecall.settings.root import Settings
 
 log = logging.getLogger(__name__)
 
+_SECONDS_TO_STOP = 7  # systemd kills after 10
 Start = Callable[[Coroutine[None, None, None]], None]
 
 
@@ -43,6 +44,7 @@ async def serve(settings: Settings) -> None:
     def stop() -> None:
         systemd.notify("STOPPING=1")
         life.cancel()
+        asyncio.get_running_loop().call_later(_SECONDS_TO_STOP, life.cancel)  # should a library swallow the first
 
     with suppress(NotImplementedError):  # Windows
         for number in (signal.SIGTERM, signal.SIGINT):

@@ -39,8 +39,9 @@ class Health:
         """Whether anything has changed."""
         before = self._faults
         self._faults = {part: cause for source in self._sources for part, cause in source().items() if cause}
-        for part in (before or {}).keys() - self._faults.keys():
-            log.info("Well again: %s", part)
+        for part, was in (before or {}).items():
+            if part not in self._faults:
+                log.info("Well again: %s (after: %s)", part, was.partition(". ")[0].rstrip("."))
         for part in ("storage", "rooms"):  # the other parts log their own faults
             if (cause := self._faults.get(part)) and cause != (before or {}).get(part):
                 log.warning("%s", cause)

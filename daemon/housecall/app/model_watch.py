@@ -44,7 +44,8 @@ class ModelWatch:
                 self._in_doubt.clear()
                 await self._try(model, one_load_at_a_time)
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._in_doubt.wait(), retry if self._fault else while_well)
+                    async with asyncio.timeout(retry if self._fault else while_well):
+                        await self._in_doubt.wait()
                 retry = min(retry * 2, _LONGEST_RETRY_S) if self._fault else _FIRST_RETRY_S
 
     async def _try(self, model: Model, one_load_at_a_time: asyncio.Lock) -> None:

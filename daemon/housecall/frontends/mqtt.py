@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+from collections import deque
 from functools import partial
 
 from pydantic import BaseModel, Field, FiniteFloat, StrictBool, ValidationError
@@ -45,6 +46,7 @@ class MqttFrontend:
         self._link: Link = switchboard.link
         self._assistant = assistant
         self._turns: set[asyncio.Task[Turn]] = set()
+        self._in_line: deque[Request] = deque()  # the first has just been started
         self._is_stopping = False
         self._shown: Doing = "idle"
         self.serving = asyncio.Event()
@@ -91,11 +93,25 @@ class MqttFrontend:
     def _serve(self, request: Request) -> None:
         if self._is_stopping:
             self._refuse(request.id, phrase("turn.cut_short"), "the daemon is stopping")
-        elif len(self._turns) >= MOST_WAITING:
+        elif len(self._turns) + len(self._in_line) >= MOST_WAITING:
             self._refuse(request.id, phrase("turn.busy"), f"{MOST_WAITING} are waiting already")
         else:
-            self._turns.add(turn := asyncio.create_task(self._assistant.answer(request)))
-            turn.add_done_callback(self._turns.discard)
+            self._in_line.append(request)
+            if len(self._in_line) == 1:
+                self._start_first()
+
+    def _start_first(self) -> None:
+        """One for each pass of the loop, so that a flood starves neither the microphone nor the devices' reports."""
+        self._turns.add(turn := asyncio.create_task(self._assistant.answer(self._in_line[0])))
+        turn.add_done_callback(self._turns.discard)
+        asyncio.get_running_loop().call_soon(self._move_up)
+
+    def _move_up(self) -> None:
+        self._in_line.popleft()
+        while self._in_line and self._is_stopping:
+            self._serve(self._in_line.popleft())
+        if self._in_line:
+            self._start_first()
 
     def _refuse(self, request_id: Id, reason: Phrase, why: str) -> None:
         log.warning("A request on %s was refused: %s", self._topics.shared("ask"), why)

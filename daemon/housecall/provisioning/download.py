@@ -1,6 +1,7 @@
 """Fetching one file: with a progress bar, resuming, and in its place only once it is whole."""
 
 import hashlib
+import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -82,6 +83,8 @@ class _Part:
         self._version.write_text(tag if tag.startswith('"') else headers.get("Last-Modified", ""))  # never a weak tag
 
     def finish(self) -> None:
+        with self.path.open("ab") as file:
+            os.fsync(file.fileno())  # or a power cut could leave a hollow file under the finished name
         self.path.replace(self.target)
         self.discard()
 

@@ -69,7 +69,8 @@ class Link:
     async def wait_connected(self, timeout: float | None) -> bool:
         """Returns early, with False, if the last attempt failed."""
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._attempted.wait(), timeout)
+            async with asyncio.timeout(timeout):  # in Python 3.11, `wait_for` can swallow a cancellation
+                await self._attempted.wait()
         return self.connected
 
     def on_connect(self, callback: Callable[[], object]) -> None:

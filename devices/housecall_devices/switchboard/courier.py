@@ -159,7 +159,8 @@ def _chain(errands: list[_Errand]) -> None:
 
 async def _run(act: Act, order: Order) -> Status:
     try:
-        return Status.DONE if await asyncio.wait_for(act(order.change), _ACT_SECONDS) else Status.NOT_SENT
+        async with asyncio.timeout(_ACT_SECONDS):
+            return Status.DONE if await act(order.change) else Status.NOT_SENT
     except Exception as error:
         log.warning("Could not work %r: %r", order.device.name, error)
         return Status.NOT_SENT
