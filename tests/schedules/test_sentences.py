@@ -96,6 +96,7 @@ turn on the lights at seven or eight | turn off the lights before ten | turn on 
 turn on the lights every other day at 7 pm | turn off the lights every 2 seconds | turn off the fan twenty minutes
 i set a timer for ten minutes yesterday | don't set an alarm for seven | should i set a timer for ten minutes
 how do i set a timer for five minutes | remind me what happened at five | remind me to pay rent every month at 9
+the alarm at seven | my reminder at five was useless | 七点的闹钟很吵 | 计时十分钟太短 | 七点的提醒很烦
 set a timer for 500 days | set a timer for zero minutes | set an alarm for february 30th at 7 am
 十分钟后不要关灯 | 我十分钟前关了灯 | 他说十分钟后关灯 | 灯开了两个小时了 | 我每天七点开灯 | 十点就关灯了 | 七点开的灯
 十分钟后灯会关吗 | 我七点回来，把灯打开 | 如果十点还没回来就关灯 | 别定七点的闹钟 | 我昨天定了七点的闹钟 | 路灯七点会开

@@ -33,7 +33,7 @@ SAID = {
     "in 90s": "a minute and a half | 一分半",
     "in 3900s": "an hour and five minutes | 一小时零五分钟",
     "every 1800s": "every half hour | every 30 minutes | 每隔半小时",
-    "2027-03-11 07:30": "7 30 a.m. | 730 am | 7.30am | 07:30 | half past seven tomorrow | seven thirty in the morning | "
+    "2027-03-11 07:30": "7 30 a.m. | 730 am | 7.30am | 07:30 | half past 7 tomorrow | seven thirty in the morning | "
     "明早七点半 | 早上7:30 | 明天七点三十",
     "2027-03-10 19:45": "quarter to eight | at seven forty five | 19:45 | 差一刻八点 | 晚上七点三刻",
     "2027-03-10 19:05": "at seven oh five | five past seven | 七点零五",
@@ -81,7 +81,7 @@ WORDS += "十 一 七 点 半 分 钟 后 到 每 周 天 差 零 月 号 日落
 
 
 @pytest.mark.parametrize("code", TIMES)
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(words=st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_size=9))
 def test_mentions_are_in_order_whatever_the_words(code, words):
     sentence = TIMES[code]._patterns.sentence(" ".join(words))

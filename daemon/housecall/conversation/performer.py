@@ -42,7 +42,8 @@ class Performer:
         verdicts = list(map(self._timely, verdicts))
         cleared = [one for one in verdicts if isinstance(one, Cleared)]
         if corrects and cleared and self.deferrer and scene.before.scheduled:
-            await self.deferrer.take_back(scene, scene.before.scheduled, aloud=False)
+            is_replaced = any(one.call.start or one.call.end for one in cleared)
+            await self.deferrer.take_back(scene, scene.before.scheduled, aloud=not is_replaced)
             scene.session.reversals[-1].scheduled = None
         if back and cleared:
             if rest := [order for order in scene.session.reversals.pop().orders if order not in back]:

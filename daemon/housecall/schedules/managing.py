@@ -54,7 +54,8 @@ class Managing:
             # After "dim it to thirty at nine", "make it fifty" is no time.
             values = (value for entry in focus for step in entry.steps for value in step.arguments.values())
             has_a_level = any(isinstance(value, int | float) for value in values)
-            return reading and Managed(reading, is_sure=not has_a_level or bool(self.desk.times.mentions(sentence)))
+            is_sure = not has_a_level or bool(self.desk.times.mentions(sentence))
+            return Managed(reading, is_sure) if reading else None
         return None
 
     def _snooze(self, sentence: Sentence) -> Found | None:

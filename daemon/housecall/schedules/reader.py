@@ -69,6 +69,8 @@ class ScheduleReader:
     def _new(
         self, sentence: Sentence, area: str | None, context: Context, note: object, plain: Reading
     ) -> Reading | None:
+        if isinstance(plain.meaning, Act) and not self._desk.book.entries:
+            return None
         ids = note.ids if isinstance(note, Focus) else note.before if isinstance(note, Change) else ()
         focus = [entry for key in ids if (entry := self._desk.book.entries.get(key))]
         managed = self._managing.read(sentence, focus)
@@ -79,7 +81,7 @@ class ScheduleReader:
         return (
             self._of_the_clock(sentence)
             or self._commands.read(sentence, area, context)
-            or (managed and managed.reading)
+            or (managed.reading if managed else None)
         )
 
     def _of_the_clock(self, sentence: Sentence) -> Reading | None:

@@ -9,6 +9,7 @@ from housecall.calls.refusal import Refusal
 from housecall.calls.when import When
 from housecall.languages.language import Phrase, phrase
 from housecall.schedules.clock import Clock
+from housecall.schedules.wording import time_of_day
 
 ALL_WEEK = tuple(range(7))
 DAY, HALF_DAY = 1440, 720  # minutes
@@ -182,7 +183,7 @@ class Said:
             return morning if hour >= 7 else evening
         if leaning == "waking" or (leaning == "morning" and hour >= 5):
             return morning
-        raise Unclear("which_half", hour=hour or 12, minute=f":{morning.minute % 60:02}" * bool(morning.minute % 60))
+        raise Unclear("which_half", **time_of_day(*divmod(morning.minute, 60)).values)
 
     def _on_its_day(self, clock: Clock, time: When) -> When:
         carried = 0 if time.sun else time.minute // DAY

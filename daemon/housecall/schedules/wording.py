@@ -108,6 +108,8 @@ class Wording:
         return self.entry("entry.the_{kind}", entry, when)
 
     def standing(self, entry: Entry) -> Phrase:
+        if entry.paused_with is None and entry.due < self._clock.now() - 1:
+            return phrase("entry.overdue", entry=self.past(entry))
         if len(entry.steps) > 1:  # or it would sound as if only the last of them waited
             return self.entry("entry.commands_stand", entry)
         if entry.kind != "timer":
