@@ -254,3 +254,7 @@ async def test_a_model_is_offered_only_the_tools_that_fit_and_may_give_the_time_
         assert [tool.name for tool in tools if tool.could_serve("rouse me with an alarm at six")] == ["set_alarm"]
         await family.assistant.answer(Request("", calls=(Call("set_alarm", {"when": "tomorrow at six"}, Origin.MCP),)))
         assert family.scheduled == ["2027-03-11 06:00: alarm"]
+        guess = Call("set_timer", {"seconds": 90, "name": "timer"}, Origin.MODEL)
+        asked = await family.assistant.answer(Request("", conversation="one", calls=(guess,)))
+        assert asked.reply == "Shall I set a timer for 1 minute and 30 seconds?"
+        assert await family.say("yes") == "Timer set for 1 minute and 30 seconds."

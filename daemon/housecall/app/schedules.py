@@ -15,8 +15,8 @@ from housecall.schedules.book import Book
 from housecall.schedules.choosing import Chooser
 from housecall.schedules.clock import Clock
 from housecall.schedules.desk import Desk
+from housecall.schedules.gate import Gate
 from housecall.schedules.patterns import patterns_of
-from housecall.schedules.reader import ScheduleReader
 from housecall.schedules.ringer import Ringer
 from housecall.schedules.times import Times
 from housecall.schedules.tools import tools_of
@@ -50,7 +50,7 @@ async def offer_schedules(parts: Parts) -> AsyncIterator[None]:
         return dialogue.rules.read(text, area, context)
 
     parts.offer(*tools_of(desk))
-    dialogue.readers.append(ScheduleReader(desk, read_plainly))
+    dialogue.readers.append(Gate(desk, read_plainly))
     home = parts.house.switchboard.home
     dialogue.performer.deferrer = Deferrer(desk.book, desk.wording, dialogue.performer.guard, home, assistant.language)
     if not parts.is_daemon:

@@ -38,6 +38,8 @@ class Call:
     pinned: Pinned | None = None
 
     def as_json(self) -> dict[str, Any]:
-        """A call for later must not look like one that ran."""
-        own = {"name": self.name, "arguments": dict(self.arguments)} | ({"until": str(self.end)} if self.end else {})
-        return {"name": "schedule", "arguments": {"when": str(self.start), "call": own}} if self.start else own
+        return {"name": self.name, "arguments": dict(self.arguments)} | ({"until": str(self.end)} if self.end else {})
+
+    def as_scheduled(self) -> "Call":
+        """For a turn's record, where a call for later must not look like one that ran."""
+        return Call("schedule", {"when": str(self.start), "call": self.as_json()}, self.origin)

@@ -120,7 +120,7 @@ class Performer:
         at_once = [one for one in cleared if not one.call.start]
         if (afterwards := await self.deferrer.store(scene, cleared)) is not None:
             await self._run(scene, at_once)
-            scene.turn.calls += [one.call for one in cleared if one.call.start]
+            scene.turn.calls += [one.call.as_scheduled() for one in cleared if one.call.start]
             for sentence in afterwards:
                 scene.say(sentence)
 

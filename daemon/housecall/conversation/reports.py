@@ -6,6 +6,7 @@ from itertools import groupby
 from housecall.conversation.wording import action, counted, names, names_or_count
 from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase, phrase
+from housecall.schedules.tools import DeskTool
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.orders import Order, Outcome, Status
 
@@ -56,6 +57,8 @@ def deeds(cleared: Iterable[Cleared]) -> object:
             actions.append(phrase(f"entry.{way}", devices=names_or_count(one.devices)))
         elif orders := [order for order in one.orders if order.change]:
             actions += _actions("do", orders, by_name=one.sensitive)
+        elif isinstance(one.function, DeskTool) and (deed := one.function.deed(one.arguments)):
+            actions.append(deed)
         else:
             values = list(one.call.arguments.values())
             name = one.call.name.replace("_", " ")

@@ -8,13 +8,13 @@ from housecall.functions.questions import get_state
 from housecall.languages.language import phrase
 from housecall.schedules.asking import acting, asking, declining
 from housecall.schedules.clauses import Clause, Clauses, Parted
+from housecall.schedules.gate import Read
 from housecall.schedules.patterns import Patterns, Sentence
 from housecall.schedules.said import Clash, Said
 from housecall.schedules.sequence import NOW, Command, Part, Sequencer
 from housecall.schedules.setting import Settings
 from housecall.understanding.meaning import Act, Ask, Context, Decline, Reading
 
-Read = Callable[[str, str | None, Context], Reading]
 Finish = Callable[[Reading, Act], Reading | None]
 _MOST_WORDS = 60
 _MOST_TIMES = 8

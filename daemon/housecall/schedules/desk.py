@@ -187,6 +187,8 @@ class Desk:
         return choice
 
     async def _add(self, asker: Asker, kind: Kind, label: str, when: When) -> Entry:
+        if self.patterns.whole("kind", self.patterns.sentence(label)):  # a model may call a timer "timer"
+            label = ""
         entry = self.book.in_place_of_its_twin(self.book.draft(kind, label, when, asker.area))
         await self.book.change(asker.conversation, [entry])
         return entry

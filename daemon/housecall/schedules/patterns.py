@@ -18,7 +18,7 @@ from housecall.languages.numbers import Numbers, tidy
 from housecall.languages.text import split, stretches, tokens
 
 _HAN = "\u3007\u3400-\u9fff"
-_PIECE = re.compile(rf"\d+(?:[.:/,]\d+)*½?|(?<![\w.])\.\d+|[%°&½{_HAN}]|[^\W\d_{_HAN}]+(?:['’][^\W\d_{_HAN}]+)*")
+_PIECE = rf"\d+(?:[.:/,]\d+)*½?|(?<![\w.])\.\d+|[%°&½{_HAN}]|[^\W\d_{_HAN}]+(?:['’][^\W\d_{_HAN}]+)*"
 _NOTATION = re.compile(r"(`[^`]*`|<\w+>|\{\w+\}|[()\[\]|*+,\n])")
 _AS_REGEX = {"(": "(?:", "[": "(?:", "]": "|)", ",": "|", "\n": "|", ")": ")", "|": "|", "*": "{0,8}", "+": "{1,8}"}
 _MATCHED_DIRECTLY = ("times", "setting", "managing", "clock")
@@ -107,7 +107,7 @@ class Patterns:
         return bool(hint and re.search(hint, text.lower()))
 
     def sentence(self, text: str) -> Sentence:
-        pieces = [(word, piece.span()) for piece in _PIECE.finditer(text) for word in _tokens(piece[0])]
+        pieces = [(word, piece.span()) for piece in re.finditer(_PIECE, text) for word in _tokens(piece[0])]
         counted = list(self._with_digits([word for word, _ in pieces]))
         places = tuple((pieces[start][1][0], pieces[end - 1][1][1]) for _, start, end in counted)
         return Sentence(text, tuple(word for word, _, _ in counted), places)

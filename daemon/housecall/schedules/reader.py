@@ -7,8 +7,9 @@ from housecall.languages.language import phrase
 from housecall.schedules.asking import Focus, Question, acting
 from housecall.schedules.book import Change
 from housecall.schedules.clauses import Clauses
-from housecall.schedules.commands import Commands, Read
+from housecall.schedules.commands import Commands
 from housecall.schedules.desk import Desk
+from housecall.schedules.gate import Read, follows_a_timed_call
 from housecall.schedules.managing import Managing
 from housecall.schedules.patterns import Sentence
 from housecall.schedules.sequence import Sequencer
@@ -24,7 +25,6 @@ _NOT_FOLLOWED = {
 
 class ScheduleReader:
     def __init__(self, desk: Desk, read_plainly: Read) -> None:
-        """`read_plainly` knows nothing of time."""
         self._desk = desk
         self._patterns = patterns = desk.patterns
         self._read_plainly = read_plainly
@@ -35,10 +35,6 @@ class ScheduleReader:
 
     def read(self, text: str, area: str | None, context: Context) -> Reading | None:
         note, context = context.note, replace(context, note=None)
-        is_of_time = self._patterns.hints("any", text)
-        follows_one = bool(context.calls) and bool(context.calls[-1].start or context.calls[-1].end)
-        if not (is_of_time or follows_one or self._desk.ringer.ringing or isinstance(note, Question | Focus | Change)):
-            return None
         sentence = self._patterns.sentence(text)
         if not sentence.words:
             return None
@@ -49,7 +45,7 @@ class ScheduleReader:
         plain = self._read_plainly(text, area, context)
         if reading := self._about_the_last(note, plain, sentence) or self._new(sentence, area, context, note, plain):
             return reading
-        if follows_one and (reading := self._commands.following_up(text, area, context)):
+        if follows_a_timed_call(context) and (reading := self._commands.following_up(text, area, context)):
             return reading
         return self._not_followed(plain)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from housecall.schedules.patterns import Found, Patterns, Sentence, Span
 from housecall.schedules.said import ALL_WEEK, Clash, Said
@@ -69,7 +68,7 @@ class Times:
         total, unit, at = 0.0, 0, 0
         for piece in self._patterns.within("piece", words) or self._patterns.within("each", words):
             unit, at = int(self._key("unit", piece)), piece.span[1]
-            fraction = Fraction(self._key("fraction", piece) or 0)
+            fraction = float(self._key("fraction", piece) or 0)
             count = piece["count"] + f".{piece['decimals'].replace(' ', '')}" * bool(piece["decimals"])
             total += (float(count or self._key("several", piece) or not fraction) + fraction) * unit
         minor = words.words[at:][-1:]  # "an hour twenty"

@@ -6,8 +6,10 @@ from typing import Any
 from housecall.calls.function import Fields, fields_of, summary_of
 from housecall.calls.refusal import Refusal
 from housecall.calls.tool import Asker, Result, Tool
+from housecall.languages.language import Phrase, phrase
 from housecall.schedules.desk import Desk, Told
 from housecall.schedules.said import Unclear
+from housecall.schedules.wording import length
 
 
 class DeskTool(Tool):
@@ -31,6 +33,14 @@ class DeskTool(Tool):
         except Unclear as unclear:
             return Result(unclear.question, failed=True)
         return Result(self._language.join(list(map(self._language.say, told))))
+
+    def deed(self, arguments: Mapping[str, Any]) -> Phrase | None:
+        """For the question that a model's guess leads to."""
+        if self.name == "set_timer":
+            return phrase("schedule.set_timer", length=length(arguments["seconds"]))
+        if self.name in ("set_alarm", "set_reminder"):
+            return phrase(f"schedule.{self.name}", when=arguments["when"])
+        return None
 
     def could_serve(self, text: str) -> bool:
         return self._patterns.hints(self.name, text)
