@@ -9,4 +9,6 @@ AnyCase = Annotated[T, BeforeValidator(lambda value: value.strip().lower() if is
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        defer_build=True, extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False
+    )

@@ -53,7 +53,7 @@ def test_speech_longer_than_the_short_window_is_heard_to_its_end(whisper):
 def test_a_runaway_is_tried_once_more_in_the_full_window(whisper, tokens, monkeypatch, runaway, again):
     monkeypatch.setattr(whisper, "_model", model := Scripted(tokens, runaway, runaway if again else " Lights off."))
     assert whisper.transcribe(np.ones(16000, np.float32), ["lamp"]) == ("" if again else "Lights off.")
-    assert [steps for steps, _ in model.calls] == [1000, 3000]
+    assert [steps for steps, _ in model.calls] == [1500, 3000]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from housecall.app.lent_tools import offer_lent_tools
 from housecall.app.lookups import offer_lookups
 from housecall.app.parts import Parts
 from housecall.app.schedules import offer_schedules
-from housecall.app.volume import offer_volume
+from housecall.app.volume_and_stop import offer_volume_and_stop
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.chat import Chat
 from housecall.conversation.dialogue import Dialogue
@@ -74,7 +74,7 @@ async def open_assistant(
         performer = Performer(Guard(home, catalog, settings.confirm), house.switchboard, language)
         dialogue = Dialogue(rules, settings.rules, routines, LearnedPhrases(store, rules), caller, chat, performer)
         parts = Parts(settings, house, catalog, Assistant(dialogue, language, house.area), is_daemon)
-        for offer in (offer_schedules, offer_volume, offer_lookups, offer_lent_tools):
+        for offer in (offer_schedules, offer_volume_and_stop, offer_lookups, offer_lent_tools):
             await lifetime.enter_async_context(offer(parts))
         yield parts.assistant
 

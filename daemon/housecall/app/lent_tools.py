@@ -99,4 +99,5 @@ class _Loans:
 
 async def _first_attempt(lender: "Lender") -> None:
     with suppress(TimeoutError):
-        await asyncio.wait_for(lender.tried.wait(), lender.settings.timeout)
+        async with asyncio.timeout(lender.settings.timeout):
+            await lender.tried.wait()

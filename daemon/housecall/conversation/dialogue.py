@@ -118,6 +118,8 @@ class Dialogue:
     async def _by_rules(self, scene: Scene, reading: Reading) -> None:
         match reading.meaning:
             case meaning.Act() as act:
+                if not (act := _amended(act, scene.turn.request.amends)).calls:
+                    scene.say(phrase("turn.okay"))
                 await self.performer.act(scene, act.calls, reading.evidence, corrects=act.corrects)
                 if act.corrects:
                     await self._unlearn(scene)
@@ -184,6 +186,11 @@ class Dialogue:
         """A guess that is taken back at once was not right after all."""
         if scene.before.learned:
             await self.learned.forget(scene.before.learned)
+
+
+def _amended(act: meaning.Act, done: tuple[Call, ...]) -> meaning.Act:
+    """What is left to do: the calls that were added, or else all of them in place of those done."""
+    return replace(act, calls=act.calls[len(done) :]) if act.calls[: len(done)] == done else replace(act, corrects=True)
 
 
 def _remember(scene: Scene, calls: Sequence[Call]) -> None:

@@ -77,7 +77,8 @@ async def run_own(
 
     threading.Thread(target=work, name=function.name, daemon=True).start()
     try:
-        returned = await asyncio.wait_for(asyncio.wrap_future(result), TIME_LIMIT_S)
+        async with asyncio.timeout(TIME_LIMIT_S):
+            returned = await asyncio.wrap_future(result)
     except TimeoutError:
         log.error("%s did not return within %d s, and can publish no more", function.name, TIME_LIMIT_S)
         return Outcome(phrase("turn.own_too_slow"), handle.published, failed=True)

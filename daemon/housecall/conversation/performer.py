@@ -9,7 +9,6 @@ from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
 from housecall.conversation.answers import answer
 from housecall.conversation.deferring import Deferrer
-from housecall.conversation.own_calls import run_own
 from housecall.conversation.reports import proposal, report
 from housecall.conversation.reversal import mistaken, overrides, reversal
 from housecall.conversation.scene import Scene
@@ -28,7 +27,7 @@ _MOST_REASONS_TOLD = 3
 class Performer:
     def __init__(self, guard: Guard, switchboard: Switchboard, language: Language) -> None:
         self.guard = guard
-        self._switchboard = switchboard
+        self.switchboard = switchboard
         self._language = language
         self.deferrer: Deferrer | None = None
 
@@ -37,7 +36,7 @@ class Performer:
         back = mistaken(calls, scene.before, scene.session.reversals) if corrects else []
         verdicts = self.guard.check(calls, scene.area, evidence, after=back)
         if any(reason.key == "refusal.unknown_level" for reason in _reasons(verdicts)):
-            await self._switchboard.refresh(filter(None, map(self._switchboard.home.get, evidence.devices)))
+            await self.switchboard.refresh(filter(None, map(self.switchboard.home.get, evidence.devices)))
             verdicts = self.guard.check(calls, scene.area, evidence, after=back)
         verdicts = list(map(self._timely, verdicts))
         cleared = [one for one in verdicts if isinstance(one, Cleared)]
@@ -75,7 +74,7 @@ class Performer:
     def conclude(self, scene: Scene) -> None:
         """Ends a reply with what the listener must still know or answer."""
         only_misses = not scene.turn.calls and scene.turn.route != "chat"
-        if (only_misses or scene.answers) and not self._switchboard.link.connected:
+        if (only_misses or scene.answers) and not self.switchboard.link.connected:
             scene.say(self._broker_fault())  # the likely reason why a device or its state is not known
         if scene.left.held:
             scene.say(proposal(scene.left.held, self.deferrer.plan if self.deferrer else None))
@@ -126,7 +125,7 @@ class Performer:
 
     async def _run(self, scene: Scene, cleared: Sequence[Cleared]) -> None:
         scene.turn.calls += [one.call for one in cleared]
-        home = self._switchboard.home
+        home = self.switchboard.home
         before = {order.device.id: home.believed(order.device) for one in cleared for order in one.orders}
         outcomes: list[Outcome] = []
         # Neighbouring device calls go out together, so that they share one wait and can share a group message.
@@ -138,16 +137,16 @@ class Performer:
                 await run_tools(scene, list(neighbours))
             else:
                 for one in neighbours:
-                    await self._run_without_orders(scene, one)
+                    await self._answer(scene, one)
         deeds = [one for one in cleared if one.function and (one.orders or isinstance(one.function, OwnFunction))]
         if deeds:
             scene.session.reversals.append(Reversal(reversal(outcomes, before)))
             scene.left.deeds = tuple(deeds)
 
     async def _apply(self, scene: Scene, cleared: list[Cleared]) -> Sequence[Outcome]:
-        link = self._switchboard.link
+        link = self.switchboard.link
         was_connected = link.connected
-        delivery = await self._switchboard.apply([order for one in cleared for order in one.orders])
+        delivery = await self.switchboard.apply([order for one in cleared for order in one.orders])
         scene.turn.published += delivery.messages
         told: Sequence[Outcome] = delivery.outcomes
         if cleared[0].call.origin is Origin.UNDO:  # only where each device ends up is of interest
@@ -157,25 +156,17 @@ class Performer:
             scene.say(sentence)
         return delivery.outcomes
 
-    async def _run_without_orders(self, scene: Scene, cleared: Cleared) -> None:
-        if not isinstance(cleared.function, OwnFunction):
-            await self._switchboard.refresh(cleared.devices)
-            for sentence in answer(self._switchboard.home, cleared.devices, cleared.arguments):
-                scene.answers.append(sentence)
-                scene.say(sentence)
-            return
-        link = self._switchboard.link
-        was_connected = link.connected
-        result = await run_own(cleared.function, cleared.arguments, link, self._language.code, scene.area)
-        scene.turn.published += result.published
-        scene.troubled |= result.failed
-        scene.say(result.reply or self._not_sent(was_connected))
+    async def _answer(self, scene: Scene, question: Cleared) -> None:
+        await self.switchboard.refresh(question.devices)
+        for sentence in answer(self.switchboard.home, question.devices, question.arguments):
+            scene.answers.append(sentence)
+            scene.say(sentence)
 
     def _not_sent(self, was_connected: bool) -> Phrase:
         return phrase("broker.fell_silent") if was_connected else phrase("broker.failed", why=self._broker_fault())
 
     def _broker_fault(self) -> Phrase:
-        return phrase(f"broker.{self._switchboard.link.problem or 'unreachable'}")
+        return phrase(f"broker.{self.switchboard.link.problem or 'unreachable'}")
 
 
 def _reasons(verdicts: Sequence[Verdict]) -> list[Phrase]:

@@ -22,6 +22,7 @@ class Request:
     id: Any = None
     arrived: float = field(default_factory=time.monotonic)
     calls: tuple[Call, ...] = ()  # from a program, not a person: `text` then only describes them
+    amends: tuple[Call, ...] = ()  # what was run for the start of `text`, before the speaker went on
 
 
 @dataclass(slots=True)

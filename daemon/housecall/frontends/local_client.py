@@ -53,7 +53,8 @@ async def relay_to_daemon(name: str | None, request: dict[str, Any]) -> dict[str
         reader, writer = await asyncio.open_unix_connection(sock=channel, limit=_LARGEST_ANSWER)
         with closing(writer):
             writer.write(json.dumps(request).encode() + b"\n")
-            line = await asyncio.wait_for(reader.readline(), _ANSWER_WITHIN_S)
+            async with asyncio.timeout(_ANSWER_WITHIN_S):
+                line = await reader.readline()
     except OSError:
         line = b""
     return _response(line)

@@ -68,7 +68,7 @@ async def _perform(
 
 
 async def _devices(assistant: Assistant, area: str | None) -> dict[str, Any]:
-    switchboard = assistant.dialogue.performer._switchboard
+    switchboard = assistant.dialogue.performer.switchboard
     if not switchboard.link.connected:  # what is known may be out of date
         return _result([assistant.language.say(phrase(f"broker.{switchboard.link.problem or 'unreachable'}"))], True)
     home = switchboard.home

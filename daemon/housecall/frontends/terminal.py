@@ -38,7 +38,8 @@ class Terminal:
         self._changes.append(f"{device}: {state}")
 
     def show(self, turn: Turn) -> None:
-        self._row("heard", turn.request.text, "bold")
+        if turn.request.text:
+            self._row("heard", turn.request.text, "bold")
         for call in turn.calls:
             given = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in call.arguments.items())
             self._row("call", f"{call.name}({', '.join(given)})  [{turn.route}]", "cyan")

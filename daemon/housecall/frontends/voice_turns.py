@@ -125,7 +125,10 @@ class SpokenTurns:
                 return await answering
             if reply.said or not is_command:  # a command on its way is seen through, so that it can be undone
                 answering.cancel()
-        return await self._answer(listener, Request(whole, conversation=CONVERSATION)) if whole else None
+        if whole is None:
+            return None
+        done = (*request.amends, *answering.result().calls)
+        return await self._answer(listener, Request(whole, conversation=CONVERSATION, amends=done))
 
     async def _apologise(self, why: str) -> None:
         if not self._between_turns.is_set() and await self._is_ours():  # or nobody was talking to it

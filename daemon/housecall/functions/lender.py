@@ -60,7 +60,8 @@ class Lender:
         if not self._up.is_set():
             self._needed.set()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._up.wait(), RECONNECTS_WITHIN_S)
+                async with asyncio.timeout(RECONNECTS_WITHIN_S):
+                    await self._up.wait()
         if not (self._client and self._up.is_set()):
             return self._failure("unreachable")
         try:
@@ -115,7 +116,8 @@ class Lender:
 
     async def _rest(self, seconds: float) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._needed.wait(), seconds)
+            async with asyncio.timeout(seconds):
+                await self._needed.wait()
         self._needed.clear()
 
     def _result(self, name: str, answer: CallToolResult) -> Result:

@@ -73,11 +73,11 @@ class Ear:
         voiced = [self._detector.is_voiced(frame) for frame in self._recent]
         frames_ago = len(voiced) - voiced.index(True) if any(voiced) else len(voiced)
         came_first = frames_ago * FRAME_S < _WAKE_WORD_ALONE_S
-        utterance = self._begin(frames_ago, opening=(self.wake.phrase or "") if came_first else "")
+        utterance = self._begin(frames_ago, (), opening=(self.wake.phrase or "") if came_first else "")
         utterance.has_wake_word = True
         return utterance
 
-    async def speech(self, deadline: float = float("inf")) -> Utterance | None:
+    async def speech(self, deadline: float = float("inf"), likely: Sequence[str] = ()) -> Utterance | None:
         """An utterance that has just begun, or None once the clock reaches `deadline`."""
         run = 0
         while run or self.clock < deadline:
@@ -85,7 +85,7 @@ class Ear:
             self._recent.append(frame)
             run = run + 1 if self._detector.is_voiced(frame) else 0
             if run * FRAME_S > CLICK_S:
-                return self._begin(run)
+                return self._begin(run, likely)
         return None
 
     async def extend(self, utterance: Utterance) -> None:
@@ -123,10 +123,10 @@ class Ear:
         self._noise = max(_QUIETEST, min(_power(frame), self._noise * _NOISE_RISE))
         return frame, self.wake.spotter is not None and self.wake.spotter.hears_it(frame)
 
-    def _begin(self, frames_ago: int, opening: str = "") -> Utterance:
+    def _begin(self, frames_ago: int, likely: Sequence[str], opening: str = "") -> Utterance:
         lead = list(self._recent)[-frames_ago - _LEAD_FRAMES :]
         self._recent.clear()
-        transcription = self._recogniser.begin(self.wake.ahead_of(self._vocabulary()), opening)
+        transcription = self._recogniser.begin(self.wake.ahead_of([*likely, *self._vocabulary()]), opening)
         utterance = Utterance(transcription, self._worker, lead, began_at=self.clock - frames_ago * FRAME_S)
         utterance.loudness_db = 10 * math.log10(max(self._noise, *map(_power, lead)) / self._noise)
         return utterance

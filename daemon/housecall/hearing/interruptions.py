@@ -1,11 +1,14 @@
 """What counts as being spoken to while the daemon itself speaks: the wake word, or "stop"."""
 
+import logging
 from collections.abc import Callable
 
 from housecall.hearing.ear import DECODE_AFTER_S, LONGEST_S, Ear
 from housecall.hearing.sounds_like import after_phrase
 from housecall.hearing.stop_words import StopWords
 from housecall.hearing.utterance import Utterance
+
+log = logging.getLogger(__name__)
 
 _LONGEST_STOP_S = 2.0
 
@@ -15,13 +18,14 @@ async def interruption(ear: Ear, stop_words: StopWords, saying: Callable[[], str
     phrase = ear.wake.phrase
     in_transcript = phrase is not None and ear.wake.spotter is None
     while True:
-        utterance = await ear.speech()
+        utterance = await ear.speech(likely=[stop_words.usual.title()])
         assert utterance
         while not utterance.has_wake_word and utterance.silence_s < DECODE_AFTER_S and utterance.length_s < LONGEST_S:
             await ear.extend(utterance)
         is_woken = utterance.has_wake_word
         if not is_woken and (in_transcript or utterance.voiced_s < _LONGEST_STOP_S):
             text = await utterance.decode()
+            log.debug("Heard during a reply: %r", text)
             if stop_words.are_all_of(text, while_saying=saying()):
                 return None
             is_woken = after_phrase(text, phrase) is not None if phrase else False

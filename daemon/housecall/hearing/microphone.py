@@ -23,6 +23,7 @@ STALL_S = 3.0
 RETRY_S = 1.0
 _LONGEST_RETRY_S = 8.0
 _OPENING_S = 15.0
+_FRAMES_AT_A_STRETCH = 16
 
 
 class SoundLost(Exception):
@@ -69,7 +70,8 @@ class Microphone:
         return bool(self._frames)
 
     async def frame(self) -> Samples:
-        await asyncio.sleep(0)  # catching up must not hog the loop
+        if len(self._frames) % _FRAMES_AT_A_STRETCH == 0:
+            await asyncio.sleep(0)  # catching up must not hog the loop, nor a busy loop starve it
         while not (self._frames or self._lost):
             self._changed.clear()
             await self._changed.wait()
@@ -101,7 +103,8 @@ class Microphone:
         self._fault = None
         self._sound_came.clear()
         with suppress(TimeoutError):  # a sound server can take over a second to get going
-            await asyncio.wait_for(self._sound_came.wait(), STALL_S)
+            async with asyncio.timeout(STALL_S):
+                await self._sound_came.wait()
         self.has_opened.set()
 
     async def keep_open(self) -> None:

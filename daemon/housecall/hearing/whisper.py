@@ -61,7 +61,9 @@ class WhisperRecogniser:
             return ""
         seconds = len(samples) / RATE
         window = next((window for window in _WINDOWS_S if seconds + _ROOM_TO_END_S < window), _WINDOWS_S[-1])
-        text = self._decode(samples, self._prompt(vocabulary, as_list=seconds < _WORD_OR_TWO_S), window, opening)
+        if is_brief := seconds < _WORD_OR_TWO_S:
+            window = _WINDOWS_S[1]  # in the shortest, a lone "yes" is too often taken for a name in the prompt
+        text = self._decode(samples, self._prompt(vocabulary, as_list=is_brief), window, opening)
         if text is None or _recites(text, vocabulary):
             text = self._decode(samples, [], _WINDOWS_S[-1]) or ""  # slower, but the form that it was trained on
         text = " ".join(_NOT_SPEECH.sub("", text).split())

@@ -31,7 +31,8 @@ class Worker:
 
     async def result(self, submitted: Future[T], timeout: float | None) -> T:
         try:
-            return await asyncio.wait_for(asyncio.wrap_future(submitted), timeout)
+            async with asyncio.timeout(timeout):
+                return await asyncio.wrap_future(submitted)
         except TimeoutError:
             self._threads = [thread for thread in self._threads if thread.is_alive()]
             if len(self._threads) < _MOST_THREADS:

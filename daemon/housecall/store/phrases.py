@@ -1,12 +1,12 @@
 """Phrases that a user has confirmed a guess for, so that the rules take them at once next time."""
 
-import os
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
 from housecall.errors import HousecallError
+from housecall.store.whole_file import write_whole
 
 MOST_PHRASES = 1000
 
@@ -45,14 +45,5 @@ class PhraseStore:
             raise HousecallError(self.fault)
         if len(phrases) > MOST_PHRASES:
             raise HousecallError(f"{MOST_PHRASES} phrases are stored already. Forget some with `housecall phrases`.")
-        draft = self._path.with_suffix(".draft")
-        try:
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(_File(version=1, phrases=phrases).model_dump_json(indent=1))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._path)
-        except OSError as error:
-            raise HousecallError(f"Could not write {self._path}: {error.strerror}.") from None
+        write_whole(self._path, _File(version=1, phrases=phrases).model_dump_json(indent=1))
         self.phrases = phrases

@@ -51,7 +51,8 @@ async def read(path: Path, stamp: str) -> list[Row]:
         *command, stdin=nowhere, stdout=pipe, stderr=nowhere, start_new_session=True
     )
     try:
-        output, _ = await asyncio.wait_for(process.communicate(), _LONGEST_READING_S)
+        async with asyncio.timeout(_LONGEST_READING_S):
+            output, _ = await process.communicate()
     except TimeoutError:
         raise Skipped(f"reading it took more than {_LONGEST_READING_S} s") from None
     finally:

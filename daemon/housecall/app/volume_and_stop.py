@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def offer_volume(parts: Parts) -> AsyncIterator[None]:
+async def offer_volume_and_stop(parts: Parts) -> AsyncIterator[None]:
     assistant, rules = parts.assistant, parts.assistant.dialogue.rules
     store = VolumeStore(paths.state_folder(parts.settings.name) / "volume.json")
     if store.fault:
