@@ -36,7 +36,7 @@ def turn(sound, spy, *parts, until="idle"):
 
 
 def test_speak_and_it_happens(sound, spy, options, whisper):
-    ObedientDevices(spy)
+    devices = ObedientDevices(spy)
     with run_daemon(*options, env=whisper_env()) as daemon:
         wait_until(lambda: spy.payloads("housecall/status") or daemon.process.poll(), timeout=120)
         assert spy.payloads("housecall/status") == ["online"]
@@ -48,11 +48,14 @@ def test_speak_and_it_happens(sound, spy, options, whisper):
         heard = whisper.transcribe(recorded[max(0, recorded.nonzero()[0][0] - 3000) :], ["ceiling light"])
         assert fuzz.ratio(plain(heard), plain(reply.replace("%", " percent"))) > 60
 
-        _, sent = turn(sound, spy, WAKE, "Turn off all the lights,", 0.5, "except the ceiling light.")
+        _, sent = turn(sound, spy, WAKE, "Turn off all the lights,", 0.45, "except the ceiling light.")
         assert {topic for topic, _ in sent} == {"home/pantry/set", "home/attic/set"}
 
-        _, sent = turn(sound, spy, WAKE, "Turn off the light,", 0.5, "in ten minutes.")
+        _, sent = turn(sound, spy, WAKE, "Turn off the light,", 0.45, "in ten minutes.")
         assert sent == []
+
+        turn(sound, spy, WAKE, "Turn on all the lights,", 0.75, "except the attic light.")
+        assert [devices.lights[name]["state"] for name in ("pantry", "attic")] == ["ON", "OFF"]
 
         _, sent = turn(sound, spy, WAKE, "Unlock the side door.", until="listening")
         assert sent == []

@@ -47,6 +47,7 @@ def changes(verdict):
         ("turn_left", {"angle": 22.5}, {"d.servo": {"angle": 67.5}}),
         ("turn_off_everything", {}, {"d.bulb": OFF, "d.lamp": OFF, "d.radio": OFF}),
         ("turn_off_everything", {"room": "Loft"}, {"l.lamp": OFF, "l.fan": OFF}),
+        ("turn_off_everything", {"device": "Fan"}, {"l.fan": OFF}),
     ],
 )
 def test_a_call_comes_to_these_changes(name, arguments, expected):

@@ -133,7 +133,7 @@ async def test_the_wake_word_may_be_said_again(room):
 )
 @pytest.mark.parametrize("noise", [0, 0.02])
 async def test_a_natural_pause_after_a_complete_command_does_not_end_it(room, rest, expected, noise):
-    text = await room(WAKE, 0.2, "Turn off the lights,", 0.4, rest, noise=noise).listener.command()
+    text = await room(WAKE, 0.2, "Turn off the lights,", 0.45, rest, noise=noise).listener.command()
     assert plain(text).removeprefix("turn off the lights ") in expected
 
 

@@ -112,7 +112,7 @@ async def test_one_that_was_cut_short_is_not_run_again(broker, time):
 async def test_a_command_waits_for_a_broker_that_is_away(broker, time):
     async with household(broker) as family:
         await family.say("turn off the fan in a minute")
-        link = family.assistant.dialogue.performer._switchboard.link
+        link = family.assistant.dialogue.performer.switchboard.link
         broker.stop()
         await until(lambda: not link.connected)
         time.passes(60)

@@ -167,7 +167,8 @@ class Guard:
             def included(device: Device) -> bool:
                 return device.kind in function.kinds and in_everything(Subject(device, self._home.state(device)))
 
-            return self._targets.find(included, phrase("kind.anything"), name, room or here or WHOLE_HOME, here)
+            place = room if name else room or here or WHOLE_HOME
+            return self._targets.find(included, phrase("kind.anything"), name, place, here)
         kind = function.kinds[0]
         found = self._targets.find(lambda device: device.kind is kind, phrase(f"kind.{kind}"), name, room, here)
         # "The covers in here" are the curtains, not the garage door as well.

@@ -13,7 +13,7 @@ from housecall.hearing.utterance import Utterance
 log = logging.getLogger(__name__)
 
 WAIT_S = 5.0  # for a command after the chime, or for an answer
-_UNFINISHED_EXTRA_S = 0.75
+_UNFINISHED_EXTRA_S = 0.7
 _AFTERTHOUGHT_S = 0.9  # of silence, within which a command that has gone out may still be amended
 _OVERHEARD_PAUSE_S = 0.35
 _CHIME_AFTER_S = 0.45

@@ -29,7 +29,7 @@ class SpeechSettings(Section):
     engine: AnyCase[Literal["vosk", "whisper"]] = "vosk"
     model: str | None = Field(None, min_length=1, description="A Vosk model's name, or a Whisper size or repository.")
     folder: UserPath | None = Field(None, description="A folder that holds the engine's model, in place of `model`.")
-    pause: float = Field(0.45, ge=0.2, le=3, description="Seconds of silence that end a complete command.")
+    pause: float = Field(0.5, ge=0.2, le=3, description="Seconds of silence that end a complete command.")
 
 
 class VoiceSettings(Section):

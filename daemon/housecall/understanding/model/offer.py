@@ -105,7 +105,7 @@ class Offers:
             return None
         name, room = devices[0].name, devices[0].room or WHOLE_HOME
         if len(devices) == 1:
-            candidates: list[Target] = [{"device": name}, {"device": name, "room": room}, {"room": room}]
+            candidates: list[Target] = [{"device": name}, {"device": name, "room": room}]
         else:
             candidates = [{"room": place} for place in (room, *self._home.floors, WHOLE_HOME)]
         for target in candidates:
