@@ -18,6 +18,9 @@ EXAMPLES = [
 # Said: what is done at once, and then what is kept, in the order in which it comes due.
 OUTCOMES = """
 In ten minutes, turn off the fan. = ; in 600s: turn off Tower Fan
+turn on the kettle and what's the weather tomorrow = Kettle;
+turn on the kettle at 7 pm and what's the weather tomorrow = ; 2027-03-10 19:00: turn on Kettle
+turn on the kettle → cancel everything = Kettle;
 fan off in 5 = ; in 300s: turn off Tower Fan
 i'm tired turn off the fan in ten minutes = ; in 600s: turn off Tower Fan
 set a timer for ten minutes to turn off the fan = ; in 600s: turn off Tower Fan

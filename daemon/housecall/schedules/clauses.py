@@ -59,7 +59,21 @@ class Clauses:
                 self._patterns.at("describing", sentence, start) or self._patterns.at("described", sentence, end)
             )
 
-        return [one for one in self._times.mentions(sentence) if not describes(*one.span)]
+        found = [one for one in self._times.mentions(sentence) if not describes(*one.span)]
+        question = self._start_of_a_question(sentence) if found else 0
+        return [one for one in found if one.span[0] < question]
+
+    def _start_of_a_question(self, sentence: Sentence) -> int:
+        """Or else the end. The time in "lights on at six, and will it rain tomorrow" is six alone."""
+        last = len(sentence.words)
+        joiners = {one.span[1] for one in self._patterns.within("joiner", sentence)}
+        for at in range(1, last):
+            if at in joiners or sentence.pause_before(at):
+                roles = self.roles(sentence.quote(at, last))
+                is_asked = any(role in tags for tags in roles[:1] for role in ("asks", "inverted", "modal"))
+                if is_asked and any(tags.get("topic") in ("weather", "news") for tags in roles):
+                    return at
+        return last
 
     def divided(self, sentence: Sentence, mentions: Sequence[Mention]) -> list[Clause]:
         """Only where both sides have a verb, or each its own time: "the lamp and the fan" stay together."""

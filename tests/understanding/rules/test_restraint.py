@@ -44,6 +44,11 @@ throw the den lamp out | take the espresso out | draw a lamp | get off the PC | 
 up in the attic | 大风扇
 pick the den lamp up | set the lamp on the desk | turn on dark mode | 把风扇收起来 | 关了灯什么都看不见
 I want to light a candle | get me a rose | I need some lavender | turn down the volume
+cancel everything | abort it all | stop everything | 全部取消 | 全都停下 | dim sum | go and clean your room
+turn off the light in her room | fetch me a coffee mug | bring me a coffee cup | 把你的房间收拾一下 | 空调开太低容易感冒
+turn on the kettle tomorrow and what's the weather | turn on the kettle for a sec
+no espresso for me | no heating, thanks | coffee's ready | finish your coffee | fix the light | clean the robot
+clean up your mess | take the left shade off | 空调开26度最省电 | 清理一下扫地机器人 | 扫地去了
 start cooking | stop calling | stop hitting | turn on the kettle → I hate this song, turn it off
 """
 

@@ -10,6 +10,16 @@ HALL_OFF = "turn_off_light(device=Hall Light)"
 @pytest.mark.parametrize(
     ("said", "result"),
     [
+        # Words that may belong to either of two parts
+        ("turn off oscillation on the tower fan", "set_fan_oscillation(oscillate=False, device=Tower Fan)"),
+        ("tell Dusty to clean up", "start_vacuum(device=Dusty)"),
+        ("pause Dusty for a sec", "pause_vacuum(device=Dusty)"),
+        ("just turn the hall light off already", HALL_OFF),
+        ("turn off the hall light and what's the weather tomorrow", HALL_OFF),
+        ("turn off the hall light and will it rain tonight", HALL_OFF),
+        ("把云台向左转20度", "turn_left(angle=20, device=云台)"),
+        ("阳台灯亮度减一半", "adjust_brightness(by=-25, device=阳台灯)"),
+        ("灯开太亮了", "adjust_brightness(by=-20)"),
         # Reasons and names beside the command
         ("I left the hall light on turn it off", HALL_OFF),
         ("hall light off the guests are gone", HALL_OFF),

@@ -6,6 +6,7 @@ from housecall.calls.call import Origin
 from housecall.languages.language import phrase
 from housecall.understanding.meaning import Act, Cancel
 from housecall.understanding.rules.declining import doubts
+from housecall.understanding.rules.declining.double_meanings import may_be_no_order
 from housecall.understanding.rules.follow_ups import answers
 from housecall.understanding.rules.follow_ups.recall import Recalled, continued
 from housecall.understanding.rules.frames.asides import in_the_light_of
@@ -47,7 +48,8 @@ class Interpreter:
             return doubts.talk(self.parts, "a general question" if Mood.MUSING in moods else "reported speech")
         if asked and Mood.COMMAND not in moods:
             return self._question(asked)
-        if has(self.parts, "later", "condition"):
+        timed = (clause for clause in found if not (clause.mood is Mood.QUESTION and "topic" in clause.roles))
+        if has(self.parts, "condition") or any("later" in c.roles and not c.set_aside for c in timed):
             return doubts.not_now(found)
         if (has(self.parts, "bygone") and self.parts[-1].text.endswith("了")) or tells_what_happened(found):
             return doubts.talk(self.parts, "it is in the past")
@@ -143,8 +145,11 @@ class Interpreter:
             return verdict
         if len(said) == 1 and _is_a_stray_word(said[0], is_a_follow_up=bool(topical)):
             return doubts.talk(self.parts, None)
-        verdict = Commands(tuple(said), scene, topical).verdict()
+        commands = Commands(tuple(said), scene, topical)
+        verdict = commands.verdict()
         if isinstance(act := verdict.meaning, Act):
+            if len(said) == 1 and may_be_no_order(said[0], verdict.devices, scene.index, is_a_follow_up=bool(topical)):
+                return commands.offer(verdict.devices)
             corrects = self._corrects(first, act, verdict.devices)
             return replace(verdict, meaning=replace(act, corrects=corrects, remark=remark))
         return verdict

@@ -78,6 +78,7 @@ def _begins_a_piece(piece: _Piece, parts: list[Part], position: int) -> bool:
         same_phrase = before.any(("verb", "relation")) or "wish" in before
         same_phrase &= not ("action" in before and "again" in at(parts, position - 1))  # 电视关了再关灯
         same_phrase |= "step" in before and not part.any(EFFECTS) and "amount" in at(parts, position + 1)  # 往上调两度
+        same_phrase |= "side" in before and part.get("implied") == "mount"  # 向左转
         return (
             not same_phrase
             and bool(piece.roles & (POINTING | {"implied"}))

@@ -59,6 +59,10 @@ class Commands:
             return declined("miss.nothing_left", "every device was left out")
         return Verdict(Act(calls), "every word is explained", self._touched_by(""))
 
+    def offer(self, devices: Devices) -> Verdict:
+        """The command runs after a yes."""
+        return self._asking(phrase("ask.change", devices=misses.names(devices, self.scene)), "yes", devices).verdict
+
     def _steps_both_ways(self) -> bool:
         return any(
             one.name == other.name

@@ -136,6 +136,7 @@ def _begins_a_clause(current: Clause, parts: list[Part], position: int) -> bool:
             if "reason" in part and _is_a_subject(current, parts, position):
                 return False
             asks = "asks" in part or "ponders" in part or ("inverted" in part and "joiner" in before)
+            asks |= "modal" in part and "joiner" in before and has(parts[position + 1 : position + 4], "topic")
             if part.any(("subject", "reason", "wish", "negation", "keeps")) or (asks and not is_han(part.text)):
                 return current.is_complete
             if "hint" in part and "explains" in part:

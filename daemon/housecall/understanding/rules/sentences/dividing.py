@@ -148,6 +148,8 @@ def _may_end(parts: list[Part], cut: int) -> bool:
     if not (is_placed or before.any(HEADS | EFFECTS | {"pronoun", "polite", "number", "unit", "level", "urges"})):
         return False
     if is_han(part.text):  # a bare 开空调 may be the subject of what follows: 开空调太费电
+        if "excess" in part and "is_set" in before:
+            return False
         is_bidden = has(parts[:cut], "fronts", "request", "urges") or has(parts[:cut][:1], *HEADS, *PLACES)
         return is_bidden and (part.any(("subject", "unknown", "topic", "hint", "here", "feel", "room", "reason")))
     if part.any(("subject", "reason", "predicate", "hint")):

@@ -108,7 +108,9 @@ def _is_verb(parts: list[Part], position: int, has_verb: bool) -> bool:
         return not has(around(parts, position), "action")
     if ("pronoun" in after and "article" not in after) or ("relation" in before and "article" in after):
         return True
-    if part.get("action") == "clean" and "article" in after:  # "have Dusty vacuum the hall"
+    if part.get("action") == "clean" and (
+        "article" in after or before.any(("relation", "intends"))
+    ):  # "have Dusty vacuum the hall"
         return True
     if has_verb or (
         before.any(NOMINAL | {"article", "inverted", "asks", "all", "more", "level", "step", "action", "color"})

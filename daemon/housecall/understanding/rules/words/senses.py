@@ -38,6 +38,7 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
         _preposition,
         _split_verb,
         _beside_an_amount,
+        _no_time,
         _small_word,
         _connective,
     ):
@@ -145,7 +146,8 @@ def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
     # "The light on the porch"
     is_spare = "verb" not in roles or has(around(parts, position), "action", "step", "amount", "color", "asks")
     is_spare |= before.any(HEADS) and "article" in at(parts, position + 1)  # "set the lamp on the desk"
-    follows_a_target = before.any(POINTING) or ("action" in before and "verb" not in before)
+    follows_a_target = before.any(POINTING) or ("trait" in before and "step" not in before)
+    follows_a_target |= "action" in before and "verb" not in before
     return part.only(["prep"]) if is_spare and follows_a_target and after.any(NOMINAL) else part.without("prep")
 
 
@@ -184,16 +186,27 @@ def _beside_an_amount(parts: list[Part], position: int, roles: set[str]) -> Part
     return part.without("size") if "verb" in part and "size" in part and "amount" in roles else part
 
 
+def _no_time(parts: list[Part], position: int, roles: set[str]) -> Part:
+    """Words of time that set none: "turn it off already", "pause it for a sec"."""
+    part = parts[position]
+    if "impatient" in part and position == len(parts) - 1:
+        first = next((other for other in parts if not is_idle(other)), part)
+        return part.retagged(filler=True) if "verb" in first and "timeless" not in first else part
+    if "briefly" in part and any(other.get("action") == "pause" for other in around(parts, position)):
+        return part.retagged(filler=True)
+    return part
+
+
 def _small_word(parts: list[Part], position: int, roles: set[str]) -> Part:
     """Small words whose sense hangs on what came before them."""
     part, before, after = parts[position], at(parts, position - 1), at(parts, position + 1)
     earlier = parts[max(position - 8, 0) : position]
-    if "impatient" in part and not after.tags and "verb" in parts[0] and "timeless" not in parts[0]:
-        return part.retagged(filler=True)
     if "forestalls" in part and has(parts[position + 1 : position + 7], "mishap"):  # "before the cat gets out"
         return part.retagged(reason=True)
     if "awaits" in part and before.text.endswith("了") and not has(earlier, *EFFECTS):  # 睡着了再关灯
         return part.retagged(condition=True)
+    if "is_set" in part and before.any(HEADS) and "excess" in after and not has(earlier, "fronts", "request"):
+        return part.retagged(copula=True)
     if "is_well" in part and before.any(PLACES) and not has(earlier, *EFFECTS, "verb"):  # 阳台没问题了
         return part.retagged(copula=True, predicate=True, closes=True)
     if "on_behalf" in part and "subject" in after and "filler" not in part and "request" not in part:
