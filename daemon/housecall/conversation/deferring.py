@@ -107,7 +107,11 @@ class Deferrer:
             return None
         last = tuple({order.device: order for order in orders}.values())
         label = self._language.say(deeds([Cleared(Call(RESTORE, origin=Origin.SCHEDULE), orders=last)]))
-        steps = [Step(name=RESTORE, arguments=dict(o.change), devices={o.device.id: o.device.name}) for o in orders]
+        secures = any(map(self._guard.is_sensitive, cleared.orders))  # the yes was given to the end as well
+        steps = [
+            Step(name=RESTORE, arguments=dict(o.change), devices={o.device.id: o.device.name}, confirmed=secures)
+            for o in orders
+        ]
         return self._entry(scene, label, end, steps).but(ends=cleared.call.name)
 
     def _entry(self, scene: Scene, label: str, when: When, steps: list[Step]) -> Entry:

@@ -15,6 +15,7 @@ from housecall.conversation.telling import tell_findings
 from housecall.conversation.turn import Request, Turn
 from housecall.frontends.mcp_tools import described, list_devices, offered, tool_definition
 from housecall.languages.language import Phrase, phrase
+from housecall.schedules.book import OF_AN_AGENT
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +42,8 @@ async def _perform(
     assistant: Assistant, function: Function, arguments: Mapping[str, Any], area: str | None
 ) -> dict[str, Any]:
     """A turn in a session that ends with it. What would wait for a yes is dropped, so no question is put to anyone."""
-    turn = Turn(Request(f"MCP: {function.name}", area, calls=(Call(function.name, arguments, Origin.MCP),)))
+    call = Call(function.name, arguments, Origin.MCP)
+    turn = Turn(Request(f"MCP: {function.name}", area, conversation=OF_AN_AGENT, calls=(call,)))
     told: list[Phrase | str] = []
     scene = Scene(turn, Session(), area, told.append, Aftermath())
     performer, language = assistant.dialogue.performer, assistant.language

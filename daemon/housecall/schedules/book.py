@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 MOST_ENTRIES = 5000
 FURTHEST_S = 367 * 86400
 SHORTEST_REPEAT_S = 10
+OF_AN_AGENT = "housecall mcp"  # as a conversation
 
 
 @dataclass(slots=True)

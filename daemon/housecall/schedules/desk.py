@@ -9,8 +9,8 @@ from housecall.calls.refusal import Refusal
 from housecall.calls.tool import Asker
 from housecall.calls.when import When
 from housecall.languages.language import AnyOf, Phrase, phrase
-from housecall.schedules.book import FURTHEST_S, Book
-from housecall.schedules.choosing import Choice, Chooser
+from housecall.schedules.book import FURTHEST_S, OF_AN_AGENT, Book
+from housecall.schedules.choosing import Choice, Chooser, by_ids
 from housecall.schedules.patterns import Patterns
 from housecall.schedules.ringer import Ringer
 from housecall.schedules.said import Leaning, Unclear
@@ -28,6 +28,10 @@ def which_one(entries: list[Entry], wording: Wording) -> Unclear:
     if len(entries) > MOST_CHOICES:
         return Unclear("which_of_many", count=len(entries))
     return Unclear("which", choices=AnyOf(map(wording.name, entries)))
+
+
+def _had_a_yes(entry: Entry) -> bool:
+    return any(step.confirmed for step in entry.steps)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,15 +94,21 @@ class Desk:
             once: Skip only the next time of one that repeats.
         """
         choice = self._chosen(which)
+        is_bulk = len(choice.entries) > 1 or (choice.is_plural and which != by_ids(choice.entries))
+        may_unsecure = not is_bulk and asker.conversation != OF_AN_AGENT
+        spared = [entry for entry in choice.entries if entry.ends and _had_a_yes(entry) and not may_unsecure]
+        names = list(map(self.wording.name, spared[:MOST_READ_OUT]))
+        if spared == choice.entries:
+            raise Refusal("secures", entries=names)
         skipped = [(entry, self.book.following(entry, 0)) for entry in choice.entries if once and entry.when.repeats]
         kept = {entry.id: following for entry, following in skipped if following}
-        dropped = [entry for entry in choice.entries if entry.id not in kept]
+        dropped = [entry for entry in choice.entries if entry.id not in kept and entry not in spared]
         told = [self.wording.cancelled(dropped)] if dropped else []
         for entry in list(kept.values())[:MOST_READ_OUT]:
             day = self.wording.day(self.book.clock.local(entry.last).date())
             told.append(phrase("schedule.skipped", day=day, when=self.wording.instant(entry.due)))
         await self.book.change(asker.conversation, kept.values(), dropped)
-        return told
+        return told + [phrase("refusal.secures", entries=names)] * bool(spared)
 
     async def change_schedule(self, asker: Asker, which: str, when: str = "", add_seconds: int = 0) -> Told:
         """Move a timer, an alarm, a reminder or a command for later to another time, or add time to it.
@@ -109,9 +119,11 @@ class Desk:
             add_seconds: How much later it is to be. Negative is sooner.
         """
         entries = self._chosen(which).entries
-        if not when:
-            return await self._replace(asker, [self._shifted(entry, add_seconds) for entry in entries])
-        return await self._replace(asker, [self._moved(entry, when) for entry in entries])
+        changed = [self._moved(entry, when) if when else self._shifted(entry, add_seconds) for entry in entries]
+        for old, new in zip(entries, changed, strict=True):  # a yes holds only for the time that was read out
+            if _had_a_yes(old) and not (old.ends and new.due <= old.due):
+                raise Refusal("had_a_yes", entry=self.wording.name(old))
+        return await self._replace(asker, changed)
 
     async def pause_timer(self, asker: Asker, which: str, resume: bool = False) -> Told:
         """Pause a timer, or let it go on.

@@ -41,7 +41,7 @@ class Service:
             case {"cancel": list(ids)}:
                 return await self._desk.cancel_schedule(_ASKER, self._which(ids))
             case {"cancel": "all"} if self._book.entries:
-                return await self._desk.cancel_schedule(_ASKER, by_ids(self._book.entries.values()))
+                return await self._desk.cancel_schedule(_ASKER, self._desk.patterns.options["all"])
             case {"change": int(key), "to": str(when)} if when.strip():
                 return await self._desk.change_schedule(_ASKER, self._which([key]), when)
             case _:

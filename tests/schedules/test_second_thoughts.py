@@ -1,0 +1,63 @@
+"""Changing and cancelling must not get round a yes, or leave a door open."""
+
+import pytest
+
+from housecall.errors import HousecallError
+from housecall.frontends.mcp_service import call_tool
+from tests.schedules.household import household, language_of
+
+UNLOCKS_LATER = {"en": "unlock the shed door at 5 pm → yes", "zh": "下午五点打开入户门 → 是的"}
+UNLOCKS_A_WHILE = {"en": "unlock the shed door for an hour → yes", "zh": "打开入户门一个小时 → 是的"}
+
+
+@pytest.mark.parametrize(
+    ("first", "change"),
+    [
+        (UNLOCKS_LATER, "make it in 2 seconds"),
+        (UNLOCKS_LATER, "change the unlock to every 10 seconds"),
+        (UNLOCKS_LATER, "move it one hour earlier"),
+        (UNLOCKS_LATER, "改成两秒后"),
+        (UNLOCKS_A_WHILE, "add ten hours"),
+        (UNLOCKS_A_WHILE, "延长十个小时"),
+    ],
+)
+async def test_a_yes_holds_only_for_its_time(broker, time, first, change):
+    async with household(broker, code := language_of(change), demo=True) as family:
+        await family.say(first[code])
+        (kept,) = family.scheduled
+        assert {"en": "without a new yes", "zh": "不能直接改"}[code] in await family.say(change)
+        assert family.scheduled == [kept]
+
+
+@pytest.mark.parametrize(
+    ("bulk", "alone"),
+    [
+        ("cancel all timers", "cancel the shed door"),
+        ("wake me at 7 am → thanks → cancel everything", "cancel the timer"),
+        ("取消所有定时", "取消定时任务"),
+    ],
+)
+async def test_only_a_person_who_asks_for_it_alone_cancels_the_locking(broker, time, bulk, alone):
+    async with household(broker, code := language_of(bulk), demo=True) as family:
+        await family.say(UNLOCKS_A_WHILE[code])
+        (kept,), (key,) = family.scheduled, family.book.entries
+        told = {"en": "I kept the plan to lock", "zh": "我保留了"}[code]
+        assert told in await family.say(bulk)
+        with pytest.raises(HousecallError, match=told):
+            await family.assistant.services["schedules"]({"cancel": "all"})
+        assert (await call_tool(family.assistant, "cancel_schedule", {"which": f"#{key}"}, None))["isError"]
+        assert family.scheduled == [kept]
+        await family.say(alone)
+        assert family.scheduled == []
+
+
+async def test_the_locking_can_be_brought_forward_and_follows_a_scheduled_unlock_too(broker, time):
+    async with household(broker, demo=True) as family:
+        await family.say("unlock the shed door at 5 pm for an hour → yes")
+        time.comes("2027-03-10 17:00")
+        await family.settled()
+        await family.say("cancel everything → change the shed door to five minutes")
+        assert family.scheduled == ["in 300s: lock Shed Door"]
+        time.passes(300)
+        await family.settled()
+        assert family.done == ["Shed Door: locked=False", "Shed Door: locked=True"]
