@@ -240,6 +240,16 @@ async def test_a_muted_microphone_is_not_even_open_and_the_room_still_speaks(sou
     assert assistant.states == ["speaking", "idle", *ONE_TURN]
 
 
+async def test_muting_during_a_question_holds_up_no_announcement(sound):
+    assistant = ScriptedAssistant("Do you mean the fan in the kitchen?")
+    async with running(assistant) as voice:
+        assistant.activity.watchers.append(lambda now: now == "speaking" and voice.set_muted(True))
+        await say(sound, WAKE, 0.2, "Turn the fan on.")
+        await assistant.is_idle_after(1)
+        await voice.say("Dinner.")
+    assert assistant.states[-3:] == ["idle", "speaking", "idle"]
+
+
 async def test_after_the_sound_server_is_killed_in_mid_sentence_nothing_stale_is_heard(sound, monkeypatch):
     monkeypatch.setattr(microphone, "RETRY_S", 0.05)
     assistant = ScriptedAssistant()

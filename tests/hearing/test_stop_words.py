@@ -12,6 +12,7 @@ from housecall.languages.language import load_language
         ("en", "That’s enough.", "", True),
         ("en", "Be quiet.", "I stopped the blind.", True),
         ("en", "Stop.", "I stopped the blind.", False),
+        ("en", "Stop.", "Call Christopher about the glass top.", True),
         ("en", "Don't stop.", "", False),
         ("en", "Stop the fan.", "", False),
         ("en", "Thank you.", "", False),

@@ -36,6 +36,7 @@ class Reply:
         """With `text` it is whole already. For `linger_s` after its end, "stop" still needs no wake word."""
         self.bell, self.linger_s = bell, linger_s
         self.said: list[str] = []
+        self.has_died_away = False
         self._written: asyncio.Queue[str | None] = asyncio.Queue()
         if text:
             self.write(text)
@@ -46,6 +47,9 @@ class Reply:
 
     def end(self) -> None:
         self._written.put_nowait(None)
+
+    def in_the_air(self) -> str:
+        return "" if self.has_died_away else " ".join(self.said[-_SENTENCES_IN_THE_AIR:])
 
     async def sentences(self, shown: Shown) -> AsyncIterator[str]:
         while (sentence := await self._written.get()) is not None:
@@ -84,14 +88,17 @@ class Replies:
             if reply.bell:
                 await self._mouth.play(reply.bell)
             played = await self._mouth.speak(reply.sentences(shown))
-        await asyncio.sleep(reply.linger_s)
+        if reply.linger_s:
+            await asyncio.sleep(ECHO_S)
+            reply.has_died_away = True
+            await asyncio.sleep(reply.linger_s)
         return played
 
     async def _interruption(self, reply: Reply) -> None:
         while self.listener:
             self.listener.resume()
             try:
-                await self.listener.interruption(lambda: " ".join(reply.said[-_SENTENCES_IN_THE_AIR:]))
+                await self.listener.interruption(reply.in_the_air)
                 return
             except SoundLost:
                 continue

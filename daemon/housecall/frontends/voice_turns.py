@@ -136,11 +136,11 @@ class SpokenTurns:
 
 
 async def _afterthought(listener: Listener, answering: asyncio.Task[Turn]) -> str | None:
-    """The whole sentence, if it went on just after its command went out."""
+    """The whole sentence, if it went on just after its calls were made."""
     listening = asyncio.create_task(listener.afterthought())
     try:
         await asyncio.wait([listening, answering], return_when=asyncio.FIRST_COMPLETED)
-        return None if answering.done() and not answering.result().published else await listening
+        return None if answering.done() and not answering.result().calls else await listening
     except (SoundLost, NotCaught, TimeoutError):
         return None
     finally:

@@ -20,16 +20,17 @@ async def interruption(ear: Ear, stop_words: StopWords, saying: Callable[[], str
     while True:
         utterance = await ear.speech(likely=[stop_words.usual.title()])
         assert utterance
+        was_saying = saying()
         while not utterance.has_wake_word and utterance.silence_s < DECODE_AFTER_S and utterance.length_s < LONGEST_S:
             await ear.extend(utterance)
-        is_woken = utterance.has_wake_word
+        is_woken, own_words = utterance.has_wake_word, f"{was_saying} {saying()}"
         if not is_woken and (in_transcript or utterance.voiced_s < _LONGEST_STOP_S):
             text = await utterance.decode()
             log.debug("Heard during a reply: %r", text)
-            if stop_words.are_all_of(text, while_saying=saying()):
+            if stop_words.are_all_of(text, while_saying=own_words):
                 return None
             is_woken = after_phrase(text, phrase) is not None if phrase else False
-        if is_woken and phrase and after_phrase(saying(), phrase) is None:
+        if is_woken and phrase and after_phrase(own_words, phrase) is None:
             utterance.counts_from_wake_word = True
             if utterance.has_wake_word:
                 utterance.voiced_s = 0  # as after any spotting, only what follows is counted

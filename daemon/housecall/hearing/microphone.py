@@ -89,7 +89,7 @@ class Microphone:
             yield
         finally:
             self._deafened -= 1
-            self._lost = False
+            self._lost = self._muted  # or the listener would wait for an answer that cannot come
 
     async def open(self) -> None:
         """Opens it afresh, which also finds devices that were plugged in since. Raises SoundFault."""

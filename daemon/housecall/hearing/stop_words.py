@@ -3,6 +3,7 @@
 import re
 
 from housecall.languages.language import Language
+from housecall.languages.text import tokens
 
 
 class StopWords:
@@ -15,8 +16,11 @@ class StopWords:
 
     def are_all_of(self, heard: str, while_saying: str = "") -> bool:
         """One that is in the daemon's own words may be their echo."""
-        letters, own = _letters(heard), _letters(while_saying)
-        return bool(self._alone.fullmatch(letters)) and any(w not in own for w in self._anywhere.findall(letters))
+        letters, own = _letters(heard), tokens(while_saying)
+        from_each_word = [_letters("".join(own[start:])) for start in range(len(own))]
+        return bool(self._alone.fullmatch(letters)) and any(
+            not any(rest.startswith(word) for rest in from_each_word) for word in self._anywhere.findall(letters)
+        )
 
 
 def _letters(text: str) -> str:
