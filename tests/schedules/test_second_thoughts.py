@@ -61,3 +61,27 @@ async def test_the_locking_can_be_brought_forward_and_follows_a_scheduled_unlock
         time.passes(300)
         await family.settled()
         assert family.done == ["Shed Door: locked=False", "Shed Door: locked=True"]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "unlock the shed door at 5 pm → yes → don't unlock it",
+        "run the fan for an hour → keep it on",
+        "run the fan for an hour → leave it running",
+        "run the fan for an hour → thanks → leave the fan on please",
+        "十分钟后关闭阳台灯 → 别关了",
+        "风扇开一个小时 → 一直开着",
+    ],
+)
+async def test_what_is_countermanded_is_said_to_stand_until_a_yes(broker, time, said):
+    async with household(broker, code := language_of(said), demo=True) as family:
+        for answer, left in zip({"en": ("no", "yes"), "zh": ("不用", "好的")}[code], (1, 0), strict=True):
+            assert (await family.afresh(said)).endswith(("Shall I cancel that?", "要取消吗？"))
+            await family.say(answer, str(family.conversations))
+            assert len(family.scheduled) == left
+
+
+async def test_a_no_about_another_device_leaves_the_plan_out_of_it(broker, time):
+    async with household(broker, demo=True) as family:
+        assert await family.say("turn off the fan in an hour → don't turn off the kettle") == "Okay, I won't."

@@ -100,6 +100,8 @@ class Deferrer:
         planned = {order.device: ending(order, self._home.believed(order.device)) for order in cleared.orders}
         if lost := [device for device, orders in planned.items() if orders is None]:
             told.append(phrase("schedule.cannot_put_back", devices=names(lost)))
+        if unchanged := [device for device, orders in planned.items() if orders == []]:
+            told.append(phrase("schedule.was_so_already", devices=names(unchanged)))
         orders = [order for orders in planned.values() for order in orders or ()]
         if opened := [order.device for order in orders if self._guard.is_sensitive(order)]:
             told.append(phrase("schedule.will_not_open", devices=names(opened)))

@@ -192,6 +192,9 @@ class Desk:
     def _chosen(self, which: str, one_unless_plural: bool = True) -> Choice:
         self._need_book()
         choice = self.chooser.choose(which)
+        if not choice.entries and choice.kind == "command" and not choice.is_described and self.book.entries:
+            kinds = dict.fromkeys(entry.kind for entry in self.book.entries.values())  # 定时任务 may mean these too
+            raise Refusal("only_others", kinds=[phrase(f"entry.{kind}s") for kind in kinds])
         if not choice.entries:
             raise choice.refusal()
         if one_unless_plural and len(choice.entries) > 1 and not choice.is_plural:

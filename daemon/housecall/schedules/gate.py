@@ -21,9 +21,10 @@ class Gate:
 
     def read(self, text: str, area: str | None, context: Context) -> Reading | None:
         is_in_the_air = context.note is not None or self._desk.ringer.ringing or follows_a_timed_call(context)
-        return (
-            self._reader.read(text, area, context) if is_in_the_air or self._desk.patterns.hints("any", text) else None
-        )
+        hints = self._desk.patterns.hints
+        if is_in_the_air or hints("any", text) or (self._desk.book.entries and hints("countermand", text)):
+            return self._reader.read(text, area, context)
+        return None
 
     @cached_property
     def _reader(self) -> Reader:

@@ -4,17 +4,19 @@ from dataclasses import replace
 
 from housecall.calls.call import Call
 from housecall.languages.language import phrase
-from housecall.schedules.asking import Focus, Question, acting
+from housecall.schedules.asking import Focus, Question, acting, asking
 from housecall.schedules.book import Change
+from housecall.schedules.choosing import by_ids
 from housecall.schedules.clauses import Clauses
 from housecall.schedules.commands import Commands
-from housecall.schedules.desk import Desk
+from housecall.schedules.desk import MOST_CHOICES, Desk
 from housecall.schedules.gate import Read, follows_a_timed_call
 from housecall.schedules.managing import Managing
 from housecall.schedules.patterns import Sentence
 from housecall.schedules.sequence import Sequencer
 from housecall.schedules.setting import Settings
-from housecall.understanding.meaning import Act, Answer, Cancel, Context, Decline, Reading, Undo
+from housecall.store.schedules import Entry
+from housecall.understanding.meaning import Act, Answer, Ask, Cancel, Context, Decline, Reading, Undo
 
 _NOT_FOLLOWED = {
     "cannot.timers": "cannot.follow_timers",
@@ -47,7 +49,7 @@ class ScheduleReader:
             return reading
         if follows_a_timed_call(context) and (reading := self._commands.following_up(text, area, context)):
             return reading
-        return self._not_followed(plain)
+        return self._countermanded(sentence, area, context, note, plain) or self._not_followed(plain)
 
     def _about_the_last(self, note: object, plain: Reading, sentence: Sentence) -> Reading | None:
         if isinstance(note, Question) and plain.meaning in (Answer(yes=False), Undo()):
@@ -67,18 +69,44 @@ class ScheduleReader:
     ) -> Reading | None:
         if isinstance(plain.meaning, Act) and not self._desk.book.entries:
             return None
-        ids = note.ids if isinstance(note, Focus) else note.before if isinstance(note, Change) else ()
-        focus = [entry for key in ids if (entry := self._desk.book.entries.get(key))]
-        managed = self._managing.read(sentence, focus)
+        managed = self._managing.read(sentence, self._focus(note))
         if isinstance(plain.meaning, Act) and not (managed and managed.is_sure):
             return None  # the home may have a device called Alarm, or a scene called Sunset
+        if not isinstance(plain.meaning, Act) and (reading := self._of_the_clock(sentence)):
+            return reading
         if managed and not managed.finds_none:
             return managed.reading
-        return (
-            self._of_the_clock(sentence)
-            or self._commands.read(sentence, area, context)
-            or (managed.reading if managed else None)
+        return self._commands.read(sentence, area, context) or (managed.reading if managed else None)
+
+    def _focus(self, note: object) -> list[Entry]:
+        ids = note.ids if isinstance(note, Focus) else note.before if isinstance(note, Change) else ()
+        return [entry for key in ids if (entry := self._desk.book.entries.get(key))]
+
+    def _countermanded(
+        self, sentence: Sentence, area: str | None, context: Context, note: object, plain: Reading
+    ) -> Reading | None:
+        """ "Don't unlock it" must not hear "okay" while the unlocking stands. It asks, as the words may mislead."""
+        if isinstance(plain.meaning, Act | Ask):
+            return None
+        found = self._patterns.whole("countermand", sentence)
+        devices = self._read_plainly(found.quote("deed"), area, context).evidence.devices if found else frozenset()
+        is_a_no = plain.meaning in (Decline(phrase("turn.dropped")), Answer(yes=False))
+        is_of_it = found and (
+            not found["deed"] or self._patterns.whole("pronoun", self._patterns.sentence(found["deed"]))
         )
+        entries = self._focus(note) if devices or is_a_no or is_of_it else []
+        if devices:
+            entries = _of_devices(entries, devices) or _of_devices(self._desk.book.soonest_first(), devices)
+        if not (entries := entries[:MOST_CHOICES]):
+            return None
+
+        def answered(text: str) -> Reading | None:
+            is_a_yes = self._read_plainly(text, area, Context()).meaning == Answer(yes=True)
+            if is_a_yes or self._patterns.whole("cancel_it", self._patterns.sentence(text)):
+                return acting([Call("cancel_schedule", {"which": by_ids(entries)})], "cancel")
+            return None
+
+        return asking(phrase("schedule_ask.cancel", entries=list(map(self._desk.wording.name, entries))), answered)
 
     def _of_the_clock(self, sentence: Sentence) -> Reading | None:
         if self._patterns.whole("get_time", sentence):
@@ -95,3 +123,7 @@ class ScheduleReader:
         if not isinstance(plain.meaning, Decline) or (key := _NOT_FOLLOWED.get(plain.meaning.reason.key)) is None:
             return None
         return replace(plain, meaning=Decline(phrase(key)))
+
+
+def _of_devices(entries: list[Entry], devices: frozenset[str]) -> list[Entry]:
+    return [entry for entry in entries if any(devices & step.devices.keys() for step in entry.steps)]

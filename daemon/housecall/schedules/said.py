@@ -126,6 +126,8 @@ class Said:
 
     def end(self, clock: Clock, start: When | None) -> When | None:
         """Raises `Unclear` or `Refusal`."""
+        if start and self.limits_a_repeat(start):
+            raise Refusal("no_last_time")
         if (span := self.length if self.lasting is None else self.lasting) is not None:
             return When(span)
         if self.until is None:
@@ -141,6 +143,15 @@ class Said:
         if self.until.days or self.until.date or self.until.weekdays:
             ends = [self.until.start(clock, "morning")]
         return min(ends, key=lambda end: clock.next(end, begins))
+
+    def limits_a_repeat(self, start: When) -> bool:
+        """ "At six for three days" and "every hour until five" end the repeating, and not each run."""
+        span = self.lasting or self.length or 0
+        if start.seconds is not None:
+            return start.again and (bool(self.until) or span >= start.seconds)
+        if start.repeats:
+            return span >= 86400 or bool(self.until and self.until.names_a_day)
+        return span > 86400
 
     def minutes(self) -> list[int]:
         """The times of day that it can mean. One after midnight that belongs to the night before is over 24 hours."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 from housecall.calls.call import Call
 from housecall.calls.refusal import Refusal
@@ -49,7 +50,8 @@ class Settings:
         return Setting(said, partial(self._at_a_time, "set_alarm", {"name": name}, leaning))
 
     def _read_reminder(self, sentence: Sentence) -> Setting | None:
-        for mentions in self._when_to_remind(sentence):
+        runs = self._runs(sentence)
+        for mentions in self._when_to_remind(sentence, runs):
             with suppress(Clash):
                 said = together(mentions)
                 if found := self._rest("set_reminder", sentence, mentions):
@@ -58,11 +60,13 @@ class Settings:
                         said == Said() and self._patterns.whole("bare_noun", found.sentence)
                     ):
                         return None
+                    if self._lists_times(sentence, runs):
+                        return Setting(said, _one_at_a_time)
                     return Setting(said, partial(self._at_a_time, "set_reminder", {"text": text}, "daytime"))
         return None
 
-    def _when_to_remind(self, sentence: Sentence) -> Iterator[list[Mention]]:
-        """The likeliest first, as the text may have times of its own."""
+    def _runs(self, sentence: Sentence) -> list[list[Mention]]:
+        """Of neighbouring mentions, less those that describe something, as in "the 7 pm table"."""
         runs: list[list[Mention]] = []
         mentions = self._times.mentions(sentence)
         for one in mentions:
@@ -72,7 +76,21 @@ class Settings:
                 runs[-1].append(one)
             else:
                 runs.append([one])
-        timed = [run for run in runs if any(one.said.has_a_time for one in run)]
+        return [run for run in runs if not self._describes(sentence, run[0].span[0], run[-1].span[1])] or runs
+
+    def _describes(self, sentence: Sentence, start: int, end: int) -> bool:
+        at = self._patterns.at
+        is_attached = (start and at("determiner", sentence, start - 1)) or at("described", sentence, end)
+        return bool(is_attached) and not at("own_noun", sentence, end)
+
+    def _lists_times(self, sentence: Sentence, runs: list[list[Mention]]) -> bool:
+        """As in "at 8 am and 8 pm"."""
+        gaps = (sentence.quote(first[-1].span[1], second[0].span[0]) for first, second in pairwise(_timed(runs)[:2]))
+        return any(self._patterns.whole("also_at", self._patterns.sentence(gap)) for gap in gaps)
+
+    def _when_to_remind(self, sentence: Sentence, runs: list[list[Mention]]) -> Iterator[list[Mention]]:
+        """The likeliest first, as the text may have times of its own."""
+        timed = _timed(runs)
         everything = [one for run in runs for one in run]
         if timed and not any(one.said.repeats or one.kind == "unsupported" for one in everything):
             is_whole = any(one.said.delay or one.said.names_a_day for one in timed[0])
@@ -99,4 +117,14 @@ class Settings:
 
     def _at_a_time(self, tool: str, words: dict[str, str], leaning: Leaning, said: Said) -> Call:
         when = said.as_a_start().start(self._clock, leaning)
+        if said.limits_a_repeat(when):
+            raise Refusal("no_last_time")
         return Call(tool, {"when": str(when)} | {key: value for key, value in words.items() if value})
+
+
+def _timed(runs: list[list[Mention]]) -> list[list[Mention]]:
+    return [run for run in runs if any(one.said.has_a_time for one in run)]
+
+
+def _one_at_a_time(_: Said) -> Call:
+    raise Refusal("one_time_each")
