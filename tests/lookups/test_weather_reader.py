@@ -109,3 +109,24 @@ def test_no_command_is_lost_or_made_and_every_place_was_said(start, end):
     assert commands[0] == commands[1]
     for call in getattr(mine, "calls", ()):
         assert set(tokens(call.arguments.get("place", ""))) <= set(tokens(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "order"),
+    [
+        ("what's the weather in Oslo and lock the shed door", "Oslo/", "lock the shed door"),
+        ("what's the weather in Oslo and lock the barn door", "Oslo/", "lock the barn door"),
+        ("what's the weather in oslo turn on the kettle", "Oslo/", "turn on the kettle"),
+        ("weather in Oslo and Paris and turn on the hall light", "Oslo/; Paris/", "turn on the hall light"),
+        ("北京天气怎么样然后把阳台灯打开", "北京/", "把阳台灯打开"),
+    ],
+)
+def test_an_order_that_runs_on_is_no_place_and_is_not_passed_over_in_silence(text, wanted, order):
+    undone = phrase("weather.left_undone", order=order)
+    assert (look_ups(text), read(text).remark) == (wanted, undone)
+    assert read(text, is_on=False).reason.values["second"] == undone
+
+
+@pytest.mark.parametrize("text", ["tell me the weather in 2 seconds", "weather in one second", "十分钟后会下雨吗"])
+def test_a_few_moments_are_neither_a_date_nor_a_place(text):
+    assert look_ups(text) == "/"

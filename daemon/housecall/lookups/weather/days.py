@@ -47,6 +47,8 @@ def _day(cues: Sequence[Cue], at: int) -> str | None:
     if cue.has("day"):
         day: str = cue.tags["day"]
         return f"next {day}" if before.has("next") and day in (*WEEKDAYS, "week", "weekend") else day
+    if cue.has("moments") or after.has("moments"):
+        return None
     if not cue.has("number", "ordinal") or (cue.has("number") and after.has("ordinal")):
         return None
     number = int(cue.tags.get("number") or cue.tags.get("ordinal", 0))

@@ -8,6 +8,7 @@ from housecall.languages.language import phrase
 from housecall.languages.text import spelled
 from housecall.lookups.readings import beyond_the_rules, looking_up
 from housecall.lookups.weather.cues import Clause, cues_of, has
+from housecall.lookups.weather.orders import without_orders
 from housecall.lookups.weather.places import mark_places
 from housecall.lookups.weather.questions import Question, question_in
 from housecall.understanding.meaning import Act, Chat, Context, Decline, Reading, Unsure
@@ -26,7 +27,7 @@ class WeatherReader:
         cues, before = cues_of(self._code), context.note if isinstance(context.note, Question) else None
         if not (before or cues.has_subject(text)):
             return None
-        clauses = cues.clauses(text)
+        clauses, order = without_orders(cues.clauses(text), self._code, lambda rest: self._is_an_order(rest, area))
         mark_places(clauses, self._is_own_name)
         question = question_in(clauses, before, text.rstrip().endswith(("?", "？")))
         if not (question or self._is_on):
@@ -46,7 +47,16 @@ class WeatherReader:
         if not _may_take(question, theirs) or any(self._is_a_command(clause, area) for clause in clauses):
             return None
         reading = looking_up(calls, Context(context.calls, note=question), "a weather question")
-        return reading if self._is_on else replace(reading, meaning=Decline(phrase("weather.off")))
+        # It is not carried out: "is it warm enough to go out and open the pool" looks the same.
+        remark = phrase("weather.left_undone", order=order) if order else None
+        if self._is_on:
+            return replace(reading, meaning=Act(calls, remark=remark))
+        off = phrase("weather.off")
+        return replace(reading, meaning=Decline(phrase("weather.both", first=off, second=remark) if remark else off))
+
+    def _is_an_order(self, text: str, area: str | None) -> bool:
+        alone = self._rules.read(text, area, Context())
+        return bool(alone.evidence.stated) or isinstance(alone.meaning, Act)
 
     def _is_a_command(self, clause: Clause, area: str | None) -> bool:
         """One that the rules held back must hear their reason, and not be passed over in silence."""
