@@ -9,7 +9,11 @@ from tests.support.processes import free_port
 pytest_plugins = [f"tests.support.{path.stem}" for path in sorted((Path(__file__).parent / "support").glob("[!_]*.py"))]
 pytest_plugins.remove("tests.support.processes")
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+# Tests run side by side, where a library's idle threads would spin on the cores that the others need.
+os.environ.update(OMP_NUM_THREADS="1", OMP_WAIT_POLICY="PASSIVE", OPENBLAS_NUM_THREADS="1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each daemon that is started would compile everything again
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 

@@ -73,7 +73,8 @@ async def main() -> int:
         except StepFailed:
             failed.append(" ".join(command))
     print("== pytest")
-    async with running("pytest", *sys.argv[1:]) as tests:  # on the terminal, for --pdb
+    # Many tests wait on sound or a server, so there are more workers than a small machine has cores.
+    async with running("pytest", "-n", "4", *sys.argv[1:]) as tests:  # on the terminal, for `-n 0 --pdb`
         if await tests.wait():
             failed.append("pytest")
     if failed:

@@ -4,7 +4,7 @@ import asyncio
 import sys
 import threading
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import pytest
 from rapidfuzz import fuzz
@@ -54,7 +54,7 @@ class ScriptedAssistant:
             try:
                 while reply == ENDLESS:
                     on_sentence(reply)
-                    await asyncio.sleep(2)
+                    await asyncio.sleep(8)
             except asyncio.CancelledError:
                 self.cancelled = True
                 raise
@@ -84,6 +84,16 @@ async def running(assistant, can_listen=True, claim=None, muted=False, **section
 
 async def say(sound, *parts):
     await asyncio.to_thread(lambda: sound.play(spoken(0.2, *parts)))
+
+
+async def say_until_heard(sound, assistant, *parts):
+    """Echo cancelling dulls a voice that talks over the speaker, so it may take a few tries."""
+    before = len(assistant.requests)
+    for _ in range(8):
+        await asyncio.to_thread(lambda: sound.play(spoken(*parts, voice=LINDA)))
+        with suppress(TimeoutError):
+            return await eventually(lambda: len(assistant.requests) > before, timeout=6)
+    return pytest.fail("it was never heard")
 
 
 def lifelike():
@@ -180,30 +190,29 @@ async def test_a_model_that_comes_late_is_taken_up_and_a_missing_speaker_stops_n
 )
 async def test_a_reply_is_cut_short_and_its_writing_cancelled(sound, words, heard):
     assistant = ScriptedAssistant(ENDLESS)
-    async with running(assistant, voice={"speed": 2}):
+    async with running(assistant):
         await say(sound, WAKE, 0.2, "Why is the sky blue?")
         await eventually(lambda: assistant.activity.now == "speaking")
         await say(sound, "Turn off the lights.", 1)  # nothing else is taken meanwhile
-        await asyncio.to_thread(lambda: sound.play(spoken(*words, voice=LINDA)))
+        await say_until_heard(sound, assistant, *words)
         await assistant.is_idle_after(2)
     assistant.check_heard("why is the sky blue", heard)
     assert assistant.cancelled
     assert assistant.states.count("speaking") == (1 if heard == "stop" else 2)  # "stop" is met with silence
 
 
-async def test_stop_silences_a_bell_whose_sound_is_in_the_microphone(echoing_sound):
+async def test_between_rings_stop_needs_no_wake_word_even_if_the_reminder_has_it(echoing_sound, monkeypatch, caplog):
+    monkeypatch.setattr(voice_parts, "RINGS_EVERY_S", 300)
+    caplog.set_level("INFO")
     assistant = ScriptedAssistant()
-
-    async def ring():
-        while not assistant.requests:
-            await voice.ring("Time is up.")
-
-    async with running(assistant) as voice, asyncio.TaskGroup() as tasks:
-        ringing = tasks.create_task(ring())
-        await eventually(lambda: assistant.activity.now == "speaking")
-        await asyncio.to_thread(lambda: echoing_sound.play(spoken(2, "Stop!", voice=LINDA)))
-        await eventually(lambda: assistant.requests)
-        ringing.cancel()
+    async with running(assistant) as voice:
+        await eventually(lambda: "Listening for" in caplog.text)
+        with echoing_sound.recording() as so_far:
+            ringing = asyncio.create_task(voice.ring("Stop the oven."))
+            await eventually(lambda: assistant.activity.now == "speaking" and not so_far()[-16000:].any())
+        assert not assistant.requests
+        await say_until_heard(echoing_sound, assistant, "Stop!")
+        await ringing
     assistant.check_heard("stop")
 
 

@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tests.support.processes import free_port, is_listening, running, wait_until
 
@@ -54,6 +55,7 @@ def tiny_model_folder():
 
 @pytest.fixture(scope="session")
 def ollama_with_tiny_model(tmp_path_factory):
+    from ollama import Client
     from rich.console import Console
 
     from housecall.provisioning import language_models
@@ -61,10 +63,12 @@ def ollama_with_tiny_model(tmp_path_factory):
     from housecall.settings.models import ModelSettings
 
     with RealOllama(tmp_path_factory.mktemp("ollama"), _KEPT_MODELS) as server:
-        with pytest.MonkeyPatch.context() as patch:
+        with FileLock(_KEPT_MODELS.with_suffix(".lock")), pytest.MonkeyPatch.context() as patch:
             patch.setenv("OLLAMA_HOST", server.address)
             patch.setattr(language_models, "_pull", lambda *_: pytest.fail(f"{TINY_MODEL} could not be downloaded"))
             language_models.provide(ModelSettings(name=TINY_MODEL), DownloadSettings(), Console(quiet=True))
+            # With two threads and a busy core, each would spin while it waits for the other.
+            Client(server.address).create(TINY_MODEL, from_=TINY_MODEL, parameters={"num_thread": 1})
         yield server
 
 

@@ -2,11 +2,13 @@
 
 import importlib.util
 import io
+import json
 import subprocess
 from functools import cache
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 RATE = 16000
@@ -35,9 +37,10 @@ def whisper_weights(size):
 def _linked(folder, repository, files):
     folder.mkdir(parents=True, exist_ok=True)
     for file in files:
-        if not (link := folder / Path(file).name).exists():
-            link.unlink(missing_ok=True)
-            link.symlink_to(_fetch(repository, file))
+        with FileLock(_CACHE / "links.lock"):
+            if not (link := folder / Path(file).name).exists():
+                link.unlink(missing_ok=True)
+                link.symlink_to(_fetch(repository, file))
     return folder
 
 
@@ -45,8 +48,9 @@ def whisper_model(size="base"):
     """A folder with the converted model."""
     from housecall.provisioning.whisper_conversion import convert
 
-    if not ((folder := _CACHE / f"whisper-{size}") / "model.bin").is_file():
-        convert(whisper_weights(size), folder)
+    with FileLock(_CACHE / "whisper.lock"):
+        if not ((folder := _CACHE / f"whisper-{size}") / "model.bin").is_file():
+            convert(whisper_weights(size), folder)
     return folder
 
 
@@ -69,9 +73,13 @@ def piper_model(name=JOHN):
 
 @cache
 def _piper(name):
-    from piper import PiperVoice
+    from onnxruntime import InferenceSession, SessionOptions
+    from piper import PiperConfig, PiperVoice
 
-    return PiperVoice.load(piper_model(name))
+    options, model = SessionOptions(), piper_model(name)
+    options.intra_op_num_threads = 1
+    config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
+    return PiperVoice(session=InferenceSession(model, options), config=config)
 
 
 @cache

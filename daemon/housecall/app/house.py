@@ -1,5 +1,6 @@
 """The broker and the devices that the settings come to."""
 
+import asyncio
 import logging
 import secrets
 from collections.abc import AsyncIterator, Callable
@@ -56,6 +57,8 @@ async def open_house(
         if needs_screen and has_desktop():
             desktop = Device("desktop", screen_name, Kind.SCREEN, {Trait.URL: Ability()}, area, source="desktop")
             switchboard.attach(desktop, lambda change: _open_in_browser(str(change[Trait.URL])))
+        while settings.demo and not await switchboard.ready():  # noqa: ASYNC110
+            await asyncio.sleep(0.1)  # its broker shares this loop, which the rest of a slow start would hold up
         yield House(switchboard, area)
 
 

@@ -35,9 +35,8 @@ class WhisperRecogniser:
         self.name = f"Whisper ({folder.name})"
         try:
             self._tokens = Tokens(folder)
-            self._model = ctranslate2.models.Whisper(
-                str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
-            )
+            threads = 0 if "OMP_NUM_THREADS" in os.environ else min(4, os.cpu_count() or 1)  # 0 takes that variable
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
         except (OSError, RuntimeError, ValueError, MemoryError) as error:
             raise HousecallError(
                 f"The Whisper model in {folder} is damaged ({error}). Delete it, and run `housecall setup`."

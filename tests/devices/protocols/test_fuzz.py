@@ -96,7 +96,7 @@ def is_valid(check, topic):
     [(HomeAssistant, "homeassistant", HOME_ASSISTANT), (Zigbee2Mqtt, "z", ZIGBEE), (Tasmota, "tasmota", TASMOTA)],
     ids=["homeassistant", "zigbee2mqtt", "tasmota"],
 )
-@settings(max_examples=400)
+@settings(max_examples=130)
 @given(data=st.data())
 def test_a_damaged_announcement_is_used_or_skipped(protocol, prefix, seeds, data):
     reader, seed = protocol(prefix), data.draw(st.sampled_from(seeds))

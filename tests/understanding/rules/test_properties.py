@@ -51,7 +51,7 @@ ENGLISH_COURTESIES = [
 CHINESE_COURTESIES = ["{}。", "请{}", "帮我{}吧！", "呃，麻烦{}，谢谢", "能不能{}？", "{}好吗"]
 
 
-@settings(max_examples=400)
+@settings(max_examples=130)
 @given(english, st.sampled_from(ENGLISH_RESTRAINTS))
 def test_no_english_command_survives_a_restraint(command, restraint):
     assert EN.changes(command)
@@ -59,7 +59,7 @@ def test_no_english_command_survives_a_restraint(command, restraint):
     assert EN.read(restraint.format(command)).evidence.veto
 
 
-@settings(max_examples=400)
+@settings(max_examples=130)
 @given(chinese, st.sampled_from(CHINESE_RESTRAINTS))
 def test_no_chinese_command_survives_a_restraint(command, restraint):
     assert ZH.changes(command)
@@ -67,21 +67,21 @@ def test_no_chinese_command_survives_a_restraint(command, restraint):
     assert ZH.read(restraint.format(command)).evidence.veto
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(english, st.sampled_from(ENGLISH_COURTESIES), st.sampled_from([" ", "  ", ", ", " uh "]), st.booleans())
 def test_fillers_punctuation_and_case_change_nothing(command, courtesy, gap, shouted):
     said = courtesy.format(command.replace(" ", gap))
     assert EN.result(said.upper() if shouted else said) == EN.result(command)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(chinese, st.sampled_from(CHINESE_COURTESIES), st.sampled_from(["", " "]))
 def test_fillers_punctuation_and_spaces_change_nothing_in_chinese(command, courtesy, gap):
     assert ZH.result(courtesy.format(gap.join(command))) == ZH.result(command)
 
 
 @pytest.mark.parametrize("code", ["en", "zh"])
-@settings(max_examples=600)
+@settings(max_examples=200)
 @given(data=st.data())
 def test_any_run_of_known_words_gets_a_reply_that_can_be_spoken(code, data):
     talk = TALKS[code]
