@@ -16,7 +16,11 @@ from housecall.understanding.rules.home.index import Devices
 from housecall.understanding.rules.planning import questions
 from housecall.understanding.rules.planning.commands import Commands
 from housecall.understanding.rules.sentences.clauses import Clause, Mood, as_a_remark, clauses
-from housecall.understanding.rules.sentences.narration import tells_what_happened, tells_what_ought_to_be
+from housecall.understanding.rules.sentences.narration import (
+    tells_what_came_of_it,
+    tells_what_happened,
+    tells_what_ought_to_be,
+)
 from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
 from housecall.understanding.rules.words.parts import EFFECTS, HEADS, NOMINAL, Part, has, values
 from housecall_devices.device import Kind
@@ -53,7 +57,7 @@ class Interpreter:
             return doubts.not_now(found)
         if (has(self.parts, "bygone") and self.parts[-1].text.endswith("了")) or tells_what_happened(found):
             return doubts.talk(self.parts, "it is in the past")
-        if tells_what_ought_to_be(found):
+        if tells_what_ought_to_be(found) or tells_what_came_of_it(found):
             return doubts.talk(self.parts, "it is no order")
         if Mood.COMMAND in moods:
             return self._with_question(self._command(found), asked)

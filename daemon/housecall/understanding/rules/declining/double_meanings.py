@@ -13,7 +13,17 @@ def may_be_no_order(frame: Frame, devices: Devices, index: HomeIndex, is_a_follo
         return False
     if frame.has("either_way") and devices & index.having("kind", Kind.LOCK):  # "draw the front door"
         return True
+    if frame.has("severs") and devices & index.having("kind", Kind.COVER):  # "cut the curtains"
+        return True
+    if _may_be_a_place(frame, devices, index):
+        return True
     return _is_a_chore(frame) or _may_carry_it(frame, devices, index) or (not is_a_follow_up and _describes(frame))
+
+
+def _may_be_a_place(frame: Frame, devices: Devices, index: HomeIndex) -> bool:
+    """ "On TV" and "on the printer". "On the light" and "on the fan" are orders in much of Asia."""
+    is_bare = frame.verb_first and not frame.has("verb", "wish", "request", "polite", "all")
+    return is_bare and "locates" in frame.effects[0] and bool(devices & ~index.of_kinds((Kind.LIGHT, Kind.FAN)))
 
 
 def _describes(frame: Frame) -> bool:

@@ -8,7 +8,7 @@ from housecall.understanding.rules.frames.mentions import Mention, mention_of
 from housecall.understanding.rules.home.index import Devices, union
 from housecall.understanding.rules.targeting.targets import candidates
 from housecall.understanding.rules.verdict import Scene
-from housecall.understanding.rules.words.parts import NOMINAL
+from housecall.understanding.rules.words.parts import BY_HALF, NOMINAL, values
 
 
 def pending_in(scene: Scene) -> Pending | None:
@@ -32,6 +32,8 @@ def answered(pending: Pending, answer: Frame, scene: Scene) -> tuple[Frame, ...]
     if pending.wants == "effect":
         if not answer.is_decisive or any(mention.has(*NOMINAL) for mention in answer.mentions):
             return None
+        if frame.has("halves") or BY_HALF in values(frame.effects, "amount"):  # the answer takes the place of that
+            frame = replace(frame, effects=(), roles=frame.roles - {"halves"})
         effects = answer.effects if answer.has("action") and not frame.has("side") else frame.effects + answer.effects
         return _with(pending, replace(frame, effects=effects, roles=frame.roles | answer.roles))
     is_same = [part.tags for part in answer.effects] == [part.tags for part in frame.effects]

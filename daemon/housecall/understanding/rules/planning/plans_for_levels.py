@@ -6,7 +6,7 @@ from housecall.languages.numbers import tidy
 from housecall.languages.text import tokens
 from housecall.understanding.rules.home.things import thing
 from housecall.understanding.rules.planning.effects import Effects, Incomplete, Intent
-from housecall.understanding.rules.words.parts import Amount, values
+from housecall.understanding.rules.words.parts import BY_HALF, Amount, values
 from housecall_devices.device import Trait
 
 _PERCENTS = ("percent", "level", "full", None)
@@ -16,9 +16,11 @@ _USUAL_GEARS = 3
 
 
 def _level_or_step(
-    amount: Amount | None, step: int, effects: Effects, sizes: tuple[float, float, float]
+    amount: Amount | None, step: int, effects: Effects, trait: Trait, sizes: tuple[float, float, float]
 ) -> tuple[float | None, float]:
     """A level to set, or a signed step to take."""
+    if step and _is_by_half(amount, effects):
+        return None, step * _half_of(trait, effects)
     if amount is None:
         notches = effects.amount("step")
         return None, step * (notches.value * sizes[0] if notches else effects.size(*sizes)) if step else 0
@@ -29,6 +31,20 @@ def _level_or_step(
             raise Incomplete("up_or_down")
         return None, step * (amount.value / 2 if amount.unit == "level" else amount.value)
     return amount.value, 0
+
+
+def _is_by_half(amount: Amount | None, effects: Effects) -> bool:
+    if amount is None:
+        return any("halves" in part and "step" in part for part in effects.frame.effects)
+    return amount == BY_HALF or (amount == Amount(50, "level") and effects.frame.has("halves"))
+
+
+def _half_of(trait: Trait, effects: Effects) -> int:
+    """One step serves all the devices, so they have to be at one known level."""
+    level, *others = set(effects.states(trait))
+    if others or not isinstance(level, int | float) or level < 2:
+        raise Incomplete("speed" if trait is Trait.SPEED else "brightness")
+    return int(level / 2)
 
 
 def for_lights(effects: Effects) -> list[Intent]:
@@ -48,7 +64,7 @@ def for_lights(effects: Effects) -> list[Intent]:
         return []
     too = effects.complaint(dark=1, bright=-1)
     step = too or effects.step("brightness", "strength")
-    level, by = _level_or_step(effects.amount(*_PERCENTS), step, effects, (15, 20, 40))
+    level, by = _level_or_step(effects.amount(*_PERCENTS), step, effects, Trait.BRIGHTNESS, (15, 20, 40))
     if level is not None:
         settings["brightness"] = level
     if by > 0 and not settings and True not in effects.states(Trait.POWER) and (too or power):
@@ -116,7 +132,7 @@ def for_fans(effects: Effects) -> list[Intent]:
     if too := effects.take("complaint", "hot", "stuffy"):
         return [("adjust_fan_speed", {"by": 25})] if all(effects.states(Trait.POWER)) and too else [("turn_on_fan", {})]
     step = effects.complaint() or effects.step("speed", "strength")
-    level, by = _level_or_step(_speed(effects), step, effects, (15, 25, 50))
+    level, by = _level_or_step(_speed(effects), step, effects, Trait.SPEED, (15, 25, 50))
     if by:
         return [("adjust_fan_speed", {"by": by})]
     if level is not None:
@@ -185,7 +201,7 @@ def _temperature(effects: Effects, traits: set[str], too: int, settings: dict[st
     unit = {"unit": amount.unit} if amount and amount.unit in ("celsius", "fahrenheit") else {}
     if amount and amount.relation is None and amount.value >= _LOWEST_TARGET:
         amount = Amount(amount.value, amount.unit, "to")  # nobody turns the heating up by twenty-two
-    level, by = _level_or_step(amount, step, effects, (1, 1, 3))
+    level, by = _level_or_step(amount, step, effects, Trait.TARGET, (1, 1, 3))
     if level is not None:
         settings = {**settings, "temperature": level, **unit}
     intents: list[Intent] = [("set_thermostat", settings)] if settings else []

@@ -173,7 +173,8 @@ def _goes_on_to_command(current: Clause, parts: list[Part], position: int) -> bo
     before, ahead = at(parts, position - 1), parts[position + 1 : position + 4]
     if "contrast" in before or ("keeps" in current.roles and "negation" not in current.roles):
         return True
-    if "closes" in before and "action" in parts[position] and has(ahead, "urges"):  # 不用开着了关了吧
+    is_over = "closes" in before or before.text.endswith("了")
+    if is_over and "action" in parts[position] and has(ahead, "urges"):  # 不用开着了关了吧
         return True
     if before.any(("joiner", "or", "binds")) or current.roles.isdisjoint(POINTING):
         return False

@@ -150,6 +150,9 @@ def _may_end(parts: list[Part], cut: int) -> bool:
     if is_han(part.text):  # a bare 开空调 may be the subject of what follows: 开空调太费电
         if "excess" in part and "is_set" in before:
             return False
+        is_one_word = len(before.words) == 1 and before.any(("action", "number"))
+        if "unknown" in part and is_one_word and "relation" not in at(parts, cut - 2):  # 开久了, 一直
+            return False
         is_bidden = has(parts[:cut], "fronts", "request", "urges") or has(parts[:cut][:1], *HEADS, *PLACES)
         return is_bidden and (part.any(("subject", "unknown", "topic", "hint", "here", "feel", "room", "reason")))
     if part.any(("subject", "reason", "predicate", "hint")):

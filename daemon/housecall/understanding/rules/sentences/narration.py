@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from housecall.understanding.rules.sentences.clauses import Clause, Mood
-from housecall.understanding.rules.words.parts import HEADS, Part, at, has
+from housecall.understanding.rules.words.parts import HEADS, Part, at, has, values
 
 
 def tells_what_happened(found: list[Clause]) -> bool:
@@ -16,6 +16,20 @@ def tells_what_happened(found: list[Clause]) -> bool:
         return True
     before = parts[:verb]
     return has(before, "temper", "third_person") and not has(before, "speaker", "complaint", "binds")
+
+
+def tells_what_came_of_it(found: list[Clause]) -> bool:
+    """灯调暗了看不清 complains of what the order would bring about, so it is none."""
+    parts = [part for clause in found for part in clause.parts if part.words]
+    last = max((position for position, part in enumerate(parts) if part.any(("action", "step"))), default=-1)
+    effect, after = at(parts, last), parts[last + 1 :]
+    if not (effect.text.endswith("了") or at(after, 0).text == "了") or has(parts, "request", "polite", "urges"):
+        return False
+    if sum(part.any(("action", "step")) for part in parts) > 1:
+        return False
+    if effect.get("step") == "down" or effect.get("action") in ("off", "close"):
+        return any(part.get("complaint") == "dark" or {"hint", "explains"} <= part.tags.keys() for part in after)
+    return "bright" in values(after, "complaint")
 
 
 def tells_what_ought_to_be(found: list[Clause]) -> bool:

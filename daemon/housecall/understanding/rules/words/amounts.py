@@ -21,7 +21,7 @@ def with_amounts(parts: list[Part]) -> list[Part]:
                 result.append(Part(words, {"later": True}))
             else:
                 relation = beside(result, len(result), -1, ("filler", "article", "trait")).get("relation")
-                kept = parts[start].only(("option", "all", "adjective")).tags
+                kept = parts[start].only(("option", "all", "adjective", "halves")).tags
                 result.append(Part(words, {**kept, "amount": Amount(tidy(amount.value), amount.unit, relation)}))
             start = end
         else:

@@ -43,6 +43,9 @@ class Amount:
         return " ".join(filter(None, (self.relation, f"{self.value:g}", self.unit)))
 
 
+BY_HALF = Amount(50, "level", "by")
+
+
 @dataclass(frozen=True, slots=True)
 class Part:
     words: tuple[str, ...]

@@ -24,7 +24,7 @@ _VALUES = ("amount", "color", "white", "mode", "side", "option")
 
 def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]:
     """`topical` are the devices of the last turn, whose options may be named on their own."""
-    parts = with_amounts(with_names(with_options(_with_sites(parts), index, topical), index))
+    parts = with_amounts(with_names(with_options(_with_sites(_with_hurry(parts)), index, topical), index))
     roles = {role for part in parts for role in part.tags}
     if any("coffee" in (part.get("thing"), part.get("implied")) for part in parts) and not any(
         part.get("thing") == "light" for part in parts
@@ -44,6 +44,18 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
     ):
         parts = [rule(parts, position, roles) for position in range(len(parts))]
     return _without_vocative(parts)
+
+
+def _with_hurry(parts: list[Part]) -> list[Part]:
+    """Before a whole order, 快一点 is "hurry" and not "faster"."""
+    first = next((position for position, part in enumerate(parts) if "again" in part or not is_idle(part)), 0)
+    if "hurries" not in at(parts, first) or at(parts, first + 1).get("size") != "small":
+        return parts
+    rest = parts[first + 2 :]
+    if has(rest[:1], "joiner") or not (has(rest, "action") or (has(rest, "verb") and has(rest, *NOMINAL))):
+        return parts
+    hurry = Part(parts[first].words + parts[first + 1].words, {"filler": True, "urges": True})
+    return [*parts[:first], hurry, *rest]
 
 
 def _with_sites(parts: list[Part]) -> list[Part]:
