@@ -67,6 +67,16 @@ def test_a_recital_of_the_prompt_is_decoded_again_without_it(whisper, tokens, mo
     assert ("<|startofprev|>" in model.calls[-1][1]) != is_recited
 
 
+@pytest.mark.parametrize(
+    ("rival", "score", "is_taken"),
+    [(" Turn the fan on", -0.3, False), (" Turn the fan on", -0.9, True), (" Turn the van off", -0.2, True)],
+)
+def test_a_sentence_that_may_as_well_be_its_opposite_is_dropped(whisper, tokens, monkeypatch, rival, score, is_taken):
+    both = SimpleNamespace(sequences=[tokens.encode(" Turn the fan off."), tokens.encode(rival)], scores=[-0.2, score])
+    monkeypatch.setattr(whisper, "_model", SimpleNamespace(n_mels=80, generate=lambda *_, **__: [both]))
+    assert whisper.transcribe(np.ones(32000, np.float32), []) == ("Turn the fan off." if is_taken else "")
+
+
 def test_notes_about_sounds_are_no_words(whisper, tokens, monkeypatch):
     monkeypatch.setattr(whisper, "_model", Scripted(tokens, " [BLANK_AUDIO] (door opens)"))
     assert whisper.transcribe(np.ones(32000, np.float32), []) == ""

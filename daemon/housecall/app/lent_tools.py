@@ -27,7 +27,7 @@ async def offer_lent_tools(parts: Parts) -> AsyncIterator[None]:
         yield
         return
     if not find_spec("mcp"):
-        raise parts.settings.fault("mcp_servers", "these need the mcp extra: pip install 'housecall[mcp]'")
+        raise parts.settings.fault("mcp_servers", "these need the mcp extra: in the checkout, pip install '.[mcp]'")
     if len({server.name.casefold() for server in servers}) < len(servers):
         raise parts.settings.fault("mcp_servers", "give each server a name of its own")
     loans = _Loans(parts)
@@ -72,7 +72,7 @@ class _Loans:
                 await asyncio.gather(*map(_first_attempt, lenders))
                 self._tried.set()
         except ImportError as error:
-            log.error("No MCP server can be used: %s. Run: pip install --upgrade 'housecall[mcp]'", error)
+            log.error("No MCP server can be used: %s. In the checkout, run: pip install '.[mcp]'", error)
             self._tried.set()
 
     def _take(self, lender: "Lender", listing: Sequence["Listed"]) -> None:

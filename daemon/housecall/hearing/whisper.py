@@ -13,6 +13,8 @@ import numpy as np
 from housecall.errors import HousecallError
 from housecall.hearing.log_mel import STEPS_PER_S, log_mel
 from housecall.hearing.whisper_tokens import Tokens
+from housecall.languages.language import load_language
+from housecall.languages.text import tokens as words_of
 from housecall.sound.samples import RATE, Samples
 
 log = logging.getLogger(__name__)
@@ -25,6 +27,7 @@ _BEAMS = 3  # they cost little beside the encoder
 _MOST_TOKENS = 220
 _TOKENS_PER_S = 12  # more than anyone says, in either language
 _LEAST_SCORE = -1.0  # mean log probability of a token; below it the words are guesses
+_CLOSE_RIVAL = 1.0  # in log probability of the whole sentence
 _SILENCE = 1e-3
 _REPEATS = re.compile(r"(.{8,}?)\1{2,}")
 _NOT_SPEECH = re.compile(r"\[.*?\]|\(.*?\)|（.*?）|♪")
@@ -46,6 +49,7 @@ class WhisperRecogniser:
         task = [f"<|{language}|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
         self._comma, self._stop = ("，", "。") if language == "zh" else (",", ".")
+        self._opposites = [set(pair) for pair in load_language(language).data("voice")["opposites"]]
         self._simplify = None
         if language == "zh":
             from opencc import OpenCC
@@ -90,6 +94,7 @@ class WhisperRecogniser:
             ctranslate2.StorageView.from_array(features[None]),
             [prompt + self._start + (self._tokens.encode(f" {opening}") if opening else [])],
             beam_size=_BEAMS,
+            num_hypotheses=_BEAMS,
             max_length=most_tokens + max(most_tokens, len(prompt) + len(self._start)),  # at most half may be new
             return_scores=True,
         )
@@ -101,6 +106,11 @@ class WhisperRecogniser:
         if result.scores[0] < _LEAST_SCORE:
             log.debug("Whisper only guessed at %r (%.2f)", text, result.scores[0])
             return ""
+        for rival, score in zip(result.sequences[1:], result.scores[1:], strict=True):
+            is_close = result.scores[0] * len(tokens) - score * len(rival) < _CLOSE_RIVAL
+            if is_close and set(words_of(text)) ^ set(words_of(self._tokens.decode(rival))) in self._opposites:
+                log.info("Whisper could not tell %r from its opposite", text)
+                return ""
         return text
 
 

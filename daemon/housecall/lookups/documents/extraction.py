@@ -48,7 +48,7 @@ def _pdf(path: Path) -> list[Passage]:
     try:
         import pypdf
     except ImportError:
-        raise Unreadable("PDFs need the extra: pip install 'housecall[pdf]'") from None
+        raise Unreadable("PDFs need the extra: in the checkout, pip install '.[pdf]'") from None
     try:
         pages = [page.extract_text() for page in pypdf.PdfReader(path).pages]
     except pypdf.errors.FileNotDecryptedError:
