@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 Client = TypeVar("Client", "ollama.Client", "ollama.AsyncClient")
 
 
-def connect(kind: type[Client], settings: LanguageModelSettings) -> Client:
+def connect(kind: type[Client], settings: LanguageModelSettings, **options: object) -> Client:
     """A client for the table's `url`, or else `OLLAMA_HOST`."""
     import httpx
 
     try:
-        return kind(settings.url, **client_options(settings))
+        return kind(settings.url, **client_options(settings) | options)
     except (ValueError, httpx.InvalidURL) as error:
         raise ModelFault("bad_address", f"{address_of(settings)}: {error}") from None
 

@@ -34,7 +34,9 @@ class OllamaModel:
     def _client(self) -> "ollama.AsyncClient":
         import ollama
 
-        return connect(ollama.AsyncClient, self._settings)
+        from housecall.models.single_use import SingleUseTransport
+
+        return connect(ollama.AsyncClient, self._settings, transport=SingleUseTransport())
 
     async def check(self) -> None:
         with self._faults_logged():
