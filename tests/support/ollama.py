@@ -68,7 +68,8 @@ def ollama_with_tiny_model(tmp_path_factory):
             patch.setattr(language_models, "_pull", lambda *_: pytest.fail(f"{TINY_MODEL} could not be downloaded"))
             language_models.provide(ModelSettings(name=TINY_MODEL), DownloadSettings(), Console(quiet=True))
             # With two threads and a busy core, each would spin while it waits for the other.
-            Client(server.address).create(TINY_MODEL, from_=TINY_MODEL, parameters={"num_thread": 1})
+            if "num_thread" not in ((client := Client(server.address)).show(TINY_MODEL).parameters or ""):
+                client.create(TINY_MODEL, from_=TINY_MODEL, parameters={"num_thread": 1})
         yield server
 
 
