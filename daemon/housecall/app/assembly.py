@@ -5,9 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from housecall import paths
+from housecall.app.history import offer_history
 from housecall.app.house import House, open_house
 from housecall.app.lent_tools import offer_lent_tools
 from housecall.app.lookups import offer_lookups
+from housecall.app.naming import offer_naming
 from housecall.app.parts import Parts
 from housecall.app.schedules import offer_schedules
 from housecall.app.volume_and_stop import offer_volume_and_stop
@@ -28,6 +30,8 @@ from housecall.understanding.model.caller import ModelCaller
 from housecall.understanding.rules import Rules
 
 log = logging.getLogger(__name__)
+
+_FEATURES = (offer_naming, offer_history, offer_schedules, offer_volume_and_stop, offer_lookups, offer_lent_tools)
 
 
 def catalog_of(settings: Settings) -> Catalog:
@@ -74,7 +78,7 @@ async def open_assistant(
         performer = Performer(Guard(home, catalog, settings.confirm), house.switchboard, language)
         dialogue = Dialogue(rules, settings.rules, routines, LearnedPhrases(store, rules), caller, chat, performer)
         parts = Parts(settings, house, catalog, Assistant(dialogue, language, house.area), is_daemon)
-        for offer in (offer_schedules, offer_volume_and_stop, offer_lookups, offer_lent_tools):
+        for offer in _FEATURES:
             await lifetime.enter_async_context(offer(parts))
         yield parts.assistant
 

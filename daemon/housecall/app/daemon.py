@@ -17,11 +17,13 @@ from housecall.app.model_watch import ModelWatch
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Turn
 from housecall.errors import HousecallError
+from housecall.frontends.homeassistant import announce
 from housecall.frontends.local_client import socket_path
 from housecall.frontends.local_server import serve_locally
 from housecall.frontends.mqtt import MqttFrontend
 from housecall.frontends.mqtt_mute import MuteSwitch
 from housecall.frontends.mqtt_say import say_what_is_sent
+from housecall.frontends.panel import Panel
 from housecall.frontends.terminal import Terminal, take_typed_lines
 from housecall.frontends.voice import VoiceFrontend
 from housecall.functions.catalog import Catalog
@@ -88,7 +90,9 @@ async def _live(settings: Settings, catalog: Catalog) -> None:
             lambda: {"broker": link.fault, "rooms": peers.fault, "storage": storage_fault(folder) or mute.fault}
         )
         mqtt = MqttFrontend(topics, peers, house.switchboard, assistant)
-        start(Health(link, topics.own("health"), *sources).run())
+        health = Health(link, topics.own("health"), *sources)
+        start(health.run())
+        _show_itself(Panel(settings, assistant, house.switchboard, topics, mute, voice, health.faults), start)
         start(say_what_is_sent(link, topics, voice))
         start(mqtt.run())
         start(_report_on_home(mqtt.serving, house, assistant))
@@ -110,6 +114,14 @@ async def _live(settings: Settings, catalog: Catalog) -> None:
             await asyncio.Event().wait()
         for job in jobs:
             job.cancel()
+
+
+def _show_itself(panel: Panel, start: Start) -> None:
+    start(announce(panel))
+    if panel.settings.web.port:
+        from housecall.frontends.web.server import serve_page
+
+        start(serve_page(panel))
 
 
 def _watch_models(settings: Settings, assistant: Assistant, start: Start) -> list[Source]:

@@ -35,6 +35,9 @@ class Health:
         finally:
             self._link.publish(Message(self._topic, ""), retain=True)
 
+    def faults(self) -> dict[str, str]:
+        return self._faults or {}
+
     def _look(self) -> bool:
         """Whether anything has changed."""
         before = self._faults

@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from housecall.cli import ask, browser, dataset, devices, doctor, evaluate, mcp, phrases, run, schedules, setup
+from housecall.cli import (
+    ask,
+    browser,
+    dataset,
+    devices,
+    doctor,
+    evaluate,
+    history,
+    init,
+    mcp,
+    phrases,
+    run,
+    schedules,
+    setup,
+)
 from housecall.errors import HousecallError
 
 commands = typer.Typer(
@@ -20,10 +34,12 @@ commands = typer.Typer(
 for name, command in {
     "run": run.run,
     "ask": ask.ask,
+    "init": init.init,
     "setup": setup.setup,
     "devices": devices.devices,
     "phrases": phrases.phrases,
     "schedules": schedules.schedules,
+    "history": history.history,
     "doctor": doctor.doctor,
     "browser": browser.browser,
     "mcp": mcp.mcp,

@@ -32,6 +32,7 @@ def _settings(
     no_audio: Annotated[bool, _shared("--no-audio", help="Neither listen nor speak.")] = False,
     no_model: Annotated[bool, _shared("--no-model", help="Use the rules alone.")] = False,
     no_rules: Annotated[bool, _shared("--no-rules", help="Use the model alone.")] = False,
+    web_port: Annotated[int | None, _shared(help="Serve the page on this port.", metavar="N")] = None,
     verbose: Annotated[bool, _shared("--verbose", "-v", help="Log in detail.")] = False,
 ) -> Settings:
     if verbose:
@@ -49,6 +50,7 @@ def _settings(
         "chat": models or None,
         "audio": False if no_audio else None,
         "rules": False if no_rules else None,
+        "web": None if web_port is None else {"port": web_port},
     }
     return load_settings(config, {name: value for name, value in flags.items() if value is not None})
 

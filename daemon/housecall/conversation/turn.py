@@ -15,6 +15,16 @@ SentenceSink = Callable[[str], None]
 
 
 @dataclass(frozen=True, slots=True)
+class Spoken:
+    """How a sentence reached the microphone."""
+
+    rivals: tuple[str, ...]  # the recogniser's next-best transcripts
+    loudness_db: float  # above the room's noise
+    stage_ms: dict[str, float]  # from the end of speech to the start of the turn
+    wav: Callable[[], bytes]
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     text: str
     area: str | None = None  # None means the microphone's room
@@ -23,6 +33,7 @@ class Request:
     arrived: float = field(default_factory=time.monotonic)
     calls: tuple[Call, ...] = ()  # from a program, not a person: `text` then only describes them
     amends: tuple[Call, ...] = ()  # what was run for the start of `text`, before the speaker went on
+    spoken: Spoken | None = None
 
 
 @dataclass(slots=True)

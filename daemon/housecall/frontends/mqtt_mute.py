@@ -37,10 +37,14 @@ class MuteSwitch:
             log.warning("The retained message on %s is ignored. Publish it without retain.", incoming.topic)
             return
         try:
-            self.is_muted = TypeAdapter(bool).validate_python(incoming.payload[:100].decode("utf-8-sig").strip())
+            muted = TypeAdapter(bool).validate_python(incoming.payload[:100].decode("utf-8-sig").strip())
         except ValueError:
             log.warning("A message on %s was ignored: send ON or OFF", incoming.topic)
             return
+        self.set(muted)
+
+    def set(self, muted: bool) -> None:
+        self.is_muted = muted
         log.info("The microphone is %s", "muted" if self.is_muted else "on")
         self._set_muted(self.is_muted)
         self._remember()

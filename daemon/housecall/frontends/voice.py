@@ -31,6 +31,11 @@ class VoiceFrontend:
         return self._parts.wake_phrase if self._parts else None
 
     @property
+    def level(self) -> float:
+        """How loud the microphone is now, from 0 to 1."""
+        return self._parts.microphone.level if self._parts else 0.0
+
+    @property
     def volume(self) -> int:
         return self._volume
 

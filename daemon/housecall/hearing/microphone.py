@@ -10,10 +10,12 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from housecall.hearing.framer import Framer
 from housecall.sound.echo import Echo
 from housecall.sound.portaudio import SoundFault, close_stream, open_stream
-from housecall.sound.samples import FRAME_S, RATE, Samples
+from housecall.sound.samples import FRAME_S, RATE, Samples, meter_level
 from housecall.sound.worker import Worker
 
 log = logging.getLogger(__name__)
@@ -24,6 +26,7 @@ RETRY_S = 1.0
 _LONGEST_RETRY_S = 8.0
 _OPENING_S = 15.0
 _FRAMES_AT_A_STRETCH = 16
+_LEVEL_FRAMES = 6
 
 
 class SoundLost(Exception):
@@ -46,6 +49,7 @@ class Microphone:
         self.has_opened = asyncio.Event()
         self._last_sound: float | None = None
         self._muted = False
+        self._recent: deque[Samples] = deque(maxlen=_LEVEL_FRAMES)
         self._mute_changed = asyncio.Event()
 
     @property
@@ -54,10 +58,16 @@ class Microphone:
             return None
         return self._fault or (None if self.is_healthy() else "The microphone has stopped sending sound.")
 
+    @property
+    def level(self) -> float:
+        """How loud it is now, from 0 to 1."""
+        return meter_level(np.concatenate(self._recent)) if self._recent and self.is_healthy() else 0.0
+
     def set_muted(self, muted: bool) -> None:
         """A muted microphone is closed, so that nothing is captured at all."""
         if muted != self._muted:
             self._muted, self._last_sound = muted, None
+            self._recent.clear()
             self._lose_sound()
             self._mute_changed.set()
 
@@ -177,6 +187,7 @@ class Microphone:
             return
         self._last_sound = time.monotonic()
         self._sound_came.set()
+        self._recent.extend(frames)
         if self._deafened:
             return
         if len(self._frames) * FRAME_S >= BUFFER_S:

@@ -9,12 +9,15 @@ from housecall.errors import HousecallError
 from housecall.settings.audio import MicrophoneSettings, SpeechSettings, VoiceSettings, WakeSettings
 from housecall.settings.downloads import DownloadSettings
 from housecall.settings.functions import CONFIRMED_BY_DEFAULT, BrowserSettings, FunctionSettings, RoutineSettings, Text
+from housecall.settings.history import HistorySettings
+from housecall.settings.homeassistant import HomeAssistantSettings
 from housecall.settings.lookups import DocumentSettings, SearchSettings, WeatherSettings
 from housecall.settings.mcp import McpServerSettings
 from housecall.settings.models import ChatSettings, ModelSettings
 from housecall.settings.place import PlaceSettings
 from housecall.settings.schedules import ScheduleSettings
 from housecall.settings.section import AnyCase, Section, UserPath
+from housecall.settings.web import WebSettings
 from housecall_devices.device import Kind
 from housecall_devices.settings import BrokerSettings, DiscoverySettings, Override
 from housecall_devices.settings.declared import DeclaredDevices
@@ -75,6 +78,10 @@ class Settings(Section):
     weather: WeatherSettings = Field(default_factory=WeatherSettings)
     search: SearchSettings = Field(default_factory=SearchSettings)
     documents: DocumentSettings = Field(default_factory=DocumentSettings)
+
+    web: WebSettings = Field(default_factory=WebSettings)
+    history: HistorySettings = Field(default_factory=HistorySettings)
+    homeassistant: HomeAssistantSettings = Field(default_factory=HomeAssistantSettings)
 
     _file: Path | None = PrivateAttr(default=None)
 

@@ -17,3 +17,8 @@ def resample(samples: Samples, rate: int, to: int) -> Samples:
 
 def pcm16(samples: Samples) -> bytes:
     return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
+
+
+def meter_level(samples: Samples) -> float:
+    """Loudness as a meter shows it: 0 at 60 dB below full scale, 1 at full scale."""
+    return float(np.clip(1 + np.log10(np.square(samples).mean() + 1e-12) / 6, 0, 1))

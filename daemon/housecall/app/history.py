@@ -1,0 +1,9 @@
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from housecall.app.parts import Parts
+
+
+@asynccontextmanager
+async def offer_history(parts: Parts) -> AsyncIterator[None]:
+    yield

@@ -1,0 +1,4 @@
+from housecall.frontends.panel import Panel
+
+
+async def announce(panel: Panel) -> None: ...

@@ -1,0 +1,6 @@
+"""The table `[history]`."""
+
+from housecall.settings.section import Section
+
+
+class HistorySettings(Section): ...
