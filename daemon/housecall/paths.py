@@ -24,5 +24,9 @@ def schedules_file(daemon_name: str | None) -> Path:
     return state_folder(daemon_name) / "schedules.db"
 
 
+def history_file(daemon_name: str | None) -> Path:
+    return state_folder(daemon_name) / "history.db"
+
+
 def cache_folder() -> Path:
     return _DIRS.user_cache_path

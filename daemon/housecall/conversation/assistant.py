@@ -41,6 +41,7 @@ class Assistant:
 
         def say(what: Phrase | str) -> None:
             sentences.append(self.language.join([self.language.say(what)]))
+            turn.note(what)
             turn.expects_answer |= isinstance(what, Phrase) and sentences[-1].endswith(("?", "？"))
             if on_sentence:
                 on_sentence(sentences[-1])
@@ -52,8 +53,9 @@ class Assistant:
             except asyncio.CancelledError:
                 sentences.append(self.language.say(phrase("turn.cut_short")))
                 raise
-            except Exception:
+            except Exception as error:
                 log.exception("A turn failed")
+                turn.explanation.append(f"failed: {type(error).__name__}")
                 say(phrase("turn.failed"))
             finally:
                 turn.reply = self.language.join(sentences)
@@ -64,8 +66,10 @@ class Assistant:
     async def _take(self, turn: Turn, session: Session, say: Callable[[Phrase | str], None]) -> None:
         area = turn.request.area or self.area
         scene = Scene(turn, session, area, say, before=session.begin(self.sessions.clock(), area))
-        with turn.timing("total"):
+        with turn.timing_all():
             await self.dialogue.serve(scene)
+        if turn.route == "chat" and any(line.startswith("unsure:") for line in turn.explanation):
+            turn.missed = True  # it looked like a request, and got only talk
         if turn.request.calls and scene.troubled:
             turn.explanation.append(TROUBLED)
         elif (deferrer := self.dialogue.performer.deferrer) and not (turn.request.calls or turn.expects_answer):

@@ -34,10 +34,12 @@ class Performer:
     async def act(self, scene: Scene, calls: Sequence[Call], evidence: Evidence, corrects: bool = False) -> list[Call]:
         """With `corrects`, the mistake that they replace is reversed first. Returns the calls that the guard let by."""
         back = mistaken(calls, scene.before, scene.session.reversals) if corrects else []
-        verdicts = self.guard.check(calls, scene.area, evidence, after=back)
-        if any(reason.key == "refusal.unknown_level" for reason in _reasons(verdicts)):
-            await self.switchboard.refresh(filter(None, map(self.switchboard.home.get, evidence.devices)))
+        with scene.turn.timing("guard"):
             verdicts = self.guard.check(calls, scene.area, evidence, after=back)
+            if any(reason.key == "refusal.unknown_level" for reason in _reasons(verdicts)):
+                with scene.turn.timing("devices"):
+                    await self.switchboard.refresh(filter(None, map(self.switchboard.home.get, evidence.devices)))
+                verdicts = self.guard.check(calls, scene.area, evidence, after=back)
         verdicts = list(map(self._timely, verdicts))
         cleared = [one for one in verdicts if isinstance(one, Cleared)]
         if corrects and cleared and self.deferrer and scene.before.scheduled:
@@ -99,13 +101,13 @@ class Performer:
         for verdict in verdicts:
             if isinstance(verdict, Refused):
                 scene.turn.explanation.append(f"guard: refused {verdict.call.name}: {verdict.reason.key}")
+                scene.turn.note(verdict.reason)
             elif (verdict.sensitive or verdict.guessed) and not confirmed:
                 scene.turn.explanation.append(f"guard: {verdict.call.name} waits for a yes")
                 scene.left.held += (verdict,)
             else:
                 now.append(verdict)
-        with scene.turn.timing("devices"):
-            await (self._run_in_time if any(one.call.start or one.call.end for one in now) else self._run)(scene, now)
+        await (self._run_in_time if any(one.call.start or one.call.end for one in now) else self._run)(scene, now)
         reasons = list(dict.fromkeys(map(self._language.say, _reasons(verdicts))))
         for reason in reasons[:_MOST_REASONS_TOLD]:
             scene.say(reason)
@@ -132,9 +134,11 @@ class Performer:
         alike = groupby(cleared, key=lambda one: (bool(one.orders), isinstance(one.function, Tool)))
         for (has_orders, are_tools), neighbours in alike:
             if has_orders:
-                outcomes += await self._apply(scene, list(neighbours))
+                with scene.turn.timing("devices"):
+                    outcomes += await self._apply(scene, list(neighbours))
             elif are_tools:
-                await run_tools(scene, list(neighbours))
+                with scene.turn.timing("tools"):
+                    await run_tools(scene, list(neighbours))
             else:
                 for one in neighbours:
                     await self._answer(scene, one)
@@ -148,6 +152,7 @@ class Performer:
         was_connected = link.connected
         delivery = await self.switchboard.apply([order for one in cleared for order in one.orders])
         scene.turn.published += delivery.messages
+        scene.turn.outcomes += delivery.outcomes
         told: Sequence[Outcome] = delivery.outcomes
         if cleared[0].call.origin is Origin.UNDO:  # only where each device ends up is of interest
             told = list({outcome.order.device.id: outcome for outcome in told}.values())
@@ -157,7 +162,8 @@ class Performer:
         return delivery.outcomes
 
     async def _answer(self, scene: Scene, question: Cleared) -> None:
-        await self.switchboard.refresh(question.devices)
+        with scene.turn.timing("devices"):
+            await self.switchboard.refresh(question.devices)
         for sentence in answer(self.switchboard.home, question.devices, question.arguments):
             scene.answers.append(sentence)
             scene.say(sentence)

@@ -8,10 +8,15 @@ from typing import Any, Literal
 
 from housecall.calls.call import Call
 from housecall.calls.tool import Source
-from housecall_devices.orders import Message
+from housecall.languages.language import Phrase
+from housecall_devices.orders import Message, Outcome
 
 Route = Literal["rules", "model", "chat", "none"]
 SentenceSink = Callable[[str], None]
+_MISSES = (
+    *("miss.", "cannot.", "refusal.", "model_fault."),
+    *("turn.heard_nothing", "turn.too_", "turn.no_chat", "turn.failed"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,18 +48,39 @@ class Turn:
     route: Route = "none"
     calls: list[Call] = field(default_factory=list)
     published: list[Message] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)  # the devices' answers
     sources: list[Source] = field(default_factory=list)
     expects_answer: bool = False
+    missed: bool = False  # it, or a part of it, was not understood or was refused
     explanation: list[str] = field(default_factory=list)
     stage_ms: dict[str, float] = field(default_factory=dict)
 
+    def note(self, said: Phrase | str) -> None:
+        """Whether a turn was a miss shows in what it has to say. "Which one?" is not yet one."""
+        if isinstance(said, Phrase) and said.key.startswith(_MISSES) and not said.key.startswith("refusal.which"):
+            self.missed = True
+
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
-        started = time.perf_counter()
+        """A stage within another counts only once, so that they add up."""
+        started, timed_before = time.perf_counter(), sum(self.stage_ms.values())
         try:
             yield
         finally:
-            self.stage_ms[stage] = round(self.stage_ms.get(stage, 0) + (time.perf_counter() - started) * 1000, 2)
+            own = (time.perf_counter() - started) * 1000 - (sum(self.stage_ms.values()) - timed_before)
+            self.stage_ms[stage] = round(self.stage_ms.get(stage, 0) + max(own, 0), 2)
+
+    @contextmanager
+    def timing_all(self) -> Iterator[None]:
+        """From the end of speech, or from a typed request's arrival."""
+        if self.request.spoken:
+            self.stage_ms |= self.request.spoken.stage_ms
+        self.stage_ms["waiting"] = round((time.monotonic() - self.request.arrived) * 1000, 2)
+        try:
+            with self.timing("other"):
+                yield
+        finally:
+            self.stage_ms["total"] = round(sum(self.stage_ms.values()), 2)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -50,16 +50,17 @@ async def _perform(
     found: list[str] = []
     with assistant.activity.doing("thinking"):
         try:
-            await performer.act(scene, turn.request.calls, Evidence())
+            with turn.timing_all():
+                await performer.act(scene, turn.request.calls, Evidence())
             if scene.left.held:
-                scene.left.held, scene.troubled = (), True
+                scene.left.held, scene.troubled, turn.missed = (), True, True
                 scene.say(phrase("mcp.needs_a_person"))
             found = [each.result.data for each in scene.findings if each.result.data and each.result.informs]
             await tell_findings(scene, None, None)
             performer.conclude(scene)
         except Exception:
             log.exception("A call over MCP failed")
-            scene.troubled = True
+            scene.troubled = turn.missed = True
             scene.say(phrase("turn.failed"))
         finally:
             turn.reply = language.join([language.say(each) for each in told or [phrase("turn.cut_short")]])
