@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from housecall_devices import limits
 from housecall_devices.device import Device, Kind
@@ -24,6 +25,25 @@ _GARAGE = re.compile(r"\bgarage\b|车库")
 _OPENER = re.compile(r"\b(?:door|opener|shutter)\b|门")
 _GUARDED_CLASSES = ("garage", "gate", "gas")
 _VAGUE_CLASSES = (None, "door", "shutter", "switch", "outlet", "water")
+# A Zigbee address, a MAC address, or the end of one, as in "tasmota_A1B2C3".
+_SERIAL = re.compile(r"(?<![a-z\d])(?:(?:0x)?(?=[a-f]*\d)[a-f\d]{6,}|(?:[a-f\d]{2}:){2,}[a-f\d]{2})(?![a-z\d])")
+
+
+@dataclass(frozen=True, slots=True)
+class GivenNames:
+    """What the user calls one device, whatever its announcement and the overrides say."""
+
+    name: str | None = None
+    room: str | None = None
+    aliases: tuple[str, ...] = ()
+
+    def put_on(self, device: Device) -> Device:
+        aliases = (*device.aliases, *self.aliases)
+        return replace(device, name=self.name or device.name, room=self.room or device.room, aliases=aliases)
+
+
+def has_serial_number(name: str) -> bool:
+    return _SERIAL.search(name.lower()) is not None
 
 
 def tidy(name: str) -> str:

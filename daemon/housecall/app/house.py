@@ -7,12 +7,16 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
+from housecall import paths
 from housecall.desktop import has_desktop, open_page
+from housecall.errors import HousecallError
 from housecall.languages.language import load_language, phrase
 from housecall.settings.root import Settings
+from housecall.store.names import NameStore
 from housecall.understanding.names import home_words
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.link import Link
+from housecall_devices.naming import GivenNames
 from housecall_devices.orders import Message
 from housecall_devices.settings import BrokerSettings, DeclaredDevice
 from housecall_devices.switchboard import Switchboard
@@ -50,6 +54,7 @@ async def open_house(
             devices=declared,
             discovery=settings.discovery,
             overrides=settings.overrides,
+            given_names=_given_names(settings),
             floors=settings.floors,
             room_words={**room_words, area.casefold(): area} if area else room_words,
             class_words=class_words,
@@ -68,6 +73,18 @@ async def survey(settings: Settings) -> AsyncIterator[Switchboard]:
     async with open_house(settings) as house:
         await house.switchboard.ready()
         yield house.switchboard
+
+
+def name_store(settings: Settings) -> NameStore:
+    return NameStore(paths.state_folder(settings.name) / ("demo-names.json" if settings.demo else "names.json"))
+
+
+def _given_names(settings: Settings) -> dict[str, GivenNames]:
+    try:
+        return name_store(settings).load()
+    except HousecallError as fault:
+        log.warning("%s", fault)
+        return {}
 
 
 def _agents_screen(name: str, prefix: str) -> DeclaredDevice:

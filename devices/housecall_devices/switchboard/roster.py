@@ -59,6 +59,10 @@ class Roster:
     def skipped(self) -> list[Skipped]:
         return [*(item for items in self._refused.values() for item in items), *self._passed_over.values()]
 
+    @property
+    def ids(self) -> list[str]:
+        return list(self._by_id)
+
     def take(self, announcement: Announcement) -> list[str]:
         """Returns the ids of the devices that this may have changed."""
         key, items = announcement.key, announcement.items

@@ -7,6 +7,7 @@ from housecall_devices.device import Device
 from housecall_devices.driver import Announcement, Driver, Skipped
 from housecall_devices.home import Home
 from housecall_devices.link import Incoming, Link
+from housecall_devices.naming import GivenNames
 from housecall_devices.orders import Delivery, Order
 from housecall_devices.protocols.declared import declared_driver
 from housecall_devices.protocols.homeassistant import HomeAssistant
@@ -33,6 +34,7 @@ class Switchboard:
         devices: Sequence[DeclaredDevice] = (),
         discovery: DiscoverySettings | None = None,
         overrides: Sequence[Override] = (),
+        given_names: Mapping[str, GivenNames] | None = None,
         floors: Mapping[str, Sequence[str]] | None = None,
         room_words: Mapping[str, str] | None = None,
         class_words: Mapping[str, str] | None = None,
@@ -42,10 +44,11 @@ class Switchboard:
         self.home = Home(floors=floors)
         own_rooms = [device.room for device in devices if device.room]
         own_rooms += [room for rooms in self.home.floors.values() for room in rooms]
-        self._tailor = Tailor(overrides, own_rooms, room_words or {}, class_words or {})
+        self._tailor = Tailor(overrides, own_rooms, room_words or {}, class_words or {}, given_names)
         self._roster = Roster(self._tailor)
         self._drivers: dict[str, Driver] = {}
         self._acts: dict[str, Act] = {}
+        self._attached: dict[str, Device] = {}
         self._groups = Groups()
         self._tracker = Tracker(link, self.home)
         self._inquirer = Inquirer(link, self.home, self._tracker, self._drivers)
@@ -59,6 +62,14 @@ class Switchboard:
     def skipped(self) -> list[Skipped]:
         unused = (", ".join(override.match) for override in self._tailor.unused)
         return self._roster.skipped + [Skipped(match, "settings", "the override matches nothing") for match in unused]
+
+    @property
+    def given_names(self) -> Mapping[str, GivenNames]:
+        return self._tailor.given
+
+    def only_names_a_room(self, name: str) -> bool:
+        """A group of such a name is left out of the home."""
+        return self._tailor.only_names_a_room(name)
 
     async def ready(self) -> bool:
         """Waits until what the broker retains has been read. False, soon, if the broker is not there."""
@@ -74,8 +85,18 @@ class Switchboard:
 
     def attach(self, device: Device, act: Act) -> None:
         """Adds a device that is worked inside this process."""
-        self._acts[device.id] = act
-        self.home.put(device)
+        self._acts[device.id], self._attached[device.id] = act, device
+        self.home.put(self._tailor.with_given_names(device))
+
+    def give_names(self, given: Mapping[str, GivenNames]) -> None:
+        """In place of all that were given before. A new room may also be found in other devices' names."""
+        self._tailor.give(given)
+        for device_id in self._roster.ids:
+            driver, before = self._roster.resolve(device_id), self._drivers.get(device_id)
+            if not (driver and before and driver.device == before.device and not driver.is_shortcut):
+                self._use(device_id, driver)
+        for device in self._attached.values():
+            self.home.put(self._tailor.with_given_names(device))
 
     def _announced(self, protocol: Discovery, incoming: Incoming) -> None:
         for announcement in announcements(protocol, incoming.topic, incoming.payload):
@@ -83,16 +104,18 @@ class Switchboard:
 
     def _take(self, announcement: Announcement) -> None:
         for device_id in self._roster.take(announcement):
-            driver = self._roster.resolve(device_id)
-            self._groups.update(device_id, driver)
-            if driver and not driver.is_shortcut:
-                self._drivers[device_id] = driver
-                self.home.put(driver.device)
-                self._tracker.follow(device_id, driver)
-                self._inquirer.ask_soon([device_id])
-            elif self._drivers.pop(device_id, None):
-                self._tracker.follow(device_id, None)
-                self.home.remove(device_id)
+            self._use(device_id, self._roster.resolve(device_id))
+
+    def _use(self, device_id: str, driver: Driver | None) -> None:
+        self._groups.update(device_id, driver)
+        if driver and not driver.is_shortcut:
+            self._drivers[device_id] = driver
+            self.home.put(driver.device)
+            self._tracker.follow(device_id, driver)
+            self._inquirer.ask_soon([device_id])
+        elif self._drivers.pop(device_id, None):
+            self._tracker.follow(device_id, None)
+            self.home.remove(device_id)
 
 
 def _protocols(settings: DiscoverySettings) -> list[Discovery]:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from housecall_devices.device import Ability, Device, Kind, Trait
-from housecall_devices.naming import WordFinder, class_by_name, tidy
+from housecall_devices.naming import GivenNames, WordFinder, class_by_name, tidy
 from housecall_devices.settings import Override
 
 _SWITCHED = (Kind.LIGHT, Kind.SWITCH, Kind.FAN)
@@ -29,13 +29,21 @@ class Tailor:
         own_rooms: Iterable[str],
         room_words: Mapping[str, str],
         class_words: Mapping[str, str],
+        given: Mapping[str, GivenNames] | None = None,
     ) -> None:
         self._overrides = [([_key(pattern) for pattern in override.match], override) for override in overrides]
-        rooms = [*own_rooms, *(override.room for override in overrides if override.room)]
-        self._spellings = {_key(room): room for room in reversed(rooms)}
-        self._rooms = WordFinder({**room_words, **{room.casefold(): room for room in rooms}})
+        self._own_rooms = [*own_rooms, *(override.room for override in overrides if override.room)]
+        self._room_words = room_words
         self._classes = WordFinder(class_words)
         self._used: set[int] = set()
+        self.give(given or {})
+
+    def give(self, given: Mapping[str, GivenNames]) -> None:
+        """By exact id. They act as a last override."""
+        self.given = given
+        rooms = [*self._own_rooms, *(names.room for names in given.values() if names.room)]
+        self._spellings = {_key(room): room for room in reversed(rooms)}
+        self._rooms = WordFinder({**self._room_words, **{room.casefold(): room for room in rooms}})
 
     @property
     def unused(self) -> list[Override]:
@@ -48,8 +56,10 @@ class Tailor:
             return None
         if kind := wishes.pop("kind", None):
             device = _as_kind(device, Kind(kind))
-        fitted = replace(device, **wishes)
-        names = dict.fromkeys((fitted.name, device.name, *fitted.aliases))
+        overridden = replace(device, **wishes)
+        fitted = self.with_given_names(overridden)
+        # Earlier names still count, so that a garage door goes on asking first under any other name.
+        names = dict.fromkeys((fitted.name, overridden.name, device.name, *fitted.aliases))
         room = fitted.room or next((room for name in names for room in self._rooms.find(name)), None)
         stated = wishes.get("device_class") or (device.device_class if device.source == "settings" else None)
         return replace(
@@ -57,6 +67,9 @@ class Tailor:
             room=room and self._spellings.setdefault(_key(room), room),
             device_class=stated or class_by_name(fitted, names, self._classes),
         )
+
+    def with_given_names(self, device: Device) -> Device:
+        return given.put_on(device) if (given := self.given.get(device.id)) else device
 
     def only_names_a_room(self, name: str) -> bool:
         """A group called "Kitchen lights" would take those words from the lights that are in the kitchen."""

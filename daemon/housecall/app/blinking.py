@@ -1,0 +1,36 @@
+"""Showing which light is which."""
+
+import asyncio
+from collections.abc import Collection
+
+from housecall_devices.device import Device, Kind, Trait
+from housecall_devices.orders import Order, Status
+from housecall_devices.switchboard import Switchboard
+
+BEAT_S = 0.7
+_BLINKS = 2
+
+
+def can_blink(device: Device, confirmed_kinds: Collection[str]) -> bool:
+    """Nothing that needs a yes is switched on without one."""
+    needs_yes = device.kind in confirmed_kinds if device.confirm is None else device.confirm
+    return device.kind is Kind.LIGHT and device.can_set(Trait.POWER) and not needs_yes
+
+
+async def blink(switchboard: Switchboard, light: Device) -> bool:
+    """False if nothing could be sent. It ends as it was, even if cancelled; a light whose state is unknown ends on."""
+
+    async def switch(on: bool) -> bool:
+        (outcome,) = (await switchboard.apply([Order(light, {Trait.POWER: on})])).outcomes
+        return outcome.status not in (Status.OFFLINE, Status.NOT_SENT)
+
+    await switchboard.refresh([light])
+    was_on = bool(switchboard.home.believed(light).get(Trait.POWER, True))
+    try:
+        for on in [not was_on, was_on] * (_BLINKS - 1) + [not was_on]:
+            was_sent, _ = await asyncio.gather(switch(on), asyncio.sleep(BEAT_S))
+            if not was_sent:
+                return False
+    finally:
+        await switch(was_on)
+    return True

@@ -1,0 +1,90 @@
+"""Whether names get in each other's way."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from housecall.functions.catalog import Catalog
+from housecall.functions.device_function import plain
+from housecall.languages.language import Language, Phrase, phrase
+from housecall.languages.text import singular, tokens
+from housecall.understanding.meaning import Act, Context
+from housecall.understanding.rules import Rules
+from housecall_devices.device import Device, Kind, Trait
+from housecall_devices.home import Home
+
+_MOST_NEIGHBOURS = 20
+
+
+def twins(devices: Iterable[Device]) -> list[list[Device]]:
+    """Devices of one kind that no name and no room singles out. One with no room is lost among all of its name."""
+    bearers: dict[tuple[object, ...], list[Device]] = defaultdict(list)
+    said_as = {
+        device: [(device.kind, _measure(device), name, plain(device.room or "")) for name in _sayings(device)]
+        for device in devices
+    }
+    for device, keys in said_as.items():
+        for key in {*keys, *((*key[:-1], "") for key in keys)}:
+            bearers[key].append(device)
+    lost = (keys[0] for keys in said_as.values() if all(len(bearers[key]) > 1 for key in keys))
+    return [bearers[key] for key in dict.fromkeys(lost)]
+
+
+def objection(home: Home, old: Device, new: Device, catalog: Catalog, language: Language) -> Phrase | None:
+    """Why `old` should not become `new`. It may take a second in a large home, and changes nothing."""
+    others = [device for device in home.devices if device.id != old.id]
+    for name in (name for name in (new.name, *new.aliases) if _saying(name) not in _sayings(old)):
+        for other in others:
+            if _saying(name) in _sayings(other) and not _are_in_different_rooms(new, other):
+                return phrase("naming.taken", name=name, device=other.name)
+        before, after = (
+            Rules(Home([*others, device], home.floors), catalog, language)
+            for device in (replace(old, room=new.room), new)
+        )
+        for sentence, area in _sentences_at_risk(name, new, others, language):
+            if (meant := _meant(before, sentence, area)) and meant != _meant(after, sentence, area):
+                return phrase("naming.takes_over", name=name, sentence=sentence)
+    if new.room != old.room and any(new in alike for alike in twins([*(d for d in others if d.room), new])):
+        return phrase("naming.twin", name=new.name, room=new.room)
+    return None
+
+
+def _sentences_at_risk(
+    name: str, device: Device, others: list[Device], language: Language
+) -> Iterator[tuple[str, str | None]]:
+    """Each with the room that it is said in."""
+    trials, words = language.data("naming"), _words(name)
+    yield from ((sentence, device.room) for sentence in trials["home"])
+    for room in {other.room for other in others if other.room and words & _words(other.room)}:
+        is_own = plain(room) == plain(device.room or "")
+        yield from ((each.format(room=room), device.room) for each in trials["own_room" if is_own else "other_room"])
+    neighbours = islice((other for other in others if words & _words(other.name)), _MOST_NEIGHBOURS)
+    any_other = islice((other for other in others if other.can_set(Trait.POWER)), 1)
+    for other in (*neighbours, *any_other):
+        yield from ((sentence.format(name=other.name), other.room) for sentence in trials["device"])
+
+
+def _meant(rules: Rules, sentence: str, area: str | None) -> frozenset[str]:
+    reading = rules.read(sentence, area, Context())
+    return reading.evidence.devices if isinstance(reading.meaning, Act) else frozenset()
+
+
+def _are_in_different_rooms(one: Device, other: Device) -> bool:
+    return bool(one.room and other.room and plain(one.room) != plain(other.room))
+
+
+def _measure(device: Device) -> str | None:
+    return device.device_class if device.kind in (Kind.SENSOR, Kind.BINARY_SENSOR) else None
+
+
+def _sayings(device: Device) -> list[str]:
+    return [_saying(name) for name in (device.name, *device.aliases)]
+
+
+def _saying(name: str) -> str:
+    return "".join(tokens(name)).replace("-", "") or name
+
+
+def _words(name: str) -> set[str]:
+    return set(map(singular, tokens(name)))
