@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -58,6 +59,7 @@ class Subject:
         raise Refusal("no_such_choice", device=self.device.name, choices=[*self.device.abilities[trait].choices[:6]])
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without its letter case, spaces and punctuation."""
     return "".join(filter(str.isalnum, name.casefold())) or name

@@ -54,24 +54,27 @@ class Lexicon:
                 self.beginnings.update(key[:end] for end in range(1, len(key)))
         self.tags[key][role] = value
 
-    def matches(self, words: Sequence[str], start: int, plurals: bool = False) -> Iterator[tuple[int, Tags]]:
-        """The phrases that begin at `start`: where each ends, and its tags."""
-        before = ""
-        for end in range(start + 1, len(words) + 1):
-            word = words[end - 1]
-            if tags := self.tags.get(before + word):
-                yield end, tags
-            elif plurals and (tags := self.tags.get(before + singular(word))):
-                yield end, tags | {"plural": True}
-            if before + word not in self.beginnings:
-                return
-            before += word + self.glue
+    def matches(self, words: Sequence[str], start: int, plurals: bool = False) -> list[tuple[int, Tags]]:
+        """The phrases that begin at `start`, the shortest first: where each ends, and its tags."""
+        found: list[tuple[int, Tags]] = []
+        before, end = "", start
+        while end < len(words):
+            key, end = before + words[end], end + 1
+            if key in self.tags:
+                found.append((end, self.tags[key]))
+            elif plurals and key[-1] == "s" and (tags := self.tags.get(before + singular(words[end - 1]))):
+                found.append((end, tags | {"plural": True}))
+            if key not in self.beginnings:
+                break
+            before = key + self.glue
+        return found
 
     def cut(self, words: Sequence[str]) -> Iterator[tuple[list[str], Tags]]:
         """The longest phrases from left to right. A token that is in none has no tags."""
         start = 0
         while start < len(words):
-            end, tags = max(self.matches(words, start), key=lambda match: match[0], default=(start + 1, {}))
+            found = self.matches(words, start)
+            end, tags = found[-1] if found else (start + 1, {})
             yield list(words[start:end]), tags
             start = end
 

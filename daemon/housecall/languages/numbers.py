@@ -23,9 +23,12 @@ class Numbers:
             [split(word) or [word] for word in data["minus"]],
         )
         self._last_digit_takes_next_scale: bool = data["last_digit_takes_next_scale"]
+        self._first_words = {*self._small, *self._scales, *(minus[0] for minus in self._minus)}
 
     def read(self, words: Sequence[str], start: int) -> tuple[float, int] | None:
         """The longest number that begins at `start`, and where it ends."""
+        if words[start].isalpha() and words[start] not in self._first_words:
+            return None
         for minus in self._minus:
             if words[start] == minus[0] and list(words[start : start + len(minus)]) == minus:
                 found = self._unsigned(words, start + len(minus))

@@ -16,6 +16,7 @@ _AFTER_IS = (  # before these, "'s" is no possessive
     r"going|come|coming|being|almost|nearly|already|quite|(?:cold|hot)(?! (?:tub|water|room))|"
     r"(?:over|out|up|off|full|dry|wet|\w+ing|\w+ed)\W*$"
 )
+_UNUSUAL = re.compile(rf"[^a-z\d %.?!,{_HAN}]|\d,|lite")  # most sentences need none of the next
 _SPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -37,9 +38,10 @@ _SPELLINGS = [
 
 def tokens(text: str) -> list[str]:
     text = unicodedata.normalize("NFKD", text.replace("½", ".5").replace("º", "°")).casefold()
-    for pattern, replacement in _SPELLINGS:
-        text = pattern.sub(replacement, text)
-    return split(_HAN_CHARACTER.sub(lambda found: _simplified(found[0]), text))
+    if _UNUSUAL.search(text):
+        for pattern, replacement in _SPELLINGS:
+            text = pattern.sub(replacement, text)
+    return split(text if text.isascii() else "".join(map(_simplified, text)))
 
 
 def stretches(text: str) -> list[str]:
@@ -53,11 +55,13 @@ def split(folded: str) -> list[str]:
 
 
 def is_han(token: str) -> bool:
-    return _HAN_CHARACTER.match(token) is not None
+    return not token.isascii() and _HAN_CHARACTER.match(token) is not None
 
 
 def spelled(words: list[str] | tuple[str, ...]) -> str:
     """Tokens as text again, with spaces only where a script has them."""
+    if (spaced := " ".join(words)).isascii():
+        return spaced
     return "".join(
         f" {word}" if at and not (is_han(word) or is_han(words[at - 1])) else word for at, word in enumerate(words)
     )
@@ -79,4 +83,6 @@ def _converter() -> Callable[[str], str]:
 
 @lru_cache(maxsize=8192)
 def _simplified(character: str) -> str:
+    if not is_han(character):
+        return character
     return "着" if character == "著" else _converter()(character)  # OpenCC keeps 著, which Taiwan writes in 開著

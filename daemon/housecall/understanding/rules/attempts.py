@@ -43,7 +43,7 @@ class Attempts:
         )
         if verdict := talk_verdict(tagged, self.scene, is_firm):
             return Attempt(verdict, [], [])
-        stretches = self.tagger.stretches(text)
+        stretches = self.tagger.stretches(text, tagged)
         if len(stretches) > 1 and all(stretch == stretches[0] for stretch in stretches):  # recognisers stutter
             tagged, stretches = stretches[0], stretches[:1]
         divided = at_pauses(stretches, self._settled)

@@ -155,7 +155,7 @@ class Interpreter:
             if len(said) == 1 and may_be_no_order(said[0], verdict.devices, scene.index, is_a_follow_up=bool(topical)):
                 return commands.offer(verdict.devices)
             corrects = self._corrects(first, act, verdict.devices)
-            return replace(verdict, meaning=replace(act, corrects=corrects, remark=remark))
+            return replace(verdict, meaning=Act(act.calls, corrects, remark)) if corrects or remark else verdict
         return verdict
 
     def _follow_up(self, frame: Frame) -> Verdict | None:
@@ -175,8 +175,10 @@ class Interpreter:
 
     def _corrects(self, frame: Frame, act: Act, devices: Devices) -> bool:
         """Whether the last action was a mistake: it is being redone with another target or value."""
+        if not frame.has("instead", "corrects"):
+            return False
         is_a_fragment = not frame.is_decisive
-        says_so = frame.has("instead") or (frame.has("corrects") and (is_a_fragment or not frame.has("mild")))
+        says_so = frame.has("instead") or is_a_fragment or not frame.has("mild")
         if not says_so or frame.has("adds") or not self.last.effects or self.last.is_question:
             return False
         is_a_new_value = devices == self.last.devices and not frame.has("action")

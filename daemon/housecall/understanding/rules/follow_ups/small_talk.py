@@ -33,6 +33,8 @@ _OFFERED = (
 
 def talk_verdict(parts: list[Part], scene: Scene, is_firm: bool) -> Verdict | None:
     """None unless such words are all that the sentence holds, or it ends by being taken back."""
+    if not has(parts, "talk", "thanks"):
+        return None
     said = [part for part in parts if "talk" in part or not (is_idle(part) or part.any(_BESIDE_AN_ANSWER))]
     if not said and has(parts, "thanks"):
         return replace(declined("courtesy.welcome", "thanks"), is_in_passing=True)

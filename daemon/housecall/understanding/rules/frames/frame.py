@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from housecall.understanding.rules.frames.mentions import Mention
-from housecall.understanding.rules.words.parts import DECISIVE, Part
+from housecall.understanding.rules.words.parts import DECISIVE, Part, roles_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Frame:
 
     @property
     def is_decisive(self) -> bool:
-        return any(part.any(DECISIVE) for part in self.effects)
+        return not DECISIVE.isdisjoint(roles_of(self.effects))
 
     def has(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)

@@ -16,6 +16,9 @@ from housecall.understanding.rules.words.parts import (
     Part,
     at,
     beside,
+    has,
+    roles_of,
+    values,
 )
 
 # Roles that may stand in a command without adding to it.
@@ -34,21 +37,27 @@ class _Piece:
     noun_before_effect: bool = False
 
     def add(self, part: Part) -> None:
-        self.noun_before_effect |= part.any(DECISIVE) and bool(self.roles & HEADS) and not self.roles & DECISIVE
+        if part.any(DECISIVE) and self.roles.isdisjoint(DECISIVE):
+            self.noun_before_effect = not self.roles.isdisjoint(HEADS)
         self.parts.append(part)
-        self.roles.update(part.tags)
+        self.roles |= part
 
 
 def frames(parts: list[Part], index: HomeIndex) -> list[Frame]:
-    listed = any("joiner" in part for part in parts)
+    listed = has(parts, "joiner")
     found = (_frame(piece, index, listed) for piece in _pieces(parts))
     meaningful = [f for f in found if f.effects or f.mentions or f.exceptions or f.unexplained or f.has(*_MEANINGFUL)]
-    whole = shared(corrected(meaningful, index))
-    return [replace(frame, mentions=completed(frame.mentions, index, _opening_place(parts))) for frame in whole]
+    whole, place = shared(corrected(meaningful, index)) if len(meaningful) > 1 else meaningful, _opening_place(parts)
+    return [
+        replace(frame, mentions=completed(frame.mentions, index, place)) if place or frame.mentions[1:] else frame
+        for frame in whole
+    ]
 
 
 def _opening_place(parts: list[Part]) -> Part | None:
     """The place of "in the den, turn off the light and start the fan" holds for all of it."""
+    if not has(parts, *PLACES):
+        return None
     first_verb = next((position for position, part in enumerate(parts) if "verb" in part), 0)
     return at(parts, first_verb - 1) if at(parts, first_verb - 1).any(PLACES) else None
 
@@ -69,12 +78,13 @@ def _pieces(parts: list[Part]) -> list[_Piece]:
 
 
 def _begins_a_piece(piece: _Piece, parts: list[Part], position: int) -> bool:
-    part, before = parts[position], beside(parts, position, -1, ("filler", "polite", "request"))
+    part, skipped = parts[position], ("filler", "polite", "request")
     if part.any(("joiner", "corrects")):
-        return not before.any(("joiner", "corrects"))
-    if not piece.roles & DECISIVE:
+        return not beside(parts, position, -1, skipped).any(("joiner", "corrects"))
+    if piece.roles.isdisjoint(DECISIVE):
         return False
     if "verb" in part:
+        before = beside(parts, position, -1, skipped)
         same_phrase = before.any(("verb", "relation")) or "wish" in before
         same_phrase &= not ("action" in before and "again" in at(parts, position - 1))  # 电视关了再关灯
         same_phrase |= "step" in before and not part.any(EFFECTS) and "amount" in at(parts, position + 1)  # 往上调两度
@@ -84,11 +94,10 @@ def _begins_a_piece(piece: _Piece, parts: list[Part], position: int) -> bool:
             and bool(piece.roles & (POINTING | {"implied"}))
             and ("fronts" in part or _has_more(parts, position))
         )
-    leads_to_effect = any(other.any(DECISIVE) for other in parts[position + 1 : position + 6])
-    is_new = part.any(NOMINAL) and not beside(parts, position, -1, ("filler", "article")).any(
-        NOMINAL | {"prep", "relation", "except"}
-    )
-    return is_new and piece.noun_before_effect and leads_to_effect
+    if not (piece.noun_before_effect and part.any(NOMINAL)):
+        return False
+    is_new = not beside(parts, position, -1, ("filler", "article")).any(NOMINAL | {"prep", "relation", "except"})
+    return is_new and has(parts[position + 1 : position + 6], *DECISIVE)
 
 
 def _has_more(parts: list[Part], position: int) -> bool:
@@ -96,7 +105,7 @@ def _has_more(parts: list[Part], position: int) -> bool:
 
 
 def _frame(piece: _Piece, index: HomeIndex, listed: bool) -> Frame:
-    kept, left_out = _set_apart(piece.parts)
+    kept, left_out = _set_apart(piece.parts) if piece.roles & {"except", "excepted"} else (piece.parts, [])
     found = mentions(kept, index, listed)
     if len(found) > 1 and "relation" in piece.roles and (scene := found[-1]).is_a_scene(index):
         found = [replace(scene, near=next(iter(found[0].places), None))]  # "set the lights to Relax"
@@ -106,16 +115,17 @@ def _frame(piece: _Piece, index: HomeIndex, listed: bool) -> Frame:
     return Frame(
         effects,
         tuple(found),
-        completed(tuple(exceptions), index),
+        completed(tuple(exceptions), index) if exceptions else (),
         tuple(part for part in piece.parts if _is_unexplained(part, bool(exceptions))),
         frozenset(piece.roles),
-        next((part.get("implied") for part in piece.parts if "implied" in part), None),
-        verb_first=any(part.any(NOMINAL) for part in kept[first_effect:]),
+        values(piece.parts, "implied")[0] if "implied" in piece.roles else None,
+        verb_first=not NOMINAL.isdisjoint(roles_of(kept[first_effect:])),
     )
 
 
 def _is_unexplained(part: Part, has_exceptions: bool) -> bool:
-    return "unknown" in part or not part.any(_EXPLAINED) or (part.any(("except", "excepted")) and not has_exceptions)
+    is_a_stray_exception = ("except" in part or "excepted" in part) and not has_exceptions
+    return "unknown" in part or part.isdisjoint(_EXPLAINED) or is_a_stray_exception
 
 
 def _set_apart(parts: list[Part]) -> tuple[list[Part], list[list[Part]]]:

@@ -1,53 +1,64 @@
 """Groups the words that point at devices: "the lamp in the office" is one mention."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 
 from housecall.languages.text import is_han
 from housecall.understanding.rules.home.index import Devices, HomeIndex
 from housecall.understanding.rules.home.things import ENDS_NAMES
-from housecall.understanding.rules.words.parts import HEADS, NOMINAL, PLACES, POINTING, Part, at, beside, implicit
+from housecall.understanding.rules.words.parts import (
+    HEADS,
+    NOMINAL,
+    PLACES,
+    POINTING,
+    Part,
+    at,
+    beside,
+    implicit,
+    roles_of,
+)
 from housecall_devices.device import Kind
 
 _LONGEST_MENTION = 16  # parts
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Mention:
+    """Never changed once made."""
+
     parts: tuple[Part, ...] = ()
     among: Devices | None = None  # the answer to "which one?" is among these
     near: Part | None = None  # a place that a neighbouring mention named
     rival: Part | None = None  # a place that a remark named, which may or may not be the one meant
     located: bool = False  # its place came after a word such as "in"
     determined: bool = False  # it has an article of its own
+    roles: frozenset[str] = field(init=False)
+    places: list[Part] = field(init=False)
+    descriptions: list[Part] = field(init=False)
+    head: Part | None = field(init=False)
+    thing: str | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        """A word that is both a room and a device's name means the room where another word names the device."""
+        self.roles, self.places, self.descriptions, self.head = roles_of(self.parts), [], [], None
+        for part in self.parts:
+            if part.any(PLACES) and ("name" not in part or self._has_a_noun()):
+                self.places.append(part)
+            elif part.any(NOMINAL):
+                self.descriptions.append(part)
+                self.head = part if part.any(HEADS) else self.head
+        self.thing = self.head.get("thing") if self.head else None
+
+    def _has_a_noun(self) -> bool:
+        return any(part.any(HEADS) and not part.any(PLACES) for part in self.parts)
 
     def has(self, *roles: str) -> bool:
-        return any(part.any(roles) for part in self.parts)
-
-    @cached_property
-    def places(self) -> list[Part]:
-        """A word that is both a room and a device's name means the room where another word names the device."""
-        has_noun = any(part.any(HEADS) and not part.any(PLACES) for part in self.parts)
-        return [part for part in self.parts if part.any(PLACES) and (has_noun or "name" not in part)]
-
-    @cached_property
-    def descriptions(self) -> list[Part]:
-        places = self.places
-        return [part for part in self.parts if part.any(NOMINAL) and part not in places]
-
-    @cached_property
-    def head(self) -> Part | None:
-        return next((part for part in reversed(self.descriptions) if part.any(HEADS)), None)
-
-    @cached_property
-    def thing(self) -> str | None:
-        return self.head.get("thing") if self.head else None
+        return not self.roles.isdisjoint(roles)
 
     def is_a_scene(self, index: HomeIndex) -> bool:
         return self.thing == "scene" or bool(self.head and (self.head.get("name") or 0) & index.being("scene"))
 
     def plus(self, *parts: Part) -> "Mention":
-        return replace(self, parts=(*self.parts, *parts))
+        return Mention((*self.parts, *parts), self.among, self.near, self.rival, self.located, self.determined)
 
     def like(self, other: "Mention", index: HomeIndex) -> "Mention":
         """With the other's noun, if it has none: "the hall" in "the hall and porch lights"."""
@@ -81,25 +92,23 @@ def mentions(parts: list[Part], index: HomeIndex, listed: bool) -> list[Mention]
     after_prep = False
     for position, part in enumerate(parts):
         after_prep = after_prep or "prep" in part
-        if not (part.any(POINTING) or _is_strange_name(parts, position)):
+        if not (part.any(POINTING) or ("unknown" in part and _is_strange_name(parts, position))):
             continue
-        before = beside(parts, position, -1, ("filler", "all"))
         if not found or (not after_prep and _begins_another(found[-1], parts, position, index, listed)):
-            found.append(Mention(determined="article" in before))
+            found.append(Mention(determined="article" in beside(parts, position, -1, ("filler", "all"))))
         mention = found[-1]
         if len(mention.parts) >= _LONGEST_MENTION:
             return [Mention((implicit(unknown=True),))]
         if after_prep and part.any(HEADS) and (head := mention.head):  # "the lamp by the TV" is still a lamp
-            found[-1] = replace(mention, parts=(*(p for p in mention.parts if p is not head), part, head))
+            said, located = (*(other for other in mention.parts if other is not head), part, head), mention.located
         else:
-            found[-1] = replace(mention.plus(part), located=mention.located or (after_prep and part.any(PLACES)))
+            said, located = (*mention.parts, part), mention.located or (after_prep and part.any(PLACES))
+        found[-1] = Mention(said, located=located, determined=mention.determined)
         after_prep = after_prep and not part.any(HEADS | PLACES)
     return found
 
 
 def _is_strange_name(parts: list[Part], position: int) -> bool:
-    if "unknown" not in parts[position]:
-        return False
     before, after = (
         beside(parts, position, -1, ("unknown", "article", "address", "filler")),
         beside(parts, position, 1, ("unknown", "filler")),

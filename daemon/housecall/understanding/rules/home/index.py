@@ -10,7 +10,7 @@ from housecall.languages.lexicon import Lexicon, nouns
 from housecall.languages.numbers import Numbers, tidy
 from housecall.languages.text import is_han, singular, tokens
 from housecall.understanding.rules.home.things import BY_KIND, ROOMS_WITHIN, THINGS, WAYS_IN, thing
-from housecall.understanding.rules.words.parts import Part
+from housecall.understanding.rules.words.parts import PLACES, Part
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.home import Home
 
@@ -48,6 +48,8 @@ class HomeIndex:
             self._add_device(device, 1 << number)
         for floor, rooms in home.floors.items():
             self._sets["in", plain(floor)] |= union(map(self.within, rooms))
+        self.with_choices: Devices = self.of_kinds((Kind.SELECT, Kind.FAN))
+        self._kinds = [(kind, self.having("kind", kind)) for kind in Kind]
 
     def having(self, feature: str, value: str) -> Devices:
         """A device's id, kind, class, mode or whole name ("called"), or a piece of its name (see `_features`)."""
@@ -64,6 +66,9 @@ class HomeIndex:
 
     def of_kinds(self, kinds: Iterable[Kind]) -> Devices:
         return union(self.having("kind", kind) for kind in kinds)
+
+    def by_kind(self, devices: Devices) -> list[tuple[Kind, Devices]]:
+        return [(kind, devices & those) for kind, those in self._kinds if devices & those]
 
     def with_members(self, devices: Devices) -> Devices:
         return devices | union(
@@ -104,10 +109,13 @@ class HomeIndex:
     def described(self, part: Part) -> Devices:
         """The devices that a part could be describing, in any of its senses."""
         found = part.get("name") or self.spelling(part)
-        found |= self.having("modifier", part.get("modifier") or "") | self.having("room", part.get("room") or "")
+        for role in ("modifier", "room"):
+            found |= self.having(role, part.get(role)) if role in part else 0
         if name := part.get("thing"):
             found |= self.having("thing", name) | self.being(name)
-        return found | union(self.within(place) | self.having("place", place) for place in self.places(part))
+        for place in self.places(part) if part.any(PLACES) else ():
+            found |= self.within(place) | self.having("place", place)
+        return found
 
     def known_by(self, devices: Devices, words: set[str]) -> Devices:
         """Those of which all of a name was said, but for its kind and room: "Wemo" for "Wemo Plug"."""

@@ -41,6 +41,7 @@ class Commands:
     scene: Scene
     topical: Devices  # what "it" means, which moves along with the frames
     _steps: list[_Step] = field(default_factory=list)
+    _plans: dict[tuple[int, Devices, str | None], list[Intent]] = field(default_factory=dict)
     _position: int = 0
     _mention: int = 0
 
@@ -52,7 +53,7 @@ class Commands:
                 self._position, self._mention = position, number
                 found |= self._serve(frame, mention)
             self.topical = found
-        if self._steps_both_ways() or any(self._touched_by(one) & self._touched_by(other) for one, other in _OPPOSITES):
+        if len(self._steps) > 1 and (self._steps_both_ways() or self._undoes_itself()):
             return replace(not_understood("it asks for opposites"), veto="a contradiction")
         calls = tuple(Call(step.name, step.arguments | address) for step in self._steps for address in step.addresses)
         if not calls:
@@ -62,6 +63,9 @@ class Commands:
     def offer(self, devices: Devices) -> Verdict:
         """The command runs after a yes."""
         return self._asking(phrase("ask.change", devices=misses.names(devices, self.scene)), "yes", devices).verdict
+
+    def _undoes_itself(self) -> bool:
+        return any(self._touched_by(one) & self._touched_by(other) for one, other in _OPPOSITES)
 
     def _steps_both_ways(self) -> bool:
         return any(
@@ -80,14 +84,12 @@ class Commands:
         return (is_open and self.frames[1].mentions) or (Mention(),)
 
     def _serve(self, frame: Frame, mention: Mention) -> Devices:
-        index = self.scene.index
         mention, found = self._find(frame, mention)
         if mention.thing == "everything":
             return self._serve_everything(frame, mention, found)
         found = self._choose(frame, mention, found)
-        for kind in Kind:
-            if devices := found & index.having("kind", kind):
-                self._add(self._intents(kind, devices, frame, mention), devices, kind, mention)
+        for kind, devices in self.scene.index.by_kind(found):
+            self._add(self._intents(kind, devices, frame, mention), devices, kind, mention)
         return found
 
     def _find(self, frame: Frame, mention: Mention) -> tuple[Mention, Devices]:
@@ -112,14 +114,11 @@ class Commands:
         index, fitting, incomplete = self.scene.index, 0, 0
         if mention.thing == "everything":
             return devices if plan(None, Effects(frame, index.listed(devices), index.home)) else 0
-        for kind in Kind:
-            if of_kind := devices & index.having("kind", kind):
-                try:
-                    fitting |= (
-                        of_kind if plan(kind, Effects(frame, index.listed(of_kind), index.home, mention.thing)) else 0
-                    )
-                except Incomplete:
-                    incomplete |= of_kind
+        for kind, of_kind in index.by_kind(devices):
+            try:
+                fitting |= of_kind if self._plan(kind, of_kind, frame, mention.thing) else 0
+            except Incomplete:
+                incomplete |= of_kind
         covers = fitting & index.having("kind", Kind.COVER)
         return covers if covers and mention.has("name") and not mention.has("recalled") else fitting or incomplete
 
@@ -183,7 +182,7 @@ class Commands:
         # The word tells heating from cooling only where the device is not called by it.
         word = None if mention.thing in ("cooler", "heater") and devices & index.being(mention.thing) else mention.thing
         try:
-            return plan(kind, Effects(frame, index.listed(devices), index.home, word))
+            return self._plan(kind, devices, frame, word)
         except Incomplete as lack:
             frames = list(self.frames)
             if not frame.mentions or mention.has("recalled"):
@@ -192,6 +191,13 @@ class Commands:
             raise self._asking(
                 phrase(f"ask.{lack.key}", devices=misses.names(devices, self.scene)), "effect", devices
             ) from None
+
+    def _plan(self, kind: Kind, devices: Devices, frame: Frame, word: str | None) -> list[Intent]:
+        """A plan is first made to see whether it fits, and is then wanted again."""
+        if (key := (self._position, devices, word)) not in self._plans:
+            index = self.scene.index
+            self._plans[key] = plan(kind, Effects(frame, index.listed(devices), index.home, word))
+        return self._plans[key]
 
     def _add(self, intents: list[Intent], devices: Devices, kind: Kind, mention: Mention) -> None:
         for name, arguments in intents:

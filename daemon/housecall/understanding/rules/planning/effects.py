@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from housecall.understanding.rules.frames.frame import Frame
-from housecall.understanding.rules.words.parts import Amount, Part
+from housecall.understanding.rules.words.parts import Amount, Part, has, values
 from housecall_devices.device import Device, Kind, Trait, Value
 from housecall_devices.home import Home
 
@@ -35,14 +35,15 @@ class Effects:
         self.left = list(self.frame.effects)
 
     def peek(self, role: str) -> Any:
-        return next((part.get(role) for part in self.frame.effects if role in part), None)
+        return next(iter(values(self.frame.effects, role)), None)
 
     def take(self, role: str, *among: str) -> Any:
         """The first value for a role among the parts left, which uses up every part that agrees with it."""
-        value = next((p.get(role) for p in self.left if role in p and (not among or p.get(role) in among)), None)
-        if value is not None:
-            self.left = [part for part in self.left if part.get(role) != value]
-        return value
+        for part in self.left:
+            if role in part and (not among or part.get(role) in among):
+                self.left = [other for other in self.left if other.get(role) != part.get(role)]
+                return part.get(role)
+        return None
 
     def about(self, *traits: str) -> set[str]:
         """Uses up the bare names of these traits, and tells which of them were said, as in "brighter" too."""
@@ -60,6 +61,8 @@ class Effects:
 
     def step(self, *traits: str) -> int:
         """1, -1 or 0. A word for another trait, such as "faster" for a light, is left over."""
+        if not has(self.left, "step", "more"):
+            return 0
         steps = [part for part in self.left if "step" in part and part.get("trait") in (None, *traits)]
         steps.sort(key=lambda part: "trait" not in part)  # "brighten" counts for more than "up"
         direction = steps[0].get("step") if steps else None
@@ -78,12 +81,14 @@ class Effects:
 
     def power(self) -> bool | None:
         """On, off or neither. 关小一点 ("close it smaller") turns a thing down, not off."""
+        if not has(self.left, "action"):
+            return None
         goes_out = self.thing in _PUT_OUT or all(device.kind is Kind.LIGHT for device in self.devices)
         if any("unveils" in part or ("outward" in part and not goes_out) for part in self.left):
             return None  # "take the coffee out" switches nothing
         if self.take("action", "toggle") and not self.peek_left(*ON, *OFF):
             return self.flipped()
-        if any("switching" in part for part in self.left) and self.peek("step") == "down":
+        if has(self.left, "switching") and self.peek("step") == "down":
             self.take("action", "close", "open")
             return None
         if self.peek_left(*OFF):

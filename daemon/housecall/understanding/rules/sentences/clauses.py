@@ -17,10 +17,18 @@ from housecall.understanding.rules.words.parts import (
     beside,
     has,
     is_idle,
+    roles_of,
     values,
 )
 
 _BINDING = ("binds", "subject", "negation", "copula", "article", "told", "prep", "modal", "past")
+
+# A clause with none of these is a command.
+_SIGNS_OF_A_MOOD = frozenset({
+    "asks", "inverted", "particle", "mark", "modal", "wish", "subject", "hint", "copula", "complaint", "reason",
+    "negation", "keeps", "told", "past",
+})  # fmt: skip
+_SIGNS_OF_A_CLAUSE = _SIGNS_OF_A_MOOD | {"ponders", "purpose"}
 
 
 class Mood(StrEnum):
@@ -40,18 +48,20 @@ class Clause:
     set_aside: bool = False  # it is known to be a remark
     _tells: bool = False
     _offered: bool = False
+    _mood: Mood | None = None
 
     def add(self, part: Part) -> None:
         if self.opener is NOTHING and not is_idle(part) and not part.any(("joiner", "corrects")):
             self.opener = part
-        self._tells |= "told" in part and not self.roles & {"verb", "request", "also"}
+        self._tells |= "told" in part and self.roles.isdisjoint(("verb", "request", "also"))
         self._offered |= (
             "request" in part
             or ("modal" in part and not self.roles & HEADS)
             or ("modal" in self.roles and "size" in part)
         )
         self.parts.append(part)
-        self.roles.update(part.tags)
+        self.roles |= part
+        self._mood = None
 
     @property
     def is_complete(self) -> bool:
@@ -61,11 +71,17 @@ class Clause:
 
     @property
     def mood(self) -> Mood:
+        self._mood = self._mood or self._found_mood()
+        return self._mood
+
+    def _found_mood(self) -> Mood:
         roles = self.roles
         if self.aside or self.set_aside:
             return Mood.REMARK
         if "ponders" in roles:
             return Mood.MUSING
+        if roles.isdisjoint(_SIGNS_OF_A_MOOD):
+            return Mood.COMMAND
         if self._asks():
             return Mood.QUESTION
         wished = "wish" in roles and (self.is_complete or roles.isdisjoint(("unknown", "predicate")))
@@ -92,18 +108,23 @@ class Clause:
 
 
 def as_a_remark(parts: list[Part]) -> list[Clause]:
-    clause = Clause(set_aside=True)
+    return [_whole(parts, Clause(set_aside=True))] if parts else []
+
+
+def _whole(parts: list[Part], clause: Clause) -> Clause:
     for part in parts:
         clause.add(part)
-    return [clause] if parts else []
+    return clause
 
 
 def clauses(parts: list[Part]) -> list[Clause]:
+    if _SIGNS_OF_A_CLAUSE.isdisjoint(roles_of(parts)):
+        return [_whole(parts, Clause())]
     found = [Clause()]
     for position, part in enumerate(parts):
         current = found[-1]
         if current.opener is not NOTHING:
-            if _gives_a_purpose(current, parts, position):
+            if "purpose" in part and _gives_a_purpose(current, parts, position):
                 found.append(Clause(aside=True))
             elif _begins_a_clause(current, parts, position):
                 found.append(Clause())
@@ -115,7 +136,7 @@ def clauses(parts: list[Part]) -> list[Clause]:
 
 def _gives_a_purpose(current: Clause, parts: list[Part], position: int) -> bool:
     """ "Dim the lights for the film"."""
-    if "purpose" not in parts[position] or current.mood is not Mood.COMMAND or not current.is_complete:
+    if current.mood is not Mood.COMMAND or not current.is_complete:
         return False
     if current.roles.isdisjoint(POINTING) or current.roles.isdisjoint(("verb", "wish")):
         return False

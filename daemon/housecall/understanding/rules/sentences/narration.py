@@ -5,13 +5,15 @@ from itertools import pairwise
 from housecall.understanding.rules.sentences.clauses import Clause, Mood
 from housecall.understanding.rules.words.parts import HEADS, Part, at, has, values
 
+_BIDDING = ("request", "polite", "urges")
+
 
 def tells_what_happened(found: list[Clause]) -> bool:
     """A final 了 closes an order or a story alike: 她到家了把灯开了 and 门就关了 are stories."""
     parts = [part for clause in found for part in clause.parts if part.words]
-    verb = max((position for position, part in enumerate(parts) if "action" in part), default=-1)
-    if verb < 0 or not parts[-1].text.endswith("了") or has(parts, "request", "polite", "urges"):
+    if not at(parts, len(parts) - 1).text.endswith("了") or not has(parts, "action") or has(parts, *_BIDDING):
         return False
+    verb = max(position for position, part in enumerate(parts) if "action" in part)
     if "thereupon" in at(parts, verb - 1) and at(parts, verb - 2).any(HEADS):
         return True
     before = parts[:verb]
@@ -21,9 +23,11 @@ def tells_what_happened(found: list[Clause]) -> bool:
 def tells_what_came_of_it(found: list[Clause]) -> bool:
     """灯调暗了看不清 complains of what the order would bring about, so it is none."""
     parts = [part for clause in found for part in clause.parts if part.words]
+    if not has(parts, "complaint", "hint"):
+        return False
     last = max((position for position, part in enumerate(parts) if part.any(("action", "step"))), default=-1)
     effect, after = at(parts, last), parts[last + 1 :]
-    if not (effect.text.endswith("了") or at(after, 0).text == "了") or has(parts, "request", "polite", "urges"):
+    if not (effect.text.endswith("了") or at(after, 0).text == "了") or has(parts, *_BIDDING):
         return False
     if sum(part.any(("action", "step")) for part in parts) > 1:
         return False

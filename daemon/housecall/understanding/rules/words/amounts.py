@@ -1,17 +1,20 @@
 """Joins a number with its unit and its "to" or "by", and tells amounts from times of day."""
 
 from housecall.languages.numbers import tidy
-from housecall.understanding.rules.words.parts import NOMINAL, Amount, Part, at, beside, is_idle
+from housecall.understanding.rules.words.parts import NOMINAL, Amount, Part, at, beside, has, is_idle
 
+_AMOUNTS = ("number", "level", "count", "fraction", "unit", "as_to")  # every amount holds one of these
 _TEMPERATURES = ("degree", "celsius", "fahrenheit")
 
 
 def with_amounts(parts: list[Part]) -> list[Part]:
-    turning = any("side" in part for part in parts)
+    if not has(parts, *_AMOUNTS):
+        return parts
+    turning = has(parts, "side")
     result: list[Part] = []
     start = 0
     while start < len(parts):
-        if _is_misheard_to(parts, start, turning):
+        if "as_to" in parts[start] and _is_misheard_to(parts, start, turning):
             result.append(parts[start].retagged(relation="to"))
             start += 1
         elif found := _amount(parts, start, turning):
@@ -32,12 +35,7 @@ def with_amounts(parts: list[Part]) -> list[Part]:
 
 def _is_misheard_to(parts: list[Part], start: int, turning: bool) -> bool:
     after = at(parts, start + 1)
-    return (
-        "as_to" in parts[start]
-        and not turning
-        and after.any(("number", "color", "level"))
-        and "relation" not in at(parts, start - 1)
-    )
+    return not turning and after.any(("number", "color", "level")) and "relation" not in at(parts, start - 1)
 
 
 def _amount(parts: list[Part], start: int, turning: bool) -> tuple[Amount, int] | None:

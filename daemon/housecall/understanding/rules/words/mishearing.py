@@ -49,8 +49,9 @@ class Mender:
 
     def doubts(self, parts: list[Part]) -> bool:
         """Whether it was probably misheard, even if it makes some sense as it stands."""
-        words = _words(parts)
-        return any(_is_out_of_place(parts, n) for n in range(len(parts))) or self._rejoined(words) != words
+        if has(parts, "joiner", "doubtful") and any(_is_out_of_place(parts, n) for n in range(len(parts))):
+            return True
+        return self._rejoined(words := _words(parts)) != words
 
     def mended(self, heard: list[Part], tagged: Callable[[list[str]], list[Part]]) -> list[str] | None:
         """The sentence's tokens with sound-alikes replaced, if there were any."""
@@ -61,6 +62,8 @@ class Mender:
 
     def _rejoined(self, words: list[str]) -> list[str]:
         """With runs of real words mended: "bright and lights"."""
+        if self._sound_alikes.beginnings.isdisjoint(words):
+            return words
         runs = self._sound_alikes.cut(words)
         return [word for run, tags in runs for word in (tags["meant"].split() if len(run) > 1 else run)]
 

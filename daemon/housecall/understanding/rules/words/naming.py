@@ -15,21 +15,25 @@ from housecall.understanding.rules.words.parts import (
     has,
     is_idle,
 )
-from housecall_devices.device import Kind, Trait
+from housecall_devices.device import Trait
 
+_NOUNS = HEADS | PLACES
 _OF_A_NOUN = NOMINAL | {"plural", "product", "specific", "entirety", "meters"}
 # Words that hold a sentence together, and so are never read as a stray piece of a name.
 _STRUCTURAL = frozenset({
     "negation", "joiner", "relation", "prep", "article", "unit", "copula", "trait", "filler", "subject", "pronoun",
     "all", "plural", "verb", "except", "asks",
 })  # fmt: skip
+_TWO_SIDED = frozenset({"flavour", "surface", "trait", "modifier", "one"})  # with these, they need a look even so
 _MOST_OPTION_OWNERS = 20
 
 
 def with_options(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]:
     """Marks the options of the selects and fans that the sentence mentions."""
-    mentioned = union(index.described(part) for part in parts if part.any(HEADS | {"word"}))
-    owners = index.listed((mentioned or topical) & index.of_kinds((Kind.SELECT, Kind.FAN)))[:_MOST_OPTION_OWNERS]
+    if not index.with_choices:
+        return parts
+    mentioned = union([index.described(part) for part in parts if part.any(("name", "thing", "word"))])
+    owners = index.listed((mentioned or topical) & index.with_choices)[:_MOST_OPTION_OWNERS]
     options = {
         "".join(tokens(choice))
         for device in owners
@@ -55,16 +59,18 @@ def with_names(parts: list[Part], index: HomeIndex) -> list[Part]:
     parts = list(parts)
     has_verb = False
     for position, part in enumerate(parts):
-        if part.any(HEADS | PLACES):
+        if part.any(_NOUNS):
             parts[position] = _noun_or_not(parts, position, has_verb)
         has_verb = "joiner" not in part and (has_verb or "verb" in parts[position])
     for position in reversed(range(len(parts))):  # backwards, as each word leans on the noun after it
-        if not parts[position].any(HEADS | PLACES):
+        if not parts[position].any(_NOUNS):
             parts[position] = _describing_or_not(parts, position, index)
     return parts
 
 
 def _noun_or_not(parts: list[Part], position: int, has_verb: bool) -> Part:
+    if parts[position] <= _OF_A_NOUN:
+        return parts[position]
     part, before, after = parts[position], beside(parts, position, -1), at(parts, position + 1)
     if "name" in part and "thing" not in part and _stands_as_a_name(parts, position):
         return part.only(_OF_A_NOUN)
@@ -138,6 +144,8 @@ def _leads_to_a_drink(parts: list[Part], position: int) -> bool:
 
 
 def _describing_or_not(parts: list[Part], position: int, index: HomeIndex) -> Part:
+    if parts[position].any(_STRUCTURAL) and parts[position].isdisjoint(_TWO_SIDED):
+        return parts[position]
     part, before, after = parts[position], at(parts, position - 1), beside(parts, position, 1, ("filler",))
     if "flavour" in part and _leads_to_a_drink(parts, position):
         return part.retagged(filler=True)

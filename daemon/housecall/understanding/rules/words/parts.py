@@ -1,8 +1,8 @@
 """The tagged pieces of a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from housecall.languages.lexicon import Tags
 from housecall.languages.text import spelled
@@ -46,28 +46,40 @@ class Amount:
 BY_HALF = Amount(50, "level", "by")
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(frozenset[str]):
+    """Some words, and the set of their roles. Being a set keeps the hundreds of tests in a reading out of Python."""
+
+    __slots__ = ("get", "tags", "text", "words")
     words: tuple[str, ...]
+    text: str
     tags: Tags
+    get: Callable[[str], Any]  # a role's value, or None
 
-    @property
-    def text(self) -> str:
-        return spelled(self.words)
+    def __new__(cls, words: tuple[str, ...], tags: Tags) -> Self:
+        part = frozenset.__new__(cls, tags)
+        part.words, part.tags, part.get = words, tags, tags.get
+        part.text = words[0] if len(words) == 1 else spelled(words)
+        return part
 
-    def __contains__(self, role: str) -> bool:
-        return role in self.tags
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Part) and self.words == other.words and self.tags == other.tags
 
-    def get(self, role: str) -> Any:
-        return self.tags.get(role)
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = frozenset.__hash__
 
     def any(self, roles: Iterable[str]) -> bool:
-        return not self.tags.keys().isdisjoint(roles)
+        return not self.isdisjoint(roles)
 
-    def only(self, roles: Iterable[str]) -> "Part":
-        return Part(self.words, {role: self.tags[role] for role in roles if role in self.tags})
+    def only(self, roles: Collection[str]) -> "Part":
+        if self.issubset(roles):
+            return self
+        return Part(self.words, {role: value for role, value in self.tags.items() if role in roles})
 
     def without(self, *roles: str) -> "Part":
+        if self and self.isdisjoint(roles):
+            return self
         tags = {role: value for role, value in self.tags.items() if role not in roles}
         return Part(self.words, tags or {"unknown": True})
 
@@ -96,9 +108,9 @@ def at(parts: list[Part], position: int) -> Part:
 
 def beside(parts: list[Part], position: int, direction: int, skipping: Iterable[str] = ("filler", "polite")) -> Part:
     """The nearest part before (-1) or after (1) a position, passing over a few that do not count."""
-    for distance in range(1, 5):
+    for distance in (1, 2, 3, 4):
         part = at(parts, position + direction * distance)
-        if not part.any(skipping) or part.any(NOMINAL):
+        if part.isdisjoint(skipping) or part.any(NOMINAL):
             return part
     return NOTHING
 
@@ -109,7 +121,11 @@ def around(parts: list[Part], position: int, reach: int = 8) -> list[Part]:
 
 
 def has(parts: Iterable[Part], *roles: str) -> bool:
-    return any(part.any(roles) for part in parts)
+    return not roles_of(parts).isdisjoint(roles)
+
+
+def roles_of(parts: Iterable[Part]) -> frozenset[str]:
+    return NOTHING.union(*parts)
 
 
 def values(parts: Iterable[Part], role: str) -> list[Any]:
@@ -122,4 +138,4 @@ def text_of(parts: Iterable[Part]) -> str:
 
 def is_idle(part: Part) -> bool:
     """Whether a sentence would mean the same without it."""
-    return part.any(IDLE) and not part.any(EFFECTS | POINTING)
+    return not part.isdisjoint(IDLE) and part.isdisjoint(EFFECTS) and part.isdisjoint(POINTING)

@@ -17,6 +17,8 @@ from housecall.understanding.rules.words.parts import (
     beside,
     has,
     is_idle,
+    roles_of,
+    values,
 )
 
 _VALUES = ("amount", "color", "white", "mode", "side", "option")
@@ -25,29 +27,26 @@ _VALUES = ("amount", "color", "white", "mode", "side", "option")
 def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]:
     """`topical` are the devices of the last turn, whose options may be named on their own."""
     parts = with_amounts(with_names(with_options(_with_sites(_with_hurry(parts)), index, topical), index))
-    roles = {role for part in parts for role in part.tags}
-    if any("coffee" in (part.get("thing"), part.get("implied")) for part in parts) and not any(
-        part.get("thing") == "light" for part in parts
-    ):
+    roles = present = roles_of(parts)
+    if "flavour" in roles and _is_about_coffee(parts):
         parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
-    for rule in (
-        _figure,
-        _pointer,
-        _opening,
-        _complaint,
-        _preposition,
-        _split_verb,
-        _beside_an_amount,
-        _no_time,
-        _small_word,
-        _connective,
-    ):
-        parts = [rule(parts, position, roles) for position in range(len(parts))]
-    return _without_vocative(parts)
+        present = roles_of(parts)
+    for rule, concerns in RULES.items():
+        if not present.isdisjoint(concerns):
+            parts = [part if part.isdisjoint(concerns) else rule(parts, n, roles) for n, part in enumerate(parts)]
+            present = roles_of(parts)
+    return _without_vocative(parts) if "unknown" in present else parts
+
+
+def _is_about_coffee(parts: list[Part]) -> bool:
+    things = values(parts, "thing")
+    return "coffee" in things + values(parts, "implied") and "light" not in things
 
 
 def _with_hurry(parts: list[Part]) -> list[Part]:
     """Before a whole order, 快一点 is "hurry" and not "faster"."""
+    if not has(parts, "hurries"):
+        return parts
     first = next((position for position, part in enumerate(parts) if "again" in part or not is_idle(part)), 0)
     if "hurries" not in at(parts, first) or at(parts, first + 1).get("size") != "small":
         return parts
@@ -59,6 +58,8 @@ def _with_hurry(parts: list[Part]) -> list[Part]:
 
 
 def _with_sites(parts: list[Part]) -> list[Part]:
+    if not has(parts, "site"):
+        return parts
     opens = any(part.get("action") in ("open", "browse") or part.get("thing") == "screen" for part in parts)
     return [
         part if "site" not in part else part.only(["site"]) if opens and "name" not in part else part.without("site")
@@ -66,7 +67,7 @@ def _with_sites(parts: list[Part]) -> list[Part]:
     ]
 
 
-def _figure(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _figure(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     """Words that are about a device only if something shows it: "cool it", "I need to warm up", "get me a rose"."""
     part, after, third = parts[position], at(parts, position + 1), at(parts, position + 2)
     if "indefinite" in part and after.any(("step", "color")) and "thing" in third and "product" not in third:
@@ -96,7 +97,7 @@ def _figure(parts: list[Part], position: int, roles: set[str]) -> Part:
     return part
 
 
-def _complaint(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _complaint(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     part, before, after = parts[position], at(parts, position - 1), at(parts, position + 1)
     if "shade" in part and "color" in after:
         return part.retagged(filler=True)
@@ -111,7 +112,7 @@ def _complaint(parts: list[Part], position: int, roles: set[str]) -> Part:
     return part.retagged(filler=True, excess=True) if "feel" in after and ("excess" in part or is_a_bit) else part
 
 
-def _pointer(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _pointer(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     part, after = parts[position], at(parts, position + 1)
     if "doers" in part and "verb" not in (before := at(parts, position - 1)) and "inverted" not in before:
         has_an_object = has(parts[position + 1 : position + 7], *HEADS, "pronoun", "implied")
@@ -126,11 +127,9 @@ def _pointer(parts: list[Part], position: int, roles: set[str]) -> Part:
     return part
 
 
-def _opening(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _opening(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     """Words that mean something else at the start of a sentence."""
     part, after = parts[position], at(parts, position + 1)
-    if not part.any(("oclock", "able", "hurries", "clears_throat")):
-        return part
     if "hurries" in part and "verb" in after:  # 快开灯
         return part.retagged(filler=True, closes=True)
     if beside(parts, position, -1, IDLE).tags:
@@ -142,7 +141,7 @@ def _opening(parts: list[Part], position: int, roles: set[str]) -> Part:
     return part.retagged(wish=True) if "able" in part and "passive" in roles else part
 
 
-def _preposition(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _preposition(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     part, before = parts[position], at(parts, position - 1)
     if "as_in" in part and _joins_a_thing_to_its_room(parts, position):
         return part.retagged(prep=True)
@@ -177,7 +176,7 @@ def _joins_a_thing_to_its_room(parts: list[Part], position: int) -> bool:
     return not has(rest[1:], *NOMINAL, "also", "joiner", *(EFFECTS if has_its_effect else ()))
 
 
-def _split_verb(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _split_verb(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     """Verbs whose sense hangs on a small word further on."""
     part = parts[position]
     if ("chooses" in part and "step" in roles) or ("discards" in part and "outward" in roles):
@@ -189,7 +188,7 @@ def _split_verb(parts: list[Part], position: int, roles: set[str]) -> Part:
     return part
 
 
-def _beside_an_amount(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _beside_an_amount(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     part = parts[position]
     if "plus" in part:
         return part.retagged(verb=True, step="up") if "amount" in at(parts, position + 1) else part.without("plus")
@@ -198,7 +197,7 @@ def _beside_an_amount(parts: list[Part], position: int, roles: set[str]) -> Part
     return part.without("size") if "verb" in part and "size" in part and "amount" in roles else part
 
 
-def _no_time(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _no_time(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     """Words of time that set none: "turn it off already", "pause it for a sec"."""
     part = parts[position]
     if "impatient" in part and position == len(parts) - 1:
@@ -209,7 +208,7 @@ def _no_time(parts: list[Part], position: int, roles: set[str]) -> Part:
     return part
 
 
-def _small_word(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _small_word(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     """Small words whose sense hangs on what came before them."""
     part, before, after = parts[position], at(parts, position - 1), at(parts, position + 1)
     earlier = parts[max(position - 8, 0) : position]
@@ -236,7 +235,7 @@ def _small_word(parts: list[Part], position: int, roles: set[str]) -> Part:
     return part
 
 
-def _connective(parts: list[Part], position: int, roles: set[str]) -> Part:
+def _connective(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     part, after = parts[position], beside(parts, position, 1, ("filler", "article", "prep", "polite"))
     if "except" in part and "contrast" in part:
         return part.only(["except"]) if after.any(POINTING) else part.retagged(joiner=True, contrast=True)
@@ -273,3 +272,21 @@ def _without_vocative(parts: list[Part]) -> list[Part]:
     if after.any(("verb", "request", "wish", "polite", "subject")) and "binds" not in parts[first + 1].without("verb"):
         return [*parts[:first], name.retagged(address=True), *parts[first + 1 :]]
     return parts
+
+
+# In order, each with the roles of the parts that it may change. It is shown no other part.
+RULES = {
+    _figure: {"indefinite", "nounlike", "plural", "figurative", "intends", "stuff"},
+    _pointer: {"doers", "subject", "pronoun"},
+    _opening: {"oclock", "able", "hurries", "clears_throat"},
+    _complaint: {"shade", "feel", "excess", "size"},
+    _preposition: {"as_in", "prep"},
+    _split_verb: {"chooses", "discards", "summons", "draws"},
+    _beside_an_amount: {"plus", "action", "size"},
+    _no_time: {"impatient", "briefly"},
+    _small_word: {
+        "forestalls", "awaits", "is_set", "is_well", "on_behalf", "subject", "unknown", "all", "forgot", "deputes",
+        "bare_no",
+    },
+    _connective: {"except", "relation", "asks_at_the_end", "corrects", "talk", "or", *_VALUES},
+}  # fmt: skip

@@ -1,9 +1,8 @@
 """Cuts a sentence into the fewest known phrases, and tags each with every sense that it can have."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import repeat
 
 from housecall.languages.lexicon import Lexicon, Tags, nouns
 from housecall.languages.numbers import Numbers, tidy
@@ -29,23 +28,25 @@ class Tagger:
 
     def parts(self, words: list[str], whole_names: bool = True) -> list[Part]:
         numbers = [self.numbers.read(words, start) for start in range(len(words))]
-        best: list[tuple[int, int, Tags]] = [(0, 0, {})] * (len(words) + 1)
+        best: list[tuple[int, int, Tags]] = [(0, 0, {})] * (len(words) + 1)  # cost, end negated, and tags
         for start in reversed(range(len(words))):
             options = self._options(words, start, numbers, whole_names).items()
-            cost, end, cheapest = min(
-                ((_cost(tags) + best[end][0], -end, tags) for end, tags in options), key=lambda option: option[:2]
-            )
-            best[start] = (cost, -end, cheapest)
+            best[start] = min([(_cost(tags) + best[end][0], -end, tags) for end, tags in options])
         parts, start = [], 0
         while start < len(words):
             _, end, tags = best[start]
-            parts.append(Part(tuple(words[start:end]), tags))
-            start = end
+            parts.append(Part(tuple(words[start:-end]), tags))
+            start = -end
+        if not any(map(is_han, words)):
+            return parts
         return [self._with_shared_verb(part, parts, position) for position, part in enumerate(parts)]
 
-    def stretches(self, text: str) -> list[list[Part]]:
-        """The parts between each two pauses, so that no phrase reaches over a comma."""
-        return [self.parts(words) for stretch in stretches(text) if (words := self.words(stretch))]
+    def stretches(self, text: str, whole: list[Part]) -> list[list[Part]]:
+        """The parts between each two pauses, so that no phrase reaches over a comma. `whole` has none."""
+        pieces = [piece for piece in stretches(text) if piece]
+        if len(pieces) == 1:
+            return [whole]
+        return [self.parts(words) for piece in pieces if (words := self.words(piece))]
 
     def _with_shared_verb(self, part: Part, parts: list[Part], position: int) -> Part:
         """In 门锁好 the last character of the name is the verb as well."""
@@ -58,33 +59,30 @@ class Tagger:
 
     def _options(
         self, words: list[str], start: int, numbers: list[tuple[float, int] | None], whole_names: bool
-    ) -> dict[int, dict[str, Any]]:
-        options: dict[int, dict[str, Any]] = defaultdict(dict)
-        for end, tags in (
-            *self.grammar.matches(words, start),
-            *nouns().matches(words, start, plurals=True),
-            *self.sites.matches(words, start),
-        ):
-            options[end].update(tags)
-        for end, tags in self._names(words, start, numbers):
-            if kept := {role: value for role, value in tags.items() if whole_names or role != "name"}:
-                options[end].update(kept)
+    ) -> dict[int, Tags]:
+        """The tags of the phrases that begin here, by where they end."""
+        names = self.index.names.matches(words, start)
+        if any(numbers):
+            names += self._names_in_digits(words, start, numbers)
+        if not whole_names:
+            names = [(end, {"place": tags["place"]}) for end, tags in names if "place" in tags]
+        others = nouns().matches(words, start, plurals=True) + self.sites.matches(words, start) + names
         if number := numbers[start]:
-            options[number[1]]["number"] = number[0]
+            others.append((number[1], {"number": number[0]}))
         if ":" in words[start]:
-            options[start + 1]["later"] = True
+            others.append((start + 1, {"later": True}))
+        options = dict(self.grammar.matches(words, start))
+        for end, tags in others:
+            options[end] = {**options[end], **tags} if end in options else tags
         if start + 1 not in options:
             in_a_name = self.index.having("word", singular(words[start]))
-            options[start + 1]["word" if in_a_name else "unknown"] = True
+            options[start + 1] = {"word" if in_a_name else "unknown": True}
         return options
 
-    def _names(
+    def _names_in_digits(
         self, words: list[str], start: int, numbers: list[tuple[float, int] | None]
     ) -> Iterator[tuple[int, Tags]]:
-        """Names as they were said, and with their numbers in digits."""
-        names = self.index.names
-        yield from names.matches(words, start)
-        key, end = "", start
+        names, key, end = self.index.names, "", start
         while end < len(words) and (not key or key in names.beginnings):
             number = numbers[end]
             key, end = (key + str(tidy(number[0])), number[1]) if number else (key + words[end], end + 1)
@@ -93,4 +91,4 @@ class Tagger:
 
 
 def _cost(tags: Tags) -> int:
-    return min(_COSTS.get(role, _COST_OF_OTHERS) for role in tags)
+    return min(map(_COSTS.get, tags, repeat(_COST_OF_OTHERS)))
