@@ -55,7 +55,7 @@ class Halting:
         calls = tuple(_halt(journey.order) for journey in going)
         names = frozenset(call.name for call in calls)
         evidence = Evidence(None, names, names, frozenset(journey.order.device.id for journey in going), calls=calls)
-        return Reading(Act(calls), evidence, Context(calls), ("act: it halts what was set moving",))
+        return Reading(Act(calls), evidence, Context(calls), (self._rules.explainer.reason("halts"),))
 
     def _may_be_going(self, journey: _Journey, is_latest: bool) -> bool:
         """Some motors report their destination as they set off, so the latest command is halted whatever they say."""

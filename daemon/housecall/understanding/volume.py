@@ -86,7 +86,7 @@ class VolumeReader:
         evidence = Evidence(stated=name, plausible=name, values=frozenset(arguments.values()), calls=calls)
         by = arguments.get("by", 0)
         note = _Note(self._percent(), (by > 0) - (by < 0))
-        return Reading(Act(calls), evidence, Context(calls, note=note), ("act: it is about my own volume",))
+        return Reading(Act(calls), evidence, Context(calls, note=note), (self._rules.explainer.reason("volume"),))
 
     @cached_property
     def _numbers(self) -> Numbers:

@@ -136,12 +136,6 @@ def test_what_cannot_be_done_after_a_command_is_remarked_on():
     assert ([call.name for call in meaning.calls], meaning.remark.key) == (["adjust_brightness"], "cannot.music")
 
 
-def test_the_explanation_gives_parts_candidates_and_reason():
-    lines = EN.read("dim the den lamp").explanation
-    assert '"dim" (step=down' in lines[0]
-    assert lines[-2:] == ("candidates: Den Lamp", "act: every word is explained")
-
-
 @pytest.mark.parametrize(
     ("said", "is_complete"),
     [
@@ -193,7 +187,3 @@ def test_home_words():
     rooms, classes = home_words()
     assert (rooms["living room"], rooms["厨房"]) == ("Living Room", "厨房")
     assert (classes["garage door"], classes["窗帘"]) == ("garage", "curtain")
-
-
-def test_an_explanation_gives_an_amount_in_words():
-    assert "amount=to 50 percent" in " ".join(EN.read("set the lights to 50%").explanation)

@@ -1,15 +1,17 @@
 """The ways in which a sentence is read, in order, until one makes sense of all of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from housecall.calls.call import Call
-from housecall.languages.text import tokens
+from housecall.languages.language import Phrase, phrase
+from housecall.languages.text import spelled, tokens
 from housecall.understanding.meaning import Act, Answer, Ask, Cancel, Decline, Unsure
 from housecall.understanding.rules.follow_ups.recall import Recalled
 from housecall.understanding.rules.follow_ups.small_talk import after_cancelling, is_a_firm_yes, talk_verdict, wavers
 from housecall.understanding.rules.interpreter import Interpreter
+from housecall.understanding.rules.sentences.clauses import Clause, as_a_remark, clauses
 from housecall.understanding.rules.sentences.dividing import Division, at_pauses, guesses
 from housecall.understanding.rules.verdict import Scene, Verdict
 from housecall.understanding.rules.words.mishearing import Mender
@@ -20,8 +22,9 @@ from housecall.understanding.rules.words.tagging import Tagger
 
 class Attempt(NamedTuple):
     verdict: Verdict
-    parts: list[Part]
-    notes: list[str]
+    parts: Sequence[Part] = ()
+    clauses: Sequence[Clause] = ()
+    notes: Sequence[Phrase] = ()  # how it was read, by keys of the table `explain`
 
     @property
     def is_sure(self) -> bool:
@@ -42,7 +45,7 @@ class Attempts:
             has(tagged, "talk") and {"?", "？"}.isdisjoint(text) and is_a_firm_yes(self.tagger.parts(tokens(text)))
         )
         if verdict := talk_verdict(tagged, self.scene, is_firm):
-            return Attempt(verdict, [], [])
+            return Attempt(verdict)
         stretches = self.tagger.stretches(text, tagged)
         if len(stretches) > 1 and all(stretch == stretches[0] for stretch in stretches):  # recognisers stutter
             tagged, stretches = stretches[0], stretches[:1]
@@ -61,25 +64,25 @@ class Attempts:
         """With sound-alikes mended, with names taken apart, and divided where no pause was written."""
         if mended := self.mender.mended(whole.request, self.tagger.parts):
             heard = Division(self.tagger.parts(mended), whole.before, whole.after)
-            yield self._read(heard, f"heard as: {' '.join(mended)}")
+            yield self._read(heard, phrase("heard", text=spelled(mended)))
         if isinstance(first.verdict.meaning, Decline | Unsure) and has(whole.request, "name"):
             apart = self.tagger.parts([word for part in whole.request for word in part.words], whole_names=False)
-            yield self._read(Division(apart, whole.before, whole.after), "with names taken apart")
+            yield self._read(Division(apart, whole.before, whole.after), phrase("apart"))
         if not first.is_sure:
             yield from (self._read(division) for division in guesses(stretches, whole, self._settled))
 
     def _settled(self, tagged: list[Part]) -> list[Part]:
         return settled(tagged, self.scene.index, self.last.all_devices)
 
-    def _read(self, division: Division, *how: str) -> Attempt:
+    def _read(self, division: Division, *how: Phrase) -> Attempt:
         parts = self._settled(after_cancelling(division.request)) + [implicit(mark=True)] * self.is_asked
-        notes = [*how, "parts: " + ", ".join(str(part) for part in parts if part.words)]
-        verdict = Interpreter(self.scene, self.last, parts, notes, division.before, division.after).verdict()
+        found, notes = [*as_a_remark(division.before), *clauses(parts), *as_a_remark(division.after)], [*how]
+        verdict = Interpreter(self.scene, self.last, parts, notes).verdict(found)
         agrees = at(division.request, 0).get("talk") == "yes" and not self.is_asked
-        wavering = wavers([*division.before, *division.request, *division.after])
-        if agrees and not wavering and self._repeats_an_opening(verdict):
-            verdict = Verdict(Answer(yes=True), "yes, with the command repeated", veto="an answer")
-        return Attempt(verdict, parts, notes)
+        said = [*division.before, *division.request, *division.after]
+        if agrees and not wavers(said) and self._repeats_an_opening(verdict):
+            verdict = Verdict(Answer(yes=True), "repeats", veto="answer")
+        return Attempt(verdict, parts, found, notes)
 
     def _repeats_an_opening(self, verdict: Verdict) -> bool:
         if not isinstance(verdict.meaning, Act) or verdict.devices != self.last.all_devices:

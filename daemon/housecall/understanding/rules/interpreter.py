@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from housecall.calls.call import Origin
-from housecall.languages.language import phrase
+from housecall.languages.language import Phrase, phrase
 from housecall.understanding.meaning import Act, Cancel
 from housecall.understanding.rules.declining import doubts
 from housecall.understanding.rules.declining.double_meanings import may_be_no_order
@@ -15,7 +15,7 @@ from housecall.understanding.rules.frames.framing import frames
 from housecall.understanding.rules.home.index import Devices
 from housecall.understanding.rules.planning import questions
 from housecall.understanding.rules.planning.commands import Commands
-from housecall.understanding.rules.sentences.clauses import Clause, Mood, as_a_remark, clauses
+from housecall.understanding.rules.sentences.clauses import Clause, Mood
 from housecall.understanding.rules.sentences.narration import (
     tells_what_came_of_it,
     tells_what_happened,
@@ -25,7 +25,7 @@ from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
 from housecall.understanding.rules.words.parts import EFFECTS, HEADS, NOMINAL, Part, has, values
 from housecall_devices.device import Kind
 
-_TAKEN_BACK = Verdict(Cancel(), "it was taken back", veto="it was taken back")
+_TAKEN_BACK = Verdict(Cancel(), "taken_back", veto="taken_back")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +33,10 @@ class Interpreter:
     scene: Scene
     last: Recalled
     parts: list[Part]
-    notes: list[str]
-    before: list[Part]  # remarks that were set aside
-    after: list[Part]
+    notes: list[Phrase]
 
-    def verdict(self) -> Verdict:
-        found = [*as_a_remark(self.before), *clauses(self.parts), *as_a_remark(self.after)]
-        self.notes.extend(f"{clause.mood}: {' '.join(part.text for part in clause.parts)}" for clause in found)
+    def verdict(self, found: list[Clause]) -> Verdict:
+        """`found` are the clauses of the parts, and of any remarks that were set aside."""
         try:
             return self._of_clauses(found)
         except Halt as halt:
@@ -49,16 +46,16 @@ class Interpreter:
         moods = {clause.mood for clause in found}
         asked = [part for clause in found if clause.mood is Mood.QUESTION for part in clause.parts]
         if has(self.parts, "hearsay") or Mood.MUSING in moods:
-            return doubts.talk(self.parts, "a general question" if Mood.MUSING in moods else "reported speech")
+            return doubts.talk(self.parts, "musing" if Mood.MUSING in moods else "hearsay")
         if asked and Mood.COMMAND not in moods:
             return self._question(asked)
         timed = (clause for clause in found if not (clause.mood is Mood.QUESTION and "topic" in clause.roles))
         if has(self.parts, "condition") or any("later" in c.roles and not c.set_aside for c in timed):
             return doubts.not_now(found)
         if (has(self.parts, "bygone") and self.parts[-1].text.endswith("了")) or tells_what_happened(found):
-            return doubts.talk(self.parts, "it is in the past")
+            return doubts.talk(self.parts, "past")
         if tells_what_ought_to_be(found) or tells_what_came_of_it(found):
-            return doubts.talk(self.parts, "it is no order")
+            return doubts.talk(self.parts, "no_order")
         if Mood.COMMAND in moods:
             return self._with_question(self._command(found), asked)
         return self._negation() if Mood.NEGATED in moods else self._remark([c for c in found if not c.set_aside])
@@ -67,7 +64,7 @@ class Interpreter:
         verdict = questions.question(asked, self.scene, self.last.all_devices)
         if not (verdict and isinstance(verdict.meaning, Act)) and questions.is_of_the_weather(asked):
             return doubts.beyond_us("weather")
-        return verdict or doubts.talk(self.parts, "a question")
+        return verdict or doubts.talk(self.parts, "question")
 
     def _with_question(self, verdict: Verdict, asked: list[Part]) -> Verdict:
         """ "Lights off, and is the door locked?"."""
@@ -118,7 +115,7 @@ class Interpreter:
                 and "topic" in clause.roles
                 and clause.roles.isdisjoint(("copula", "subject", "negation"))
             ):
-                return doubts.talk(self.parts, "it is about something else")
+                return doubts.talk(self.parts, "elsewhere")
         topic = doubts.topic_of(part for clause in found if clause.mood is not Mood.COMMAND for part in clause.parts)
         if topic and any(_is_only_it(frame) for frame in said[:1]):  # "I hate this song, turn it off"
             return doubts.beyond_us(topic)
@@ -162,13 +159,13 @@ class Interpreter:
         """For an answer to the rules' question, "again", and a question repeated about another room."""
         scene, topical = self.scene, self.last.all_devices
         if (pending := answers.pending_in(scene)) and (whole := answers.answered(pending, frame, scene)):
-            self.notes.append("an answer to the last question")
+            self.notes.append(phrase("answers"))
             return Commands(whole, scene, topical).verdict()
         if frame.effects or frame.unexplained or not scene.context.calls:
             return None
         if frame.has("again") and not frame.has(*NOMINAL):
             calls = tuple(replace(call, origin=Origin.RULES) for call in scene.context.calls)
-            return Verdict(Act(calls), "the last calls again", topical)
+            return Verdict(Act(calls), "again", topical)
         if self.last.is_question and frame.has(*NOMINAL) and not frame.has("verb", "wish"):
             return questions.again_about(self.parts, scene, topical)
         return None

@@ -86,7 +86,7 @@ class OwnPhrases:
             return verdict
         if self._is_forbidden(words):
             return declined("turn.dropped", "negation")
-        if not (verdict.is_open or verdict.topic or verdict.veto in (None, "an unknown target")):
+        if not (verdict.is_open or verdict.topic or verdict.veto in (None, "unknown_target")):
             return verdict
         own = self._related(words) or frozenset(function.name for function in self.functions if verdict.is_open)
         if not own or any(part.any(_RESTRAINTS - {"particle"}) for part in parts):

@@ -6,7 +6,8 @@ from housecall.languages.lexicon import Lexicon, entries, grammar
 from housecall.languages.numbers import Numbers
 from housecall.languages.text import tokens
 from housecall.understanding.meaning import Act, Answer, Cancel, Context, Decline, Reading, Undo, Unsure
-from housecall.understanding.rules.attempts import Attempts
+from housecall.understanding.rules.attempts import Attempt, Attempts
+from housecall.understanding.rules.explaining import Explainer
 from housecall.understanding.rules.follow_ups.recall import recall
 from housecall.understanding.rules.follow_ups.small_talk import is_only_a_stop
 from housecall.understanding.rules.home.index import HomeIndex
@@ -42,6 +43,7 @@ class Rules:
     def __init__(self, home: Home, catalog: Catalog, language: Language) -> None:
         self._home = home
         self.catalog = catalog
+        self.explainer = Explainer(language)
         self._code = language.code
         self._numbers = Numbers(language)
         self._courtesy = Courtesy(grammar(language.code))
@@ -52,28 +54,23 @@ class Rules:
 
     def read(self, text: str, area: str | None, context: Context) -> Reading:
         tagger, mender = self._tools()
-        scene, notes = Scene(tagger.index, area, context, self.catalog), list[str]()
-        parts: list[Part] = []
+        scene = Scene(tagger.index, area, context, self.catalog)
         words = tagger.words(text) if len(text) <= LONGEST_TEXT else []
         is_asked = text.rstrip().endswith(("?", "？"))
         if len(text) > LONGEST_TEXT:
-            verdict = declined("turn.too_long", "it is too long", limit=LONGEST_TEXT)
+            attempt = Attempt(declined("turn.too_long", "too_long", limit=LONGEST_TEXT))
         elif call := self._own.call(words):
-            verdict = Verdict(Act((call,)), f"a phrase of {call.name}")
+            attempt = Attempt(Verdict(Act((call,)), "own_phrase", detail=call.name))
         elif is_only_a_stop(self.stop_in(words), scene, last := recall(self.catalog, scene)):
-            verdict = Verdict(Cancel(), "it only says to stop", veto="it only says to stop")
+            attempt = Attempt(Verdict(Cancel(), "stop", veto="stop"))
         else:
-            verdict, parts, notes = Attempts(tagger, mender, scene, last, is_asked).best(text, words or tokens(text))
-        verdict = with_functions_of_its_devices(verdict, self.catalog, tagger.index)
+            attempt = Attempts(tagger, mender, scene, last, is_asked).best(text, words or tokens(text))
+        parts = list(attempt.parts)
+        verdict = with_functions_of_its_devices(attempt.verdict, self.catalog, tagger.index)
         verdict = self._own.considered(verdict, words, parts)
-        if verdict.devices:
-            listed = tagger.index.listed(verdict.devices)
-            notes.append(
-                "candidates: " + ", ".join(device.name for device in listed[:10]) + " ..." * (len(listed) > 10)
-            )
-        notes.append(f"{type(verdict.meaning).__name__.lower()}: {verdict.why}")
         evidence = evidence_for(verdict, parts, tagger.index)
-        return Reading(verdict.meaning, evidence, _next_context(verdict, parts, context), tuple(notes))
+        explanation = self.explainer.lines(attempt, verdict, tagger.index)
+        return Reading(verdict.meaning, evidence, _next_context(verdict, parts, context), explanation)
 
     def is_complete(self, text: str, area: str | None) -> bool:
         """Whether this is a whole command, with nothing plainly to come."""

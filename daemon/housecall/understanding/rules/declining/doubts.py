@@ -16,7 +16,7 @@ from housecall.understanding.rules.home.index import Devices, union
 from housecall.understanding.rules.planning.commands import Commands
 from housecall.understanding.rules.sentences.clauses import Clause, Mood
 from housecall.understanding.rules.targeting.targets import Ambiguous, candidates, chosen
-from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
+from housecall.understanding.rules.verdict import Halt, Scene, Verdict, Why, declined
 from housecall.understanding.rules.words.parts import DECISIVE, EFFECTS, HEADS, NOMINAL, Part, has, implicit
 
 _REMEDIES = {
@@ -33,7 +33,7 @@ _MOST_STRANGE_WORDS = 3
 
 
 def beyond_us(topic: str) -> Verdict:
-    return replace(declined(f"cannot.{topic}", f"it is about {topic}"), topic=topic)
+    return replace(declined(f"cannot.{topic}", "beyond"), topic=topic)
 
 
 def topic_of(parts: Iterable[Part]) -> str | None:
@@ -41,21 +41,21 @@ def topic_of(parts: Iterable[Part]) -> str | None:
     return "timers" if "timers" in topics else next(iter(topics), None)
 
 
-def talk(parts: list[Part], veto: str | None) -> Verdict:
+def talk(parts: list[Part], veto: Why | None) -> Verdict:
     """Chat, unless it asks for what a chat model could only bluff about."""
     topic = topic_of(parts)
     is_personal = topic in _PERSONAL_TOPICS and has(parts, "personal", "verb")
     is_of_knowledge = has(parts, "ponders", "hearsay") and topic not in _LIVE_TOPICS and not is_personal
-    is_a_remark = veto == "a remark" and topic != "timers" and not has(parts, "wish")
+    is_a_remark = veto == "remark" and topic != "timers" and not has(parts, "wish")
     if topic and not is_of_knowledge and not is_a_remark:
         return beyond_us(topic)
-    return Verdict(Chat(), veto or "nothing in it is about a device", veto=veto)
+    return Verdict(Chat(), veto or "no_device", veto=veto)
 
 
 def not_now(found: list[Clause]) -> Verdict:
     parts = [part for clause in found for part in clause.parts]
     is_later = any("later" in part for part in parts)
-    why = "it is for later" if is_later else "it has a condition"
+    why: Why = "later" if is_later else "condition"
     has_a_target = any(
         part.any(HEADS | {"implied", "pronoun", "trait"}) or part.get("action") in ("clean", "lock") for part in parts
     )
@@ -96,10 +96,8 @@ def remark(parts: list[Part], scene: Scene) -> Verdict:
         mention = Mention((*(part for part in parts if part.any(("place", "room"))), implicit(thing=word)))
         with suppress(Ambiguous):
             if (found := candidates(mention, scene)) and (found := chosen(mention, found, scene)):
-                return Verdict(
-                    Unsure(phrase("miss.sentence")), "it may be a hint", found, plausible=frozenset(_REMEDIES[word])
-                )
-    return talk(parts, "a remark")
+                return Verdict(Unsure(phrase("miss.sentence")), "hint", found, plausible=frozenset(_REMEDIES[word]))
+    return talk(parts, "remark")
 
 
 def _about_devices(parts: list[Part], scene: Scene) -> Verdict | None:
@@ -113,28 +111,27 @@ def _about_devices(parts: list[Part], scene: Scene) -> Verdict | None:
         return None
     if not found or not all(found) or any(mention.thing == "everything" for mention in named):
         return None
-    return Verdict(Unsure(phrase("miss.sentence")), "it names a device", union(found), is_about_devices=True)
+    return Verdict(Unsure(phrase("miss.sentence")), "names_a_device", union(found), is_about_devices=True)
 
 
 def unexplained(said: list[Frame], parts: list[Part], scene: Scene, topical: Devices) -> Verdict:
     """For a command with words left over."""
     strange = [part for frame in said for part in frame.unexplained]
     words = spelled([word for part in strange for word in part.words][:8])
-    why = f'"{words}" is not explained'
     targets = [(frame, mention) for frame in said for mention in (*frame.mentions, *frame.exceptions)]
     if any(mention.thing == "screen" for _, mention in targets) and any(frame.has("action") for frame in said):
-        return declined("miss.site", "an unknown site", site=words)
+        return declined("miss.site", "unknown_site", site=words)
     if topic := topic_of(strange):
         return beyond_us(topic)
     for frame, mention in targets:
         if mention.has("unknown") and frame.has("action", "step", "amount", "color") and frame.has("verb", *HEADS):
             return replace(misses.miss(mention, scene), is_open=mention.head is None)
-    unsure = Verdict(Unsure(phrase("miss.words", words=words)), why, is_open=True)
+    unsure = Verdict(Unsure(phrase("miss.words", words=words)), "unexplained", is_open=True, detail=words)
     is_an_order = any(
         frame.has(*NOMINAL, "trait", "implied") and frame.has("verb", "action", "step", "wish") for frame in said
     ) and (len(strange) <= _MOST_STRANGE_WORDS or any(frame.has(*HEADS) and frame.is_decisive for frame in said))
     if has(parts, "negation", "except") and any(part.any(("negation", "except", "talk")) for part in strange):
-        return replace(unsure, veto="it may have been taken back", is_open=False)
+        return replace(unsure, veto="taken_back", is_open=False)
     if is_an_order:
         with suppress(Halt):
             guess = Commands(
@@ -154,6 +151,7 @@ def unexplained(said: list[Frame], parts: list[Part], scene: Scene, topical: Dev
     return replace(
         remark(strange, scene),
         veto=None,
-        why=why,
+        why="unexplained",
+        detail=words,
         is_open=any(frame.has("verb", "request", "polite") for frame in said) or "unknown" in strange[0],
     )

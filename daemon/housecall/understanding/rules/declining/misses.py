@@ -1,5 +1,7 @@
 """What to say where a mention fits no device, or several."""
 
+from dataclasses import replace
+
 from housecall.guard.targets import MOST_CHOICES_READ_OUT, distinct_name
 from housecall.languages.language import AnyOf, Phrase, phrase
 from housecall.understanding.rules.frames.mentions import Mention
@@ -47,14 +49,15 @@ def miss(mention: Mention, scene: Scene) -> Verdict:
     """Names what was not found, and what is nearby."""
     index = scene.index
     if (unable := candidates(mention, scene)) and (not mention.has("here") or unable & scene.here):
-        return declined("miss.unable", "the device cannot do that", devices=names(unable, scene))
+        return replace(declined("miss.unable", "unable", devices=names(unable, scene)), unfit=unable)
     said = text_of(part for part in mention.parts if part in mention.descriptions or "unknown" in part)
     place = text_of(mention.places) or (scene.area if mention.has("here") else None)
     if mention.places and not said and not any(map(index.described, mention.places)) and index.home.rooms:
-        return declined("miss.room", "an unknown room", room=place, rooms=index.home.rooms[:_MOST_SUGGESTIONS])
+        return declined("miss.room", "unknown_room", room=place, rooms=index.home.rooms[:_MOST_SUGGESTIONS])
     noun = said or phrase(_WORDS_FOR_IMPLIED_THINGS.get(mention.thing, "kind.such"))
     what = phrase("miss.in_room", what=noun, room=place) if place else noun
     alike = (mention.thing and index.being(mention.thing)) or union(map(index.described, mention.parts))
-    if nearby := names((alike or (scene.here if said else 0)) & ~index.groups, scene):
-        return declined("miss.device_but", "an unknown target", what=what, nearby=nearby)
-    return declined("miss.device", "an unknown target", what=what)
+    if nearby := (alike or (scene.here if said else 0)) & ~index.groups:
+        verdict = declined("miss.device_but", "unknown_target", what=what, nearby=names(nearby, scene))
+        return replace(verdict, unfit=nearby)
+    return declined("miss.device", "unknown_target", what=what)

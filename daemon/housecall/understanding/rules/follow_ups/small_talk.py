@@ -45,7 +45,7 @@ def talk_verdict(parts: list[Part], scene: Scene, is_firm: bool) -> Verdict | No
         and not any("topic" in part for part in parts)
         and (len(kinds) == 1 or "verb" not in said[-1] or said[-2].any(EFFECTS | {"thing", "name", "talk"}))
     ):
-        return Verdict(Cancel(), "it was taken back", veto="it was taken back")
+        return Verdict(Cancel(), "taken_back", veto="taken_back")
     if kinds[:1] == ["no"] and all(part.any(("talk", "negation", "pronoun")) for part in said) and "undo" not in kinds:
         kinds = ["no"]
     if not kinds or None in kinds:
@@ -56,7 +56,7 @@ def talk_verdict(parts: list[Part], scene: Scene, is_firm: bool) -> Verdict | No
         return _help(scene)
     yes = "no" not in kinds and "cancel" not in kinds
     if yes and not is_firm:
-        return Verdict(Cancel(), "it hesitates", veto="it hesitates")
+        return Verdict(Cancel(), "hesitates", veto="hesitates")
     return _answer(yes, scene)
 
 
@@ -99,7 +99,7 @@ def after_cancelling(parts: list[Part]) -> list[Part]:
 def _answer(yes: bool, scene: Scene) -> Verdict:
     pending = answers.pending_in(scene)
     if pending and not yes:
-        return Verdict(Cancel(), "the question was turned down", veto="an answer")
+        return Verdict(Cancel(), "turned_down", veto="answer")
     if pending and pending.wants == "yes":
         try:
             return Commands(answers.agreed(pending, scene), scene, 0).verdict()
@@ -111,16 +111,16 @@ def _answer(yes: bool, scene: Scene) -> Verdict:
         except Halt as halt:
             if isinstance(halt.verdict.meaning, Ask):
                 return halt.verdict
-    return Verdict(Answer(yes), "yes" if yes else "no", veto="an answer")
+    return Verdict(Answer(yes), "answer", veto="answer")
 
 
 def _help(scene: Scene) -> Verdict:
     index = scene.index
     kinds = [kind for kind in _OFFERED if index.having("kind", kind)][:_MOST_KINDS_READ_OUT]
     if not kinds:
-        return declined("help.empty", "a request for help")
+        return declined("help.empty", "help")
     offers = [phrase(f"help.{what}") for what in (*kinds, *(tool for tool in _TOOLS if tool in scene.functions))]
     switchable = index.of_kinds((Kind.LIGHT, Kind.SWITCH, Kind.FAN))
     if examples := index.listed(switchable & scene.here or switchable):
-        return declined("help.with_example", "a request for help", offers=offers, device=examples[0].name)
-    return declined("help.plain", "a request for help", offers=offers)
+        return declined("help.with_example", "help", offers=offers, device=examples[0].name)
+    return declined("help.plain", "help", offers=offers)

@@ -20,11 +20,12 @@ from housecall.understanding.rules.planning.plans import plan
 from housecall.understanding.rules.targeting.addressing import Address, addresses, room_of
 from housecall.understanding.rules.targeting.implication import implied_things, readings_of
 from housecall.understanding.rules.targeting.targets import Ambiguous, candidates, chosen, here_or_there
-from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined, not_understood
+from housecall.understanding.rules.verdict import Halt, Scene, Verdict, Why, declined, not_understood
 from housecall.understanding.rules.words.parts import NOMINAL, PLACES, implicit
 from housecall_devices.device import Kind
 
 _OPPOSITES = (("turn_on", "turn_off"), ("open_", "close_"), ("lock_", "unlock_"), ("start_", "stop_"))
+_UNCLEAR: dict[str, Why] = {"target": "unclear_target", "effect": "unclear_effect", "yes": "guess"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +55,11 @@ class Commands:
                 found |= self._serve(frame, mention)
             self.topical = found
         if len(self._steps) > 1 and (self._steps_both_ways() or self._undoes_itself()):
-            return replace(not_understood("it asks for opposites"), veto="a contradiction")
+            return replace(not_understood("opposites"), veto="opposites")
         calls = tuple(Call(step.name, step.arguments | address) for step in self._steps for address in step.addresses)
         if not calls:
-            return declined("miss.nothing_left", "every device was left out")
-        return Verdict(Act(calls), "every word is explained", self._touched_by(""))
+            return declined("miss.nothing_left", "nothing_left")
+        return Verdict(Act(calls), "whole", self._touched_by(""))
 
     def offer(self, devices: Devices) -> Verdict:
         """The command runs after a yes."""
@@ -107,7 +108,7 @@ class Commands:
             )
         if frame.is_decisive and (frame.has("verb") or mention.parts) and frame.has("action", "step", "amount"):
             raise self._asking(phrase("ask.device"), "target")
-        raise Halt(not_understood("no device is named or implied"))
+        raise Halt(not_understood("no_target"))
 
     def _able(self, devices: Devices, frame: Frame, mention: Mention) -> Devices:
         """Those that the words fit outright, or failing any, those for which a value could be asked."""
@@ -223,12 +224,4 @@ class Commands:
         index = self.scene.index
         ids = tuple(device.id for device in index.listed(choices))
         pending = Pending(self.frames, self._position, wants, ids, self._mention, index.revision)
-        return Halt(
-            Verdict(
-                Ask(question),
-                f"the {wants} is not clear" if wants != "yes" else "a guess",
-                choices,
-                f"an unclear {wants}",
-                pending=pending,
-            )
-        )
+        return Halt(Verdict(Ask(question), _UNCLEAR[wants], choices, _UNCLEAR[wants], pending=pending))

@@ -84,7 +84,7 @@ def question(parts: list[Part], scene: Scene, topical: Devices) -> Verdict | Non
 
 
 def _reading(calls: list[Call], devices: Devices) -> Verdict:
-    return Verdict(Act(tuple(calls)), "a question about devices", devices, veto="a question")
+    return Verdict(Act(tuple(calls)), "about_devices", devices, veto="question")
 
 
 def _no_such_sensor(sensor: Mention, scene: Scene) -> Verdict:

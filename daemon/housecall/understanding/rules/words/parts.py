@@ -39,9 +39,6 @@ class Amount:
     unit: str | None = None  # as in the word table `unit`; or "level" for a word such as "half", or "full"
     relation: str | None = None  # to, by or at
 
-    def __str__(self) -> str:
-        return " ".join(filter(None, (self.relation, f"{self.value:g}", self.unit)))
-
 
 BY_HALF = Amount(50, "level", "by")
 
@@ -86,12 +83,8 @@ class Part(frozenset[str]):
     def retagged(self, **tags: Any) -> "Part":
         return Part(self.words, tags)
 
-    def __str__(self) -> str:
-        shown = (
-            role if value is True or role in ("name", "word") else f"{role}={value}"
-            for role, value in self.tags.items()
-        )
-        return f'"{self.text}" ({", ".join(shown)})'
+    def __repr__(self) -> str:
+        return f"Part({self.words}, {self.tags})"
 
 
 NOTHING = Part((), {})  # what stands before the first part and after the last
