@@ -3,7 +3,10 @@
 import json
 import logging
 import re
+import sys
 from dataclasses import dataclass
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -12,6 +15,7 @@ import vosk
 from housecall.errors import HousecallError
 from housecall.hearing import models
 from housecall.hearing.recognisers import load_recogniser
+from housecall.hearing.vosk import VoskRecogniser, as_written
 from housecall.settings.audio import SpeechSettings
 from tests.support.speech import korean, korean_vosk_model, pink_noise, plain, spoken, whisper_model, words
 
@@ -29,18 +33,23 @@ class Case:
 
 
 @pytest.fixture(scope="module")
-def real_vosk():
-    return load_recogniser(SpeechSettings(folder=korean_vosk_model()), "en")
+def vosk_model():
+    return vosk.Model(str(korean_vosk_model()))
+
+
+@pytest.fixture(scope="module")
+def narrow_vosk(vosk_model):
+    """The model follows espeak's Korean only if it has few words to choose from. The decoding is real."""
+    decoder = vosk.KaldiRecognizer(vosk_model, 16000, json.dumps(KOREAN, ensure_ascii=False))
+    with patch("vosk.Model"), patch("vosk.KaldiRecognizer", return_value=decoder):
+        return load_recogniser(SpeechSettings(folder=korean_vosk_model()), "en")
 
 
 @pytest.fixture(params=["vosk", "whisper"])
-def case(request, monkeypatch):
+def case(request):
     if request.param == "whisper":
         return Case(request.getfixturevalue("whisper"), ["open the door", "turn the fan on"], words)
-    # The model follows espeak's Korean only if it has few words to choose from. The decoding is real.
-    decoder, grammar = vosk.KaldiRecognizer, json.dumps(KOREAN, ensure_ascii=False)
-    monkeypatch.setattr(vosk, "KaldiRecognizer", lambda model, rate: decoder(model, rate, grammar))
-    return Case(request.getfixturevalue("real_vosk"), KOREAN, korean)
+    return Case(request.getfixturevalue("narrow_vosk"), KOREAN, korean)
 
 
 def test_speech_in_small_pieces_becomes_text(case):
@@ -73,11 +82,57 @@ def test_what_is_not_speech_gives_no_text(case, sound):
     assert transcription.text() == ""
 
 
-def test_vosk_decodes_with_its_whole_vocabulary(real_vosk):
-    transcription = real_vosk.begin(["문"])
+def test_vosk_decodes_with_its_whole_vocabulary(vosk_model):
+    with patch("vosk.Model", return_value=vosk_model):
+        transcription = VoskRecogniser(korean_vosk_model()).begin(["문"])
     transcription.feed(spoken(0.2, korean("어머니"), 0.2))
     assert re.search("[가-힣]", transcription.text())
     assert "문" not in transcription.text()
+
+
+def test_two_utterances_that_overlap_keep_their_own_words(narrow_vosk):
+    first, second = narrow_vosk.begin([]), narrow_vosk.begin([])
+    first.feed(spoken(0.3, korean(KOREAN[0]), 0.3))
+    second.feed(spoken(0.3, korean(KOREAN[1]), 0.3))
+    assert [first.text(), second.text()] == KOREAN
+
+
+def test_vosk_keeps_its_decoder_until_that_has_heard_much(vosk_model, monkeypatch):
+    monkeypatch.setattr("housecall.hearing.vosk.RENEW_AFTER_S", 0.25)
+    narrow, made = partial(vosk.KaldiRecognizer, vosk_model, 16000, '["[unk]"]'), []
+    with patch("vosk.Model"), patch("vosk.KaldiRecognizer", side_effect=lambda *_: narrow()) as making:
+        recogniser = VoskRecogniser(korean_vosk_model())
+        for _ in range(4):
+            recogniser.begin([]).feed(spoken(0.1))
+            made.append(making.call_count)
+    assert made == [1, 1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        ("turn off the [unk] light", "turn off the [unk] light"),
+        ("<UNK> 灯 关 掉", "[unk] 灯关掉"),
+        ("[unk] [noise] <unk>", ""),
+        ("[FIL] 打开 led 台 灯 !SIL", "打开 led 台灯"),
+    ],
+)
+def test_vosks_words_are_written_as_people_write_and_an_unknown_one_leaves_a_mark(words, text):
+    assert as_written(words.split()) == text
+
+
+def test_a_vosk_model_without_its_graph_is_called_damaged_as_it_loads(tmp_path):
+    no_graph = patch("vosk.KaldiRecognizer", side_effect=Exception("Failed to create a recognizer"))
+    with patch("vosk.Model"), no_graph, pytest.raises(HousecallError, match="is damaged"):
+        VoskRecogniser(tmp_path)
+
+
+def test_the_library_that_vosk_lacks_on_a_pi_is_named(tmp_path, monkeypatch):
+    (tmp_path / "vosk.py").write_text("raise OSError('libatomic.so.1: cannot open shared object file')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "vosk")
+    with pytest.raises(HousecallError, match="apt install libatomic1"):
+        VoskRecogniser(tmp_path)
 
 
 @pytest.fixture

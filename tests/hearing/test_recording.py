@@ -71,6 +71,12 @@ def test_a_wav_that_was_written_to_a_pipe_has_no_true_length_and_is_read(tmp_pat
     assert len(read_recording(file)) == RATE
 
 
+def test_bare_samples_are_refused(tmp_path):
+    (tmp_path / "a.raw").write_bytes(bytes(3200))
+    with pytest.raises(HousecallError, match="not a WAV or FLAC"):
+        read_recording(tmp_path / "a.raw")
+
+
 def test_a_missing_file_and_a_folder(tmp_path):
     for path in (tmp_path / "a.wav", tmp_path):
         with pytest.raises(HousecallError, match="cannot be read"):

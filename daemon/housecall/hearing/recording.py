@@ -55,5 +55,7 @@ def read_recording(path: Path) -> Samples:
         raise HousecallError(f"{path} cannot be read: {error.strerror}.") from error
     except soundfile.LibsndfileError as error:
         raise HousecallError(f"{path} is damaged, or not a WAV or FLAC file: {error.error_string}") from error
+    except TypeError as error:  # soundfile's answer to a name that ends in .raw
+        raise HousecallError(f"{path} is not a WAV or FLAC file: bare samples do not say their rate.") from error
     samples = np.concatenate(blocks) if blocks else np.zeros(0, np.float32)
     return resample(np.clip(np.nan_to_num(samples), -1, 1), rate, RATE)
