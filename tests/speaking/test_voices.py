@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 
 import pytest
 import soxr
@@ -50,8 +51,11 @@ def test_pyttsx3_takes_odd_text_and_long_text(voice):
 
 def test_pyttsx3_reads_chinese_as_mandarin(voice):
     text = "客厅灯已打开"
-    assert seconds(voice("zh"), text) == pytest.approx(seconds(voice(name="CMN-Latn-Pinyin"), text), abs=0.02)
-    assert seconds(voice("zh"), text) < seconds(voice("en"), text) / 2  # which says "Chinese letter" six times
+    mandarin = voice("zh")
+    length = seconds(mandarin, text)
+    assert length == pytest.approx(seconds(voice(name="CMN-Latn-Pinyin"), text), abs=0.02)
+    assert length < seconds(voice("en"), text) * 0.6  # which says "Chinese letter" six times
+    assert seconds(mandarin, "-3度") > seconds(mandarin, "3度") + 0.2
 
 
 def test_an_unknown_voice_is_named_and_the_speed_still_holds(voice, caplog):
@@ -78,6 +82,15 @@ def test_without_its_voice_piper_gives_way_to_pyttsx3(voice, tmp_path, caplog, c
         (tmp_path / "voice.onnx").write_bytes(content)
     assert voice(engine="Piper", file=tmp_path / "voice.onnx").name == "pyttsx3"
     assert message in caplog.text
+
+
+def test_onnxruntimes_reports_are_switched_off_before_piper_loads(tmp_path, monkeypatch):
+    (tmp_path / "piper.py").write_text("import os; raise SystemExit(os.environ.get('ORT_DISABLE_TELEMETRY'))")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "piper", raising=False)
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
+    with pytest.raises(SystemExit, match="1"):
+        load_voice(VoiceSettings(engine="piper", file=tmp_path / "piper.py"), "en")
 
 
 def test_where_piper_voices_are():

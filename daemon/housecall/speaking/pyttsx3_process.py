@@ -45,7 +45,7 @@ def _choose_voice(engine: Any, voice: str | None, language: str, speed: float) -
     wanted = [voice.casefold()] if voice else []
     choices = [
         *wanted,
-        *_PREFERRED[language],
+        *_PREFERRED.get(language, [language]),
         *(name for name in known if name[:3] in (f"{language}-", f"{language}_")),
     ]
     if chosen := next((name for name in choices if name in known), None):

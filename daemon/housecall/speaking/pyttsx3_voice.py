@@ -17,6 +17,7 @@ import soundfile
 
 from housecall.errors import HousecallError
 from housecall.sound.samples import RATE, Samples
+from housecall.speaking.respelling import Respelling
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ class Pyttsx3Voice:
 
     def __init__(self, voice: str | None, language: str, speed: float) -> None:
         self._options = {"voice": voice, "language": language, "speed": speed}
+        self._respelling = Respelling(language)
         self._start()
 
     def synthesize(self, text: str) -> tuple[Samples, int]:
@@ -36,7 +38,8 @@ class Pyttsx3Voice:
         if self.process.poll() is not None:
             self.close()
             self._start()
-        samples, rate = soundfile.read(io.BytesIO(self._exchange(text)), dtype="float32", always_2d=True)
+        sound = self._exchange(self._respelling.of(text))
+        samples, rate = soundfile.read(io.BytesIO(sound), dtype="float32", always_2d=True)
         return samples.mean(axis=1), rate
 
     def close(self) -> None:

@@ -50,7 +50,7 @@ def load_voice(voice: VoiceSettings, language: str) -> Voice:
     try:
         from housecall.speaking.piper_voice import PiperVoice
 
-        return PiperVoice(piper_file(voice, language), voice.speed)
+        return PiperVoice(piper_file(voice, language), voice.speed, language)
     except HousecallError as error:
         log.warning("%s Speaking with pyttsx3 instead.", error)
         return Pyttsx3Voice(None, language, voice.speed)
