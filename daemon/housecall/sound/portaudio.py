@@ -30,6 +30,8 @@ def _sounddevice() -> Any:
         import sounddevice
     except OSError as error:
         raise SoundFault("PortAudio is not installed. Install it: sudo apt install libportaudio2") from error
+    except Exception as error:  # importing it starts PortAudio, and its error's class is lost with the module
+        raise SoundFault(f"The sound system did not start: {error}") from error
     # At exit it would wait for every stream, and for ever on a sound server that has hung.
     atexit.unregister(sounddevice._exit_handler)
     return sounddevice
@@ -37,7 +39,11 @@ def _sounddevice() -> Any:
 
 def list_devices(direction: Direction) -> list[dict[str, Any]]:
     with _lock:
-        return [device for device in _sounddevice().query_devices() if device[f"max_{direction}_channels"] > 0]
+        sounddevice = _sounddevice()
+        try:
+            return [device for device in sounddevice.query_devices() if device[f"max_{direction}_channels"] > 0]
+        except sounddevice.PortAudioError as error:  # as after a restart that failed
+            raise SoundFault(f"The sound system did not start: {error}") from error
 
 
 def find_device(name: str | None, direction: Direction) -> dict[str, Any]:
