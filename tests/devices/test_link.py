@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import ssl
 import subprocess
 import tracemalloc
 
@@ -80,6 +81,28 @@ async def test_tls_carries_messages_and_refuses_an_unknown_certificate(tls_broke
     async with link_to(broker, tls=True) as link:
         assert not await link.wait_connected(30)
         assert link.problem == "tls"
+
+
+async def test_a_home_made_authority_is_trusted_under_the_strict_default_of_newer_pythons(tmp_path, monkeypatch):
+    key = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes"
+    (tmp_path / "names").write_text("subjectAltName=IP:127.0.0.1")
+    for command in (
+        f"req -x509 {key} -subj /CN=home -keyout ca.key -out ca.crt",
+        f"req -new {key} -subj /CN=broker -keyout b.key -out b.csr",
+        "x509 -req -in b.csr -CA ca.crt -CAkey ca.key -CAcreateserial -extfile names -out b.crt",
+    ):
+        await asyncio.to_thread(subprocess.run, ["openssl", *command.split()], cwd=tmp_path, check=True)
+    usual = ssl.create_default_context
+
+    def strict(**options):
+        context = usual(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", strict)
+    with Mosquitto(tmp_path, f"allow_anonymous true\ncertfile {tmp_path}/b.crt\nkeyfile {tmp_path}/b.key") as broker:
+        async with link_to(broker, ca_file=tmp_path / "ca.crt") as link:
+            assert await link.wait_connected(30), link.fault
 
 
 async def test_flush_works_where_the_acl_allows_no_topic_of_ours(tmp_path):

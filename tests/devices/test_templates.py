@@ -22,6 +22,7 @@ STATE = b'{"state": "ON", "level": "7.26", "items": 3, "color": "1,2,3,4", "hex"
         ("{{ value_json.missing | default('x') }}", "x"),
         ("{{ value_json.state | float(-1) }}", "-1"),
         ("{{ value_json.level | float | round(1) }}", "7.3"),
+        ("{{ value_json.level | is_number }} {{ is_number('nan') }} {{ is_number(value_json.x) }}", "True False False"),
         ("{{ value_json.level | round }}", "7"),
         ("{{ value_json.hex | int(base=16) }}", "255"),
         ("{{ value_json.color.split(',')[0:2] | join(',') }}", "1,2"),

@@ -49,6 +49,8 @@ def _connect(settings: BrokerSettings, client_id: str, will: Message | None) -> 
         client.username_pw_set(settings.username, settings.password.get_secret_value() if settings.password else None)
     if settings.uses_tls:
         context = ssl.create_default_context(cafile=settings.ca_file)
+        if settings.ca_file:  # from Python 3.13, the default refuses an authority made by mosquitto's own recipe
+            context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         if settings.cert_file:
             context.load_cert_chain(settings.cert_file, settings.key_file, password="")  # never prompt for one
         client.tls_set_context(context)

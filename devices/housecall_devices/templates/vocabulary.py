@@ -1,6 +1,7 @@
 """What a template may use. Whatever could turn a small value into a huge one is checked before it runs."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Iterable
 from string import Formatter
@@ -95,6 +96,11 @@ def _int(value: Any, default: Any = _NO_DEFAULT, base: int = 10) -> Any:
     return _or_default(lambda: int(float(value)) if base == 10 else int(value, base), default)
 
 
+def _is_number(value: Any) -> bool:
+    number = _float(value, None)
+    return number is not None and math.isfinite(number)
+
+
 def _range(*bounds: int) -> range:
     _refuse_if(len(range(*bounds)) > _LONGEST_RANGE)
     return range(*bounds)
@@ -123,6 +129,7 @@ FILTERS: dict[str, Callable[..., Any]] = {name: JINJA_FILTERS[name] for name in 
     "iif": _iif,
     "int": _int,
     "is_defined": _is_defined,
+    "is_number": _is_number,
     "join": _join,
     "multiply": lambda value, factor: float(value) * factor,
     "replace": _replace,
@@ -134,6 +141,7 @@ GLOBALS: dict[str, Callable[..., Any]] = {
     "float": _float,
     "iif": _iif,
     "int": _int,
+    "is_number": _is_number,
     "max": max,
     "min": min,
     "range": _range,

@@ -103,6 +103,10 @@ def test_commands(platform, config, change, expected):
         ("valve", {"pos": True}, "x/state", {"state": "closing", "position": 9}, {"motion": "closing", "position": 9}),
         ("lock", {}, "x/state", "JAMMED", {"locked": Between.STUCK}),
         ("climate", HEATER, "x/air", "19.5", {"temperature": 19.5}),
+        ("climate", HEATER, "x/air", "nan", {"temperature": None}),
+        ("climate", HEATER | {"val_tpl": "{{ value_json.v }}"}, "x/air", {"v": 19.5}, {"temperature": 19.5}),
+        ("climate", HEATER | {"val_tpl": "no", "mode_stat_tpl": "{{ value }}"}, "x/now", "dry", {"mode": "dry"}),
+        ("cover", {}, "x/state", "unknown", {"motion": "stopped"}),
         ("vacuum", {}, "x/state", {"state": "docked"}, {"activity": "docked"}),
         ("sensor", {}, "x/state", "nan", {"value": None}),
         ("sensor", {}, "x/state", "Rinsing", {"value": "Rinsing"}),
@@ -157,6 +161,19 @@ def test_names(config, name, aliases):
 def test_what_is_skipped_and_why(platform, config, reason, is_fault):
     drivers, [skipped] = parse(HomeAssistant("homeassistant"), *entity(platform, "x", "Thing", **config))
     assert not drivers and reason in skipped.reason and skipped.is_fault == is_fault
+
+
+def test_an_esphome_light_whose_whites_were_never_given_has_the_usual_ones():
+    whites = one("light", **JSON, min_mirs=0, max_mirs=0).device.abilities[Trait.KELVIN]
+    assert (whites.minimum, whites.maximum) == (2000, 6536)
+
+
+async def test_two_esphome_boards_with_one_entity_name_are_two_devices(broker):
+    async with bench_on(broker.address) as bench:
+        for board in ("Pond", "Shed"):
+            _, config = entity("switch", board, board, name="Relay", uniq_id="ESPswitchrelay")
+            await bench.publish(f"homeassistant/switch/{board}/relay/config", config)
+        assert bench.names == ["Pond Relay", "Shed Relay"]
 
 
 async def test_a_device_with_components(broker, caplog):

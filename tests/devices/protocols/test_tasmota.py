@@ -78,6 +78,15 @@ def test_a_split_light_is_two():
     color, white = drivers_of(rl=[2, 2], lt_st=5, lk=0).values()
     assert (color.device.can_set(Trait.COLOR), white.device.can_set(Trait.COLOR)) == (True, False)
     assert commands(white, brightness=5) == [("cmnd/board/Dimmer2", "5")]
+    assert commands(color, color=(0, 0, 255)) == [("cmnd/board/Color2", "0,0,255=")]
+
+
+@pytest.mark.parametrize("sleeps", [0, 1])
+def test_a_sensor_in_deep_sleep_is_not_offline(sleeps):
+    protocol, (topic, config) = Tasmota("tasmota/discovery"), tasmota_board("Attic", dslp=sleeps)
+    parse(protocol, topic.replace("config", "sensors"), {"sn": {"SI7021": {"Temperature": 20}}})
+    drivers = parse(protocol, topic, config)[0]
+    assert drivers["Attic"].presence and bool(drivers["Attic temperature"].presence) != sleeps
 
 
 def test_sensors_may_be_announced_before_their_board():

@@ -45,7 +45,7 @@ def entity_driver(platform: str, place: str, config: Config, owner: Owner) -> Dr
         if not entity.wiring.abilities:
             raise ValueError("it has neither a command topic nor a state topic")
         device = Device(
-            f"{SOURCE}:{platform}:{config.text('unique_id') or place:.200}",
+            f"{SOURCE}:{platform}:{_identity(platform, place, config):.200}",
             name,
             kind,
             entity.wiring.abilities,
@@ -58,6 +58,12 @@ def entity_driver(platform: str, place: str, config: Config, owner: Owner) -> Dr
         return Driver(device, entity.encode, entity.wiring.feeds, presence, mode, entity.lapses, (), owner.hardware)
     except ValueError as error:
         return faulty(name, SOURCE, error)
+
+
+def _identity(platform: str, place: str, config: Config) -> str:
+    """By default ESPHome makes its "unique" id from the entity's name alone, so every board's Relay has the same."""
+    unique_id = config.text("unique_id")
+    return unique_id if unique_id and not unique_id.startswith(f"ESP{platform}") else place
 
 
 def _why_not(platform: str, config: Config, owner: Owner) -> str | None:

@@ -9,6 +9,8 @@ from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant.config import Config
 
+_NOT_KNOWN = ("None", "nan")  # the second is ESPHome's
+
 
 class Entity:
     def __init__(self, config: Config) -> None:
@@ -44,7 +46,7 @@ class Entity:
 
         def read(payload: Payload) -> Report:
             text = payload.through(template)
-            return dict.fromkeys(traits) if text == "None" else parse(text) if text else {}
+            return dict.fromkeys(traits) if text in _NOT_KNOWN else parse(text) if text else {}
 
         self.wiring.feed(topic, read, traits)
         return True
@@ -73,5 +75,5 @@ def command_keys(name: str) -> tuple[str, str]:
     return f"{name}_command_topic", f"{name}_command_template"
 
 
-def state_keys(name: str, template: str = "value") -> tuple[str, str]:
-    return f"{name}_state_topic", f"{name}_{template}_template"
+def state_keys(name: str) -> tuple[str, str]:
+    return f"{name}_state_topic", f"{name}_value_template"

@@ -46,8 +46,9 @@ _FORMS = {
 
 def _whites(config: Config) -> tuple[Callable[[Any], int], dict[str, Any]]:
     """The conversion between kelvin and the light's unit, which is its own inverse, and the light's range."""
-    warmest = config.positive("min_kelvin", 1e6 / config.positive("max_mireds", 500))
-    coolest = config.positive("max_kelvin", 1e6 / config.positive("min_mireds", 153))
+    # ESPHome announces 0 mireds for a light whose range was never given.
+    warmest = config.positive("min_kelvin", units.mireds(config.number("max_mireds", 0) or 500))
+    coolest = config.positive("max_kelvin", units.mireds(config.number("min_mireds", 0) or 153))
     convert = (lambda kelvin: round(units.number(kelvin))) if config.flag("color_temp_kelvin") else units.mireds
     return convert, {"minimum": round(min(warmest, coolest)), "maximum": round(max(warmest, coolest))}
 

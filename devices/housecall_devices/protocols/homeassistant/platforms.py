@@ -7,6 +7,7 @@ from housecall_devices.device import Kind, Trait
 from housecall_devices.driver import Lapse, Report
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant import lights, openings
+from housecall_devices.protocols.homeassistant.config import Config
 from housecall_devices.protocols.homeassistant.entity import COMMAND, STATE, Entity, command_keys, state_keys
 from housecall_devices.protocols.readings import sensor_value, short_text
 
@@ -38,6 +39,10 @@ def _fan(entity: Entity) -> None:
     entity.report_words(Trait.OSCILLATION, state_keys("oscillation"), {on: True, off: False})
 
 
+def _climate_keys(config: Config, name: str) -> tuple[str, str]:
+    return f"{name}_topic", f"{name}_template" if config.text(f"{name}_template") else "value_template"
+
+
 def _climate(entity: Entity) -> None:
     config, wiring = entity.config, entity.wiring
     no_room_is_so_hot = config.number("min_temp", 0) >= 40
@@ -46,8 +51,8 @@ def _climate(entity: Entity) -> None:
     low_and_high = config.span(("min_temp", low), ("max_temp", high))
     step = config.positive("temp_step", 1) if config.text("temp_step") else None
     entity.command(Trait.TARGET, command_keys("temperature"), float, step=step)
-    entity.report_value(Trait.TARGET, state_keys("temperature", "state"), units.number)
-    entity.report_value(Trait.TEMPERATURE, ("current_temperature_topic", "current_temperature_template"), units.number)
+    entity.report_value(Trait.TARGET, _climate_keys(config, "temperature_state"), units.number)
+    entity.report_value(Trait.TEMPERATURE, _climate_keys(config, "current_temperature"), units.number)
     if Trait.TARGET in wiring.abilities:
         wiring.describe(Trait.TARGET, minimum=min(low_and_high), maximum=max(low_and_high), unit=unit)
     if Trait.TEMPERATURE in wiring.abilities:
@@ -58,7 +63,7 @@ def _climate(entity: Entity) -> None:
     has_power = entity.command(Trait.POWER, command_keys("power"), lambda wanted: on if wanted else off)
     entity.report(
         (Trait.MODE, Trait.POWER) if has_power else (Trait.MODE,),
-        state_keys("mode", "state"),
+        _climate_keys(config, "mode_state"),
         lambda mode: {Trait.MODE: mode, Trait.POWER: mode != "off"} if mode in modes else {},
     )
 

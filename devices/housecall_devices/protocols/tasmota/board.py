@@ -36,6 +36,7 @@ class Board(BaseModel):
     light_type: int = Field(0, alias="lt_st")
     is_linked: bool = Field(True, alias="lk")
     is_fan: bool = Field(False, alias="if")
+    sleeps: bool = Field(False, alias="dslp")
     shutter_options: Annotated[list[int], _Few] = Field([], alias="sho")
     shutter_tilts: Annotated[list[list[Annotated[int, Field(ge=-1000, le=10**6)]]], _Few] = Field([], alias="sht")
 
@@ -97,12 +98,13 @@ class Board(BaseModel):
     ) -> Driver:
         mac, presence = self.mac.lower(), {self.online: True, self.offline: False}
         name, *aliases = names
+        is_asleep = self.sleeps and kind is Kind.SENSOR  # and so offline between its readings, which still hold
         device = Device(f"{SOURCE}:{mac}:{part}", name, kind, wiring.abilities, None, (*aliases,), device_class, SOURCE)
         return Driver(
             device,
             encode or wiring.encode,
             wiring.feeds,
-            [Presence(self.tele("LWT"), lambda payload: presence.get(payload.text))],
+            [] if is_asleep else [Presence(self.tele("LWT"), lambda payload: presence.get(payload.text))],
             queries=[self.command("STATUS", 10) if kind in (Kind.SENSOR, Kind.COVER) else self.command("STATE")],
             hardware=[f"mac:{mac}", f"tasmota:{mac[-6:]}"],
         )

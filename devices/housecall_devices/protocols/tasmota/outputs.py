@@ -77,7 +77,8 @@ def _light(board: Board, index: int, names: tuple[str, ...]) -> Driver:
         ends = {"minimum": units.mireds(warmest), "maximum": units.mireds(coolest)}
         wiring.command(Trait.KELVIN, lambda kelvin: board.command("CT", units.mireds(kelvin)), **ends)
     if sort >= _RGB:  # plain Color would also set the brightness, to full
-        wiring.command(Trait.COLOR, lambda color: board.command("Color2", ",".join(map(str, color))))
+        rest = "=" if dimmer == "Dimmer1" else ""  # which leaves the white half of a split light as it is
+        wiring.command(Trait.COLOR, lambda color: board.command("Color2", ",".join(map(str, color)) + rest))
 
     def read(table: Mapping[str, Any]) -> Report:
         report: dict[Trait, Reading] = {}
