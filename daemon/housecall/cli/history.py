@@ -35,10 +35,7 @@ def history(
     clear: Annotated[bool, typer.Option("--clear", help="Delete every turn and recording.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """List, explain, export or clear past turns.
-
-    After a command has failed: housecall history --explain
-    """
+    """List, explain, export or clear past turns."""
     if explain + export + clear + bool(audio) > 1:
         raise typer.BadParameter("give only one of --explain, --export, --audio and --clear")
     if clear and (ids or missed):
@@ -46,7 +43,7 @@ def history(
     if audio and len(ids or ()) > 1:
         raise typer.BadParameter("it saves one turn's recording, so give one ID", param_hint="--audio")
     is_listing = not (ids or explain or export or audio)
-    with _history_of(settings) as ask:
+    with _history_of(settings, to_clear=clear) as ask:
         if clear:
             cleared = ask({"clear": True})
             print(json.dumps(cleared) if as_json else "History is cleared.")
@@ -74,7 +71,7 @@ def history(
 
 
 @contextmanager
-def _history_of(settings: Settings) -> Iterator[Ask]:
+def _history_of(settings: Settings, to_clear: bool) -> Iterator[Ask]:
     """The daemon's, or with none, the file's."""
 
     def through_daemon(request: dict[str, Any]) -> Any:
@@ -88,6 +85,8 @@ def _history_of(settings: Settings) -> Iterator[Ask]:
         raise HousecallError("No demo is running, and the demo keeps its turns only while it runs.")
     if daemon:
         if is_demo and not settings.demo:
+            if to_clear:
+                raise HousecallError("The demo is running. Stop it to clear your home's history, or add --demo.")
             print("These are the running demo's turns. Stop it to reach those of your home.", file=sys.stderr)
         yield through_daemon
         return

@@ -12,6 +12,7 @@ from housecall.conversation.scene import Scene
 from housecall.conversation.session import Session, Sessions
 from housecall.conversation.turn import Request, SentenceSink, Turn
 from housecall.languages.language import Language, Phrase, phrase
+from housecall.understanding.meaning import Context, Unsure
 
 log = logging.getLogger(__name__)
 TROUBLED = "not all of it was done"  # in the explanation of a turn that a program asked for
@@ -68,8 +69,8 @@ class Assistant:
         scene = Scene(turn, session, area, say, before=session.begin(self.sessions.clock(), area))
         with turn.timing_all():
             await self.dialogue.serve(scene)
-        if turn.route == "chat" and any(line.startswith("unsure:") for line in turn.explanation):
-            turn.missed = True  # it looked like a request, and got only talk
+        if turn.route == "chat":  # a miss, if it looked like a request
+            turn.missed |= isinstance(self.dialogue.read(turn.request.text, area, Context()).meaning, Unsure)
         if turn.request.calls and scene.troubled:
             turn.explanation.append(TROUBLED)
         elif (deferrer := self.dialogue.performer.deferrer) and not (turn.request.calls or turn.expects_answer):

@@ -109,7 +109,7 @@ class HistoryStore:
 
     def clear(self) -> None:
         """Removing the file leaves no text behind, and needs no room on the disk."""
-        with self._opened():  # which also plays back and removes a journal that a power cut left
+        with self._opened(to_write=True):  # which also plays back and removes a journal that a power cut left
             self.path.unlink(missing_ok=True)
 
     @contextmanager

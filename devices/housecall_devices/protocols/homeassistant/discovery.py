@@ -16,6 +16,7 @@ from housecall_devices.protocols.homeassistant.drivers import SOURCE, Owner, ent
 from housecall_devices.protocols.homeassistant.platforms import PLATFORMS
 from housecall_devices.protocols.protocol import faulty
 
+OWN_ORIGIN = "Housecall"  # of the daemons themselves: "everything off" must not reach a microphone's mute
 _INHERITED = (
     *("availability", "availability_mode", "availability_template", "availability_topic"),
     *("payload_available", "payload_not_available", "command_topic", "state_topic"),
@@ -56,6 +57,9 @@ class HomeAssistant:
             return  # as after every reconnection
         root = expanded(Payload(data, limits.ANNOUNCEMENT_BYTES).table)
         if root.get("migrate_discovery"):
+            return
+        if isinstance(origin := root.get("origin"), dict) and origin.get("name") == OWN_ORIGIN:
+            yield from self.read(topic, b"")
             return
         keys, stated = _device_block(root.get("device") or {})
         known = next((self._owners[key] for key in keys if key in self._owners), Owner())
