@@ -14,30 +14,35 @@ from housecall.languages.text import singular, split
 
 Tags = Mapping[str, Any]
 LANGUAGES = ("en", "zh")
+Entry = tuple[list[str], str, Any]  # a phrase as tokens, with its role and value
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
 
-def expand(pattern: str) -> Iterator[str]:
+def expand(pattern: str) -> list[str]:
     if (choice := _CHOICE.search(pattern)) is None:
-        yield pattern
-        return
-    for option in choice[1].split("|") if choice[1] is not None else ["", *choice[2].split("|")]:
-        yield from expand(pattern[: choice.start()] + option + pattern[choice.end() :])
+        return [pattern]
+    before, after = pattern[: choice.start()], pattern[choice.end() :]
+    options = choice[1].split("|") if choice[1] is not None else ["", *choice[2].split("|")]
+    if _CHOICE.search(before + after) is None:
+        return [before + option + after for option in options]
+    return [phrase for option in options for phrase in expand(before + option + after)]
 
 
-def entries(code: str, file: str) -> Iterator[tuple[list[str], str, Any]]:
-    """Every phrase of a word file as tokens, with its role and value."""
+def entries(code: str, file: str) -> list[Entry]:
+    """Every phrase of a word file."""
+    found: list[Entry] = []
     for table, values in load_language(code).data(file).items():
         for key, listed in values.items():
             role, value = (key, True) if table == "word" else (table, key)
-            for pattern in re.split(r"[,\n]", listed.replace("'", "")):
-                yield from ((words, role, value) for phrase in expand(pattern) if (words := split(phrase)))
+            patterns = listed.replace("'", "").replace("\n", ",").split(",")
+            found += [(words, role, value) for one in patterns for phrase in expand(one) if (words := split(phrase))]
+    return found
 
 
 class Lexicon:
     """Tags by phrase. `glue` joins a phrase's tokens: with none, "bed room" and "bedroom" are one."""
 
-    def __init__(self, glue: str, items: Iterable[tuple[list[str], str, Any]] = ()) -> None:
+    def __init__(self, glue: str, items: Iterable[Entry] = ()) -> None:
         self.glue = glue
         self.tags: dict[str, dict[str, Any]] = {}
         self.beginnings: set[str] = set()
@@ -46,13 +51,14 @@ class Lexicon:
 
     def add(self, words: list[str], role: str, value: Any) -> None:
         key = self.glue.join(words)
-        if key not in self.tags:
-            self.tags[key] = {}
-            if self.glue:
-                self.beginnings.update(self.glue.join(words[:end]) for end in range(1, len(words)))
-            else:
-                self.beginnings.update(key[:end] for end in range(1, len(key)))
-        self.tags[key][role] = value
+        if key in self.tags:
+            self.tags[key][role] = value
+            return
+        self.tags[key] = {role: value}
+        while key := key.rpartition(self.glue)[0] if self.glue else key[:-1]:
+            if key in self.beginnings:  # and so are the shorter ones
+                break
+            self.beginnings.add(key)
 
     def matches(self, words: Sequence[str], start: int, plurals: bool = False) -> list[tuple[int, Tags]]:
         """The phrases that begin at `start`, the shortest first: where each ends, and its tags."""
@@ -85,6 +91,11 @@ def grammar(code: str) -> Lexicon:
 
 
 @cache
-def nouns() -> Lexicon:
+def noun_entries() -> list[Entry]:
     """The words for devices and rooms in every language, since users mix them in their names."""
-    return Lexicon("", (entry for code in LANGUAGES for entry in entries(code, "nouns")))
+    return [entry for code in LANGUAGES for entry in entries(code, "nouns")]
+
+
+@cache
+def nouns() -> Lexicon:
+    return Lexicon("", noun_entries())

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from housecall.languages.lexicon import LANGUAGES, entries
+from housecall.languages.lexicon import noun_entries
 from housecall.languages.text import spelled
 
 # Too often something else inside a name: a "Bath Heater", a "Stream Deck".
@@ -14,13 +14,12 @@ _CLASSES = ("garage", "gate", "door", "window", "curtain", "blind", "shade", "sh
 def home_words() -> tuple[dict[str, str], dict[str, str]]:
     """The room that each word names, and likewise the device class, in every language together."""
     rooms, classes = {}, {}
-    for code in LANGUAGES:
-        for words, role, value in entries(code, "nouns"):
-            text = spelled(words)
-            if role == "room" and text not in _NOT_ROOMS:
-                rooms[text] = text.title()
-            elif role == "thing" and value in _CLASSES:
-                classes[text] = value
-                if text.isascii():
-                    classes[f"{text}s"] = value
+    for words, role, value in noun_entries():
+        text = spelled(words)
+        if role == "room" and text not in _NOT_ROOMS:
+            rooms[text] = text.title()
+        elif role == "thing" and value in _CLASSES:
+            classes[text] = value
+            if text.isascii():
+                classes[f"{text}s"] = value
     return rooms, classes

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TypeVar
 
-from housecall.languages.lexicon import LANGUAGES, Lexicon, entries, nouns
+from housecall.languages.lexicon import Lexicon, entries, noun_entries, nouns
 from housecall.languages.sounds import readings_of, sound_of
 from housecall.languages.text import is_han, singular
 from housecall.understanding.rules.home.index import HomeIndex
@@ -130,10 +130,7 @@ class Mender:
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
-        everyday = (
-            words for code in LANGUAGES for words, role, _ in entries(code, "nouns") if role in ("thing", "room")
-        )
-        spellings = {"".join(words): words for words in everyday}
+        spellings = {"".join(words): words for words, role, _ in noun_entries() if role in ("thing", "room")}
         spellings |= {
             f"{key}s": [*words[:-1], f"{words[-1]}s"]
             for key, words in spellings.items()
