@@ -1,151 +1,135 @@
-"""The daemon's life, from start to signal."""
+"""The daemon as a process: its signals, its watchdog, and a new life whenever the settings change."""
 
 import asyncio
 import gc
 import logging
 import signal
-import sys
-from collections.abc import Callable, Coroutine
+import time
+from collections.abc import Callable
 from contextlib import suppress
 
-from housecall import paths, systemd
-from housecall.app.advice import lights_hint, room_faults, routine_faults
-from housecall.app.assembly import catalog_of, open_assistant
-from housecall.app.health import Health, Source, storage_fault
-from housecall.app.house import House, open_house
-from housecall.app.model_watch import ModelWatch
-from housecall.conversation.assistant import Assistant
-from housecall.conversation.turn import Turn
+from housecall import systemd
+from housecall.app.life import Life, open_life
+from housecall.app.plan import Plan
 from housecall.errors import HousecallError
-from housecall.frontends.homeassistant import announce
-from housecall.frontends.local_client import socket_path
-from housecall.frontends.local_server import serve_locally
-from housecall.frontends.mqtt import MqttFrontend
-from housecall.frontends.mqtt_mute import MuteSwitch
-from housecall.frontends.mqtt_say import say_what_is_sent
-from housecall.frontends.panel import Panel
-from housecall.frontends.terminal import Terminal, take_typed_lines
-from housecall.frontends.voice import VoiceFrontend
-from housecall.functions.catalog import Catalog
-from housecall.languages.language import load_language, phrase
-from housecall.rooms.peers import Peers
-from housecall.rooms.spoken import SpokenClaims
-from housecall.rooms.topics import Topics
+from housecall.frontends.terminal import Keyboard, has_terminal
 from housecall.settings.root import Settings
 
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_STOP = 7  # systemd kills after 10
-Start = Callable[[Coroutine[None, None, None]], None]
+_SECONDS_TO_BEGIN = 180  # as systemd allows for the start
+_SECONDS_TO_LET_GO = 2  # for so long, the last timers of a life can hold it in memory
+_SECONDS_TO_CLOSE = 1  # a terminal may send its SIGHUP just before it closes
 
 
-async def serve(settings: Settings) -> None:
-    """Runs until SIGTERM, Ctrl+C, or the end of typed input."""
-    life = asyncio.create_task(_live(settings, catalog_of(settings)))
-
-    def stop() -> None:
-        systemd.notify("STOPPING=1")
-        life.cancel()
-        asyncio.get_running_loop().call_later(_SECONDS_TO_STOP, life.cancel)  # should a library swallow the first
-
-    with suppress(NotImplementedError):  # Windows
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, stop)
+async def serve(settings: Settings, reload: Callable[[], Settings]) -> None:
+    """Runs until SIGTERM, Ctrl+C, or the end of its terminal or of typed input."""
     try:
-        with suppress(asyncio.CancelledError):
-            await life
+        await _Daemon(Plan.of(settings), reload).run()
     except* HousecallError as errors:
         raise errors.exceptions[0] from None
 
 
-async def _live(settings: Settings, catalog: Catalog) -> None:
-    topics = Topics(settings.prefix, settings.name)
-    terminal = Terminal(load_language(settings.language))
-    async with (
-        open_house(settings, topics.status("offline"), terminal.note_change) as house,
-        open_assistant(settings, catalog, house, is_daemon=True) as assistant,
-        asyncio.TaskGroup() as group,
-    ):
-        jobs: list[asyncio.Task[None]] = []
+class _Daemon:
+    def __init__(self, plan: Plan, reload: Callable[[], Settings]) -> None:
+        self._plan, self._reload = plan, reload
+        self._fallback: Plan | None = None  # the last that worked, while a new one is on trial
+        self._life: Life | None = None
+        self._without_life_since = time.monotonic()
+        self._keyboard = Keyboard(on_end=self._stop)
+        self._reload_asked = asyncio.Event()
+        self._fault: str | None = None
+        self._was_muted = self._is_stopping = False
 
-        def start(job: Coroutine[None, None, None]) -> None:
-            jobs.append(group.create_task(job))
+    async def run(self) -> None:
+        self._lives = asyncio.create_task(self._live())
+        watchdog = asyncio.create_task(systemd.keep_watchdog(self._is_healthy))
+        with suppress(NotImplementedError):  # Windows
+            self._take_signals()
+        try:
+            with suppress(asyncio.CancelledError):
+                await self._lives
+        finally:
+            watchdog.cancel()
 
-        link, folder = house.switchboard.link, paths.state_folder(settings.name)
-        peers = Peers(link, topics, house.area)
-        voice = VoiceFrontend(settings, assistant) if settings.audio else None
-        mute = MuteSwitch(link, topics, folder / "muted", voice.set_muted if voice else lambda _: None)
-        sources = _watch_models(settings, assistant, start)
-        start(serve_locally(socket_path(settings.name), assistant, None if settings.demo else link.settings))
-        deaf_because = None
-        if voice:
-            assistant.loudspeaker, voice.claim = voice, SpokenClaims(peers).claim
-            deaf_because = await voice.start()
-            start(voice.run())
-            sources.append(lambda: voice.faults)
-        await house.switchboard.ready()
-        assistant.dialogue.rules.warm_up()
-        gc.freeze()  # or a full collection would go through every device and word in the middle of some turn
-        sources.append(
-            lambda: {"broker": link.fault, "rooms": peers.fault, "storage": storage_fault(folder) or mute.fault}
-        )
-        mqtt = MqttFrontend(topics, peers, house.switchboard, assistant)
-        health = Health(link, topics.own("health"), *sources)
-        start(health.run())
-        _show_itself(Panel(settings, assistant, house.switchboard, topics, mute, voice, health.faults), start)
-        start(say_what_is_sent(link, topics, voice))
-        start(mqtt.run())
-        start(_report_on_home(mqtt.serving, house, assistant))
-        start(systemd.keep_watchdog(voice.is_healthy if voice else lambda: True))
-        systemd.notify("READY=1")
+    def _take_signals(self) -> None:
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, self._stop)
+        ends_with_terminal = has_terminal() and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN  # not under nohup
 
-        listening = settings.audio and deaf_because is None
-        if not (settings.demo or (not listening and sys.stdin and sys.stdin.isatty())):
-            assistant.watchers.append(_log_turn)
-            await asyncio.Event().wait()
-        if settings.demo:
-            broker = link.settings
-            terminal.tell(phrase("terminal.demo", broker=f"{broker.host}:{broker.port}", room=house.area))
-        if deaf_because:
-            terminal.tell(phrase("terminal.no_microphone"), "yellow")
-        terminal.suggest(voice.wake_phrase if voice else None, listening)
-        assistant.watchers.append(terminal.show)
-        if not await take_typed_lines(assistant):
-            await asyncio.Event().wait()
-        for job in jobs:
-            job.cancel()
+        def hung_up(action: Callable[[], None]) -> None:
+            (self._stop if ends_with_terminal and not has_terminal() else action)()
+
+        def reload() -> None:
+            self._reload_asked.set()
+            loop.call_later(_SECONDS_TO_CLOSE, hung_up, lambda: None)
+
+        loop.add_signal_handler(signal.SIGHUP, hung_up, reload)
+
+    def _stop(self) -> None:
+        if not self._is_stopping:
+            self._is_stopping = True
+            systemd.notify("STOPPING=1")
+            self._lives.cancel()
+            # Should a library swallow the first.
+            asyncio.get_running_loop().call_later(_SECONDS_TO_STOP, self._lives.cancel)
+
+    def _is_healthy(self) -> bool:
+        if self._life:
+            return self._life.is_healthy()
+        return time.monotonic() - self._without_life_since < _SECONDS_TO_BEGIN
+
+    async def _live(self) -> None:
+        while not self._is_stopping:
+            try:
+                self._plan, self._fallback = await self._live_once(), self._plan
+            except Exception as error:
+                if self._fallback is None:
+                    raise
+                self._refuse(error)
+                self._plan, self._fallback = self._fallback, None
+            _sweep()
+            asyncio.get_running_loop().call_later(_SECONDS_TO_LET_GO, _sweep)
+
+    async def _live_once(self) -> Plan:
+        """Returns the plan of the next life."""
+        async with open_life(self._plan, self._keyboard, lambda: {"settings": self._fault}, self._was_muted) as life:
+            if self._fallback:
+                log.info("The new settings are in force")
+            self._life, self._fallback = life, None
+            plan = await self._next_plan(life)
+            await life.until_quiet()
+            self._life, self._without_life_since = None, time.monotonic()
+        self._was_muted = life.mute.is_muted
+        return plan
+
+    async def _next_plan(self, life: Life) -> Plan:
+        while True:
+            life.health.show_changes()
+            systemd.notify("READY=1")
+            await self._reload_asked.wait()
+            self._reload_asked.clear()
+            systemd.notify(f"RELOADING=1\nMONOTONIC_USEC={time.monotonic_ns() // 1000}")
+            self._fault = None
+            try:
+                if not self._plan.is_for(settings := self._reload()):
+                    return Plan.of(settings)
+                log.info("The settings have not changed")
+            except Exception as error:
+                self._refuse(error)
+
+    def _refuse(self, error: BaseException) -> None:
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        is_expected = isinstance(error, HousecallError)
+        self._fault = f"The old settings stay in force. {error if is_expected else repr(error)}"
+        log.error("%s", self._fault, exc_info=None if is_expected else error)
 
 
-def _show_itself(panel: Panel, start: Start) -> None:
-    start(announce(panel))
-    if panel.settings.web.port:
-        from housecall.frontends.web.server import serve_page
-
-        start(serve_page(panel))
-
-
-def _watch_models(settings: Settings, assistant: Assistant, start: Start) -> list[Source]:
-    dialogue, one_load_at_a_time = assistant.dialogue, asyncio.Lock()
-    sources: list[Source] = []
-    for part, table, user in (("chat", settings.chat, dialogue.chat), ("model", settings.model, dialogue.caller)):
-        if user:
-            watch = ModelWatch(part, table, user.warm_up)
-            assistant.watchers.append(watch.note)
-            start(watch.run(one_load_at_a_time))
-            sources.append(watch.faults)
-    return sources
-
-
-async def _report_on_home(serving: asyncio.Event, house: House, assistant: Assistant) -> None:
-    await serving.wait()
-    home = house.switchboard.home
-    log.info("Online, with %d devices in %d rooms", len(home.devices), len(home.rooms))
-    for fault in (*room_faults(home, house.area), *routine_faults(assistant)):
-        log.warning("%s", fault)
-    if hint := lights_hint(home):
-        log.info("%s", hint)
-
-
-def _log_turn(turn: Turn) -> None:
-    calls = [call.as_json() for call in turn.calls]
-    log.info("Heard %.500r; %s %s; replied %r", turn.request.text, turn.route, calls, turn.reply)
+def _sweep() -> None:
+    """A life is frozen once it has begun, and would otherwise stay in memory with its speech model."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()

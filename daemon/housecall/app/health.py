@@ -22,18 +22,24 @@ _LEAST_FREE_BYTES = 2**20
 
 class Health:
     def __init__(self, link: Link, topic: str, *sources: Source) -> None:
-        self._link, self._topic, self._sources = link, topic, sources
+        self._link, self._topic, self._sources = link, topic, list(sources)
         self._faults: dict[str, str] | None = None
 
     async def run(self) -> None:
         self._link.on_connect(self._show_afresh)
         try:
             while True:
-                if self._look():
-                    self._show()
+                self.show_changes()
                 await asyncio.sleep(_EVERY_S)
         finally:
             self._link.publish(Message(self._topic, ""), retain=True)
+
+    def watch(self, source: Source) -> None:
+        self._sources.append(source)
+
+    def show_changes(self) -> None:
+        if self._look():
+            self._show()
 
     def faults(self) -> dict[str, str]:
         return self._faults or {}

@@ -3,16 +3,16 @@
 import asyncio
 import logging
 
-from housecall.cli.options import with_settings
-from housecall.settings.root import Settings
+from housecall.cli.options import Options, with_options
 
 
-@with_settings
-def run(settings: Settings) -> None:
+@with_options
+def run(options: Options) -> None:
     """Run the daemon: listen, work the devices, and answer."""
     from housecall.app.daemon import serve
 
+    settings = options.load()
     if not settings.demo:  # the demo shows its turns itself
         for package in map(logging.getLogger, ("housecall", "housecall_devices")):
             package.setLevel(package.level or logging.INFO)
-    asyncio.run(serve(settings))
+    asyncio.run(serve(settings, options.load))

@@ -2,28 +2,31 @@
 
 import asyncio
 import json
+import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
-
-from rich.console import Console
-from rich.text import Text
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Request, Turn
 from housecall.frontends.printing import printable
 from housecall.languages.language import Language, Phrase, phrase
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 
 class Terminal:
     def __init__(self, language: Language) -> None:
         self._language = language
-        self._console = Console(soft_wrap=True, highlight=False)
         self._changes: list[str] = []
 
-    def tell(self, what: Phrase | str, style: str = "") -> None:
-        self._console.print(Text(printable(self._language.say(what)), style))
+    def tell(self, what: Phrase | str, style: str | None = None) -> None:
+        self._print(f"{printable(self._language.say(what))}\n", style)
 
     def suggest(self, wake_phrase: str | None, listening: bool) -> None:
         if listening:
@@ -51,15 +54,50 @@ class Terminal:
         self.tell("")
 
     def _row(self, label: str, text: str, style: str) -> None:
-        self._console.print(
-            Text.assemble((self._language.say(phrase(f"terminal.{label}")), "dim"), (printable(text), style))
-        )
+        self._print(self._language.say(phrase(f"terminal.{label}")), "dim")
+        self.tell(text, style)
+
+    def _print(self, text: str, style: str | None) -> None:
+        with suppress(OSError):  # a terminal that closes in the middle of a turn
+            self._console.print(text, style=style, end="")
+
+    @cached_property
+    def _console(self) -> "Console":
+        from rich.console import Console  # which a service never needs
+
+        return Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
 
 
-async def take_typed_lines(assistant: Assistant) -> bool:
-    """Answers each line until the input ends. Returns whether anyone was typing: a service's input is just empty."""
+class Keyboard:
+    """Typed lines. There is one for the whole process, as a thread that waits for a line cannot be stopped."""
+
+    def __init__(self, on_end: Callable[[], None]) -> None:
+        self._on_end = on_end
+        self._lines: asyncio.Queue[bytes] | None = None
+        self._is_attended = False  # a service's input is just empty, and its end means nothing
+
+    async def serve(self, assistant: Assistant) -> None:
+        if self._lines is None:
+            self._lines, self._is_attended = _read_lines(), sys.stdin.isatty()
+        while line := await self._lines.get():
+            if text := line.decode(sys.stdin.encoding, errors="replace").strip():
+                self._is_attended = True
+                await assistant.answer(Request(text, conversation="terminal"))
+        if self._is_attended:
+            self._on_end()
+
+
+def has_terminal() -> bool:
+    """Whether this process belongs to a terminal that is still open."""
+    try:
+        os.close(os.open("/dev/tty", os.O_RDONLY))
+    except OSError:
+        return False
+    return True
+
+
+def _read_lines() -> asyncio.Queue[bytes]:
     loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
-    at_terminal = sys.stdin.isatty()
 
     def read() -> None:
         # Unbuffered, as Python cannot exit while a thread holds the lock of sys.stdin.
@@ -71,9 +109,4 @@ async def take_typed_lines(assistant: Assistant) -> bool:
     if hasattr(signal, "SIGTTIN"):
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or a shell would stop us once in the background
     threading.Thread(target=read, name="typed lines", daemon=True).start()
-    any_typed = False
-    while line := await lines.get():
-        if text := line.decode(sys.stdin.encoding, errors="replace").strip():
-            any_typed = True
-            await assistant.answer(Request(text, conversation="terminal"))
-    return any_typed or at_terminal
+    return lines

@@ -2,12 +2,12 @@
 
 import difflib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from housecall.settings.layers import Layer
 from housecall.settings.root import Settings
 
 Keys = Sequence[str | int]
@@ -22,12 +22,6 @@ _FIXES = {
     "model": "write a table, under a [single] header",
     "dict": "write a table, under a [single] header",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Layer:
-    source: str
-    values: dict[str, Any]
 
 
 def describe(error: ValidationError, merged: dict[str, Any], layers: Sequence[Layer]) -> str:
