@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from tests.support.daemon import ask_json, ask_over_mqtt, run_daemon
+from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
 from tests.support.mosquitto import Mosquitto, Spy
 from tests.support.ollama import HANG
 from tests.support.processes import wait_until
@@ -75,8 +75,9 @@ def test_a_name_and_a_prefix_move_the_topics(broker, spy):
 
 def test_it_outlives_the_broker_and_never_sends_a_failed_command_later(daemon, broker, spy, obedient):
     broker.stop()
-    failed = ask_json("turn off the light")
-    assert ("broker" in failed["reply"], failed["published"]) == (True, [])
+    done = housecall("ask", "--json", "turn off the light")
+    failed = json.loads(done.stdout)
+    assert (done.returncode, "broker" in failed["reply"], failed["published"]) == (1, True, [])
     broker.start()
     wait_until(lambda: spy.payloads("housecall/status").count("online") == 2)
     assert ask_over_mqtt(spy, "turn off the pantry light")["text"] == "Turned off Pantry light."
@@ -90,7 +91,7 @@ def test_a_refused_password_is_the_cause_in_the_log_and_the_reply(tmp_path):
         run_daemon("--broker", f"mqtt://me:hunter2@{broker.address}", "--no-audio", "--no-model") as daemon,
     ):
         wait_until(lambda: "refused the login" in daemon.output())
-        assert "password" in ask_json("turn off the light")["reply"]
+        assert "password" in housecall("ask", "turn off the light").stdout
         assert daemon.process.poll() is None
         assert "hunter2" not in daemon.output()
 

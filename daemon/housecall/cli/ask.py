@@ -1,26 +1,26 @@
 """`housecall ask`."""
 
-import asyncio
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from housecall.cli.options import JsonFlag, with_settings
+from housecall.cli.options import JsonFlag, Options, with_options
 from housecall.errors import HousecallError
 from housecall.frontends.local_client import ask_daemon
 from housecall.frontends.printing import printable
-from housecall.settings.root import Settings
+
+if TYPE_CHECKING:
+    from housecall.settings.root import Settings
 
 _DAEMON_DECIDES = ("language", "model", "no_model", "no_rules")
 
 
-@with_settings
+@with_options
 def ask(
-    settings: Settings,
-    context: typer.Context,
+    options: Options,
     words: Annotated[list[str] | None, typer.Argument(metavar="TEXT", help="What you would say.")] = None,
     audio: Annotated[Path | None, typer.Option(metavar="FILE", help="A WAV or FLAC recording instead.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show how it was understood, and why.")] = False,
@@ -30,44 +30,55 @@ def ask(
     if (words is None) == (audio is None):
         raise typer.BadParameter('give either a sentence, as in: housecall ask "turn on the light", or --audio FILE')
     heard = audio or " ".join(words or ())
-    own_process = settings.demo or context.params["broker"]
-    turn = None if own_process else _through_daemon(settings, heard, has_own_file=bool(context.params["config"]))
-    if turn is None:
-        turn = asyncio.run(_in_this_process(settings, heard))
+    if (turn := _through_daemon(options, heard)) is None:
+        turn = _in_this_process(options.load(), heard)
         if turn["expects_answer"] and not as_json:
             turn["reply"] += " (Only a running daemon can take the answer: housecall run.)"
-    elif ignored := [f"--{name.replace('_', '-')}" for name in _DAEMON_DECIDES if context.params[name]]:
+    elif ignored := [f"--{name.replace('_', '-')}" for name in _DAEMON_DECIDES if options.given[name]]:
         print(f"The running daemon answered, with its own settings and not {' or '.join(ignored)}.", file=sys.stderr)
-    explanation = turn.pop("explanation")
+    explanation, has_broker = turn.pop("explanation"), turn.pop("has_broker", True)
     if as_json:
         print(json.dumps(turn | ({"explanation": explanation} if explain else {}), ensure_ascii=False))
     else:
         _print(turn, explanation if explain else None, was_recorded=audio is not None)
+    if not has_broker:
+        raise typer.Exit(1)
 
 
-def _through_daemon(settings: Settings, heard: str | Path, has_own_file: bool) -> dict[str, Any] | None:
-    if (daemon := ask_daemon(settings.name, {"describe": True})) is None:
+def _through_daemon(options: Options, heard: str | Path) -> dict[str, Any] | None:
+    """The settings are loaded only where it must be: that takes longer than all the rest."""
+    if options.given["broker"]:
         return None
-    if has_own_file and settings.broker and [settings.broker.host, settings.broker.port] != daemon["broker"]:
+    written = options.unchecked()
+    name, area = (str(written.get(key, "")).strip() or None for key in ("name", "area"))
+    if (written.get("demo") and options.load().demo) or (daemon := ask_daemon(name, {"describe": True})) is None:
+        return None
+    broker = options.load().broker if options.given["config"] else None
+    if broker and [broker.host, broker.port] != daemon["broker"]:
         return None  # that file is about another home
     if daemon["broker"] is None:
         print("The demo that is running answers, with its own settings.", file=sys.stderr)
     if isinstance(heard, Path):
-        heard = _transcribe(settings, heard, daemon["vocabulary"])
-    return ask_daemon(settings.name, {"ask": heard, "area": settings.area})
+        heard = _transcribe(options.load(), heard, daemon["vocabulary"])
+    return ask_daemon(name, {"ask": heard, "area": area})
 
 
-async def _in_this_process(settings: Settings, heard: str | Path) -> dict[str, Any]:
+def _in_this_process(settings: "Settings", heard: str | Path) -> dict[str, Any]:
+    import asyncio
+
     from housecall.app.assembly import lone_assistant
     from housecall.frontends.local_server import take_turn
 
-    async with lone_assistant(settings) as assistant:
-        if isinstance(heard, Path):
-            heard = await asyncio.to_thread(_transcribe, settings, heard, assistant.vocabulary())
-        return await take_turn(assistant, heard, None)
+    async def take(heard: str | Path) -> dict[str, Any]:
+        async with lone_assistant(settings) as assistant:
+            if isinstance(heard, Path):
+                heard = await asyncio.to_thread(_transcribe, settings, heard, assistant.vocabulary())
+            return await take_turn(assistant, heard, None)
+
+    return asyncio.run(take(heard))
 
 
-def _transcribe(settings: Settings, recording: Path, vocabulary: list[str]) -> str:
+def _transcribe(settings: "Settings", recording: Path, vocabulary: list[str]) -> str:
     try:
         from housecall.hearing.recording import transcribe_file
 

@@ -1,6 +1,5 @@
 """How commands reach a running daemon: one line of JSON each way over a Unix socket."""
 
-import asyncio
 import json
 import socket
 from contextlib import closing
@@ -47,6 +46,8 @@ def ask_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any] | No
 
 async def relay_to_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any]:
     """For a command that stays, and may have several requests under way. Cancelling one withdraws it."""
+    import asyncio  # which `housecall ask` is quicker without
+
     if (channel := connect(socket_path(name))) is None:
         raise HousecallError("The daemon is not running, so nothing was done. Start it with `housecall run`.")
     try:

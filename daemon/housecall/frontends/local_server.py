@@ -81,4 +81,5 @@ async def respond(assistant: Assistant, broker: BrokerSettings | None, request: 
 async def take_turn(assistant: Assistant, text: str, area: str | None) -> dict[str, Any]:
     text = text.encode(errors="replace").decode()  # an argument can hold bytes that are no text
     turn = await assistant.answer(Request(text, area, conversation="ask"))
-    return turn.as_json() | {"explanation": turn.explanation}
+    has_broker = assistant.dialogue.performer.switchboard.link.connected
+    return turn.as_json() | {"explanation": turn.explanation, "has_broker": has_broker}

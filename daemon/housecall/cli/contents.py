@@ -1,0 +1,62 @@
+"""The commands as `--help` shows them. Each is the function of its own name, in the module of that name."""
+
+CONTENTS = {
+    "Use it": ("run", "ask"),
+    "Set it up": ("init", "setup", "service", "doctor", "schema"),
+    "See what it knows": ("devices", "history", "schedules", "phrases"),
+    "Connect other programs": ("browser", "mcp"),
+    "Choose and train models": ("eval", "dataset"),
+}
+MODULES = {"eval": "evaluate"}
+
+EXAMPLES = {
+    "": {
+        "run --demo": "Try it on a simulated home",
+        "init": "Connect it to your own",
+        "service install": "Start it at boot",
+        "ask --help": "More about one command",
+    },
+    "run": {
+        "run --demo": "A simulated home",
+        "run --broker pi.local --area Kitchen": "Your own home",
+        "run --no-audio --web-port 8080": "The page, with no microphone",
+    },
+    "ask": {
+        'ask "turn off the light"': "",
+        'ask --demo --explain "dim the lamp"': "How it was understood",
+        "ask --demo --language zh 关灯": "",
+        "ask --json --audio order.wav": "A recording, for a program",
+    },
+    "init": {"init": "Answer a few questions"},
+    "setup": {"setup": "", "setup --language zh --no-model": "Only what Chinese speech needs"},
+    "service": {"service install": "", "service uninstall": ""},
+    "service install": {
+        "service install": "With the settings file",
+        "service install --broker pi.local --area Hall": "The service keeps the flags",
+    },
+    "service uninstall": {"service uninstall": ""},
+    "doctor": {"doctor": "", "doctor --no-audio --json": "Skip the sound, for a program"},
+    "schema": {"schema > housecall.schema.json": ""},
+    "devices": {"devices": "", "devices --skipped": "Why one is missing"},
+    "history": {"history": "The latest turns"},
+    "schedules": {"schedules": "", "schedules --cancel 3": "", 'schedules --change 2 --to "7:30 am"': ""},
+    "phrases": {"phrases": "", 'phrases --forget "make it cosy"': ""},
+    "browser": {
+        "browser --broker pi.local": "",
+        "browser --broker pi.local --topic study/screen": "As a declared screen",
+    },
+    "mcp": {"mcp": "As the command of an agent's MCP server", "mcp --demo": "With a simulated home"},
+    "eval": {
+        "eval qwen3:0.6b qwen3:1.7b": "Compare two models",
+        "eval --cases cases.toml --failures": "On your own sentences",
+    },
+    "dataset": {"dataset lessons": "", "dataset lessons --size 2000 --force": ""},
+}
+
+
+def examples_of(command: str) -> str | None:
+    if not (examples := EXAMPLES.get(command)):
+        return None
+    width = max((len(line) for line, remark in examples.items() if remark), default=0)
+    lines = (f"  housecall {f'{line:{width}}  # {remark}' if remark else line}" for line, remark in examples.items())
+    return "\n".join(("\b", "Examples:", *lines))  # the \b keeps the lines from being refilled

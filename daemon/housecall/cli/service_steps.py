@@ -1,0 +1,146 @@
+"""Installing the service, and undoing that."""
+
+import getpass
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from housecall.app.plan import Plan
+from housecall.cli import service_wishes as wishes
+from housecall.cli.options import Options
+from housecall.cli.service_manager import Refused, ask, need_user_manager, property_of, run, systemctl
+from housecall.cli.service_units import Unit
+from housecall.errors import HousecallError
+from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.printing import printable
+
+_LINGER = "linger"
+_OLLAMA_S_OWN = (
+    ("--system", "ollama.service"),
+    ("--system", "snap.ollama.listener.service"),
+    ("--user", "ollama.service"),
+)
+
+
+def install(options: Options, force: bool) -> None:
+    settings = Plan.of(options.load()).settings
+    with _changing() as undone:
+        daemon, ollama = Unit("housecall"), Unit("housecall-ollama")
+        address, program = wishes.local_ollama(settings), wishes.ollama_program()
+        ollama_s_own = _ollama_s_own_unit() if address else None
+        runs_ollama = bool(address and program and not ollama_s_own)
+        if (in_the_way := daemon.in_the_way + ollama.in_the_way * runs_ollama) and not force:
+            raise HousecallError(
+                f"Nothing was changed, as you have written or edited {' and '.join(map(str, in_the_way))}. "
+                "With --force, that is replaced and a copy is kept."
+            )
+        if property_of(daemon.name, "ActiveState") != "active" and ask_daemon(settings.name, {"describe": True}):
+            raise HousecallError("Nothing was changed, as Housecall is already running. Stop that one first.")
+
+        command, variables = wishes.daemon_command(options, settings), wishes.daemon_variables(options, settings)
+        daemon.write(command, variables)
+        print(f"Wrote {daemon.file.path}, with these variables: {', '.join(sorted(variables))}.")
+        did = daemon.file.also_did
+        _linger(did, undone)
+        if address and program and runs_ollama:
+            ollama.write([str(program), "serve"], wishes.ollama_variables(address))
+        else:
+            _remove(ollama)
+        if ollama_s_own:
+            _enable_ollama(*ollama_s_own, did, undone)
+        elif address and not program:
+            print("Ollama is not installed, so only the rules will answer. Install it, and run this again.")
+        daemon.write(command, variables)  # now with what else was done
+
+        systemctl("daemon-reload")
+        if runs_ollama:
+            systemctl("enable", str(ollama.file.path))
+            _attempt(["systemctl", "--user", "restart", ollama.name], "Ollama did not start", undone)
+            print(f"Ollama starts at boot, as {ollama.name}.")
+        _start(daemon, undone)
+
+
+def uninstall() -> None:
+    with _changing() as undone:
+        daemon, ollama = Unit("housecall"), Unit("housecall-ollama")
+        if not (daemon.file.is_ours or ollama.file.is_ours):
+            print(f"Nothing was changed: `housecall service install` has written no unit in {daemon.file.path.parent}.")
+            return
+        _remove(daemon)
+        _remove(ollama)
+        systemctl("daemon-reload")
+        for scope, unit in _OLLAMA_S_OWN:
+            command = ["systemctl", scope, "disable", "--now", unit]
+            if f"{scope}:{unit}" in daemon.file.also_did and _attempt(command, "Ollama still starts at boot", undone):
+                print(f"Disabled {unit} again.")
+        command = ["loginctl", "disable-linger", getpass.getuser()]
+        if _LINGER in daemon.file.also_did and _attempt(command, "Lingering is still on", undone):
+            print("Turned lingering off again.")
+
+
+@contextmanager
+def _changing() -> Iterator[list[str]]:
+    """Yields a list for what could not be done. The other steps go ahead, and the command then fails with it."""
+    need_user_manager()
+    undone: list[str] = []
+    try:
+        yield undone
+    except OSError as error:
+        undone.append(f"{error.filename or 'The unit'}: {error.strerror}.")
+    except Refused as refused:
+        undone.append(str(refused))
+    if undone:
+        raise HousecallError("\n".join(undone))
+
+
+def _attempt(command: list[str], or_else: str, undone: list[str]) -> bool:
+    try:
+        run(*command)
+    except Refused as refused:
+        undone.append(f"{or_else} ({refused}). Run: {'' if '--user' in command else 'sudo '}{' '.join(command)}")
+        return False
+    return True
+
+
+def _linger(did: set[str], undone: list[str]) -> None:
+    user, or_else = getpass.getuser(), "Housecall will start only when you log in"
+    lingers = ask("loginctl", "show-user", user, "--property=Linger", "--value") == "yes"
+    if not lingers and _attempt(["loginctl", "enable-linger", user], or_else, undone):
+        did.add(_LINGER)
+        print("Turned lingering on, so that it starts with nobody logged in.")
+
+
+def _ollama_s_own_unit() -> tuple[str, str] | None:
+    return next(
+        ((scope, unit) for scope, unit in _OLLAMA_S_OWN if property_of(unit, "LoadState", scope) == "loaded"), None
+    )
+
+
+def _enable_ollama(scope: str, unit: str, did: set[str], undone: list[str]) -> None:
+    if property_of(unit, "UnitFileState", scope) != "enabled":
+        if not _attempt(["systemctl", scope, "enable", "--now", unit], "Ollama does not start at boot", undone):
+            return
+        did.add(f"{scope}:{unit}")
+    print(f"Ollama starts at boot, as its own {unit}.")
+
+
+def _start(daemon: Unit, undone: list[str]) -> None:
+    systemctl("enable", str(daemon.file.path))  # by its path, since systemd may not share this shell's XDG_CONFIG_HOME
+    print("Starting Housecall...", flush=True)
+    try:
+        systemctl("restart", daemon.name)  # returns once it is ready
+    except Refused as refused:
+        log = ask("journalctl", f"--user-unit={daemon.name}", "--lines=10", "--output=cat", "--no-pager")
+        undone.append("\n".join(["Housecall did not come up.", *map(printable, (log or str(refused)).splitlines())]))
+        undone.append("systemd goes on trying. Mend the cause, or run: housecall service uninstall")
+    else:
+        print(f"Housecall is running. {printable(property_of(daemon.name, 'StatusText'))}")
+        print("To follow its log: journalctl --user-unit housecall -f")
+
+
+def _remove(unit: Unit) -> None:
+    if unit.file.is_ours:
+        if property_of(unit.name, "LoadState") != "not-found":
+            systemctl("stop", unit.name)
+            systemctl("disable", unit.name)
+        unit.remove()
+        print(f"Stopped and removed {unit.name}.")
