@@ -236,8 +236,9 @@ async def test_a_full_disk_costs_only_the_turns_of_that_while(monkeypatch, eager
 
 async def test_a_second_daemon_of_one_name_keeps_its_turns_in_memory(monkeypatch):
     monkeypatch.setattr(store, "_OTHER_ENDS_WITHIN_S", 0)
+    await run_once("earlier", "still earlier")
     async with daemon() as first, daemon() as second:
         first.hear("first")
         second.hear("second")
         assert (await second.listed(), "`name`" in await second.ask(fault=True)) == (["second"], True)
-    assert on_disk() == ["first"]
+    assert on_disk() == ["earlier", "still earlier", "first"]

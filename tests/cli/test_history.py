@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 from typer.testing import CliRunner
 
+from housecall import paths
 from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
 from housecall.cli.main import commands
@@ -113,6 +114,18 @@ async def test_listing_exporting_saving_and_clearing(daemon, tmp_path):
     await history("--clear")
     assert (await history("--json")).stdout == "[]\n"
     assert "No turns" in str((await history("--explain")).exception)
+    paths.history_file(None).write_text("not a database" * 99)
+    assert "Move it away" in str((await history()).exception)
+
+
+async def test_what_is_exported_is_scored_as_right_by_eval(daemon, broker, home_file, tmp_path):
+    said = ["turn off the ceiling light", "undo", "turn it off in an hour", "turn off the pantry light for an hour"]
+    async with daemon() as assistant:
+        assert all([(await assistant.answer(Request(text, conversation="one"))).calls for text in said])
+    (cases := tmp_path / "cases.toml").write_text((await history(1, 2, 3, 4, "--export")).stdout)
+    options = ["--cases", cases, "--config", home_file, "--broker", broker.address, "--no-model", "--json"]
+    scored = await asyncio.to_thread(CliRunner().invoke, commands, ["eval", *map(str, options)])
+    assert json.loads(scored.stdout)["models"][0]["served"]["right"] == len(said)
 
 
 def test_a_real_daemon_writes_its_last_turns_when_it_is_stopped(broker, spy, home_file):

@@ -9,6 +9,7 @@ from housecall.conversation.record import MOST_LISTED, record_of
 from housecall.conversation.turn import Request, Spoken, Turn
 from housecall.frontends.mcp_service import call_tool
 from housecall_devices.orders import Message
+from tests.schedules.household import household
 from tests.support.ollama import says
 
 
@@ -23,6 +24,8 @@ async def test_only_what_was_not_understood_or_was_refused_is_a_miss(talking):
         "is the side door locked": False,
         "unlock the side door": False,  # it waits for a yes
         "no": False,
+        "stop": False,
+        "thank you": False,
         "turn on the flurble": True,
         "set the pantry light to 40 percent": True,
         "set the ceiling light to 400 percent": True,
@@ -34,6 +37,12 @@ async def test_only_what_was_not_understood_or_was_refused_is_a_miss(talking):
     async with talking() as say:
         assert {text: (await say(text)).missed for text in expected} == expected
         assert len((await latest(say))["heard"]) == 500
+
+
+async def test_having_no_timer_to_cancel_is_no_miss(broker):
+    async with household(broker, demo=True) as family:
+        for text in ("what timers do I have", "cancel all timers", "snooze"):
+            assert not (await family.assistant.answer(Request(text))).missed, text
 
 
 async def test_a_request_that_got_only_talk_is_a_miss_and_talk_is_not(talking, fake_ollama):

@@ -19,7 +19,7 @@ async def offer_history(parts: Parts) -> AsyncIterator[None]:
     clock, scribe = Clock(settings.place, settings.schedules.timezone), None
 
     def note(turn: Turn) -> None:
-        if turn.request.text or turn.stage_ms:  # an alarm's announcement is no turn
+        if turn.request.text or turn.stage_ms or turn.missed:  # an alarm's announcement is no turn
             spoken = turn.request.spoken
             history.add(record_of(turn, assistant.area, settings.language), spoken.wav if spoken else None)
 

@@ -48,10 +48,7 @@ def history(
             cleared = ask({"clear": True})
             print(json.dumps(cleared) if as_json else "History is cleared.")
             return
-        turns = [ask({"turn": number}) for number in ids or ()]
-        turns = turns or ask({"list": limit if is_listing else 1, "missed": missed})
-        if fault := ask({"fault": True}):
-            print(printable(f"History may be incomplete: {fault}"), file=sys.stderr)
+        turns = _find(ask, ids, {"list": limit if is_listing else 1, "missed": missed})
         if not turns and not (is_listing and as_json):
             nothing = "No turn that is kept was missed." if missed else "No turns are kept. Only a daemon keeps them."
             if not is_listing:
@@ -68,6 +65,15 @@ def history(
             print("\n".join(map(history_text.in_brief, reversed(turns))))
         else:
             print("\n\n".join(map(history_text.in_full, turns)))
+
+
+def _find(ask: Ask, ids: list[int] | None, otherwise: dict[str, Any]) -> list[dict[str, Any]]:
+    turns: list[dict[str, Any]] = [ask({"turn": number}) for number in ids] if ids else ask(otherwise)
+    if fault := ask({"fault": True}):
+        if not turns:
+            raise HousecallError(fault)
+        print(printable(f"History may be incomplete: {fault}"), file=sys.stderr)
+    return turns
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from housecall.frontends.printing import printable
 
 Record = dict[str, Any]
 _FAILURES = {"no_answer": "no answer", "different": "not as asked", "offline": "offline", "not_sent": "not sent"}
+_UNSCORED = ("schedule", "undo")  # in a case, these come to no call, as does a command for a while
 _BAR = 30
 
 
@@ -50,6 +51,7 @@ def as_cases(turns: Sequence[Record]) -> str:
         calls = tuple(
             Wanted(name=call["name"], arguments={k: v for k, v in call["arguments"].items() if v is not None})
             for call in turn["calls"]
+            if call["name"] not in _UNSCORED and "until" not in call
         )
         cases.append(Case(text=printable(turn["heard"]), area=(turn["area"] or "").strip() or None, calls=calls))
     return as_toml(cases, turns[0]["language"])

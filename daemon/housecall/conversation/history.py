@@ -29,8 +29,8 @@ class History:
 
     async def respond(self, request: object) -> Any:
         match request:
-            case {"list": int(most)} if most >= 0:
-                return await self._find(min(most, MOST_TURNS), only_missed=bool(request.get("missed")))
+            case {"list": int(most), **filters} if most >= 0:
+                return await self._find(min(most, MOST_TURNS), only_missed=bool(filters.get("missed")))
             case {"turn": int(number)}:
                 if 0 < number <= _LARGEST_ID and (found := await self._find(1, only_id=number)):
                     return found[0]

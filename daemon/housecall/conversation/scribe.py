@@ -33,8 +33,9 @@ class Scribe:
         self.fault: str | None = None
         self.last_id = 0  # of the runs before
         self._store, self._settings, self._clock = store, settings, clock
+        self._logged: str | None = None
         self._started = clock.uptime()
-        self._is_writing = False
+        self._is_readable, self._is_writing = True, False
         self._unwritten = deque[_Unwritten](maxlen=_MOST_UNWRITTEN)
         self._has_batch = asyncio.Event()
         self._worker = Worker("history")  # its work is done in order, so a read sees every batch before it
@@ -52,10 +53,11 @@ class Scribe:
     async def rows(self, most: int, only_id: int | None, only_missed: bool) -> list[Row]:
         rows = [row for row, _ in self._unwritten if row.matches(only_id, only_missed)]
         try:
-            return rows + await self._worker.run(partial(self._store.rows, most, only_id, only_missed))
+            if self._is_readable:
+                rows += await self._worker.run(partial(self._store.rows, most, only_id, only_missed))
         except HousecallError as error:
-            self._note(error)
-            return rows
+            self.fault = str(error)
+        return rows
 
     async def wav(self, number: int) -> bytes | None:
         unwritten = next((wav for row, wav in self._unwritten if row.id == number), None)
@@ -79,6 +81,7 @@ class Scribe:
                 await self.clear()
         except HousecallError as error:
             self._note(error)
+            self._is_readable = False  # its ids are not those of this run
         keeping = asyncio.create_task(self._keep())
         try:
             yield
@@ -107,21 +110,21 @@ class Scribe:
         return batch
 
     def _write(self, batch: list[_Unwritten], expire: bool) -> None:
-        """A batch that cannot be written is lost."""
+        """A batch that cannot be written is lost, but old turns still go."""
         try:
-            if batch:
-                self._store.add(batch)
-                self.fault = None
-        except HousecallError as error:
-            self._note(error)
-        try:
-            if expire:
-                now, settings = moment_of(self._clock), self._settings
-                self._store.expire(now, settings.seconds, now.uptime - self._started, settings.audio)
-        except HousecallError as error:
+            try:
+                if batch:
+                    self._store.add(batch)
+                    self.fault = self._logged = None
+            finally:
+                if expire:
+                    now, settings = moment_of(self._clock), self._settings
+                    self._store.expire(now, settings.seconds, now.uptime - self._started, settings.audio)
+        except Exception as error:
             self._note(error)
 
-    def _note(self, error: HousecallError) -> None:
-        if self.fault is None:
-            log.warning("History is kept only in memory: %s", error)
+    def _note(self, error: Exception) -> None:
         self.fault = str(error)
+        if self._logged != self.fault:
+            self._logged = self.fault
+            log.warning("History is kept only in memory: %s", error, exc_info=not isinstance(error, HousecallError))

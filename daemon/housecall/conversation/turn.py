@@ -17,6 +17,7 @@ _MISSES = (
     *("miss.", "cannot.", "refusal.", "model_fault."),
     *("turn.heard_nothing", "turn.too_", "turn.no_chat", "turn.failed"),
 )
+_NO_MISSES = ("refusal.which", "refusal.none_set", "refusal.not_ringing")  # a question, or nothing to be done
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +57,8 @@ class Turn:
     stage_ms: dict[str, float] = field(default_factory=dict)
 
     def note(self, said: Phrase | str) -> None:
-        """Whether a turn was a miss shows in what it has to say. "Which one?" is not yet one."""
-        if isinstance(said, Phrase) and said.key.startswith(_MISSES) and not said.key.startswith("refusal.which"):
+        """Whether a turn was a miss shows in what it has to say."""
+        if isinstance(said, Phrase) and said.key.startswith(_MISSES) and not said.key.startswith(_NO_MISSES):
             self.missed = True
 
     @contextmanager
