@@ -17,6 +17,7 @@ from .wishes import Wishes, cache_folder
 USAGE = """Usage: scripts/start [--install] [OPTIONS OF housecall run]
 
 Sets up whatever is missing, then runs Housecall: in its demo home, until a broker has been named.
+It serves the page too, and prints its address. --web-port N chooses the port.
 
   --install   Only set up, with progress bars. Asks again, and tries again what was declined or failed.
 
@@ -31,7 +32,7 @@ class Launcher:
         self._only_install = "--install" in arguments
         arguments = [argument for argument in arguments if argument != "--install"]
         self._wishes = Wishes(arguments)
-        self._arguments = [*(["--demo"] if self._wishes.needs_demo_flag else []), *arguments]
+        self._arguments = [*(["--demo"] if self._wishes.needs_demo_flag else []), *self._wishes.page_flags, *arguments]
         self._environment = environment
         self._steps = Steps(environment, self._wishes, self._arguments)
         self._wanted = self._steps.wanted()

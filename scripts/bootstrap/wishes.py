@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 _OLLAMA = ("", "ollama")  # as a model's `api`
+_PAGE_PORT = 8470
 
 
 def own_folder(variable: str, usual: str, on_a_mac: str) -> Path:
@@ -27,7 +28,7 @@ class Wishes:
 
     def __init__(self, arguments: Sequence[str]) -> None:
         parser = argparse.ArgumentParser(prog="scripts/start", add_help=False, allow_abbrev=False)
-        for name in ("--config", "--broker", "--language", "--model"):
+        for name in ("--config", "--broker", "--language", "--model", "--web-port"):
             parser.add_argument(name)
         for name in ("--demo", "--no-audio", "--no-model"):
             parser.add_argument(name, action="store_true")
@@ -46,6 +47,10 @@ class Wishes:
             if name.upper() in ("HOUSECALL_BROKER", "HOUSECALL_BROKER__ADDRESS")
         )
         return not (self._flags.demo or self._flags.broker is not None or in_variables or "broker" in self._file)
+
+    @property
+    def page_flags(self) -> list[str]:
+        return [] if self._flags.web_port or self._text("web", "port") else ["--web-port", str(_PAGE_PORT)]
 
     @property
     def audio(self) -> bool:

@@ -50,6 +50,14 @@ def test_no_ollama_is_wanted_for_a_model_that_has_a_server(monkeypatch):
     assert Wishes([]).models == []
 
 
+def test_the_page_gets_a_port_unless_it_has_one(tmp_path, monkeypatch):
+    (tmp_path / "other.toml").write_text("[web]\nport = 9000")
+    assert Wishes([]).page_flags == ["--web-port", "8470"]
+    assert Wishes(["--web-port=9000"]).page_flags == Wishes(["--config", str(tmp_path / "other.toml")]).page_flags == []
+    monkeypatch.setenv("HOUSECALL_WEB__PORT", "9000")
+    assert Wishes([]).page_flags == []
+
+
 def test_flags_come_first(tmp_path):
     (tmp_path / "other.toml").write_text("broker = 'pi.local'")
     for arguments in (["--broker=pi.local"], ["--area", "Hall", "--demo"], ["--config", str(tmp_path / "other.toml")]):

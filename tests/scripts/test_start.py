@@ -5,6 +5,7 @@ import platform
 import pty
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -38,6 +39,7 @@ def machine_without_ollama(own_surroundings, empty_cache, web, tmp_path, monkeyp
         (programs / name).symlink_to(shutil.which(name))
     (programs / "python3").symlink_to(os.path.realpath(sys.executable))
     monkeypatch.setenv("PATH", str(programs))
+    monkeypatch.setenv("HOUSECALL_WEB__PORT", str(free_port()))
     for source in ("OLLAMA", "VOSK", "HUGGINGFACE"):
         monkeypatch.setenv(f"HOUSECALL_DOWNLOADS__{source}", web.url)
 
@@ -76,6 +78,7 @@ def test_the_demo_answers_while_a_download_hangs_and_a_failure_is_not_tried_agai
         assert first.wait(30) == 0
     with start("--no-audio") as second:
         type_a_command(second)
+        second.wait_for(f"The page is at http://127.0.0.1:{os.environ['HOUSECALL_WEB__PORT']}/")
         assert "failed before: Ollama" in second.output()
         assert "Installing" not in second.output()
     assert web.paths == [RELEASE]
@@ -103,7 +106,8 @@ def test_at_a_terminal_it_asks_once_and_a_no_still_gives_the_demo(start, web):
         assert all(words in first.output() for words in ("Vosk's model (40 MB)", "Ollama", "qwen3:0.6b (520 MB)"))
         os.write(keyboard, b"n\nturn off the light\n")
         first.wait_for("turn_off_light")
-    with start(stdin=terminal) as second:
+    with socket.create_server(("127.0.0.1", int(os.environ["HOUSECALL_WEB__PORT"]))), start(stdin=terminal) as second:
+        second.wait_for("The page is off")  # its port is taken, and the demo goes on
         os.write(keyboard, b"turn off the light\n")
         second.wait_for("turn_off_light")
         assert "Fetch these?" not in second.output()

@@ -18,11 +18,12 @@ class Origin(StrEnum):
     UNDO = "undo"
     SCHEDULE = "schedule"
     MCP = "mcp"
+    PAGE = "page"
 
 
 @dataclass(frozen=True, slots=True)
 class Pinned:
-    """What was settled when a call was put off."""
+    """What was settled when a call was put off, or when a control on the page was worked."""
 
     devices: Mapping[str, str]  # names by id; with none, the call's own targets count
     confirmed: bool = False

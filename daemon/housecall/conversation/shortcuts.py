@@ -64,6 +64,10 @@ class LearnedPhrases:
         self._by_key = {rules.fold(learned.text): learned for learned in store.phrases}
         self._saving = asyncio.Lock()
 
+    @property
+    def all(self) -> Sequence[Learned]:
+        return self._store.phrases
+
     def find(self, text: str) -> list[Call]:
         learned = self._by_key.get(self._fold(text)) if self._by_key else None
         return [Call(call.name, call.arguments) for call in learned.calls] if learned else []

@@ -93,6 +93,8 @@ class Guard:
             return Refused(cleared.call, refusal.reason)
 
     def _clear(self, call: Call, here: str | None, planned: Mapping[str, State]) -> Cleared:
+        if call.origin is Origin.PAGE and call.pinned:
+            return self._clear_control(call, call.pinned, planned)
         pinned = call.pinned if call.origin is Origin.SCHEDULE else None
         if pinned is None:
             return self._clear_afresh(call, here, planned)
@@ -102,6 +104,15 @@ class Guard:
         if cleared.sensitive and not pinned.confirmed:  # nobody is there to ask
             raise Refusal("never_confirmed")
         return replace(cleared, sensitive=False)
+
+    def _clear_control(self, call: Call, pinned: Pinned, planned: Mapping[str, State]) -> Cleared:
+        """A control works its own device, whatever others are called."""
+        if not isinstance(function := self._catalog.get(call.name), DeviceFunction):
+            raise Refusal("unknown_function")
+        for device in filter(None, map(self._home.get, pinned.devices)):
+            if function.kinds != (device.kind,):
+                raise Refusal("wrong_kind", device=device.name)
+        return self._clear_pinned(call, pinned, planned)
 
     def _clear_pinned(self, call: Call, pinned: Pinned, planned: Mapping[str, State]) -> Cleared:
         function = self._catalog.get(call.name)

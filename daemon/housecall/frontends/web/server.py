@@ -1,4 +1,70 @@
+"""Serves the page: its files, and one WebSocket for all that is live."""
+
+import asyncio
+import logging
+import os
+from pathlib import Path
+
+import jinja2
+from aiohttp import web
+
+from housecall.errors import HousecallError
 from housecall.frontends.panel import Panel
+from housecall.frontends.printing import printable
+from housecall.frontends.web.gate import Gate, add_headers
+from housecall.frontends.web.visit import Visits
+from housecall.languages.language import Language, phrase
+
+log = logging.getLogger(__name__)
+
+_FOLDER = Path(__file__).parent
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-async def serve_page(panel: Panel) -> None: ...
+async def serve_page(panel: Panel) -> None:
+    """Runs until it is cancelled. Where the page cannot be served, it says why and returns."""
+    settings, language = panel.settings.web, panel.assistant.language
+    try:
+        gate = Gate(settings)
+    except HousecallError as error:
+        log.warning("The page is off. %s", error)
+        return
+    visits = Visits(panel, gate)
+    runner = web.AppRunner(_application(language, gate, visits), access_log=None, shutdown_timeout=0.1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, settings.host, settings.port).start()
+        address = language.say(phrase("page.address", url=gate.url))
+        if panel.settings.demo:  # which shows no log
+            print(printable(address), end="\n\n", flush=True)
+        else:
+            log.info("%s", address)
+        await asyncio.Event().wait()
+    except OSError as error:
+        why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        fix = "Choose another port with --web-port, or check [web] host."
+        log.warning("The page is off: %s, port %s: %s. %s", settings.host, settings.port, why, fix)
+    finally:
+        visits.end_all()
+        await runner.cleanup()
+
+
+def _application(language: Language, gate: Gate, visits: Visits) -> web.Application:
+    template = jinja2.Template(
+        (_FOLDER / "page.html").read_text(encoding="utf-8"), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    html = template.render(words=language.data("page"))
+    files = {path.name: path for path in (_FOLDER / "static").iterdir() if path.suffix in _TYPES}
+
+    async def page(_: web.Request) -> web.Response:
+        return web.Response(text=html, content_type="text/html")
+
+    async def static(request: web.Request) -> web.FileResponse:
+        if (path := files.get(request.match_info["name"])) is None:
+            raise web.HTTPNotFound
+        return web.FileResponse(path, headers={"Content-Type": f"{_TYPES[path.suffix]}; charset=utf-8"})
+
+    application = web.Application(middlewares=[gate.refuse_foreigners])
+    application.on_response_prepare.append(add_headers)
+    application.add_routes([web.get("/", page), web.get("/static/{name}", static), web.get("/live", visits.attend)])
+    return application

@@ -1,0 +1,113 @@
+"""Sends one page what differs from what it was last sent. Nothing queues up: a slow page only misses steps."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from housecall.calls.call import Call
+from housecall.conversation.mending import deeds_of
+from housecall.conversation.turn import Turn
+from housecall.errors import HousecallError
+from housecall.frontends.panel import Panel
+from housecall.frontends.web.devices import DeviceChanges
+from housecall.store.phrases import Learned
+
+MOST_TURNS = 30
+_TICK_S = 0.1
+_DEVICES_EVERY_S = 0.3
+_SCHEDULES_EVERY_S = 0.5
+_STORED_EVERY_S = 5  # for what the command line changes
+
+
+class Feed:
+    def __init__(self, panel: Panel, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+        self._panel, self._assistant, self._send = panel, panel.assistant, send
+        self._one_at_a_time = asyncio.Lock()
+        self._devices = DeviceChanges(panel.switchboard.home, panel.assistant.language)
+        self._sent: dict[str, object] = {}
+        self._looked: dict[str, float] = {}
+        self._phrases: tuple[object, list[dict[str, str]]] = (None, [])
+        self._shown = asyncio.Event()
+        self._shown.set()
+
+    def set_hidden(self, hidden: bool) -> None:
+        (self._shown.clear if hidden else self._shown.set)()
+
+    async def run(self) -> None:
+        self._assistant.watchers.append(self._note_turn)
+        try:
+            while await self._shown.wait():
+                await self._send_changes()
+                await asyncio.sleep(_TICK_S)
+        finally:
+            self._assistant.watchers.remove(self._note_turn)
+
+    async def catch_up(self) -> None:
+        self._looked.clear()
+        await self._send_changes()
+
+    def _note_turn(self, _: Turn) -> None:
+        self._looked.clear()
+
+    async def _send_changes(self) -> None:
+        async with self._one_at_a_time:
+            if changes := await self._changes():
+                await self._send({"changes": changes})
+
+    async def _changes(self) -> dict[str, object]:
+        now: dict[str, object] = {"status": self._status(), "faults": dict(self._panel.faults())}
+        if self._is_due("schedules", _SCHEDULES_EVERY_S):
+            now["schedules"] = await self._schedules()
+        if self._is_due("stored", _STORED_EVERY_S):
+            now["turns"] = await self._ask("history", {"list": MOST_TURNS})
+            now["names"] = await self._ask("names", {"list": True})
+            now["phrases"] = self._learned()
+        changes = {part: value for part, value in now.items() if self._sent.get(part) != value}
+        self._sent |= changes
+        if self._is_due("devices", _DEVICES_EVERY_S) and (devices := self._devices.since_last()):
+            changes["devices"] = devices
+        return changes
+
+    def _is_due(self, part: str, every_s: float) -> bool:
+        if is_due := part not in self._looked or time.monotonic() - self._looked[part] >= every_s:
+            self._looked[part] = time.monotonic()
+        return is_due
+
+    def _status(self) -> dict[str, object]:
+        voice = self._panel.voice
+        return {
+            "language": self._assistant.language.code,
+            "area": self._assistant.area,
+            "doing": self._assistant.activity.now,
+            "muted": self._panel.mute.is_muted,
+            "hears": voice is not None and not voice.faults.keys() & {"microphone", "recogniser"},
+            "has_audio": voice is not None,
+            "wake": voice and voice.wake_phrase,
+            "level": round(voice.level, 2) if voice else 0,
+        }
+
+    async def _schedules(self) -> Any:
+        listed = await self._ask("schedules", {})
+        for entry in listed.get("schedules", ()):
+            if entry["kind"] != "timer":  # only a timer is shown running down
+                entry["seconds_left"] = None
+        return listed
+
+    async def _ask(self, service: str, request: dict[str, object]) -> Any:
+        try:
+            return await self._assistant.services[service](request)
+        except HousecallError as error:
+            return {"error": str(error)}
+
+    def _learned(self) -> list[dict[str, str]]:
+        """Worded again only when they or the devices change, since there can be a thousand."""
+        phrases = self._assistant.dialogue.learned.all
+        if (source := (phrases, self._panel.switchboard.home.revision)) != self._phrases[0]:
+            self._phrases = source, [{"text": each.text, "does": self._deeds(each)} for each in reversed(phrases)]
+        return self._phrases[1]
+
+    def _deeds(self, learned: Learned) -> str:
+        calls = [Call(call.name, call.arguments) for call in learned.calls]
+        what = deeds_of(self._assistant.dialogue, calls, self._assistant.area)
+        return self._assistant.language.say(what or [call.name for call in calls])

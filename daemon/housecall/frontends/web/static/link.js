@@ -1,0 +1,88 @@
+// The one connection to the daemon. A request is never sent again by itself: it may already have been carried out.
+
+import { words } from "./words.js";
+
+const STATE_BY_CODE = { 4001: "locked", 4002: "crowded" };
+const LONGEST_PAUSE_MS = 4000;
+const waiting = new Map();
+let socket, retry, listeners, token;
+let lastId = 0;
+let failures = 0;
+
+/** `onState` is told "live", "lost", "crowded" or "locked", and whether a token was tried. */
+export function start(onChanges, onState) {
+  listeners = { onChanges, onState };
+  token = stored()?.getItem("token");
+  document.addEventListener("visibilitychange", tellVisibility);
+  addEventListener("hashchange", () => takeTokenFromAddress() && connect());
+  takeTokenFromAddress();
+  connect();
+}
+
+export function signIn(given) {
+  token = given;
+  connect();
+}
+
+export function request(fields) {
+  return new Promise((resolve, reject) => {
+    if (socket.readyState !== WebSocket.OPEN) return reject(new Error(words.link.not_sent));
+    waiting.set(++lastId, { resolve, reject });
+    socket.send(JSON.stringify({ ...fields, id: lastId }));
+  });
+}
+
+// What follows the # is never sent to a server, so no log or proxy sees it.
+function takeTokenFromAddress() {
+  const given = location.hash.match(/^#token=(.+)/)?.[1];
+  if (!given) return false;
+  history.replaceState(null, "", location.pathname);
+  token = new URLSearchParams(`t=${given.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("t");
+  return true;
+}
+
+// Not a cookie, which every other server on this host would be sent too.
+function stored() {
+  try {
+    return localStorage;
+  } catch {
+    return null; // the browser blocks site data
+  }
+}
+
+function connect() {
+  clearTimeout(retry);
+  socket?.close();
+  const own = (socket = new WebSocket(new URL("live", location.href).href.replace(/^http/, "ws")));
+  let isLive = false;
+  own.onopen = () => own.send(JSON.stringify({ token }));
+  own.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    if (!message.changes) return settle(message);
+    if (!isLive) {
+      isLive = true;
+      failures = 0;
+      if (token) stored()?.setItem("token", token);
+      listeners.onState("live");
+      tellVisibility();
+    }
+    listeners.onChanges(message.changes);
+  };
+  own.onclose = ({ code }) => {
+    if (own !== socket) return;
+    for (const id of waiting.keys()) settle({ id, error: words.link.cut_off });
+    const state = STATE_BY_CODE[code] ?? "lost";
+    listeners.onState(state, Boolean(token));
+    if (state !== "locked") retry = setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_PAUSE_MS));
+  };
+}
+
+function settle({ id, result, error }) {
+  if (error === undefined) waiting.get(id)?.resolve(result);
+  else waiting.get(id)?.reject(new Error(error));
+  waiting.delete(id);
+}
+
+function tellVisibility() {
+  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ hidden: document.hidden }));
+}

@@ -1,0 +1,49 @@
+import "./ask.js";
+import { $, setText } from "./dom.js";
+import { showDevices } from "./home.js";
+import { signIn, start } from "./link.js";
+import { showFaults, showLearned, showSchedules } from "./lists.js";
+import { showUnnamed } from "./naming.js";
+import { showStatus } from "./status.js";
+import { showTurns } from "./turns.js";
+import { words } from "./words.js";
+
+const known = {};
+
+function showChanges(changes) {
+  Object.assign(known, changes);
+  if (!words.lang.startsWith(known.status.language)) return location.reload(); // the settings have changed
+  if (changes.status) showStatus(changes.status);
+  if (changes.devices) showDevices(changes.devices, known.status.area);
+  if (changes.turns) showTurns(changes.turns);
+  if (changes.schedules) showSchedules(changes.schedules);
+  if (changes.faults) showFaults(changes.faults);
+  if (changes.names) showUnnamed(changes.names.unnamed ?? []);
+  if (changes.names || changes.phrases) showLearned(known.phrases, known.names);
+}
+
+function showLink(state, hadToken) {
+  document.body.dataset.link = state;
+  setText($("#link"), words.link[state] ?? "");
+  setText($("#token-fault"), state === "locked" && hadToken ? words.token.wrong : "");
+  $("#sign-in").hidden = state !== "locked";
+  if (state === "live" || state === "locked") $("#panes").hidden = state === "locked";
+  if (state !== "live") $("#listener").hidden = true;
+  if (state === "locked") $("#token").select();
+}
+
+$("#sign-in").onsubmit = (event) => {
+  event.preventDefault();
+  signIn($("#token").value);
+};
+
+const tabs = [...$(".tabs").children];
+for (const tab of tabs) {
+  tab.onclick = () => {
+    document.body.dataset.pane = tab.value;
+    for (const each of tabs) each.setAttribute("aria-current", each === tab);
+    scrollTo(0, 0);
+  };
+}
+
+start(showChanges, showLink);

@@ -1,0 +1,76 @@
+"""The page, served in this process for a real assistant on a real broker."""
+
+import asyncio
+import tomllib
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+
+from housecall import paths
+from housecall.app.assembly import catalog_of, open_assistant
+from housecall.app.house import open_house
+from housecall.conversation.turn import Request
+from housecall.frontends.mqtt_mute import MuteSwitch
+from housecall.frontends.panel import Panel
+from housecall.frontends.web.server import serve_page
+from housecall.rooms.topics import Topics
+from housecall.settings.root import Settings
+from tests.support.processes import free_port, is_listening
+
+NO_MODELS = {"audio": False, "model": {"enabled": False}, "chat": {"enabled": False}}
+
+
+@dataclass
+class Microphone:
+    """Stands in for the voice front end, of which the page only reads these."""
+
+    level: float = 0.0
+    wake_phrase: str = "okay nabu"
+    faults: dict = field(default_factory=dict)
+
+
+class Hosted:
+    def __init__(self, panel, faults):
+        self.panel, self.faults = panel, faults
+        self.assistant, self.home = panel.assistant, panel.switchboard.home
+        self.url = f"http://127.0.0.1:{panel.settings.web.port}"
+
+    async def start(self):
+        self.serving = asyncio.create_task(serve_page(self.panel))
+        await until(lambda: self.serving.done() or is_listening(self.panel.settings.web.port))
+
+    async def stop(self):
+        self.serving.cancel()
+        with suppress(asyncio.CancelledError):
+            await self.serving
+
+    async def say(self, text, **fields):
+        return await self.assistant.answer(Request(text, conversation="elsewhere", **fields))
+
+    def id_of(self, name):
+        return next(device.id for device in self.home.devices if device.name == name)
+
+    def state_of(self, name):
+        return self.home.state(self.home.get(self.id_of(name)))
+
+
+async def until(ready):
+    async with asyncio.timeout(60):
+        while not ready():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+
+@asynccontextmanager
+async def hosted(file="", web=None, **more):
+    settings = Settings.model_validate(
+        NO_MODELS | tomllib.loads(file) | more | {"web": {"port": free_port(), **(web or {})}}
+    )
+    async with open_house(settings) as house, open_assistant(settings, catalog_of(settings), house, True) as assistant:
+        await house.switchboard.ready()
+        topics, faults = Topics(settings.prefix, None), {}
+        mute = MuteSwitch(house.switchboard.link, topics, paths.state_folder(None) / "muted", lambda _: None)
+        host = Hosted(Panel(settings, assistant, house.switchboard, topics, mute, Microphone(), lambda: faults), faults)
+        await host.start()
+        try:
+            yield host
+        finally:
+            await host.stop()

@@ -1,0 +1,220 @@
+"""The page's server, spoken to as the page does."""
+
+import asyncio
+import json
+import socket
+from contextlib import asynccontextmanager
+
+import aiohttp
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import ValidationError
+
+from housecall.frontends.web import visit
+from housecall.frontends.web.devices import DeviceChanges
+from housecall.languages.language import load_language
+from housecall.settings.web import WebSettings
+from housecall_devices.device import Ability, Device, Kind, Trait
+from tests.frontends.web.hosting import hosted, until
+from tests.support.houses import HOME
+from tests.support.processes import is_listening
+from tests.support.sample_home import sample_home
+
+TOKEN = "correct horse 电池 staple"
+
+
+class Client:
+    def __init__(self, live):
+        self.live, self.known = live, {}
+
+    async def ask(self, **request):
+        await self.live.send_json(request)
+        while "changes" in (message := await self.live.receive_json()):
+            self.known |= message["changes"]
+        return message.get("result", message)
+
+
+@asynccontextmanager
+async def visiting(host, token=None, **options):
+    async with aiohttp.ClientSession() as session, session.ws_connect(f"{host.url}/live", **options) as live:
+        await live.send_json({"token": token})
+        yield Client(live)
+
+
+@pytest.fixture
+async def host(broker, obedient):
+    async with hosted(HOME, broker=broker.address) as host:
+        yield host
+
+
+async def status_of(host, path="/", **headers):
+    async with aiohttp.ClientSession() as session, session.get(host.url + path, headers=headers) as response:
+        return response.status
+
+
+async def test_only_its_own_names_and_origin_are_answered(host):
+    port = host.panel.settings.web.port
+    for name in (f"localhost:{port}", f"[::1]:{port}", "LOCALHOST:9999"):  # a tunnel may end at another port
+        assert await status_of(host, Host=name, Origin=f"http://{name}") == 200
+    for name in ("rebound.test", f"localhost.rebound.test:{port}", "127.0.0.1.rebound.test", "[", ""):
+        assert await status_of(host, Host=name) in (400, 403)
+    for origin in ("http://other.test", "null", f"http://127.0.0.1:{port + 1}", f"{host.url}.other.test"):
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+            async with visiting(host, origin=origin):
+                pass
+    assert await status_of(host, "/static/main.js") == 200
+    assert await status_of(host, "/static/..%2Fserver.py") == 404
+
+
+@pytest.mark.parametrize(
+    ("web", "token", "told"),
+    [({"host": "0.0.0.0"}, "", "needs a token"), ({"names": ["pi.test"]}, "", "needs a token"), ({}, "short", "16")],
+)
+async def test_without_a_token_that_will_do_it_is_not_served(broker, monkeypatch, caplog, web, token, told):
+    monkeypatch.setenv("HOUSECALL_WEB_TOKEN", token)
+    async with hosted(broker=broker.address, web=web) as host:
+        assert host.serving.result() is None
+        assert not is_listening(host.panel.settings.web.port)
+    assert told in caplog.text
+
+
+async def test_with_a_token_nothing_is_shown_or_done_without_it(broker, obedient, monkeypatch, caplog):
+    monkeypatch.setenv("HOUSECALL_WEB_TOKEN", TOKEN)
+    caplog.set_level("DEBUG")
+    async with hosted(HOME, broker=broker.address, web={"names": ["Pi.Test"]}) as host:
+        for wrong in (None, "", TOKEN[:-1], [TOKEN], "\ud800"):
+            async with visiting(host, wrong) as page:
+                assert (await page.live.receive()).data == visit.WRONG_TOKEN
+        async with aiohttp.ClientSession() as session, session.ws_connect(f"{host.url}/live") as live:
+            await live.send_json({"say": "turn off the ceiling light"})
+            assert (await live.receive()).data == visit.WRONG_TOKEN
+        async with visiting(host, TOKEN, headers={"Host": "pi.test"}, origin="https://pi.test") as page:
+            await page.ask(say="turn off the pantry light")
+    assert obedient.commands() == ['{"state": "OFF"}'] == obedient.commands("pantry")
+    assert "correct horse" not in caplog.text
+
+
+async def test_a_busy_port_is_named_and_harms_nothing(broker, caplog):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        async with hosted(broker=broker.address, web={"port": other.getsockname()[1]}) as host:
+            assert await host.serving is None
+    assert "already in use. Choose another port" in caplog.text
+
+
+async def test_controls_pass_the_guard(host, obedient):
+    light, door = host.id_of("Ceiling light"), host.id_of("Side door")
+    async with visiting(host) as page:
+        for device, call, arguments, told in [
+            (light, "turn_on_light", {"brightness": 140}, "out of range"),
+            (light, "turn_on_light", {"color": "red"}, "no colour control"),
+            (light, "unlock_door", {}, "can't do that"),
+            (door, "restore", {"locked": False}, "don't know how"),
+            (door, "set_timer", {}, "don't know how"),
+        ]:
+            assert told in (await page.ask(control=device, call=call, arguments=arguments))["reply"]
+        assert "no longer there" in (await page.ask(control="gone", call="turn_on_light", arguments={}))["error"]
+
+        assert (await page.ask(control=door, call="unlock_door", arguments={}))["asks"]
+        await page.ask(say="yes")
+        await page.ask(control=light, yes=True)
+        async with visiting(host) as other:
+            await other.ask(control=door, yes=True)
+        assert obedient.commands() == []
+        await page.ask(control=door, yes=True)
+    assert obedient.commands() == ["UNLOCK"]
+
+
+async def test_a_control_works_its_own_device_whatever_the_others_are_called(host, obedient):
+    ceiling, pantry = host.id_of("Ceiling light"), host.home.get(host.id_of("Pantry light"))
+    host.home.put(Device(pantry.id, ceiling, Kind.LIGHT, pantry.abilities, "Lounge", aliases=("Ceiling light",)))
+    async with visiting(host) as page:
+        await page.ask(control=ceiling, call="turn_off_light", arguments={"room": "all"})
+    assert obedient.commands() == ['{"state": "OFF"}'] == obedient.commands("ceiling")
+
+
+async def test_bad_requests_get_an_error_and_the_page_goes_on(host, caplog):
+    async with visiting(host) as page:
+        for text in ("{", "[]", '{"say": 5}', '{"mute": NaN}', "[" * 9000, '{"learn":"phrase","heard":"x","key":"y"}'):
+            await page.live.send_str(text)
+            while "changes" in (message := await page.live.receive_json()):
+                pass
+            assert "could not read" in message["error"]
+        assert "500" in (await page.ask(dry_run="a" * 501))["reply"]
+        assert "500" in (await page.ask(offer="alias", heard="a" * 501, search=""))["error"]
+        assert (await page.ask(say="turn on the \ud800"))["reply"]
+    assert "ERROR" not in caplog.text
+
+
+async def test_a_phrase_that_could_never_be_used_is_refused(host):
+    async with visiting(host) as page:
+        offered = await page.ask(offer="phrase", heard="yes", search="turn off the freezer")
+        assert (key := offered["choices"][0]["key"]) == "Turn off Freezer"
+        for heard in ("yes", "turn on the ceiling light", "?"):
+            assert "never be used" in (await page.ask(learn="phrase", heard=heard, key=key))["error"]
+        offered = await page.ask(offer="phrase", heard="chill", search="turn off the freezer in an hour")
+        assert not any("hour" in choice["label"] for choice in offered["choices"])
+    assert host.assistant.dialogue.learned.all == []
+
+
+async def test_a_page_that_reads_nothing_holds_up_neither_turns_nor_the_end(host, monkeypatch):
+    watchers = [*host.assistant.watchers]
+    async with visiting(host) as page:
+        await until(lambda: host.assistant.watchers != watchers)
+        sent = []
+        real = aiohttp.web.WebSocketResponse.send_json
+        monkeypatch.setattr(aiohttp.web.WebSocketResponse, "send_json", lambda *given: sent.append(1) or real(*given))
+        page.live._conn.transport.pause_reading()
+        host.faults["speaker"] = "x" * 2**24  # more than the system will buffer
+        await until(lambda: sent)
+        for number in range(5):
+            host.faults["speaker"] = str(number)
+            assert (await host.say("is the ceiling light on")).reply
+            await asyncio.sleep(0.06)
+        assert len(sent) == 1
+        await host.stop()
+        await until(lambda: host.assistant.watchers == watchers)
+        page.live._conn.transport.abort()
+    assert not is_listening(host.panel.settings.web.port)
+
+
+async def test_pages_are_limited_and_one_that_goes_leaves_nothing(host, monkeypatch):
+    monkeypatch.setattr(visit, "MOST_PAGES", 1)
+    watchers = [*host.assistant.watchers]
+    async with visiting(host) as first:
+        await first.ask(mute=True)
+        assert first.known["status"]["muted"]
+        async with visiting(host) as second:
+            assert (await second.live.receive()).data == visit.TOO_MANY_PAGES
+    await until(lambda: host.assistant.watchers == watchers)
+
+
+def test_only_devices_that_changed_are_sent():
+    home = sample_home()
+    changes = DeviceChanges(home, load_language("en"))
+    summaries = {device["id"]: device["summary"] for device in json.loads(json.dumps(changes.since_last()))["changed"]}
+    assert [summaries[key] for key in ("d.bulb", "d.heat", "s.damp", "l.window")] == [
+        *("On · 50%", "Heating · 18.5", "61.5 %", "Open")
+    ]
+    assert changes.since_last() is None
+    home.set_available("d.pc", False)
+    home.remove("d.lamp")
+    home.put(Device("new", "New", Kind.LIGHT, {Trait.POWER: Ability(reported=True)}))
+    now = changes.since_last()
+    assert ([device["summary"] for device in now["changed"]], now["gone"]) == (["Offline", "State unknown"], ["d.lamp"])
+
+
+def test_both_languages_have_the_same_words():
+    def keys(table):
+        return {key: keys(value) if isinstance(value, dict) else value.count("{") for key, value in table.items()}
+
+    assert keys(load_language("en").data("page")) == keys(load_language("zh").data("page"))
+
+
+@given(st.text() | st.from_regex(r"\[?[0-9a-fA-F.:]{1,12}\]?|(Localhost|pi)(\.x|:80)?", fullmatch=True))
+def test_a_host_is_refused_or_needs_a_token_unless_it_is_loopback(host):
+    try:
+        settings = WebSettings(host=host)
+    except ValidationError:
+        return
+    assert settings.needs_token or settings.host in ("localhost", "::1") or settings.host.startswith("127.")
