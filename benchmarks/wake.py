@@ -53,7 +53,7 @@ class Talk:
             yield from frames_of(spoken(sentence, 0.7, voice=voice))
             words.cache_clear()
 
-    async def frame(self):
+    async def frame(self, unhurried=False):
         for frame in self._frames:
             return frame
         raise EOFError

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 from tests.support.daemon import ask_json, housecall, run_daemon
 from tests.support.houses import HOME, ObedientDevices
 from tests.support.processes import wait_until
-from tests.support.speech import RATE, pink_noise, plain, spoken, whisper_env
+from tests.support.speech import RATE, pink_noise, plain, spoken, transcribed, whisper_env
 
 WAKE = "Hey Jarvis."
 
@@ -45,7 +45,7 @@ def test_speak_and_it_happens(sound, spy, options, whisper):
             recorded = so_far()
         assert ("home/ceiling/set", '{"level": 60}') in sent
         assert spy.payloads("housecall/state")[-4:] == ["listening", "thinking", "speaking", "idle"]
-        heard = whisper.transcribe(recorded[max(0, recorded.nonzero()[0][0] - 3000) :], ["ceiling light"])
+        heard = transcribed(whisper, recorded[max(0, recorded.nonzero()[0][0] - 3000) :], ["ceiling light"])
         assert fuzz.ratio(plain(heard), plain(reply.replace("%", " percent"))) > 60
 
         _, sent = turn(sound, spy, WAKE, "Turn off all the lights,", 0.45, "except the ceiling light.")

@@ -49,7 +49,7 @@ class Room:
         """Seconds of sound that were taken in after the speech ended."""
         return self._read / RATE - self.speech_ends
 
-    async def frame(self):
+    async def frame(self, unhurried=False):
         if self._read + FRAME > len(self._samples):
             raise SoundEnded
         self._read += FRAME
@@ -171,6 +171,13 @@ async def test_its_own_wake_word_and_stop_interrupt_nothing(room):
 async def test_row_14_an_unfinished_command_is_given_longer(room):
     text = await room(WAKE, 0.2, "Set the lamp to", 0.9, "forty.").listener.command()
     assert plain(text) in ("set the lamp to 40", "set the lamp to forty")
+
+
+@pytest.mark.parametrize(("said", "is_studied"), [("Turn off the lights.", False), ("Set the lamp to", True)])
+async def test_only_words_that_call_for_a_long_pause_get_a_closer_look(room, said, is_studied):
+    listener = room(WAKE, 0.2, said).listener
+    await listener.command()
+    assert listener.latest.was_studied == is_studied
 
 
 async def test_what_is_said_well_after_a_command_is_not_joined_to_it(room):

@@ -3,13 +3,14 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from ctranslate2 import StorageView
 from hypothesis import given
 from hypothesis import strategies as st
 
 from housecall.hearing.log_mel import log_mel
 from housecall.hearing.whisper import WhisperRecogniser
 from housecall.hearing.whisper_tokens import Tokens
-from tests.support.speech import JOHN, LINDA, plain, spoken, whisper_model
+from tests.support.speech import JOHN, LINDA, plain, spoken, transcribed, whisper_model
 
 
 @pytest.fixture(scope="module")
@@ -17,85 +18,132 @@ def tokens():
     return Tokens(whisper_model())
 
 
+SOUND = np.ones(32000, np.float32)
+
+
 class Scripted:
-    """In CTranslate2's place, to force what the model seldom does."""
+    """In CTranslate2's place, to force what the model seldom does. Each decoding is a text, or texts with scores."""
 
     n_mels = 80
 
-    def __init__(self, tokens, *texts):
-        self._results = iter([SimpleNamespace(sequences=[tokens.encode(text)], scores=[-0.2]) for text in texts])
-        self.calls = []
+    def __init__(self, tokens, decodings):
+        self._tokens, self._decodings = tokens, iter(decodings)
+        self.windows_s, self.prompts = [], []
 
-    def generate(self, features, prompts, **_):
-        self.calls.append((features.shape[-1], prompts[0]))
-        return [next(self._results)]
+    def encode(self, features):
+        self._window_s = features.shape[-1] / 100
+        return StorageView.from_array(np.zeros((1, features.shape[-1] // 2, 512), np.float32))
+
+    def generate(self, encoded, prompts, **_):
+        self.windows_s.append(self._window_s)
+        self.prompts.append(prompts[0])
+        scores = decoding if isinstance(decoding := next(self._decodings), dict) else {decoding: -0.2}
+        return [SimpleNamespace(sequences=list(map(self._tokens.encode, scores)), scores=list(scores.values()))]
+
+
+@pytest.fixture
+def script(whisper, tokens, monkeypatch):
+    assert whisper._windows._silence.any()  # made by the real model, which later tests share
+
+    def force(*decodings):
+        monkeypatch.setattr(whisper, "_model", model := Scripted(tokens, decodings))
+        monkeypatch.setattr(whisper._windows, "_model", model)
+        return model
+
+    return force
 
 
 def test_the_homes_names_decide_a_spelling(whisper):
     sound = spoken(0.2, "Turn on the Wemo plug.", 0.2)
-    assert "wemo" not in plain(whisper.transcribe(sound, []))
-    assert plain(whisper.transcribe(sound, ["kitchen", "Wemo plug"])) == "turn on the wemo plug"
+    assert "wemo" not in plain(transcribed(whisper, sound, []))
+    assert plain(transcribed(whisper, sound, ["kitchen", "Wemo plug"])) == "turn on the wemo plug"
 
 
 @pytest.mark.parametrize(("voice", "answer"), [(JOHN, "Yes."), (JOHN, "No."), (LINDA, "Yes.")])
 def test_a_one_word_answer_survives_the_prompt(whisper, voice, answer):
     names = ["Hey Jarvis", "Living Room", "Kitchen", "Office", "Desk Lamp", "Coffee Maker", "Back Door"]
-    assert plain(whisper.transcribe(spoken(0.3, answer, 0.2, voice=voice), names)) == plain(answer)
+    assert plain(transcribed(whisper, spoken(0.3, answer, 0.2, voice=voice), names)) == plain(answer)
 
 
 def test_speech_longer_than_the_short_window_is_heard_to_its_end(whisper):
     sound = spoken("Turn off the lights.", 15, "Open the door.", 0.2)
-    assert plain(whisper.transcribe(sound, [])) == "turn off the lights open the door"
+    assert plain(transcribed(whisper, sound, [])) == "turn off the lights open the door"
 
 
-@pytest.mark.parametrize("runaway", [" Lights off." * 3, " one two three four five six seven eight nine ten" * 2])
+def test_a_clear_command_takes_one_pass_over_little_more_than_its_sound(whisper, script):
+    model = script(" Lights off.")
+    assert (transcribed(whisper, SOUND), model.windows_s) == ("Lights off.", [3])
+
+
+@pytest.mark.parametrize(
+    ("glance", "closely"),
+    [
+        ({" Lights of.": -0.5}, False),
+        (" Lights off. Lights off.", False),
+        ({" Lights on.": -0.2, " Lights off.": -0.6, " Light on.": -0.7}, True),
+    ],
+    ids=["unsure", "said twice", "time to spare"],
+)
+def test_a_doubtful_glance_is_followed_by_a_longer_window(whisper, script, glance, closely):
+    model = script(glance, " Night mode.")
+    assert (transcribed(whisper, SOUND, closely=closely), model.windows_s) == ("Night mode.", [3, 10])
+
+
+@pytest.mark.parametrize("runaway", [" Lights off." * 3, " one two three four five six seven eight nine ten" * 4])
 @pytest.mark.parametrize("again", [False, True])
-def test_a_runaway_is_tried_once_more_in_the_full_window(whisper, tokens, monkeypatch, runaway, again):
-    monkeypatch.setattr(whisper, "_model", model := Scripted(tokens, runaway, runaway if again else " Lights off."))
-    assert whisper.transcribe(np.ones(16000, np.float32), ["lamp"]) == ("" if again else "Lights off.")
-    assert [steps for steps, _ in model.calls] == [1500, 3000]
+def test_a_runaway_is_tried_last_in_the_full_window(whisper, script, runaway, again):
+    model = script(runaway, runaway, runaway if again else " Lights off.")
+    assert transcribed(whisper, SOUND, ["lamp"]) == ("" if again else "Lights off.")
+    assert model.windows_s == [3, 10, 30]
 
 
 @pytest.mark.parametrize(
     ("first", "is_recited"),
     [(" Hey Jarvis, living room, kitchen.", True), (" Hey Jarvis, living room fan off.", False)],
 )
-def test_a_recital_of_the_prompt_is_decoded_again_without_it(whisper, tokens, monkeypatch, first, is_recited):
-    monkeypatch.setattr(whisper, "_model", model := Scripted(tokens, first, " Thank you."))
-    text = whisper.transcribe(np.ones(32000, np.float32), ["Hey Jarvis", "Living Room", "Kitchen", "fan"])
+def test_a_recital_of_the_prompt_is_decoded_again_without_it(whisper, script, first, is_recited):
+    model = script(first, first, " Thank you.")
+    text = transcribed(whisper, SOUND, ["Hey Jarvis", "Living Room", "Kitchen", "fan"])
     assert text == ("Thank you." if is_recited else first.strip())
-    assert ("<|startofprev|>" in model.calls[-1][1]) != is_recited
+    assert ("<|startofprev|>" in model.prompts[-1]) != is_recited
 
 
 @pytest.mark.parametrize(
     ("rival", "score", "is_taken"),
     [(" Turn the fan on", -0.3, False), (" Turn the fan on", -0.9, True), (" Turn the van off", -0.2, True)],
 )
-def test_a_sentence_that_may_as_well_be_its_opposite_is_dropped(whisper, tokens, monkeypatch, rival, score, is_taken):
-    both = SimpleNamespace(sequences=[tokens.encode(" Turn the fan off."), tokens.encode(rival)], scores=[-0.2, score])
-    monkeypatch.setattr(whisper, "_model", SimpleNamespace(n_mels=80, generate=lambda *_, **__: [both]))
-    assert whisper.transcribe(np.ones(32000, np.float32), []) == ("Turn the fan off." if is_taken else "")
+def test_a_sentence_that_may_as_well_be_its_opposite_is_dropped(whisper, script, rival, score, is_taken):
+    script(*[{" Turn the fan off.": -0.2, rival: score}] * 2)
+    transcription = whisper.begin([])
+    transcription.feed(SOUND)
+    assert transcription.text() == ("Turn the fan off." if is_taken else "")
+    assert transcription.rivals == ["Turn the fan off."] * (not is_taken) + [rival.strip()]
 
 
-def test_notes_about_sounds_are_no_words(whisper, tokens, monkeypatch):
-    monkeypatch.setattr(whisper, "_model", Scripted(tokens, " [BLANK_AUDIO] (door opens)"))
-    assert whisper.transcribe(np.ones(32000, np.float32), []) == ""
+def test_two_looks_that_say_opposite_things_come_to_nothing(whisper, script):
+    script({" Turn the fan off.": -0.5}, " Turn the fan on.")
+    assert transcribed(whisper, SOUND) == ""
 
 
-def test_the_prompt_stays_small_in_a_large_home(whisper, tokens, monkeypatch):
-    monkeypatch.setattr(whisper, "_model", model := Scripted(tokens, " Yes."))
-    whisper.transcribe(np.ones(32000, np.float32), [f"Lamp {number}" for number in range(1000)])
-    prompt = model.calls[0][1]
-    assert len(prompt) < 100
-    assert tokens.decode(prompt).startswith(" Lamp 0, lamp 1 lamp 2")
+def test_notes_about_sounds_are_no_words(whisper, script):
+    script(" [BLANK_AUDIO] (door opens)")
+    assert transcribed(whisper, SOUND) == ""
+
+
+def test_the_prompt_stays_small_in_a_large_home(whisper, tokens, script):
+    model = script(" Yes.")
+    transcribed(whisper, SOUND, [f"Lamp {number}" for number in range(1000)])
+    assert len(model.prompts[0]) < 100
+    assert tokens.decode(model.prompts[0]).startswith(" Lamp 0, lamp 1 lamp 2")
 
 
 def test_chinese_is_decoded_as_chinese_and_simplified(tokens):
     chinese = WhisperRecogniser(whisper_model(), "zh")
-    assert isinstance(chinese.transcribe(spoken("Nee how."), ["客厅灯"]), str)  # the real model takes the prompt
-    chinese._model = model = Scripted(tokens, "關閉客廳燈")
-    assert chinese.transcribe(np.ones(32000, np.float32), []) == "关闭客厅灯"
-    assert "<|zh|>" in model.calls[0][1]
+    assert isinstance(transcribed(chinese, spoken("Nee how."), ["客厅灯"]), str)  # the real model takes the prompt
+    chinese._model = model = Scripted(tokens, ["關閉客廳燈"])
+    chinese._windows._model = model
+    assert transcribed(chinese, SOUND) == "关闭客厅灯"
+    assert "<|zh|>" in model.prompts[0]
 
 
 @given(st.text())

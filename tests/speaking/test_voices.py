@@ -10,7 +10,7 @@ from housecall.errors import HousecallError
 from housecall.settings.audio import VoiceSettings
 from housecall.speaking import pyttsx3_voice
 from housecall.speaking.voices import load_voice, piper_file, piper_path
-from tests.support.speech import RATE, piper_model, plain, spoken
+from tests.support.speech import RATE, piper_model, plain, spoken, transcribed
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_each_sentence_is_spoken_and_nothing_is_printed(voice, whisper, capfd, e
     assert engine in speaking.name.lower()
     for text in ("The kitchen light is on.", "I don't know the answer."):
         samples, rate = speaking.synthesize(text)
-        heard = whisper.transcribe(spoken(0.2, soxr.resample(samples, rate, RATE), 0.2), ["kitchen light"])
+        heard = transcribed(whisper, spoken(0.2, soxr.resample(samples, rate, RATE), 0.2), ["kitchen light"])
         assert fuzz.ratio(plain(heard), plain(text)) > 70
     assert capfd.readouterr().out == ""
 

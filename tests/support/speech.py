@@ -135,3 +135,9 @@ def whisper():
     from housecall.hearing.whisper import WhisperRecogniser
 
     return WhisperRecogniser(whisper_model(), "en")
+
+
+def transcribed(recogniser, samples, vocabulary=(), closely=False):
+    transcription = recogniser.begin(vocabulary)
+    transcription.feed(samples)
+    return transcription.text(closely)

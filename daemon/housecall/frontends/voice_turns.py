@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from housecall.conversation.assistant import Assistant
-from housecall.conversation.turn import Request, Turn
+from housecall.conversation.turn import Request, Spoken, Turn
 from housecall.frontends.voice_replies import Replies, Reply, Shown
 from housecall.hearing.listener import Listener, NotCaught
 from housecall.hearing.microphone import SoundLost
@@ -82,11 +82,11 @@ class SpokenTurns:
             listener.resume()
         except NotCaught as miss:
             log.info("Not caught: %s", miss.why.replace("_", " "))
-            await self._apologise(miss.why)
+            await self._apologise(miss.why, listener)
         except Exception as error:
             self.recogniser_fault = f"Speech recognition failed: {error}"
             log.error("%s", self.recogniser_fault, exc_info=not isinstance(error, TimeoutError))
-            await self._apologise("failed")
+            await self._apologise("failed", listener)
         finally:
             self._claimed = None
             if not listener.was_interrupted:
@@ -99,7 +99,7 @@ class SpokenTurns:
         while text and await self._is_ours():
             self.recogniser_fault = None
             self._shown.change_to("thinking")
-            request = Request(text, conversation=CONVERSATION)
+            request = Request(text, conversation=CONVERSATION, spoken=_spoken(listener))
             if cut_in and listener.stop_words.are_all_of(text):
                 return await self._hush(request)
             turn = await self._answer(listener, request)
@@ -128,11 +128,25 @@ class SpokenTurns:
         if whole is None:
             return None
         done = (*request.amends, *answering.result().calls)
-        return await self._answer(listener, Request(whole, conversation=CONVERSATION, amends=done))
+        amended = Request(whole, conversation=CONVERSATION, amends=done, spoken=_spoken(listener))
+        return await self._answer(listener, amended)
 
-    async def _apologise(self, why: str) -> None:
-        if not self._between_turns.is_set() and await self._is_ours():  # or nobody was talking to it
-            await self._replies.give(Reply(self._assistant.language.say(phrase(f"voice.{why}"))), self._shown)
+    async def _apologise(self, why: str, listener: Listener) -> None:
+        if self._between_turns.is_set() or not await self._is_ours():  # nobody was talking to it
+            return
+        if why == "unclear":  # a turn with no words, so that history shows what they might have been
+            apology = (await self._assistant.answer(Request("", spoken=_spoken(listener)))).reply
+        else:
+            apology = self._assistant.language.say(phrase(f"voice.{why}"))
+        await self._replies.give(Reply(apology), self._shown)
+
+
+def _spoken(listener: Listener) -> Spoken | None:
+    if (heard := listener.latest) is None:
+        return None
+    stages = {"pause": heard.since_last_word_s - heard.decoding_s, "recognition": heard.decoding_s}
+    stage_ms = {stage: round(seconds * 1000, 1) for stage, seconds in stages.items()}
+    return Spoken(heard.rivals, heard.loudness_db, stage_ms, heard.wav)
 
 
 async def _afterthought(listener: Listener, answering: asyncio.Task[Turn]) -> str | None:

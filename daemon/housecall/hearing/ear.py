@@ -18,6 +18,7 @@ from housecall.sound.worker import Worker
 
 LONGEST_S = 20.0
 DECODE_AFTER_S = 0.15  # of silence, so that the words are ready by the time the pause has run out
+_STUDY_AFTER_S, _STUDY_TAKES_S = 0.45, 0.3  # words that call for a long pause get a closer look meanwhile
 _JOINING_S = 1.2
 _LEAD_FRAMES = 10  # kept from before the voice detector fires
 _WAKE_WORD_FRAMES = 50
@@ -30,7 +31,8 @@ class Source(Protocol):
     @property
     def is_behind(self) -> bool: ...
 
-    async def frame(self) -> Samples: ...
+    async def frame(self, unhurried: bool = False) -> Samples:
+        """`unhurried` allows it to come a tenth of a second late."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Ear:
         """An utterance that holds the wake word so far. Until it comes only the spotter runs, to keep idling cheap."""
         spotted = False
         while not spotted:
-            frame, spotted = await self._next()
+            frame, spotted = await self._next(unhurried=True)
             self._recent.append(frame)
         self._detector.reset()
         voiced = [self._detector.is_voiced(frame) for frame in self._recent]
@@ -97,13 +99,18 @@ class Ear:
         """Its words, once they are followed by the pause that they call for; None if it goes on too long."""
         pause = 0.0 if utterance.text is None else pause_after(utterance.text)
         while utterance.length_s - utterance.silence_s < LONGEST_S:
-            if utterance.text is None and utterance.silence_s >= DECODE_AFTER_S:
-                pause = pause_after(await utterance.decode())
+            silence = utterance.silence_s
             # Sound that came in during a slow decoding costs no time to look at, and may hold the rest of the sentence.
-            looking_on = self._source.is_behind and utterance.silence_s < _JOINING_S
-            if utterance.text is not None and utterance.silence_s >= pause and not looking_on:
+            if silence < DECODE_AFTER_S or (self._source.is_behind and silence < _JOINING_S):
+                await self.extend(utterance)
+            elif utterance.text is None:
+                pause = pause_after(await utterance.decode())
+            elif silence >= _STUDY_AFTER_S and pause >= _STUDY_AFTER_S + _STUDY_TAKES_S and not utterance.was_studied:
+                pause = pause_after(await utterance.study())
+            elif silence < pause:
+                await self.extend(utterance)
+            else:
                 return utterance.text
-            await self.extend(utterance)
         return None
 
     async def skip_to_pause(self) -> None:
@@ -117,8 +124,8 @@ class Ear:
         self._recent.clear()
         self._detector.reset()
 
-    async def _next(self) -> tuple[Samples, bool]:
-        frame = await self._source.frame()
+    async def _next(self, unhurried: bool = False) -> tuple[Samples, bool]:
+        frame = await self._source.frame(unhurried)
         self.clock += FRAME_S
         self._noise = max(_QUIETEST, min(_power(frame), self._noise * _NOISE_RISE))
         return frame, self.wake.spotter is not None and self.wake.spotter.hears_it(frame)
@@ -133,4 +140,4 @@ class Ear:
 
 
 def _power(frame: Samples) -> float:
-    return float(np.square(frame).mean())
+    return float(frame @ frame) / len(frame)

@@ -44,7 +44,7 @@ class Listener:
         self.stop_words = stop_words
         self.was_interrupted = False  # the next command is then what interrupted the reply
         self._begun: Utterance | None = None
-        self._latest: Utterance | None = None
+        self.latest: Utterance | None = None
         self._ear, self._audience, self._pause_s = ear, audience, pause_s
         self._wake = ear.wake
         self._last_said, self._last_said_at = "", 0.0
@@ -52,7 +52,7 @@ class Listener:
     async def command(self) -> str | None:
         """Waits for the wake word and returns what follows it, or None if it comes to nothing."""
         begun, said_stop = self._begun, self.was_interrupted and not self._begun
-        self._begun, self._latest, self.was_interrupted = None, None, False
+        self._begun, self.latest, self.was_interrupted = None, None, False
         if said_stop:
             return self.stop_words.usual
         after_wake_word = self._after_spotted_word if self._wake.spotter else self._after_transcribed_phrase
@@ -65,7 +65,7 @@ class Listener:
 
     async def afterthought(self) -> str | None:
         """If the latest sentence goes on after all, and comes to another command: the whole of it."""
-        if (utterance := self._latest) is None or (before := utterance.text) is None:
+        if (utterance := self.latest) is None or (before := utterance.text) is None:
             return None
         while utterance.text is not None and utterance.silence_s < _AFTERTHOUGHT_S:
             await self._ear.extend(utterance)
@@ -102,11 +102,12 @@ class Listener:
         self._audience.chime()
         if not (utterance.voiced_s or self._may_be_echo(utterance)):
             return ""
+        self.latest = utterance
         heard = await utterance.decode()  # a short word can hide in the tail, as in "Hey Jarvis stop"
         return None if self._is_echo(utterance) else after_phrase(heard, self._wake.phrase or "") or ""
 
     async def _after_transcribed_phrase(self, begun: Utterance | None) -> str | None:
-        self._latest = utterance = begun or await self._ear.speech()
+        self.latest = utterance = begun or await self._ear.speech()
         assert utterance
         utterance.counts_from_wake_word = True
         command: str | None = None
@@ -151,7 +152,7 @@ class Listener:
                 return after_remains(text, self._wake.phrase) or ""
             return self._wake.removed_from(text, spotted=utterance.has_wake_word)
 
-        self._latest = utterance
+        self.latest = utterance
         text = await self._ear.finish(utterance, lambda text: pause_after(bare(text)))
         if text is None:
             raise NotCaught("too_long")

@@ -27,6 +27,7 @@ _LONGEST_RETRY_S = 8.0
 _OPENING_S = 15.0
 _FRAMES_AT_A_STRETCH = 16
 _LEVEL_FRAMES = 6
+_UNHURRIED_BLOCKS = 3  # waking the loop costs more than the work that it then does
 
 
 class SoundLost(Exception):
@@ -43,7 +44,7 @@ class Microphone:
         self._frames: deque[Samples] = deque()
         self._changed = asyncio.Event()
         self._sound_came = asyncio.Event()
-        self._lost = False
+        self._lost = self._unhurried = False
         self._deafened = 0
         self._fault: str | None = None
         self.has_opened = asyncio.Event()
@@ -79,12 +80,16 @@ class Microphone:
     def is_behind(self) -> bool:
         return bool(self._frames)
 
-    async def frame(self) -> Samples:
+    async def frame(self, unhurried: bool = False) -> Samples:
         if len(self._frames) % _FRAMES_AT_A_STRETCH == 0:
             await asyncio.sleep(0)  # catching up must not hog the loop, nor a busy loop starve it
         while not (self._frames or self._lost):
             self._changed.clear()
-            await self._changed.wait()
+            self._unhurried = unhurried
+            try:
+                await self._changed.wait()
+            finally:
+                self._unhurried = False
         if self._lost:
             self._lost = False
             raise SoundLost
@@ -169,16 +174,21 @@ class Microphone:
     def _reopen(self) -> None:
         with self._reopening:  # an abandoned attempt may come back to life
             self._close()
-            self._stream = open_stream(self._name, "input", RATE, FRAME_S, partial(self._captured, Framer(self._echo)))
+            captured = partial(self._captured, Framer(self._echo), [])
+            self._stream = open_stream(self._name, "input", RATE, FRAME_S, captured)
 
     def _close(self) -> None:
         stream, self._stream = self._stream, None
         if stream is not None:
             close_stream(stream)
 
-    def _captured(self, framer: Framer, block: Samples, *_: object) -> None:
+    def _captured(self, framer: Framer, held: list[Samples], block: Samples, *_: object) -> None:
         """Called on PortAudio's thread."""
-        if (stream := self._stream) is not None and (frames := framer.cut(block, int(stream.samplerate))):
+        held.append(block.copy())
+        if self._unhurried and len(held) < _UNHURRIED_BLOCKS:
+            return
+        blocks, held[:] = np.concatenate(held), []
+        if (stream := self._stream) is not None and (frames := framer.cut(blocks, int(stream.samplerate))):
             with suppress(RuntimeError):  # the loop has closed
                 self._loop.call_soon_threadsafe(self._keep, frames)
 

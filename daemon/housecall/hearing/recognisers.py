@@ -15,10 +15,14 @@ log = logging.getLogger(__name__)
 class Transcription(Protocol):
     """One utterance, taken in as it is spoken. Both methods block, and belong to one thread."""
 
+    @property
+    def rivals(self) -> Sequence[str]:
+        """What else the latest text might have been."""
+
     def feed(self, samples: Samples) -> None: ...
 
-    def text(self) -> str:
-        """All the words so far. More sound may follow."""
+    def text(self, closely: bool = False) -> str:
+        """All the words so far. More sound may follow. `closely` allows more time."""
 
 
 class Recogniser(Protocol):

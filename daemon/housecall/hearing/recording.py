@@ -39,7 +39,7 @@ def transcribe(samples: Samples, hearing: Hearing, vocabulary: Sequence[str] = (
     spotted = spotter is not None and sum(map(spotter.hears_it, frames)) > 0
     transcription = hearing.recogniser.begin(hearing.wake.ahead_of(vocabulary))
     transcription.feed(frames[max(0, voiced[0] - _MARGIN_FRAMES) : voiced[-1] + _MARGIN_FRAMES].ravel())
-    return hearing.wake.removed_from(transcription.text(), spotted=spotted)
+    return hearing.wake.removed_from(transcription.text(closely=True), spotted=spotted)
 
 
 def read_recording(path: Path) -> Samples:

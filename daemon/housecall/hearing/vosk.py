@@ -64,6 +64,8 @@ class VoskRecogniser:
 
 
 class _Transcription:
+    rivals = ()
+
     def __init__(self, recogniser: VoskRecogniser) -> None:
         self._recogniser = recogniser
         self._words: list[str] = []
@@ -71,7 +73,7 @@ class _Transcription:
     def feed(self, samples: Samples) -> None:
         self._recogniser.decode(samples, self._words)
 
-    def text(self) -> str:
+    def text(self, closely: bool = False) -> str:
         self._recogniser.finish(self._words)
         return as_written(self._words)
 

@@ -1,36 +1,44 @@
-"""Whisper on CTranslate2, with a short window and a prompt of the home's names."""
+"""Whisper on CTranslate2, with a prompt of the home's names."""
 
 import logging
 import os
 import re
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 import numpy as np
 
 from housecall.errors import HousecallError
-from housecall.hearing.log_mel import STEPS_PER_S, log_mel
 from housecall.hearing.whisper_tokens import Tokens
+from housecall.hearing.whisper_windows import WORD_OR_TWO_S, Windows
 from housecall.languages.language import load_language
 from housecall.languages.text import tokens as words_of
 from housecall.sound.samples import RATE, Samples
 
 log = logging.getLogger(__name__)
 
-_WINDOWS_S = (10, 15, 30)  # the time taken grows with the window, but in a shorter one the model repeats itself
-_ROOM_TO_END_S = 3
 _PROMPT_TOKENS = 80
-_WORD_OR_TWO_S = 1.4
-_BEAMS = 3  # they cost little beside the encoder
+_BEAMS = 3
 _MOST_TOKENS = 220
 _TOKENS_PER_S = 12  # more than anyone says, in either language
-_LEAST_SCORE = -1.0  # mean log probability of a token; below it the words are guesses
+_CERTAIN, _SURE, _LEAST_SCORE = -0.15, -0.4, -1.0  # mean log probability of a token
 _CLOSE_RIVAL = 1.0  # in log probability of the whole sentence
 _SILENCE = 1e-3
 _REPEATS = re.compile(r"(.{8,}?)\1{2,}")
+_SAID_TWICE = re.compile(r"(.{4,})\1$")
 _NOT_SPEECH = re.compile(r"\[.*?\]|\(.*?\)|（.*?）|♪")
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    text: str
+    score: float
+    rivals: list[str]
+    close_rivals: list[str]
+    ran_away: bool
 
 
 class WhisperRecogniser:
@@ -46,6 +54,7 @@ class WhisperRecogniser:
             ) from error
         if language != "en" and not self._model.is_multilingual:
             raise HousecallError(f"{self.name} knows only English. Choose a model without `.en` under [speech].")
+        self._windows = Windows(self._model)
         task = [f"<|{language}|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
         self._comma, self._stop = ("，", "。") if language == "zh" else (",", ".")
@@ -57,20 +66,19 @@ class WhisperRecogniser:
             self._simplify = OpenCC("t2s").convert
 
     def begin(self, vocabulary: Sequence[str], opening: str = "") -> "_Transcription":
-        return _Transcription(partial(self.transcribe, vocabulary=vocabulary, opening=opening))
+        return _Transcription(self, vocabulary, opening)
 
-    def transcribe(self, samples: Samples, vocabulary: Sequence[str], opening: str = "") -> str:
-        if np.abs(samples).max(initial=0) < _SILENCE:
-            return ""
-        seconds = len(samples) / RATE
-        window = next((window for window in _WINDOWS_S if seconds + _ROOM_TO_END_S < window), _WINDOWS_S[-1])
-        if is_brief := seconds < _WORD_OR_TWO_S:
-            window = _WINDOWS_S[1]  # in the shortest, a lone "yes" is too often taken for a name in the prompt
-        text = self._decode(samples, self._prompt(vocabulary, as_list=is_brief), window, opening)
-        if text is None or _recites(text, vocabulary):
-            text = self._decode(samples, [], _WINDOWS_S[-1]) or ""  # slower, but the form that it was trained on
-        text = " ".join(_NOT_SPEECH.sub("", text).split())
-        return str(self._simplify(text)) if self._simplify else text
+    def glance(self, samples: Samples, vocabulary: Sequence[str], opening: str) -> Guess:
+        return self._decode(self._windows.fitted(samples), samples, vocabulary, opening)
+
+    def study(self, samples: Samples, vocabulary: Sequence[str], opening: str) -> Guess:
+        guess = self._decode(self._windows.padded(samples), samples, vocabulary, opening)
+        if guess.ran_away or _recites(guess.text, vocabulary):
+            return self._decode(self._windows.full(samples), samples, [], "")  # the form that it was trained on
+        return guess
+
+    def are_opposites(self, one: str, other: str) -> bool:
+        return set(words_of(one)) ^ set(words_of(other)) in self._opposites
 
     def _prompt(self, vocabulary: Sequence[str], as_list: bool) -> list[str]:
         """The model copies the prompt's style: a list with commas suits a word or two, but breaks up a sentence."""
@@ -86,32 +94,27 @@ class WhisperRecogniser:
             tokens += more
         return ["<|startofprev|>", *tokens, *self._tokens.encode(self._stop)]
 
-    def _decode(self, samples: Samples, prompt: list[str], window_s: int, opening: str = "") -> str | None:
-        """None if the model ran away."""
-        features = log_mel(samples, self._model.n_mels, window_s * STEPS_PER_S)
-        most_tokens = min(_MOST_TOKENS, 8 + int(_TOKENS_PER_S * len(samples) / RATE))
+    def _decode(self, encoded: Any, samples: Samples, vocabulary: Sequence[str], opening: str) -> Guess:
+        seconds = len(samples) / RATE
+        prompt = self._prompt(vocabulary, as_list=seconds < WORD_OR_TWO_S) + self._start
+        most_tokens = min(_MOST_TOKENS, 8 + int(_TOKENS_PER_S * seconds))
         (result,) = self._model.generate(
-            ctranslate2.StorageView.from_array(features[None]),
-            [prompt + self._start + (self._tokens.encode(f" {opening}") if opening else [])],
+            encoded,
+            [prompt + (self._tokens.encode(f" {opening}") if opening else [])],
             beam_size=_BEAMS,
             num_hypotheses=_BEAMS,
-            max_length=most_tokens + max(most_tokens, len(prompt) + len(self._start)),  # at most half may be new
+            max_length=most_tokens + max(most_tokens, len(prompt)),  # at most half may be new
             return_scores=True,
         )
-        tokens = result.sequences[0]
-        text = self._tokens.decode(tokens)
-        if len(tokens) >= most_tokens or _REPEATS.search(text):
-            log.debug("Whisper ran away: %r", text)
-            return None
-        if result.scores[0] < _LEAST_SCORE:
-            log.debug("Whisper only guessed at %r (%.2f)", text, result.scores[0])
-            return ""
-        for rival, score in zip(result.sequences[1:], result.scores[1:], strict=True):
-            is_close = result.scores[0] * len(tokens) - score * len(rival) < _CLOSE_RIVAL
-            if is_close and set(words_of(text)) ^ set(words_of(self._tokens.decode(rival))) in self._opposites:
-                log.info("Whisper could not tell %r from its opposite", text)
-                return ""
-        return text
+        text, *rivals = map(self._text, result.sequences)
+        best, *others = (score * len(tokens) for score, tokens in zip(result.scores, result.sequences, strict=True))
+        close = [rival for rival, score in zip(rivals, others, strict=True) if best - score < _CLOSE_RIVAL]
+        ran_away = len(result.sequences[0]) >= most_tokens or bool(_REPEATS.search(text + " "))
+        return Guess(text, result.scores[0], rivals, close, ran_away)
+
+    def _text(self, tokens: list[str]) -> str:
+        text = " ".join(_NOT_SPEECH.sub("", self._tokens.decode(tokens)).split())
+        return str(self._simplify(text)) if self._simplify else text
 
 
 def _recites(text: str, vocabulary: Sequence[str]) -> bool:
@@ -122,12 +125,41 @@ def _recites(text: str, vocabulary: Sequence[str]) -> bool:
 
 
 class _Transcription:
-    def __init__(self, transcribe: Callable[[Samples], str]) -> None:
-        self._transcribe = transcribe
-        self._heard: list[Samples] = []
+    """A glance is enough where the model is sure. Otherwise the sound is studied."""
+
+    def __init__(self, whisper: WhisperRecogniser, vocabulary: Sequence[str], opening: str) -> None:
+        self.rivals: list[str] = []
+        self._whisper, self._vocabulary, self._opening = whisper, vocabulary, opening
+        self._samples: Samples = np.zeros(0, np.float32)
+        self._guesses: list[Guess] = []  # at the sound so far: the glance, and then the study
 
     def feed(self, samples: Samples) -> None:
-        self._heard.append(samples)
+        self._samples, self._guesses = np.concatenate([self._samples, samples]), []
 
-    def text(self) -> str:
-        return self._transcribe(np.concatenate(self._heard)) if self._heard else ""
+    def text(self, closely: bool = False) -> str:
+        if np.abs(self._samples).max(initial=0) < _SILENCE:
+            return ""
+        heard = self._samples, self._vocabulary, self._opening
+        self._guesses = self._guesses or [self._whisper.glance(*heard)]
+        if len(self._guesses) == 1 and not self._is_sound(self._guesses[0], _CERTAIN if closely else _SURE):
+            self._guesses.append(self._whisper.study(*heard))
+        *earlier, guess = self._guesses
+        doubts = [*guess.close_rivals, *(one.text for one in earlier)]
+        self.rivals = list(dict.fromkeys([guess.text, *doubts, *guess.rivals]))
+        if guess.ran_away or guess.score < _LEAST_SCORE:
+            log.debug("Whisper only guessed at %r (%.2f)", guess.text, guess.score)
+            return ""
+        if any(self._whisper.are_opposites(guess.text, doubt) for doubt in doubts):
+            log.info("Whisper could not tell %r from its opposite", guess.text)
+            return ""
+        del self.rivals[0]
+        return guess.text
+
+    def _is_sound(self, glance: Guess, least_score: float) -> bool:
+        return not (
+            glance.score < least_score
+            or glance.ran_away
+            or _SAID_TWICE.search("".join(filter(str.isalnum, glance.text)).casefold())
+            or _recites(glance.text, self._vocabulary)
+            or any(self._whisper.are_opposites(glance.text, rival) for rival in glance.close_rivals)
+        )

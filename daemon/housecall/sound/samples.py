@@ -1,5 +1,8 @@
 """Sound in memory: mono, as floats from -1 to 1."""
 
+import io
+import wave
+
 import numpy as np
 import soxr
 from numpy.typing import NDArray
@@ -22,3 +25,10 @@ def pcm16(samples: Samples) -> bytes:
 def meter_level(samples: Samples) -> float:
     """Loudness as a meter shows it: 0 at 60 dB below full scale, 1 at full scale."""
     return float(np.clip(1 + np.log10(np.square(samples).mean() + 1e-12) / 6, 0, 1))
+
+
+def as_wav(samples: Samples) -> bytes:
+    with wave.open(file := io.BytesIO(), "wb") as sound:
+        sound.setparams((1, 2, RATE, len(samples), "NONE", ""))
+        sound.writeframes(pcm16(samples))
+    return file.getvalue()
