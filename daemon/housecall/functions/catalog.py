@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from housecall.calls.function import Function
 from housecall.functions import appliances, climate, lights, openings, power, questions, turning
-from housecall.functions.browser import browser_function
+from housecall.functions.browser import Browser
 from housecall.settings.functions import DEFAULT_HOME_PAGE
 
 Catalog = Mapping[str, Function]
@@ -15,7 +15,7 @@ def make_catalog(
 ) -> Catalog:
     modules = (lights, turning, openings, climate, power, appliances, questions)
     built_in = [member for module in modules for member in vars(module).values() if isinstance(member, Function)]
-    catalog = {function.name: function for function in [*built_in, browser_function(home_page, sites or {})]}
+    catalog = {function.name: function for function in [*built_in, Browser(home_page, sites or {})]}
     for function in own:
         if catalog.setdefault(function.name, function) is not function:
             raise ValueError(f"there is already a function called {function.name}: give yours another name")

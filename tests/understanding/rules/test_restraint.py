@@ -50,6 +50,13 @@ turn on the kettle tomorrow and what's the weather | turn on the kettle for a se
 no espresso for me | no heating, thanks | coffee's ready | finish your coffee | fix the light | clean the robot
 clean up your mess | take the left shade off | 空调开26度最省电 | 清理一下扫地机器人 | 扫地去了
 start cooking | stop calling | stop hitting | turn on the kettle → I hate this song, turn it off
+Tom, kettle on and lights off | she insisted, turn the lights off | he was like turn the kettle on | I typed lights off
+it can dim the lights | this one can open the shades | these lights turn blue | you turn the lights on with this
+thermostats turn down the heating | almost shut the gate | about to turn off the lights | going to turn the kettle on
+nice to have the kettle on | with the lights off | thanks for the espresso | great espresso thanks | have an espresso
+I want a blue den | give it the green light | out like a light | move out of the lounge | I hate the big light on
+把灯关了，小红 | 把你的电视关了 | 空调自动关了 | 这灯可以调成红色 | 开灯太亮 | 温度低了 | 温度高 | 要降温了 | 灯是红色的
+客厅大一点 | 好像开灯了 | 空调一开就冷 | 小白在扫地 | 气温二十度 | 给他开绿灯
 """
 
 

@@ -6,7 +6,7 @@ from housecall.calls.call import Origin
 from housecall.languages.language import Phrase, phrase
 from housecall.understanding.meaning import Act, Cancel
 from housecall.understanding.rules.declining import doubts
-from housecall.understanding.rules.declining.double_meanings import may_be_no_order
+from housecall.understanding.rules.declining.double_meanings import is_for_someone_else, may_be_no_order
 from housecall.understanding.rules.follow_ups import answers
 from housecall.understanding.rules.follow_ups.recall import Recalled, continued
 from housecall.understanding.rules.frames.asides import in_the_light_of
@@ -25,6 +25,7 @@ from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
 from housecall.understanding.rules.words.parts import EFFECTS, HEADS, NOMINAL, Part, has, values
 from housecall_devices.device import Kind
 
+_FOR_SOMEONE_ELSE = declined("miss.person", "person")
 _TAKEN_BACK = Verdict(Cancel(), "taken_back", veto="taken_back")
 
 
@@ -149,6 +150,9 @@ class Interpreter:
         commands = Commands(tuple(said), scene, topical)
         verdict = commands.verdict()
         if isinstance(act := verdict.meaning, Act):
+            if is_for_someone_else(said, verdict.devices, scene.index):
+                is_simple = len(said) == 1 and len(said[0].mentions) <= 1
+                return replace(commands.offer(verdict.devices), why="person") if is_simple else _FOR_SOMEONE_ELSE
             if len(said) == 1 and may_be_no_order(said[0], verdict.devices, scene.index, is_a_follow_up=bool(topical)):
                 return commands.offer(verdict.devices)
             corrects = self._corrects(first, act, verdict.devices)

@@ -1,5 +1,6 @@
 """Reads a sentence with no model: words, parts, clauses, frames, devices, calls."""
 
+from housecall.functions.browser import Browser
 from housecall.functions.catalog import Catalog
 from housecall.languages.language import Language
 from housecall.languages.lexicon import Lexicon, entries, grammar
@@ -49,6 +50,7 @@ class Rules:
         self._courtesy = Courtesy(grammar(language.code))
         self._stops = Lexicon(" ", entries(language.code, "stop"))
         self._stop_words = frozenset(" ".join(self._stops.tags).split())
+        self._people = frozenset(words[0] for words, _, _ in entries(language.code, "people"))
         self._own = OwnPhrases(catalog, self._courtesy, language.code)
         self._indexed: tuple[Tagger, Mender] | None = None
 
@@ -104,12 +106,13 @@ class Rules:
     def _tools(self) -> tuple[Tagger, Mender]:
         if self._indexed is None or self._indexed[0].index.revision != self._home.revision:
             index = HomeIndex(self._home, self._numbers)
-            self._indexed = Tagger(grammar(self._code), self._numbers, self._sites(), index), Mender(index, self._code)
+            tagger = Tagger(grammar(self._code), self._numbers, self._sites(), index, self._people)
+            self._indexed = tagger, Mender(index, self._code)
         return self._indexed
 
     def _sites(self) -> Lexicon:
         browser = self.catalog.get("open_browser")
-        sites = browser.parameters["site"].choices if browser else ()
+        sites = browser.sites if isinstance(browser, Browser) else ()
         return Lexicon("", ((tokens(site), "site", site) for site in sites if site != "home"))
 
 

@@ -14,7 +14,7 @@ Why = Literal[
     "hesitates", "undo", "taken_back", "stop", "thanks", "help", "too_long", "unclear_target", "unclear_effect",
     "guess", "unable", "unknown_room", "unknown_target", "unknown_site", "no_target", "nothing_left", "opposites",
     "unexplained", "names_a_device", "hint", "beyond", "later", "condition", "negation", "musing", "question",
-    "hearsay", "past", "no_order", "remark", "elsewhere", "no_device",
+    "hearsay", "past", "no_order", "remark", "elsewhere", "no_device", "person",
 ]  # fmt: skip
 
 

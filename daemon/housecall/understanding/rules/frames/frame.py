@@ -15,6 +15,7 @@ class Frame:
     roles: frozenset[str] = frozenset()
     implied: str | None = None
     verb_first: bool = False  # the effect was said before the target
+    noun_before_verb: bool = False  # as a subject stands
 
     @property
     def is_decisive(self) -> bool:

@@ -1,6 +1,7 @@
 """Cuts a clause into frames, at its ands and at each new verb or target."""
 
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from housecall.understanding.rules.frames.frame import Frame
 from housecall.understanding.rules.frames.mentions import mentions
@@ -120,6 +121,7 @@ def _frame(piece: _Piece, index: HomeIndex, listed: bool) -> Frame:
         frozenset(piece.roles),
         values(piece.parts, "implied")[0] if "implied" in piece.roles else None,
         verb_first=not NOMINAL.isdisjoint(roles_of(kept[first_effect:])),
+        noun_before_verb="verb" in piece.roles and has(takewhile(lambda part: "verb" not in part, kept), *HEADS),
     )
 
 

@@ -117,6 +117,7 @@ class Effects:
     def is_wanted(self) -> bool:
         """ "I need light" and "coffee, please" ask for a thing with no word for what to do."""
         frame = self.frame
-        declines = frame.has("corrects") and not frame.has("mild")  # "no coffee, thanks"
+        # "No coffee, thanks" and "great coffee, thanks"
+        declines = (frame.has("corrects") and not frame.has("mild")) or {"praises", "thanks"} <= frame.roles
         is_asked_for = frame.has("provide", "wish") or (frame.has("polite") and not declines)
         return frame.has("product") and is_asked_for and not frame.has("relation", "trait", "sets")

@@ -57,7 +57,7 @@ class Clause:
         self._offered |= (
             "request" in part
             or ("modal" in part and not self.roles & HEADS)
-            or ("modal" in self.roles and "size" in part)
+            or ("modal" in self.roles and part.any(("size", "urges")))
         )
         self.parts.append(part)
         self.roles |= part

@@ -118,7 +118,10 @@ def _may_begin(parts: list[Part], cut: int) -> bool:
         is_marked = part.any(("fronts", "request", "urges")) and gives_a_reason and not before.any(_BINDS)
         is_urged = "verb" in part and has(parts[cut:], "urges") and has(parts[:cut], "predicate", "denies", "hint")
         is_over = "closes" in before or (
-            before.any(("reason", "predicate")) and len(before.words) > 1 and "step" not in part
+            before.any(("reason", "predicate"))
+            and len(before.words) > 1
+            and "step" not in part
+            and "binds" not in before
         )
         waits = "awaits" in part and not has(parts[:cut], "feel")  # 睡着了再关灯
         is_bound = before.any(_BINDS) and "action" not in before
@@ -136,6 +139,7 @@ def _may_begin(parts: list[Part], cut: int) -> bool:
     return (
         "verb" in part
         and (is_followed or "implied" in part)
+        and not ("thing" in part and "modifier" in before)  # "the big light" is one noun
         and (not before.any(_BINDS) or before.get("action") in ("on", "off"))
     )
 

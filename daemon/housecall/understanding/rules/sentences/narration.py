@@ -27,7 +27,8 @@ def tells_what_came_of_it(found: list[Clause]) -> bool:
         return False
     last = max((position for position, part in enumerate(parts) if part.any(("action", "step"))), default=-1)
     effect, after = at(parts, last), parts[last + 1 :]
-    if not (effect.text.endswith("了") or at(after, 0).text == "了") or has(parts, *_BIDDING):
+    is_done = effect.text.endswith("了") or at(after, 0).text == "了"
+    if not (is_done or ("switching" in effect and "light" in values(after, "thing"))) or has(parts, *_BIDDING):
         return False
     if sum(part.any(("action", "step")) for part in parts) > 1:
         return False

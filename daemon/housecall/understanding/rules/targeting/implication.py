@@ -8,7 +8,7 @@ from housecall.understanding.rules.frames.mentions import Mention, mention_of
 from housecall.understanding.rules.home.index import Devices
 from housecall.understanding.rules.targeting.targets import candidates
 from housecall.understanding.rules.verdict import Scene
-from housecall.understanding.rules.words.parts import NOMINAL, PLACES, implicit
+from housecall.understanding.rules.words.parts import NOMINAL, PLACES, implicit, values
 
 _BY_ROLE: dict[str, dict[str, tuple[str, ...]]] = {
     "complaint": {
@@ -131,6 +131,8 @@ def _for_a_place(frame: Frame, mention: Mention, units: list[str | None]) -> tup
     if not mention.has("place", "room") or None in units:  # "the bedroom to twenty" may be degrees or percent
         return ()
     if frame.verb_first and not frame.has("verb", "amount"):  # "out on the porch" and 上厨房 only say where
+        return ()
+    if "strength" in values(frame.effects, "trait"):  # 客厅大一点 is about its size
         return ()
     is_for_lights = actions <= {"on", "off"} or frame.has("switching")
     return ("light",) if is_for_lights and frame.is_decisive and not frame.has("homeward") else ()

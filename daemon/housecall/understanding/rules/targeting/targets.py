@@ -85,7 +85,7 @@ def _nearest(mention: Mention, found: Devices, scene: Scene, several: bool) -> D
 
 
 def _in_one_room(found: Devices, index: HomeIndex) -> Devices:
-    if len({device.room for device in index.listed(found)}) > 1:
+    if len({index.within(device.room) for device in index.listed(found)}) > 1:
         raise Ambiguous(found)
     return found
 

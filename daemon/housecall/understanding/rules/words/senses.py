@@ -72,10 +72,15 @@ def _figure(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     part, after, third = parts[position], at(parts, position + 1), at(parts, position + 2)
     if "indefinite" in part and after.any(("step", "color")) and "thing" in third and "product" not in third:
         return part.retagged(unknown=True)  # "a brighter lamp" is one to buy
+    if "indefinite" in part and "color" in after and third.any(PLACES) and not at(parts, position + 3).any(HEADS):
+        return part.retagged(unknown=True)  # "a blue bedroom" is one to paint
     is_determined = "article" in (before := at(parts, position - 1)) and not before.any(("subject", "pronoun"))
     if "nounlike" in part and is_determined and not after.any(NOMINAL | {"color", "white"}):
         return part.retagged(unknown=True)
-    if not position and {"thing", "plural"} <= part.tags.keys() and "verb" in after and "article" in third:
+    has_an_object = (
+        "verb" in after and has(parts[position + 2 : position + 4], "article") and third.any(("article", "step"))
+    )
+    if {"thing", "plural"} <= part and has_an_object and all(map(is_idle, parts[:position])):
         return part.retagged(subject=True, binds=True)  # "thermostats lower the temperature"
     if not roles.isdisjoint(NOMINAL | {"here", "home", "amount"}):
         return part.without("figurative") if "figurative" in part else part
@@ -118,6 +123,8 @@ def _pointer(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
         has_an_object = has(parts[position + 1 : position + 7], *HEADS, "pronoun", "implied")
         if has_an_object and "copula" not in after:
             return part.retagged(subject=True, third_person=True)
+    if part.any(("pronoun", "one")) and "modal" in after and _is_said_to_do_it(parts, position):
+        return part.retagged(subject=True)  # "it can dim the lights"
     if "article" in part and "subject" in part:  # "its" and "it's"
         possesses = after.any(("trait", "amount")) and "step" not in after
         return part.only(["article"]) if possesses else part.without("article")
@@ -127,18 +134,37 @@ def _pointer(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     return part
 
 
+def _is_said_to_do_it(parts: list[Part], position: int) -> bool:
+    """But "it can go off now" and "it would be nice to" ask for something."""
+    is_first = all(is_idle(part) or "article" in part for part in parts[:position])
+    is_active = "verb" in at(parts, position + 2) and has(parts[position + 3 :], *HEADS)
+    return is_first and is_active and not is_han(parts[position].text)
+
+
 def _opening(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
     """Words that mean something else at the start of a sentence."""
     part, after = parts[position], at(parts, position + 1)
     if "hurries" in part and "verb" in after:  # 快开灯
         return part.retagged(filler=True, closes=True)
-    if beside(parts, position, -1, IDLE).tags:
+    if not _opens(parts, position):
         return part
+    if "verges" in part and (after.any(("verb", "purpose")) and not at(parts, position + 2).any(_VALUES)):
+        return part.retagged(subject=True, binds=True)
+    if "accompanies" in part and "article" in after and roles.isdisjoint(("verb", "polite")):
+        return part.retagged(subject=True)
+    if "praises" in part and "purpose" in after and "verb" in at(parts, position + 2):
+        return part.retagged(subject=True)
+    if "offers" in part and "article" in after and "product" in parts[-1] and roles.isdisjoint(("polite", "action")):
+        return part.retagged(subject=True)
     if "clears_throat" in part and after.any(("subject", "verb", "request", "wish", "all", "polite")):
         return part if is_han(part.text) else part.retagged(filler=True)
     if "oclock" in part and "verb" in after:  # 一点开灯
         return part.retagged(later=True)
     return part.retagged(wish=True) if "able" in part and "passive" in roles else part
+
+
+def _opens(parts: list[Part], position: int) -> bool:
+    return not beside(parts, position, -1, IDLE).tags
 
 
 def _preposition(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
@@ -260,25 +286,27 @@ def _connective(parts: list[Part], position: int, roles: frozenset[str]) -> Part
 
 
 def _without_vocative(parts: list[Part]) -> list[Part]:
-    """One strange word before a verb is what the assistant was called."""
+    """One strange word before a verb is what the assistant was called, or somebody else."""
     first = next((position for position, part in enumerate(parts) if not is_idle(part)), 0)
     name, after = at(parts, first), beside(parts, first, 1, ("filler",))
     if "unknown" not in name or "talk" in name or is_han(name.text) or not name.text.isascii():
         return parts
-    if name.text.endswith(("s", "ly", "ed", "ing", "nt")) or after.any(HEADS):
+    is_inflected = name.text.endswith(("s", "ly", "ed", "ing", "nt")) and not name.text.endswith(("is", "us"))
+    if is_inflected or after.any(HEADS):
         return parts
     if after.text.startswith(("needs", "wants", "has")):  # "Tom needs to" is about Tom
         return parts
     if after.any(("verb", "request", "wish", "polite", "subject")) and "binds" not in parts[first + 1].without("verb"):
-        return [*parts[:first], name.retagged(address=True), *parts[first + 1 :]]
+        person = {"person": True} if "someone" in name else {}
+        return [*parts[:first], name.retagged(address=True, **person), *parts[first + 1 :]]
     return parts
 
 
 # In order, each with the roles of the parts that it may change. It is shown no other part.
 RULES = {
     _figure: {"indefinite", "nounlike", "plural", "figurative", "intends", "stuff"},
-    _pointer: {"doers", "subject", "pronoun"},
-    _opening: {"oclock", "able", "hurries", "clears_throat"},
+    _pointer: {"doers", "subject", "pronoun", "one"},
+    _opening: {"oclock", "able", "hurries", "clears_throat", "verges", "accompanies", "offers", "praises"},
     _complaint: {"shade", "feel", "excess", "size"},
     _preposition: {"as_in", "prep"},
     _split_verb: {"chooses", "discards", "summons", "draws"},

@@ -11,8 +11,18 @@ from housecall.understanding.rules.home.index import HomeIndex
 from housecall.understanding.rules.words.parts import HEADS, Part, around, at
 
 # What each part costs, by its best role. The cheapest cut wins.
-_COSTS = {"name": 88, "place": 90, "action": 94, "thing": 96, "filler": 108, "word": 150, "unknown": 300}
+_COSTS = {
+    "name": 88,
+    "place": 90,
+    "action": 94,
+    "thing": 96,
+    "filler": 108,
+    "word": 150,
+    "unknown": 300,
+    "someone": 300,
+}
 _COST_OF_OTHERS = 100
+_IN_A_NAME, _UNKNOWN, _SOMEONE = {"word": True}, {"unknown": True}, {"unknown": True, "someone": True}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +31,7 @@ class Tagger:
     numbers: Numbers
     sites: Lexicon
     index: HomeIndex
+    people: frozenset[str] = frozenset()  # what they call each other
 
     def words(self, text: str) -> list[str]:
         """The tokens of a text, without its ums and ers."""
@@ -76,7 +87,7 @@ class Tagger:
             options[end] = {**options[end], **tags} if end in options else tags
         if start + 1 not in options:
             in_a_name = self.index.having("word", singular(words[start]))
-            options[start + 1] = {"word" if in_a_name else "unknown": True}
+            options[start + 1] = _IN_A_NAME if in_a_name else _SOMEONE if words[start] in self.people else _UNKNOWN
         return options
 
     def _names_in_digits(
