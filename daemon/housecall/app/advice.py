@@ -6,8 +6,15 @@ from housecall.conversation.assistant import Assistant
 from housecall.functions.device_function import plain
 from housecall_devices.device import Kind
 from housecall_devices.home import Home
+from housecall_devices.link import Link
 
 _NAMES_OF_LIGHTS = ("light", "lights", "lamp", "灯")
+
+
+def broker_fault(link: Link) -> str:
+    """The cause alone, for a command that has its own advice."""
+    silent = f"The MQTT broker at {link.settings.host}:{link.settings.port} does not answer"
+    return (link.fault or silent).rsplit(". Check ", 1)[0]
 
 
 def room_faults(home: Home, area: str | None) -> Iterator[str]:

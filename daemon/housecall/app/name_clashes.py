@@ -13,8 +13,20 @@ from housecall.understanding.meaning import Act, Context
 from housecall.understanding.rules import Rules
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.home import Home
+from housecall_devices.naming import has_serial_number
 
 _MOST_NEIGHBOURS = 20
+_NEED_NO_ROOM = (Kind.SCENE, Kind.SCREEN)
+
+
+def unnamed(home: Home) -> list[Device]:
+    """Those with no room, a serial number for a name, or a twin in their room."""
+    alike = {device.id for devices in twins(device for device in home.devices if device.room) for device in devices}
+    return [
+        one
+        for one in home.devices
+        if one.id in alike or has_serial_number(one.name) or not (one.room or one.members or one.kind in _NEED_NO_ROOM)
+    ]
 
 
 def twins(devices: Iterable[Device]) -> list[list[Device]]:
@@ -62,7 +74,9 @@ def _sentences_at_risk(
     neighbours = islice((other for other in others if words & _words(other.name)), _MOST_NEIGHBOURS)
     any_other = islice((other for other in others if other.can_set(Trait.POWER)), 1)
     for other in (*neighbours, *any_other):
-        yield from ((sentence.format(name=other.name), other.room) for sentence in trials["device"])
+        # A name that has a room in it must mean that room's device, wherever it is said.
+        area = device.room if other.room and _words(other.room) <= words else other.room
+        yield from ((sentence.format(name=other.name), area) for sentence in trials["device"])
 
 
 def _meant(rules: Rules, sentence: str, area: str | None) -> frozenset[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from housecall.app.blinking import blink, can_blink
 from housecall.app.house import House, name_store
-from housecall.app.name_clashes import objection
+from housecall.app.name_clashes import objection, unnamed
 from housecall.app.parts import Parts
 from housecall.calls.call import WHOLE_HOME
 from housecall.errors import HousecallError
@@ -16,13 +16,12 @@ from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import plain
 from housecall.languages.language import load_language, phrase
 from housecall.settings.root import Settings
-from housecall_devices.device import Device, Kind
+from housecall_devices.device import Device
 from housecall_devices.home import Home
-from housecall_devices.naming import GivenNames, has_serial_number
+from housecall_devices.naming import GivenNames
 
 LONGEST_NAME = 60
 MOST_ALIASES = 20
-_NEED_NO_ROOM = (Kind.SCENE, Kind.SCREEN)
 
 
 @asynccontextmanager
@@ -37,6 +36,7 @@ class Naming:
         self._store, self._confirm = name_store(settings), settings.confirm
         self._language = load_language(settings.language)
         self._one_change, self._one_blink = asyncio.Lock(), asyncio.Lock()
+        self._revision, self._unnamed = -1, list[Device]()
 
     async def serve(self, request: Any) -> dict[str, Any]:
         """Whatever is asked, the answer is the list."""
@@ -58,13 +58,14 @@ class Naming:
         return self._listing()
 
     def _listing(self) -> dict[str, Any]:
+        if self._revision != self._home.revision:
+            self._revision, self._unnamed = self._home.revision, unnamed(self._home)
         given = self._switchboard.given_names.items()
         return {
             "devices": [{"id": key} | asdict(names) | {"aliases": list(names.aliases)} for key, names in given],
             "unnamed": [
                 {"id": one.id, "name": one.name, "room": one.room, "can_blink": can_blink(one, self._confirm)}
-                for one in self._home.devices
-                if has_serial_number(one.name) or not (one.room or one.members or one.kind in _NEED_NO_ROOM)
+                for one in self._unnamed
             ],
         }
 

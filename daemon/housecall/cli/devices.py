@@ -27,6 +27,7 @@ def devices(
         print(json.dumps(reasons if skipped else [_as_json(home, one) for one in home.devices], ensure_ascii=False))
         return
     from housecall.app.advice import lights_hint
+    from housecall.app.name_clashes import unnamed
     from housecall.frontends.tables import print_devices, print_skipped
 
     if skipped:
@@ -35,6 +36,8 @@ def devices(
         print_devices(home)
         if hint := lights_hint(home):
             print(hint)
+        if lacking := unnamed(home):
+            print(f"Without a room or a name of their own: {len(lacking)}. `housecall init` or the page names them.")
         if left_out:
             print(f"Skipped: {len(left_out)}. `housecall devices --skipped` says why.")
 

@@ -1,0 +1,37 @@
+"""`housecall doctor`."""
+
+import asyncio
+import json
+import logging
+from dataclasses import asdict
+
+import typer
+
+from housecall.cli.doctor.finding import Finding
+from housecall.cli.options import JsonFlag, Options, with_options
+from housecall.frontends.printing import printable
+
+
+@with_options
+def doctor(options: Options, as_json: JsonFlag = False) -> None:
+    """Check each part, and say how to mend what is wrong."""
+    logging.getLogger().setLevel(logging.ERROR)  # the findings say what the warnings would
+    findings = asyncio.run(_report(options, as_json))
+    if not all(finding.ok for finding in findings):
+        raise typer.Exit(1)
+
+
+async def _report(options: Options, as_json: bool) -> list[Finding]:
+    from housecall.cli.doctor.examination import examine
+
+    findings = []
+    async for finding in examine(options.load):
+        findings.append(finding)
+        if not as_json:
+            mark = typer.style("ok    ", fg="green") if finding.ok else typer.style("FAILED", fg="red")
+            typer.echo(f"{mark}  {finding.check:<12}  {printable(finding.detail)}")
+            if finding.fix:
+                typer.echo(f"{'':22}Fix: {printable(finding.fix)}")
+    if as_json:
+        print(json.dumps([asdict(finding) for finding in findings], ensure_ascii=False))
+    return findings

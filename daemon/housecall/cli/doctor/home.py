@@ -1,0 +1,79 @@
+"""The broker, and the devices on it."""
+
+from collections.abc import Iterator
+
+from housecall.app.advice import broker_fault, room_faults, routine_faults
+from housecall.app.assembly import open_assistant
+from housecall.app.house import open_house
+from housecall.app.name_clashes import twins, unnamed
+from housecall.cli.doctor.finding import Finding, bounded, verdict
+from housecall.conversation.assistant import Assistant
+from housecall.errors import HousecallError
+from housecall.functions.catalog import Catalog
+from housecall.settings.root import Settings
+from housecall_devices.device import Device, Kind
+from housecall_devices.home import Home
+from housecall_devices.switchboard import Switchboard
+
+_BROKER_FIXES = {
+    "unreachable": "Start the broker, or name the right one with `housecall init` or --broker HOST:PORT.",
+    "refused_login": "Check `username` and `password` under [broker].",
+    "tls": "Check the port, and `tls` and `ca_file` under [broker].",
+}
+_USE_KNOWN_NAMES = "Use the names that `housecall devices` shows."
+_RENAME = "Give each a name or room of its own: with `housecall init`, on the page, or by id under [[overrides]]."
+_ANNOUNCE = "Switch on MQTT discovery in Zigbee2MQTT, ESPHome or Tasmota, or declare [[devices]] in the settings."
+
+
+class HomeCheck:
+    MEND_SETTINGS = "Mend that setting or function, then run `housecall doctor` again for the other checks."
+
+    def __init__(self, settings: Settings, catalog: Catalog) -> None:
+        self._settings, self._catalog = settings, catalog
+        self._settings_finding = Finding(
+            "settings", True, f"valid: language {settings.language}, room {settings.area or 'not named'}"
+        )
+        self.home: Home | None = None  # once the broker has told of it
+
+    async def run(self) -> list[Finding]:
+        findings = await bounded("broker", _BROKER_FIXES["unreachable"], self._look())
+        return [self._settings_finding, *findings]
+
+    async def _look(self) -> list[Finding]:
+        settings = self._settings
+        async with open_house(settings) as house:
+            is_ready, link = await house.switchboard.ready(), house.switchboard.link
+            address = f"{link.settings.host}:{link.settings.port}"
+            if is_ready:
+                self.home = house.switchboard.home
+                findings = [Finding("broker", True, f"connected to {address}"), *self._devices(house.switchboard)]
+            else:
+                findings = [Finding("broker", False, broker_fault(link), _BROKER_FIXES[link.problem or "unreachable"])]
+            try:
+                async with open_assistant(settings, self._catalog, house) as assistant:
+                    findings += self._names_in_settings(assistant)
+            except HousecallError as error:  # some faults only show once the parts are put together
+                self._settings_finding = Finding("settings", False, str(error), self.MEND_SETTINGS)
+        return findings
+
+    def _devices(self, switchboard: Switchboard) -> Iterator[Finding]:
+        settings, home = self._settings, switchboard.home
+        skipped = f"; {len(switchboard.skipped)} skipped (housecall devices --skipped)" if switchboard.skipped else ""
+        # There is always a screen, so one that nobody declared shows nothing.
+        if not (settings.devices or settings.functions or any(one.kind is not Kind.SCREEN for one in home.devices)):
+            yield Finding("devices", False, f"none was announced or declared{skipped}", _ANNOUNCE)
+            return
+        yield Finding("devices", True, f"devices: {len(home.devices)}, rooms: {len(home.rooms)}{skipped}")
+        lacking = f"; {count} could use a room or a name (housecall init)" if (count := len(unnamed(home))) else ""
+        yield verdict("names", list(map(_alike, twins(home.devices))), _RENAME, f"each can be singled out{lacking}")
+
+    def _names_in_settings(self, assistant: Assistant) -> Iterator[Finding]:
+        if self.home and (self._settings.area or self._settings.floors):
+            yield verdict("rooms", list(room_faults(self.home, assistant.area)), _USE_KNOWN_NAMES, "each has a device")
+        if self.home and self._settings.routines:
+            yield verdict("routines", list(routine_faults(assistant)), _USE_KNOWN_NAMES, "every step would run")
+
+
+def _alike(devices: list[Device]) -> str:
+    listed = ", ".join(f'"{one.name}" ({one.room or "no room"}, id {one.id})' for one in devices[:4])
+    return f"{len(devices)} cannot be told apart: {listed}."

@@ -1,0 +1,46 @@
+"""Whether what is stored can be read, and more can be written. Nothing is changed."""
+
+from collections.abc import Callable, Iterator
+
+from housecall import paths
+from housecall.app.health import storage_fault
+from housecall.app.house import name_store
+from housecall.cli.doctor.finding import Finding, bounded, verdict
+from housecall.cli.threads import on_a_thread
+from housecall.errors import HousecallError
+from housecall.settings.root import Settings
+from housecall.store.history import HistoryStore
+from housecall.store.phrases import PhraseStore
+from housecall.store.schedules import ScheduleStore
+from housecall.store.volume import VolumeStore
+
+_FREE_THE_DISK = "Free some space, and see that the folder is yours and can be written to."
+_MOVE_AWAY = "If a later release wrote it, upgrade. Otherwise move that file away, and restart the daemon."
+
+
+async def check_storage(settings: Settings) -> list[Finding]:
+    return await bounded("stored data", _FREE_THE_DISK, on_a_thread(lambda: [_look(settings)]))
+
+
+def _look(settings: Settings) -> Finding:
+    folder = paths.state_folder(settings.name)
+    if fault := storage_fault(folder):
+        return Finding("stored data", False, fault, _FREE_THE_DISK)
+    return verdict("stored data", list(filter(None, _faults(settings))), _MOVE_AWAY, f"in {folder}")
+
+
+def _faults(settings: Settings) -> Iterator[str | None]:
+    yield PhraseStore(paths.phrases_file(settings.name)).fault
+    yield VolumeStore(paths.state_folder(settings.name) / "volume.json").fault
+    yield _fault_of(name_store(settings).load)
+    yield _fault_of(ScheduleStore(paths.schedules_file(settings.name)).load)
+    if settings.history.seconds:
+        yield _fault_of(lambda: HistoryStore(paths.history_file(settings.name)).rows(1))
+
+
+def _fault_of(read: Callable[[], object]) -> str | None:
+    try:
+        read()
+    except HousecallError as error:
+        return str(error)
+    return None

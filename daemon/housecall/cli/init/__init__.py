@@ -1,0 +1,35 @@
+"""`housecall init`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def _option(help: str, metavar: str) -> Any:
+    return typer.Option(help=help, metavar=metavar, show_default=False)
+
+
+def init(
+    language: Annotated[str | None, _option("The language spoken.", "en|zh")] = None,
+    broker: Annotated[str | None, _option("The MQTT broker, or its URL.", "HOST:PORT")] = None,
+    username: Annotated[str | None, _option("The login at the broker.", "NAME")] = None,
+    password: Annotated[str | None, _option("Its password. Other users can see a command line.", "TEXT")] = None,
+    ca_file: Annotated[str | None, _option("The certificate that signed the broker's own.", "FILE")] = None,
+    area: Annotated[str | None, _option("The room that the microphone is in.", "NAME")] = None,
+    microphone: Annotated[str | None, _option("Words from the microphone's name.", "WORDS")] = None,
+    speaker: Annotated[str | None, _option("Words from the speaker's name.", "WORDS")] = None,
+    no_audio: Annotated[bool, typer.Option("--no-audio", help="Neither listen nor speak.")] = False,
+    no_model: Annotated[bool, typer.Option("--no-model", help="Use the rules alone.")] = False,
+    config: Annotated[Path | None, _option("The settings file to write.", "FILE")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a settings file, and keep a copy.")] = False,
+) -> None:
+    """Connect to your broker, choose a microphone and speaker, and name your devices.
+
+    It asks for whatever no option gives. With no terminal it asks nothing, and needs --broker.
+    """
+    from housecall.cli.init.answers import Answers
+    from housecall.cli.init.interview import interview
+
+    given = Answers(language, broker, username, password, ca_file, area, microphone, speaker, no_audio, no_model)
+    interview(given, config, force)

@@ -1,0 +1,131 @@
+"""The answers, and the settings file that they come to."""
+
+import json
+import os
+import tempfile
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from housecall.errors import HousecallError
+from housecall.settings.faults import describe
+from housecall.settings.layers import Layer, read_layers
+from housecall.settings.root import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Answers:
+    language: str | None = None
+    broker: str | None = None
+    username: str | None = None
+    password: str | None = None
+    ca_file: str | None = None
+    area: str | None = None
+    microphone: str | None = None
+    speaker: str | None = None
+    no_audio: bool = False
+    no_model: bool = False
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Answers":
+        broker = settings.broker
+        return cls(
+            settings.language,
+            broker.address if broker else None,
+            broker.username if broker else None,
+            broker.password.get_secret_value() if broker and broker.password else None,
+            str(broker.ca_file.resolve()) if broker and broker.ca_file else None,
+            settings.area,
+            settings.microphone.device,
+            settings.voice.output,
+            not settings.audio,
+            not settings.model.enabled,
+        )
+
+    def settings(self) -> Settings:
+        """As they would be read back from the file. Raises `HousecallError`, which says what to mend."""
+        try:
+            values = tomllib.loads(self.text().encode().decode())
+            return Settings.model_validate(values)
+        except UnicodeEncodeError:
+            raise HousecallError("That is not UTF-8 text. Type it again, or check the terminal's encoding.") from None
+        except ValidationError as error:
+            raise HousecallError(describe(error, values, [Layer("That will not do", values)])) from None
+
+    def text(self) -> str:
+        lines = [
+            "# Housecall's settings, begun by `housecall init`. After a change, `housecall doctor` checks them.",
+            "",
+            "version = 1",
+            _line("language", self.language, "en", 'or "zh"' if self.language != "zh" else 'or "en"'),
+            _line("area", self.area, "Living Room", "the room that the microphone is in"),
+            *["audio = false   # neither listen nor speak"] * self.no_audio,
+            *["model.enabled = false   # the rules alone", "chat.enabled = false"] * self.no_model,
+        ]
+        if self.broker:
+            lines += ["", "[broker]", _line("address", self.broker), _line("username", self.username, "housecall")]
+            lines += [_line("password", self.password, "...", "or leave it to HOUSECALL_BROKER__PASSWORD")]
+            lines += [_line("ca_file", self.ca_file)] if self.ca_file else []
+        by_name = "words from its name; without this, the system's choice"
+        lines += ["", "[microphone]", _line("device", self.microphone, "USB", by_name)]
+        lines += ["", "[voice]", _line("output", self.speaker, "USB", by_name)]
+        lines += ["", "[web]", "# port = 8080   # a page that shows the devices, and what was heard"]
+        return "\n".join([*lines, ""])
+
+
+def _line(key: str, value: str | None, example: str = "", remark: str = "") -> str:
+    # JSON's escapes are TOML's, but for DEL, which JSON lets stand.
+    quoted = json.dumps(value or example, ensure_ascii=False).replace("\x7f", r"\u007f")
+    return f"{'' if value else '# '}{key} = {quoted}{f'   # {remark}' if remark else ''}"
+
+
+class SettingsFile:
+    """Answers go to a draft beside it as they are given, and the draft takes its place at the end."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.draft = path.with_name(f"{path.name}.unfinished")
+
+    def exists(self) -> bool:
+        return os.path.lexists(self.path)
+
+    def earlier_answers(self) -> Answers:
+        for path in (self.draft, self.path):
+            with suppress(HousecallError, ValidationError):
+                values = read_layers(path, {})[0].values
+                return Answers.of(Settings.model_validate(values, context={"folder": path.absolute().parent}))
+        return Answers()
+
+    def note(self, answers: Answers) -> None:
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # It is made with mode 600, so the password is never open to others.
+            with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self.path.parent, delete=False) as file:
+                try:
+                    file.write(answers.text())
+                    file.flush()
+                    os.fsync(file.fileno())
+                    Path(file.name).replace(self.draft)
+                finally:
+                    Path(file.name).unlink(missing_ok=True)
+        except OSError as error:
+            raise HousecallError(f"Could not write in {self.path.parent}: {error.strerror}.") from None
+
+    def finish(self, answers: Answers, may_replace: bool) -> Path | None:
+        """Where the file that it replaced now is."""
+        self.note(answers)
+        if self.exists() and not may_replace:
+            raise HousecallError(f"{self.path} has appeared meanwhile, and stays. The answers are in {self.draft}.")
+        names = (self.path.with_name(f"{self.path.name}.old{number or ''}") for number in count())
+        kept = next(name for name in names if not os.path.lexists(name)) if self.exists() else None
+        try:
+            if kept:
+                self.path.rename(kept)
+            self.draft.rename(self.path)
+        except OSError as error:
+            raise HousecallError(f"Could not write {self.path}: {error.strerror}.") from None
+        return kept
