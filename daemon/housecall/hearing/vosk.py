@@ -4,6 +4,7 @@ import json
 import re
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ class VoskRecogniser:
         vosk.SetLogLevel(-1)
         try:
             model = vosk.Model(str(folder))
-            self._new_decoder = lambda: vosk.KaldiRecognizer(model, RATE)
+            self._new_decoder = partial(vosk.KaldiRecognizer, model, RATE)
             self._decoder: Any = self._new_decoder()  # a model that lacks its graph fails only here
         except Exception as error:  # it raises nothing narrower
             raise HousecallError(f"The Vosk model in {folder} is damaged. Delete it; run `housecall setup`.") from error

@@ -14,7 +14,7 @@ from housecall_devices.protocols.homeassistant.entity import COMMAND, STATE, Ent
 def _motions(config: Config) -> dict[str, Reading]:
     names = ("open", "opening", "closed", "closing", "stopped")
     # ESPHome says "unknown" of one that stands half-way and has no position.
-    return {"unknown": "stopped"} | {config.word(f"state_{name}", name): name for name in names}
+    return {"unknown": "stopped", **{config.word(f"state_{name}", name): name for name in names}}
 
 
 def _command_motions(entity: Entity, payloads: Mapping[str, Any], keys: tuple[str, str]) -> None:
