@@ -17,7 +17,7 @@ from housecall.provisioning.language_models_templates import template_for
 from housecall.provisioning.language_models_weights import read_weights
 from housecall.settings.downloads import DownloadSettings
 from housecall.settings.models import ModelSettings
-from tests.support.ollama import TINY_MODEL, RealOllama, tiny_model_folder
+from tests.support.ollama import TINY_MODEL, RealOllama, keep_to_one_thread, tiny_model_folder
 
 
 @pytest.fixture
@@ -60,6 +60,7 @@ async def test_a_folder_is_imported_once_and_found_by_the_same_setting(empty_oll
     assert provided(folder) == ""
     settings = ModelSettings(name=str(folder), timeout=200)
     assert post(empty_ollama, "show", model=served_name(settings))["details"]["quantization_level"] == "Q8_0"
+    keep_to_one_thread(empty_ollama, served_name(settings))
     async with aclosing(OllamaModel(settings)) as model:
         prompt = Prompt([Message("user", "What is the capital of France?")], 12)
         assert "Paris" in "".join([piece.text async for piece in model.stream(prompt)])

@@ -53,9 +53,16 @@ def tiny_model_folder():
     return Path(snapshot_download(TINY_MODEL, allow_patterns=[*FILES, TENSORS]))
 
 
+def keep_to_one_thread(server, model):
+    """With two threads and a busy core, each would spin while it waits for the other."""
+    from ollama import Client
+
+    if "num_thread" not in ((client := Client(server.address)).show(model).parameters or ""):
+        client.create(model, from_=model, parameters={"num_thread": 1})
+
+
 @pytest.fixture(scope="session")
 def ollama_with_tiny_model(tmp_path_factory):
-    from ollama import Client
     from rich.console import Console
 
     from housecall.provisioning import language_models
@@ -67,9 +74,7 @@ def ollama_with_tiny_model(tmp_path_factory):
             patch.setenv("OLLAMA_HOST", server.address)
             patch.setattr(language_models, "_pull", lambda *_: pytest.fail(f"{TINY_MODEL} could not be downloaded"))
             language_models.provide(ModelSettings(name=TINY_MODEL), DownloadSettings(), Console(quiet=True))
-            # With two threads and a busy core, each would spin while it waits for the other.
-            if "num_thread" not in ((client := Client(server.address)).show(TINY_MODEL).parameters or ""):
-                client.create(TINY_MODEL, from_=TINY_MODEL, parameters={"num_thread": 1})
+            keep_to_one_thread(server, TINY_MODEL)
         yield server
 
 

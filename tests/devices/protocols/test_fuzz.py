@@ -22,17 +22,20 @@ from housecall_devices.topics import check_filter, check_topic
 from tests.support.switchboard import entity, feature, on_off, tasmota_board, zigbee_group, zigbee_light, zigbee_node
 
 ODD = [None, True, 0, -1, 1e308, 10**400, float("nan"), "", "#", "a/+", "\x00", "\ud800", "1,2", "{{ x", "ON", [], {}]
-JUNK = st.recursive(
-    st.sampled_from(ODD) | st.integers() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from([*"rgbxyhs", "Position"]), inner),
-    max_leaves=4,
-)
+
+
+def or_nested(inner):
+    keys = st.sampled_from([*"rgbxyhs", "Position"])
+    return inner | st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3)
+
+
+JUNK = or_nested(or_nested(st.sampled_from(ODD) | st.integers() | st.text(max_size=5)))  # st.recursive is slow to draw
 VALUES = {Trait.COLOR: (255, 0, 0), Trait.POWER: True, Trait.LOCKED: True, Trait.OSCILLATION: True, Trait.KELVIN: 3000}
 STATE_KEYS = [
     *("state", "brightness", "color", "color_mode", "color_temp", "position", "lock_state", "fan_mode", "system_mode"),
     *("occupied_heating_setpoint", "POWER", "Dimmer", "CT", "HSBColor", "Shutter1", "FanSpeed", "StatusSNS", "ENERGY"),
 ]
-STATES = JUNK | st.dictionaries(st.sampled_from(STATE_KEYS), JUNK, min_size=1)
+STATES = JUNK | st.dictionaries(st.sampled_from(STATE_KEYS), JUNK, min_size=1, max_size=5)
 
 EVERY_KEY = dict.fromkeys(abbreviations.GENERAL.values()) | {"min": 0, "max": 9, "step": 1, "modes": ["off"]}
 EVERY_KEY = {key: "t" if key.endswith("topic") else value for key, value in EVERY_KEY.items() if "device" not in key}
