@@ -39,10 +39,12 @@ class Mosquitto:
 class Spy:
     """Records every message on a broker, and publishes like any other client."""
 
-    def __init__(self, port):
+    def __init__(self, port, *login):
         self.messages = []
         subscribed = []
         self.client = mqtt.Client(mqtt.CallbackAPIVersion.VERSION2)
+        if login:
+            self.client.username_pw_set(*login)
         self.client.on_connect = lambda client, *_: client.subscribe("#")
         self.client.on_subscribe = lambda *_: subscribed.append(True)
         self.client.on_message = lambda _client, _data, message: self.messages.append(message)
