@@ -21,7 +21,7 @@ def install(
     options: Options,
     force: Annotated[bool, typer.Option("--force", help="Replace a unit of your own, and keep a copy.")] = False,
 ) -> None:
-    """Run Housecall now and at every boot, with these options and this shell's variables."""
+    """Run it now and at every boot. The service keeps these options and this shell's variables."""
     from housecall.cli import service_steps
 
     service_steps.install(options, force)
