@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import House
 from housecall.conversation.turn import Request
+from housecall.rooms.topics import Topics
 from housecall.settings.root import Settings
 from housecall_devices.link import Link
 from housecall_devices.settings import BrokerSettings
@@ -54,7 +55,6 @@ class Household:
         assistant.watchers.append(
             lambda turn: str(turn.request.id).startswith("schedule") and self.told.append(turn.reply)
         )
-        assistant.activity.watchers.append(lambda _: None)
 
     async def say(self, text, conversation="one"):
         """The reply to the last of these turns, which " → " divides."""
@@ -115,4 +115,7 @@ async def household(broker, code="en", is_daemon=True, **more):
         async with open_assistant(settings, catalog_of(settings), house, is_daemon) as assistant:
             family = Household(assistant, switchboard.home)
             family.first_states = {device.id: model.state(device) for device in model.devices}
+            await link.flush(30)
+            link.publish(Topics(settings.prefix, settings.name).status("online"))  # as the MQTT frontend would
+            await link.flush(30)
             yield family

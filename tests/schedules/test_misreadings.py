@@ -6,15 +6,15 @@ from tests.schedules.household import household, language_of
 
 # Said, part of the reply, and how many entries there are afterwards.
 CASES = [
-    ("water the garden at 6 am for three days", "can't repeat something for just a while", 0),
-    ("turn on the kettle at 7 am for the next two weeks", "can't repeat something for just a while", 0),
-    ("turn on the kettle every 20 seconds until 8:18 pm", "can't repeat something for just a while", 0),
-    ("turn on the kettle every day at 7 am until friday", "can't repeat something for just a while", 0),
-    ("remind me to stretch every 20 minutes until 5 pm", "can't repeat something for just a while", 0),
+    ("water the garden at 6 am for three days", "only after whole days", 0),
+    ("turn on the kettle at 7 am for the next two weeks", "only after whole days", 0),
+    ("turn on the kettle every 20 seconds until 8:18 pm", "only after whole days", 0),
+    ("turn on the kettle every day at 7 am until friday", "every day through Friday at 7 AM", 1),
+    ("remind me to stretch every 20 minutes until 5 pm", "only after whole days", 0),
     ("turn on the kettle every day at 7 until 8", "every day at 7 AM until 8 AM", 1),
     ("run the fan for ten minutes every hour", "every 1 hour for 10 minutes", 1),
-    ("早上六点开风扇三天", "不能只重复一段时间", 0),
-    ("每隔二十秒打开阳台灯直到晚上八点", "不能只重复一段时间", 0),
+    ("早上六点开风扇三天", "只能按整天结束", 0),
+    ("每隔二十秒打开阳台灯直到晚上八点", "只能按整天结束", 0),
     ("remind me to take my pills at 8 am and 8 pm every day", "A reminder has one time", 0),
     ("提醒我每天早上八点和晚上八点吃药", "只能有一个时间", 0),
     ("remind me to book the 7 pm table tomorrow at noon", "tomorrow at 12 PM: book the 7 pm table", 1),

@@ -46,7 +46,10 @@ def asking(question: Phrase, answered: Callable[[str], Reading | None]) -> Readi
 
 def asking_the_time(times: Times, unclear: Unclear, said: Said, again: Callable[[Said], Reading]) -> Reading:
     def answered(text: str) -> Reading | None:
-        if (more := times.only(text, unit=60 if unclear.key == "how_long" else None)) is None:
+        if unclear.key == "daily_or_once" and times.is_once(text):
+            return again(replace(said, lasting=None, length=None))
+        more = times.only(text, unit=60 if unclear.key == "how_long" else None)
+        if (more := times.day_of_a_month(text) if unclear.key == "which_date" else more) is None:
             return None
         if unclear.key == "until_when":
             more = Said(until=(said.until or Said()).amended(more.until or more))

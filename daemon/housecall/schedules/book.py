@@ -72,8 +72,10 @@ class Book:
         if when.seconds is not None and when.again and when.seconds < SHORTEST_REPEAT_S:
             raise Refusal("too_often", seconds=SHORTEST_REPEAT_S)
         due = self.clock.next(when, now)
-        if not now < due <= now + FURTHEST_S:
-            raise Refusal("in_the_past" if due <= now else "too_far_off")
+        if due <= now or self.clock.has_ended(when, due):
+            raise Refusal("in_the_past")
+        if due > now + FURTHEST_S:
+            raise Refusal("too_far_off")
         return due
 
     def timed(self, entry: Entry, when: When) -> Entry:
@@ -96,11 +98,14 @@ class Book:
         if (when := entry.when).seconds and when.again:
             steps = max(after - entry.due, 0) // when.seconds + 1
             return entry.but(due=entry.due + steps * when.seconds, last=entry.due)
+        if not when.repeats:
+            return None
         try:
-            return entry.but(due=self.clock.next(when, max(after, entry.due)), last=entry.due) if when.repeats else None
+            due = self.clock.next(when, max(after, entry.due))
         except Refusal:  # the place was taken out of the settings
             log.error('"%s" ends here: sunrise and sunset need latitude and longitude under [place]', entry.label)
             return None
+        return None if self.clock.has_ended(when, due) else entry.but(due=due, last=entry.due)
 
     async def change(self, conversation: str | None, put: Iterable[Entry] = (), drop: Iterable[Entry] = ()) -> None:
         """For what a person asks. Raises `Refusal`, and then nothing has changed."""

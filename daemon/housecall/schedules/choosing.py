@@ -88,7 +88,8 @@ class Chooser:
                 said.part is None or said.clock is not None or first <= due.hour < last,
                 said.sun is None or said.sun == when.sun,
                 day is None or day == due.date() or (day > due.date() and day.weekday() in when.weekdays),
-                said.date is None or said.date == (due.month, due.day),
+                said.date is None or said.date in ((due.month, due.day), (0, when.monthday or due.day)),
+                not said.monthly or bool(when.monthday),
                 said.weekdays is None or set(said.weekdays) <= {due.weekday(), *when.weekdays},
             )
         )

@@ -55,10 +55,13 @@ class Clock:
             return after + when.seconds
         first = self.local(after).date() - timedelta(days=1)  # yesterday's sunset may be after midnight
         for day in [when.day] if when.day else (first + timedelta(days=n) for n in range(_LONGEST_POLAR_NIGHT)):
-            instant = self._on(day, when) if not when.weekdays or day.weekday() in when.weekdays else None
+            instant = self._on(day, when) if when.is_on(day) else None
             if instant is not None and (when.day or instant > after):
                 return instant
         raise Refusal("no_sun")
+
+    def has_ended(self, when: When, instant: float) -> bool:
+        return bool(when.through and self.local(instant).date() > when.through)
 
     def _on(self, day: date, when: When) -> float | None:
         if not when.sun:

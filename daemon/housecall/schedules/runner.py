@@ -74,7 +74,7 @@ class Runner:
         now, jump = self._clock.now(), booted_at - entry.booted_at
         if entry.boot == self._clock.boot:
             return entry.but(due=entry.due + jump, booted_at=booted_at) if abs(jump) > _JUMP_S else None
-        if entry.when.weekdays:  # a clock that was far ahead must not put it off for years
+        if entry.when.repeats and not entry.when.again:  # a clock that was far ahead must not put it off for years
             with suppress(Refusal):
                 due = self._clock.next(entry.when, max(now, entry.last if entry.last < now + _FURTHEST_SKIP_S else now))
                 return entry.but(due=due) if due < entry.due else None

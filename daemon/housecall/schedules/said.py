@@ -13,6 +13,8 @@ from housecall.schedules.wording import time_of_day
 
 ALL_WEEK = tuple(range(7))
 DAY, HALF_DAY = 1440, 720  # minutes
+MONTH = 30  # days, in "for six months"
+_LONGEST_RUN = 3660  # days
 _SMALL_HOURS_END = 4  # until then, "tomorrow morning" is the one that is about to come
 _LONGEST_NAP = 3 * 60
 # How "at seven" is taken on a later day: in the morning, in waking hours, or not without asking.
@@ -42,10 +44,13 @@ class Said:
     sun: str | None = None
     offset: int = 0  # minutes from the sun's
     days: int | None = None  # from today
-    date: tuple[int, int] | None = None  # month and day
+    date: tuple[int, int] | None = None  # month and day; month 0 is any
     weekdays: tuple[int, ...] | None = None
     next_week: bool = False
     repeats: bool = False
+    monthly: bool = False
+    is_first: bool = False  # "starting tomorrow"
+    over: int | None = None  # "for three days": for how many it repeats
     until: "Said | None" = None
     unclear: str | None = None  # vague_start, vague_end or unsupported
 
@@ -55,13 +60,29 @@ class Said:
 
     def joined(self, other: "Said") -> "Said":
         """Raises `Clash`."""
+        if self.lasting and other.lasting and min(self.lasting, other.lasting) < 86400:  # of each run, and of them all
+            if self.lasting > 86400:
+                return self.over_its_days().joined(other)
+            other = other.over_its_days()
         own, new = self.given(), other.given()
         if any(own[name] != new[name] for name in own.keys() & new.keys() - {"part"}):
             raise Clash
         return self.amended(replace(other, part=self.part) if self.part in ("am", "pm") else other)
 
     def amended(self, other: "Said") -> "Said":
-        return replace(self, **other.given())  # type: ignore[arg-type]
+        said = replace(self, **other.given())  # type: ignore[arg-type]
+        return said.over_its_days() if said.repeats else said
+
+    @property
+    def may_be_daily(self) -> bool:
+        return any(span and span > 86400 and span % 86400 == 0 for span in (self.lasting, self.length))
+
+    def over_its_days(self) -> "Said":
+        """With "for three days" as the days on which it repeats."""
+        for name in ("lasting", "length"):
+            if (span := getattr(self, name)) and span > 86400 and span % 86400 == 0:
+                return replace(self, over=span // 86400, **{name: None})  # type: ignore[arg-type]
+        return self
 
     @property
     def names_a_day(self) -> bool:
@@ -73,7 +94,13 @@ class Said:
 
     @property
     def is_later(self) -> bool:
-        return self.has_a_time or self.names_a_day or self.repeats or bool(self.part) or self.unclear == "vague_start"
+        return (
+            self.has_a_time
+            or self.names_a_day
+            or self.repeats
+            or bool(self.part or self.over)
+            or self.unclear == "vague_start"
+        )
 
     @property
     def lasts(self) -> bool:
@@ -97,6 +124,10 @@ class Said:
             said = replace(said, clock=old.minute, is_exact=not said.part)
         elif len(said.minutes()) == 2 and not old.sun:
             said = replace(said, clock=min(said.minutes(), key=lambda minute: abs(minute - old.minute)), is_exact=True)
+        if old.through and not (said.names_a_day or said.over or said.until):
+            said = replace(said, until=Said(days=(old.through - clock.local().date()).days))
+        if old.monthday and not (said.days is not None or said.weekdays or (said.date and said.date[0])):
+            return replace(said, date=said.date or (0, old.monthday), monthly=True, repeats=True)
         if said.names_a_day:
             return said
         if old.weekdays:
@@ -106,8 +137,44 @@ class Said:
 
     def start(self, clock: Clock, leaning: Leaning) -> When:
         """Raises `Unclear` or `Refusal`."""
-        if self.unclear == "unsupported":
+        if self.over and not (self.repeats or self.interval or (self.names_a_day and not self.is_first)):
+            return replace(self, repeats=True, weekdays=ALL_WEEK).start(clock, leaning)
+        when = self._first(clock, leaning)
+        first_day = clock.local(clock.next(when, clock.now())).date() if self.is_first and when.repeats else None
+        if first_day and (first_day - clock.local().date()).days < (self.days or 0):
+            raise Refusal("no_first_day")
+        if not (self.over or (when.repeats and self._ends_on_a_day)):
+            return when
+        if not (when.weekdays or when.monthday):
+            raise Refusal("no_last_time")
+        return replace(when, through=self._last_day(clock, when))
+
+    @property
+    def _ends_on_a_day(self) -> bool:
+        return bool(self.until and self.until.names_a_day and not self.until.has_a_time)
+
+    def _last_day(self, clock: Clock, when: When) -> Date:
+        if self.until and self._ends_on_a_day:
+            return self.until._day(clock.local(), is_early=False)
+        assert self.over
+        if self.over > _LONGEST_RUN:
+            raise Refusal("too_far_off")
+        due = clock.next(when, clock.now())
+        if not when.monthday:
+            return clock.local(due).date() + timedelta(days=self.over - 1)
+        for _ in range(self.over // MONTH - 1):
+            due = clock.next(when, due)
+        return clock.local(due).date()
+
+    def _first(self, clock: Clock, leaning: Leaning) -> When:
+        if self.unclear == "unsupported" or (self.monthly and (self.weekdays or self.delay or self.interval)):
             raise Refusal("no_such_repeat")
+        if self.repeats and self.date and (self.date[0] or not self.monthly):
+            raise Refusal("no_first_day")
+        if self.date and self.date[1] > 31:
+            raise Refusal("no_such_date")
+        if self.monthly and not self.date:
+            raise Unclear("which_date")
         if self.delay and self.delay % 86400 == 0 and (self.clock is not None or self.sun):  # "in two days at nine"
             return replace(self, delay=None, days=self.delay // 86400).start(clock, leaning)
         if (span := self.delay if self.interval is None else self.interval) is not None:
@@ -116,7 +183,7 @@ class Said:
             return When(span, again=self.interval is not None)
         if not self.has_a_time:
             raise Unclear("what_time" if self.names_a_day or self.part or self.repeats else "when")
-        if self.repeats and not self.weekdays:
+        if self.repeats and not (self.weekdays or self.monthly):
             raise Unclear("which_day")
         if self.sun:
             if self.clock is not None or abs(self.offset) >= HALF_DAY:
@@ -130,7 +197,7 @@ class Said:
             raise Refusal("no_last_time")
         if (span := self.length if self.lasting is None else self.lasting) is not None:
             return When(span)
-        if self.until is None:
+        if self.until is None or (start and start.through and self._ends_on_a_day):
             if self.unclear == "vague_end":
                 raise Unclear("how_long")
             return None
@@ -145,12 +212,12 @@ class Said:
         return min(ends, key=lambda end: clock.next(end, begins))
 
     def limits_a_repeat(self, start: When) -> bool:
-        """ "At six for three days" and "every hour until five" end the repeating, and not each run."""
+        """ "Every hour until five" ends the repeating in a way that `start` cannot hold, and not each run."""
         span = self.lasting or self.length or 0
         if start.seconds is not None:
             return start.again and (bool(self.until) or span >= start.seconds)
         if start.repeats:
-            return span >= 86400 or bool(self.until and self.until.names_a_day)
+            return span >= 86400 or bool(self.until and self.until.names_a_day and self.until.has_a_time)
         return span > 86400
 
     def minutes(self) -> list[int]:
@@ -199,6 +266,8 @@ class Said:
     def _on_its_day(self, clock: Clock, time: When) -> When:
         carried = 0 if time.sun else time.minute // DAY
         time = time if time.sun else replace(time, minute=time.minute % DAY)
+        if self.monthly and self.date:
+            return replace(time, monthday=self.date[1]).days_later(carried)
         if self.repeats and self.weekdays:
             return replace(time, weekdays=tuple(sorted((day + carried) % 7 for day in self.weekdays)))
         now = clock.local()
@@ -208,12 +277,17 @@ class Said:
         when = replace(time, day=day + timedelta(days=carried))
         if self.weekdays and self.days is None and clock.next(when, 0) <= clock.now():
             return replace(time, day=day + timedelta(days=7 + carried))
+        if self.date and not self.date[0] and clock.next(when, 0) <= clock.now():
+            return replace(time, day=self._day(now + timedelta(days=1), is_early=False) + timedelta(days=carried))
         if self.days == 1 and now.hour < _SMALL_HOURS_END and clock.next(when, 0) <= clock.now():
             return replace(time, day=day + timedelta(days=1))
         return when
 
     def _day(self, now: datetime, is_early: bool) -> Date:
         today = now.date()
+        if self.date and not self.date[0]:
+            coming = (today + timedelta(days=ahead) for ahead in range(62))
+            return next(day for day in coming if When(monthday=self.date[1]).is_on(day))
         if self.date:
             try:
                 return Date(today.year + (self.date < (today.month, today.day)), *self.date)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from housecall.calls.call import Call
 from housecall.calls.refusal import Refusal
 from housecall.calls.when import When
+from housecall.languages.language import phrase
 from housecall.schedules.asking import acting, asking_the_time, declining
 from housecall.schedules.clock import Clock
 from housecall.schedules.said import Said, Unclear
@@ -68,6 +69,9 @@ class Sequencer:
             timed.append([replace(call, start=start, end=end) for call in part.calls])
             before = timed[-1][-1]
         calls = [call for these in timed for call in these]
+        starts = [call.start for call in calls if call.start]
+        if len({(bool(start.monthday), bool(start.through)) for start in starts}) > 1:  # one would go on alone
+            return declining(phrase("schedule.not_followed"))
         return acting(calls, ", ".join(f"{call.name} {call.start or ''}".strip() for call in calls))
 
     def _ask(self, unclear: Unclear, parts: Sequence[Part], at: int) -> Reading:
@@ -85,7 +89,12 @@ class Sequencer:
             start = _after(earlier, before.end) if before and before.end and command.follows else earlier
         elif earlier and said.delay and (command.counts_on or earlier.seconds is None):
             start = earlier.later_by(said.delay)
-        elif earlier and earlier.seconds is None and said.has_a_time and not (said.names_a_day or said.interval):
+        elif (
+            earlier
+            and earlier.seconds is None
+            and said.has_a_time
+            and not (said.names_a_day or said.interval or said.over)
+        ):
             start = self._next_after(earlier, said)  # "on at seven every weekday, and off at nine"
         else:
             is_early = all(call.name in _DONE_IN_THE_MORNING for call in command.calls)
@@ -97,10 +106,11 @@ class Sequencer:
         assert time
         begins = self.clock.next(earlier, self.clock.now())
         day = self.clock.local(self.clock.next(time, begins)).date()
-        if not earlier.weekdays:
+        if not earlier.repeats:
             return replace(time, day=day)
-        carried = (day - self.clock.local(begins).date()).days
-        return replace(time, weekdays=tuple(sorted((one + carried) % 7 for one in earlier.weekdays)))
+        return replace(earlier, minute=time.minute, sun=time.sun).days_later(
+            (day - self.clock.local(begins).date()).days
+        )
 
 
 def _sharing_a_time(first: Command, second: Command) -> tuple[Command, Command]:
@@ -113,7 +123,8 @@ def _sharing_a_time(first: Command, second: Command) -> tuple[Command, Command]:
         rest = Said(lasting=said.lasting, length=said.length, until=said.until)
         return replace(first, said=start), replace(second, said=rest)
     if said.repeats and (first.said.clock is not None or first.said.sun) and not first.said.names_a_day:
-        return replace(first, said=replace(first.said, weekdays=said.weekdays, repeats=True)), second
+        days = Said(weekdays=said.weekdays, date=said.date, monthly=said.monthly, over=said.over, repeats=True)
+        return replace(first, said=first.said.amended(days)), second
     return first, second
 
 
@@ -127,4 +138,4 @@ def _as_timed(bell: Call) -> Call:
 def _after(start: When | None, end: When) -> When:
     if start and end.seconds:
         return start.later_by(end.seconds)
-    return replace(end, weekdays=start.weekdays) if start and start.weekdays else end
+    return replace(start, minute=end.minute, sun=end.sun) if start and start.repeats and not start.again else end

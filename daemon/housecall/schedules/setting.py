@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from math import inf
 
 from housecall.calls.call import Call
 from housecall.calls.refusal import Refusal
@@ -13,6 +14,7 @@ from housecall.schedules.clock import Clock
 from housecall.schedules.patterns import Found, Patterns, Sentence
 from housecall.schedules.said import Clash, Leaning, Said, Unclear
 from housecall.schedules.times import Mention, Times, together
+from housecall.schedules.wording import length
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,15 +64,41 @@ class Settings:
                         return None
                     if self._lists_times(sentence, runs):
                         return Setting(said, _one_at_a_time)
-                    return Setting(said, partial(self._at_a_time, "set_reminder", {"text": text}, "daytime"))
+                    return self._reminder(sentence, mentions, text)
         return None
+
+    def _reminder(self, sentence: Sentence, mentions: list[Mention], text: str) -> Setting:
+        """ "For three days" may be for how long to go on reminding, or for how long to book the hotel."""
+        said = together(mentions)
+        days = next((one for one in self._times.mentions(sentence) if one.said.may_be_daily and one.said.lasting), None)
+        if days is None or (said.names_a_day and not (said.repeats or said.is_first)) or said.delay:
+            return Setting(said, partial(self._at_a_time, "set_reminder", {"text": text}, "daytime"))
+        others = [one for one in mentions if one != days]
+        once, daily = (self._rest("set_reminder", sentence, these) for these in (others, [*others, days]))
+        is_beside_its_time = any(set(one.span) & set(days.span) for one in others)
+
+        def call(answered: Said) -> Call:
+            if answered.may_be_daily and not is_beside_its_time:
+                raise Unclear("daily_or_once", length=length(days.said.lasting or 0))
+            found = daily if answered.over or answered.may_be_daily else once
+            return self._at_a_time(
+                "set_reminder", {"text": found.quote("text") if found else text}, "daytime", answered
+            )
+
+        return Setting(together([*others, days]), call)
 
     def _runs(self, sentence: Sentence) -> list[list[Mention]]:
         """Of neighbouring mentions, less those that describe something, as in "the 7 pm table"."""
         runs: list[list[Mention]] = []
         mentions = self._times.mentions(sentence)
         for one in mentions:
-            if one.kind in ("lasting", "bare_length", "vague_end") and len(mentions) > 1:
+            interval = runs[-1][-1].said.interval if runs else None
+            ends_a_repeat = (one.said.may_be_daily and one.span[0] == 0) or (one.said.lasting or 0) >= (interval or inf)
+            if (
+                one.kind in ("lasting", "months", "bare_length", "vague_end")
+                and len(mentions) > 1
+                and not ends_a_repeat
+            ):
                 continue
             if runs and runs[-1][-1].span[1] == one.span[0]:
                 runs[-1].append(one)
@@ -116,6 +144,7 @@ class Settings:
         return Call("set_timer", {"seconds": spans[0]} | ({"name": name} if name else {}))
 
     def _at_a_time(self, tool: str, words: dict[str, str], leaning: Leaning, said: Said) -> Call:
+        said = said.over_its_days() if said.lasting else said
         when = said.as_a_start().start(self._clock, leaning)
         if said.limits_a_repeat(when):
             raise Refusal("no_last_time")

@@ -4,17 +4,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from housecall.schedules.patterns import Found, Patterns, Sentence, Span
-from housecall.schedules.said import ALL_WEEK, Clash, Said
+from housecall.schedules.said import ALL_WEEK, MONTH, Clash, Said
 
 # On a tie the first wins.
 KINDS = (
-    *("not_a_time", "unsupported", "vague_start", "vague_end", "delay", "lasting", "interval", "bare_length"),
+    *(
+        "not_a_time",
+        "unsupported",
+        "vague_start",
+        "vague_end",
+        "monthly",
+        "of_a_month",
+        "months",
+        "first_day",
+        "delay",
+        "lasting",
+        "interval",
+        "bare_length",
+    ),
     *("sunlit", "clock", "weak_clock", "daily", "weekly", "week", "day", "dated", "part_of_day", "only_part"),
     *("in_minutes", "only_sun", "number", "until", "range"),
 )
+_NO_DAY = 32
 _LONGEST_S = 999_999_999
 _CLOCKS = ("clock", "weak_clock", "number", "sunlit", "only_sun")
-_DAYS = ("daily", "week", "day", "dated", "part_of_day")
+_DAYS = ("daily", "week", "day", "dated", "of_a_month", "part_of_day")
 _ONLY_BESIDE_OTHERS = ("number", "only_part", "only_sun", "until", "range")
 
 
@@ -63,6 +77,14 @@ class Times:
         except Clash:
             return None
 
+    def day_of_a_month(self, text: str) -> Said | None:
+        """For the answer to "On which day of the month?"."""
+        found = self._patterns.whole("only_monthday", self._patterns.sentence(text))
+        return Said(date=(0, self._monthday(found))) if found else self.only(text)
+
+    def is_once(self, text: str) -> bool:
+        return bool(self._patterns.whole("once", self._patterns.sentence(text)))
+
     def seconds(self, found: Found, name: str = "length") -> int:
         words = self._patterns.sentence(found.quote(name))
         total, unit, at = 0.0, 0, 0
@@ -95,6 +117,15 @@ class Times:
                 return replace(daily, sun=sun, offset=-minutes if found["before"] else minutes)
             case "week":
                 return self._week(found, part)
+            case "first_day":
+                return replace(self._day(found, part), is_first=True)
+            case "monthly":
+                return Said(repeats=True, monthly=True)
+            case "of_a_month":
+                return Said(date=(0, self._monthday(found)), part=part)
+            case "months":
+                count = float(found["count"] or self._key("several", found) or 1)
+                return Said(lasting=round(min(count * MONTH * 86400, _LONGEST_S)))
             case "daily" | "weekly":
                 return Said(repeats=True, weekdays=ALL_WEEK if kind == "daily" else None, part=part)
             case "day" | "dated" | "part_of_day" | "only_part":
@@ -125,10 +156,13 @@ class Times:
         repeats = bool(found["every"] or len(set(days)) > 1 or self._patterns.within("plural_day", listed))
         return Said(weekdays=tuple(sorted(set(days))), repeats=repeats, next_week=bool(found["next"]), part=part)
 
+    def _monthday(self, found: Found) -> int:
+        day = int(found["monthday"] or 0) + int(self._key("ordinal", found) or 0)
+        return day if 0 < day <= 31 else 31 if found["last_day"] else _NO_DAY
+
     def _day(self, found: Found, part: str | None) -> Said:
         if found["month"]:
-            day = int(found["monthday"] or 0) + int(self._key("ordinal", found) or 0)
-            return Said(date=(int(self._key("month", found)), day), part=part)
+            return Said(date=(int(self._key("month", found)), self._monthday(found)), part=part)
         if found["this"]:
             _, end = found.groups["this"]
             return Said(days=0, part=self._key("part", replace(found, groups={"part": (end - 1, end)})))

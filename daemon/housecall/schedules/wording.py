@@ -42,11 +42,9 @@ class Wording:
         if when.seconds is not None:
             return phrase("when.every" if when.again else "when.in", length=length(when.seconds))
         time = self._sun(when) if when.sun else phrase("when.at", time=time_of_day(*divmod(when.minute, 60)))
-        if when.weekdays:
-            days = [self._name("weekdays", day) for day in when.weekdays]
-            return phrase(
-                "when.on", day=phrase(f"when.{_REPEATS.get(when.weekdays, 'weekly')}", weekdays=days), time=time
-            )
+        if when.repeats:
+            last = when.through and self.day(when.through, "last_day")
+            return phrase("when.through" if last else "when.on", day=self._days_of(when), time=time, last=last)
         due = self._clock.next(when, self._clock.now())
         if not when.sun:
             return self.instant(due)
@@ -64,10 +62,10 @@ class Wording:
     def time(self, moment: datetime) -> Phrase:
         return time_of_day(moment.hour, moment.minute)
 
-    def day(self, day: date) -> Phrase:
+    def day(self, day: date, table: str = "when") -> Phrase:
         ahead = (day - self._clock.local().date()).days
         return self.dated(
-            f"when.{({0: 'today', 1: 'tomorrow'}).get(ahead, 'weekday' if 0 < ahead < 7 else 'date')}", day
+            f"{table}.{({0: 'today', 1: 'tomorrow'}).get(ahead, 'weekday' if 0 < ahead < 7 else 'date')}", day
         )
 
     def dated(self, key: str, day: date) -> Phrase:
@@ -125,6 +123,13 @@ class Wording:
         if when.seconds is None or left > 86400:
             return self.instant(entry.due)
         return phrase("when.in", length=length(when.seconds) if 0 <= when.seconds - left < 5 else roughly(left))
+
+    def _days_of(self, when: When) -> Phrase:
+        if when.monthday:
+            key = "when.month_end" if when.monthday == 31 else "when.monthly"
+            return phrase(key, day=self._name("monthdays", when.monthday - 1))
+        days = [self._name("weekdays", day) for day in when.weekdays]
+        return phrase(f"when.{_REPEATS.get(when.weekdays, 'weekly')}", weekdays=days)
 
     def _sun(self, when: When) -> Phrase:
         sun = phrase(f"when.{when.sun}")
