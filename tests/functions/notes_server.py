@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from mcp.server import MCPServer
-from mcp.types import ToolAnnotations
+from mcp.types import EmbeddedResource, TextResourceContents, ToolAnnotations
 from pydantic import BaseModel
 
 server = MCPServer("notes", log_level="ERROR")
@@ -41,6 +41,18 @@ def file_reminders(reminders: list[Reminder], copies: int | None = None) -> str:
 def get_state() -> dict:
     """Tell the sync status."""
     return {"sync_status": "fine", "token": os.environ.get("NOTES_TOKEN"), "other": os.environ.get("OTHER_TOKEN")}
+
+
+@reads
+def find_drafts() -> list[str]:
+    """Find the drafts."""
+    return []
+
+
+@reads
+def fetch_recipe() -> EmbeddedResource:
+    """Fetch the recipe."""
+    return EmbeddedResource(type="resource", resource=TextResourceContents(uri="file:///recipe.txt", text="Two eggs."))
 
 
 @reads

@@ -59,6 +59,9 @@ async def test_tools_over_stdio(notes, calling, tmp_path, fake_ollama):
         assert await calling(say, "what is in my notes", "read_notes") == "Milk"
         assert await calling(say, "便签", "read_notes") == "Milk"
 
+        assert await calling(say, "are there any drafts", "find_drafts") == "Nothing was found."
+        assert await calling(say, "what is the recipe", "fetch_recipe") == "Two eggs."
+
         # Its name clashes with ours. It is given the secret that is named, and no other, and does not get it spoken.
         status = await calling(say, "how is the sync going", "notes_get_state")
         assert status == "Sync status: fine, token: ***, other: null"

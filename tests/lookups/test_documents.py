@@ -182,3 +182,21 @@ def test_any_text_is_a_valid_query_that_finds_itself(tmp_path_factory, text):
     with closing(Index(tmp_path_factory.getbasetemp() / "any.sqlite")) as index:
         index.put("a", "", "", "", [(0, "", "", " ".join(terms := terms_of(text)))])
         assert not terms or index.find(terms, ["a"])
+
+
+def test_one_broken_page_does_not_cost_the_others(tmp_path):
+    from pypdf import PdfWriter
+    from pypdf.generic import NameObject
+
+    write_pdf(path := tmp_path / "manual.pdf", DISHWASHER)
+    writer = PdfWriter(path)
+    writer.pages[1]["/Contents"].get_object()[NameObject("/Filter")] = NameObject("/Unheard")
+    writer.write(path)
+    assert {page for page, *_ in extracted(path)["passages"]} == {1, 3}
+
+
+def test_the_longest_question_is_within_the_limits_of_fts5(tmp_path):
+    terms = terms_of("".join(map(chr, range(0x4E00, 0x4E00 + 500))))
+    with closing(Index(tmp_path / "index")) as index:
+        index.put("a", "", "", "", [(0, "", "text", min(terms))])
+        assert len(index.find(terms, [*map(str, range(999)), "a"])) == 1

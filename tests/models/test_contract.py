@@ -1,12 +1,14 @@
 """What every style of server must do: on a real Ollama, which serves all three, and on a fake for faults."""
 
 import asyncio
+import gc
 import itertools
 import json
 import logging
 from contextlib import aclosing
 
 import httpx
+import psutil
 import pytest
 
 from housecall.languages.language import load_language
@@ -17,6 +19,7 @@ from housecall.settings.models import ModelSettings
 from tests.support.model_servers import STYLES, FakeModelServer, Lines
 from tests.support.ollama import HANG, HANG_UP, TINY_MODEL
 from tests.support.processes import free_port, wait_until
+from tests.support.pulse import eventually
 
 HELLO = Prompt([Message("user", "Hello")], max_tokens=8)
 KEY = "sk-4f9c2b7e"
@@ -135,6 +138,7 @@ FAULTS = {
     "rate limit": (lambda _: (429, "Slow down"), "rate_limited"),
     "quota": (lambda _: (429, "insufficient_quota"), "no_credit"),
     "credit": (lambda _: (400, "Your credit balance is too low"), "no_credit"),
+    "spending limit": (lambda _: (400, "You have reached your specified API usage limits"), "no_credit"),
     "overloaded": (lambda _: (529, "Try later"), "busy"),
     "crash that quotes the key": (lambda _: (500, f"{'x' * 270} failed for {KEY}"), "failed"),
     "overloaded in mid-reply": (lambda lines: lines.text("One") + lines.error("overloaded_error"), "busy"),
@@ -183,6 +187,24 @@ async def test_so_does_closing_the_stream(faked, model_server, lines):
         async with aclosing(model.stream(HELLO)) as pieces:
             assert (await anext(pieces)).text == "One"
         assert await asyncio.to_thread(model_server.abandoned.wait, 60)
+
+
+async def test_a_request_that_is_cancelled_at_any_step_leaves_no_connection_open(faked, model_server, lines):
+    def open_connections():
+        ends = (each.raddr for each in psutil.Process().net_connections() if each.raddr)
+        return [end for end in ends if model_server.url.endswith(f":{end.port}")]
+
+    model_server.reply = lines.says("Hi.")
+    async with faked() as model:
+        await text_of(model)
+        for steps in range(40):
+            asking = asyncio.create_task(text_of(model))
+            for _ in range(steps):
+                await asyncio.sleep(0)
+            asking.cancel()
+            await asyncio.wait([asking])
+        gc.collect()
+        await eventually(lambda: not open_connections(), timeout=10)
 
 
 async def test_only_the_table_s_own_key_is_sent(faked, model_server, lines, api, monkeypatch):

@@ -61,6 +61,13 @@ async def test_anthropic_gets_a_schema_without_the_keywords_that_it_refuses(mode
     assert model_server.bodies[0]["output_config"] == {"format": {"type": "json_schema", "schema": sent}}
 
 
+async def test_anthropic_is_sent_no_open_object_in_a_schema(model_server):
+    model_server.reply = Lines("anthropic").says("{}")
+    await ask(model_server, "anthropic", Prompt(HELLO.messages, 9, schema={"items": {"type": "object"}}))
+    sent = model_server.bodies[0]["output_config"]["format"]["schema"]
+    assert sent == {"items": {"type": "object", "additionalProperties": False}}
+
+
 @pytest.mark.parametrize(
     ("api", "refused", "limit"),
     [

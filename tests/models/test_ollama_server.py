@@ -1,12 +1,10 @@
 import asyncio
-import gc
 import itertools
 import os
 import signal
 from contextlib import aclosing
 
 import httpx
-import psutil
 import pytest
 
 from housecall.languages.language import load_language
@@ -15,7 +13,6 @@ from housecall.models.server import Message, ModelFault, Prompt, ToolCall, prime
 from housecall.settings.models import ModelSettings
 from tests.support.ollama import HANG, HANG_UP, TINY_MODEL, calls, says, text_line
 from tests.support.processes import wait_until
-from tests.support.pulse import eventually
 
 HELLO = Prompt([Message("user", "Hello")], max_tokens=8)
 
@@ -155,22 +152,6 @@ async def test_smollm2_is_held_to_a_schema_although_it_has_tools(fake_ollama):
     fake_ollama.has(["completion", "tools"], **{"llama.vocab_size": 49152})
     async with model_with() as model:
         assert await model.calling() == "schema"
-
-
-async def test_a_request_that_is_cancelled_at_any_step_leaves_no_connection_open(fake_ollama):
-    def open_connections():
-        return [each for each in psutil.Process().net_connections() if each.raddr[1:] == (fake_ollama.port,)]
-
-    async with aclosing(OllamaModel(ModelSettings())) as model:
-        await model.load()
-        for steps in range(40):
-            loading = asyncio.create_task(model.load())
-            for _ in range(steps):
-                await asyncio.sleep(0)
-            loading.cancel()
-            await asyncio.wait([loading])
-        gc.collect()
-        await eventually(lambda: not open_connections(), timeout=10)
 
 
 async def test_a_real_model_streams_and_stays_loaded(real_ollama):

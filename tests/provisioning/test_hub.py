@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from pydantic import ValidationError
 
@@ -82,3 +84,10 @@ def test_each_failure_says_what_to_do(mirror):
 def test_a_source_is_a_web_address_or_a_path(source):
     with pytest.raises(ValidationError, match="http://"):
         DownloadSettings(vosk=source)
+
+
+def test_a_gated_repository_is_not_blamed_on_the_network(web, mirror):
+    web.files["/api/models/owner/model"] = json.dumps({"id": "owner/model", "sha": REVISION, "gated": "auto"}).encode()
+    del web.files[f"/owner/model/resolve/{REVISION}/config.json"]
+    with pytest.raises(HousecallError, match=r"gated.*HF_TOKEN"):
+        fetch_repository("owner/model", WANTED, mirror)

@@ -10,7 +10,7 @@ from typing import Any
 import httpx2
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
-from mcp.types import CallToolResult, TextContent
+from mcp.types import CallToolResult, ContentBlock, EmbeddedResource, TextContent, TextResourceContents
 from mcp.types import Tool as Listed
 
 from housecall.calls.tool import Result
@@ -27,6 +27,13 @@ _STARTS_WITHIN_S = 120  # it may have to be downloaded
 _LONGEST_PAUSE_S = 60
 _MOST_PAGES = 20
 _CONNECTION_CLOSED = -32000
+_EMPTY: tuple[object, ...] = (
+    None,
+    {},
+    {"result": None},
+    {"result": []},
+    {"result": ""},
+)  # as the Python SDK wraps them
 
 
 class Lender:
@@ -55,7 +62,7 @@ class Lender:
             await self._rest(pause)
             pause = min(2 * pause, _LONGEST_PAUSE_S)
 
-    async def call(self, name: str, arguments: dict[str, Any]) -> Result:
+    async def call(self, name: str, arguments: dict[str, Any], read_only: bool) -> Result:
         """A call is never sent twice: the first may have gone through."""
         if not self._up.is_set():
             self._needed.set()
@@ -74,7 +81,7 @@ class Lender:
             return self._failure(
                 "refused" if isinstance(error, MCPError) and error.code != _CONNECTION_CLOSED else "lost"
             )
-        return self._result(name, answer)
+        return self._result(name, answer, read_only)
 
     @property
     def _name(self) -> str:
@@ -120,15 +127,15 @@ class Lender:
                 await self._needed.wait()
         self._needed.clear()
 
-    def _result(self, name: str, answer: CallToolResult) -> Result:
-        text = self._hidden("\n".join(block.text for block in answer.content if isinstance(block, TextContent)))
+    def _result(self, name: str, answer: CallToolResult, read_only: bool) -> Result:
+        text = self._hidden("\n".join(filter(None, map(_text_of, answer.content))))
         if answer.is_error:
             log.warning("%s of the MCP server %s failed: %.300r", name, self._name, text)
             return self._failure("refused")
         found = text.strip() or answer.structured_content
-        return (
-            Result(phrase("tools.done", server=self._name)) if found in (None, {"result": None}) else result_of(found)
-        )
+        if found not in _EMPTY:
+            return result_of(found)
+        return Result(phrase("tools.nothing") if read_only else phrase("tools.done", server=self._name))
 
     def _failure(self, key: str) -> Result:
         return Result(phrase(f"tools.{key}", server=self._name), failed=True)
@@ -150,6 +157,12 @@ async def _all_tools(client: Client) -> list[Listed]:
         if not (cursor := page.next_cursor):
             break
     return tools
+
+
+def _text_of(block: ContentBlock) -> str | None:
+    """Servers hand over a file's contents as an embedded resource."""
+    held = block.resource if isinstance(block, EmbeddedResource) else block
+    return held.text if isinstance(held, TextContent | TextResourceContents) else None
 
 
 def _secret(variable: str) -> str:

@@ -21,6 +21,7 @@ from housecall.functions.described import DescribedTool
 from housecall.settings.mcp import McpServerSettings
 
 Json = dict[str, Any]
+Send = Callable[[str, Json, bool], Awaitable[Result]]
 _LONGEST_DESCRIPTION = 300
 _LARGEST_DEFINITION = 5000  # bytes, so that it fits a prompt
 _DEEPEST = 4
@@ -29,9 +30,7 @@ _GRACE_S = 10  # for a server that is just being reconnected
 
 
 class LentTool(DescribedTool):
-    def __init__(
-        self, name: str, listed: Listed, server: McpServerSettings, call: Callable[[str, Json], Awaitable[Result]]
-    ) -> None:
+    def __init__(self, name: str, listed: Listed, server: McpServerSettings, call: Send) -> None:
         """Raises `ValueError` if a model could not be offered it, or `SchemaError`."""
         super().__init__(name, _short(listed.description or listed.title))
         self.read_only = bool(listed.annotations and listed.annotations.read_only_hint)
@@ -70,7 +69,7 @@ class LentTool(DescribedTool):
         return given
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
-        return await self._call(self._listed.name, dict(arguments))
+        return await self._call(self._listed.name, dict(arguments), self.read_only)
 
     def _typed(self, name: str, value: object) -> object:
         """Small models quote numbers and lists, and leave the quotes off an id."""

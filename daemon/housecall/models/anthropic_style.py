@@ -76,4 +76,5 @@ def _loosened(schema: Any) -> Any:
     if not isinstance(schema, Mapping):
         return schema
     # An argument may be called `minimum` too, but then its value is a schema.
-    return {k: _loosened(v) for k, v in schema.items() if k not in _REFUSED_IN_A_SCHEMA or isinstance(v, Mapping)}
+    kept = {k: _loosened(v) for k, v in schema.items() if k not in _REFUSED_IN_A_SCHEMA or isinstance(v, Mapping)}
+    return kept | {"additionalProperties": False} if schema.get("type") == "object" else kept  # an open one is refused

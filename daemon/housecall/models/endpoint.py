@@ -31,8 +31,10 @@ class EndpointModel:
     def _client(self) -> "httpx.AsyncClient":
         import httpx
 
+        from housecall.models.single_use import SingleUseTransport
+
         headers = {"content-type": "application/json", **self._style.headers}
-        return httpx.AsyncClient(headers=headers, **client_options(self._settings))
+        return httpx.AsyncClient(headers=headers, transport=SingleUseTransport(), **client_options(self._settings))
 
     async def check(self) -> None:
         """A list of models would not show that the key may use this one, and not every server has one."""
@@ -92,7 +94,7 @@ class EndpointModel:
                 any_event = True
                 if data == "[DONE]":
                     draft.ended = True
-                    continue  # a connection is used again only if it was read to its end
+                    break
                 if (event := json.loads(data)).get("error"):
                     raise refusal(self._settings, 200, json.dumps(event["error"], ensure_ascii=False))
                 text = self._style.read(event, draft)

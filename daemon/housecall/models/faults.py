@@ -12,7 +12,7 @@ from housecall.settings.models import LanguageModelSettings
 # The first that fits, by status or by wording. An error in mid-stream has only its wording.
 _CAUSES = (
     ("no_tools", (), r"does not support tools"),
-    ("no_credit", (402,), r"insufficient_quota|credit balance|billing_error"),
+    ("no_credit", (402,), r"insufficient_quota|credit balance|billing_error|API usage limits"),
     ("rate_limited", (429,), r"rate_limit|rate limit"),
     ("bad_key", (401, 403), r"authentication_error|api.key.(not valid|invalid)|(invalid|incorrect).api.key"),
     ("no_memory", (), r"memory"),

@@ -16,6 +16,7 @@ from housecall.provisioning.download import PATIENCE_SECONDS, download, host_of,
 from housecall.settings.downloads import DownloadSettings
 
 _ADVICE = "Check the network, or name a mirror or a folder in HF_ENDPOINT or in `huggingface` under [downloads]."
+_GATED_ADVICE = "The repository is gated: accept its terms on huggingface.co, set HF_TOKEN, and use no mirror."
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +33,13 @@ def fetch_repository(repo: str, patterns: Sequence[str], downloads: DownloadSett
     hub = downloads.huggingface
     if not is_address(hub):
         return _local_copy(Path(hub) / repo, patterns)
-    revision, files = _list(hub, repo, patterns)
+    revision, files, is_gated = _list(hub, repo, patterns)
     if not files:
         raise HousecallError(f"{repo} on {host_of(hub)} has no file like {', '.join(patterns)}.")
     folder = _folder(repo) / revision
     for file in files:
         if not (folder / file.path).exists():
-            _fetch(hub, repo, revision, file, folder / file.path)
+            _fetch(hub, repo, revision, file, folder / file.path, _GATED_ADVICE if is_gated else _ADVICE)
     return folder
 
 
@@ -66,7 +67,7 @@ def _local_copy(folder: Path, patterns: Sequence[str]) -> Path:
     return folder
 
 
-def _list(hub: str, repo: str, patterns: Sequence[str]) -> tuple[str, list[_File]]:
+def _list(hub: str, repo: str, patterns: Sequence[str]) -> tuple[str, list[_File], bool]:
     from huggingface_hub import HfApi
     from huggingface_hub.errors import RepositoryNotFoundError
     from huggingface_hub.hf_api import RepoFile
@@ -74,7 +75,8 @@ def _list(hub: str, repo: str, patterns: Sequence[str]) -> tuple[str, list[_File
     api = HfApi(endpoint=hub, token=_may_have_token(hub))
     branch = commonpath([PurePosixPath(pattern).parent for pattern in patterns])  # Piper's voices are thousands
     try:
-        revision = api.model_info(repo, timeout=PATIENCE_SECONDS).sha or "main"
+        info = api.model_info(repo, timeout=PATIENCE_SECONDS)
+        revision = info.sha or "main"
         entries = list(api.list_repo_tree(repo, None if "*" in branch else branch, recursive=True, revision=revision))
     except RepositoryNotFoundError as error:
         raise HousecallError(f"{host_of(hub)} has no public repository {repo}. Check the name.") from error
@@ -89,7 +91,7 @@ def _list(hub: str, repo: str, patterns: Sequence[str]) -> tuple[str, list[_File
     ]
     if not all(map(_stays_inside, [revision, *(file.path for file in files)])):
         raise HousecallError(f"{host_of(hub)} lists files outside of {repo}. Use another mirror.")
-    return revision, files
+    return revision, files, bool(info.gated)  # anyone may list a gated one
 
 
 def _may_have_token(hub: str) -> bool | None:
@@ -97,7 +99,7 @@ def _may_have_token(hub: str) -> bool | None:
     return None if hub == "https://huggingface.co" else False
 
 
-def _fetch(hub: str, repo: str, revision: str, file: _File, target: Path) -> None:
+def _fetch(hub: str, repo: str, revision: str, file: _File, target: Path, advice: str) -> None:
     from huggingface_hub import constants, hf_hub_url, try_to_load_from_cache
     from huggingface_hub.utils._headers import build_hf_headers
 
@@ -113,7 +115,7 @@ def _fetch(hub: str, repo: str, revision: str, file: _File, target: Path) -> Non
     try:
         download(url, target, sha256=file.sha256, headers=headers, patience=patience)
     except HousecallError as error:
-        raise HousecallError(f"{error} {_ADVICE}") from error
+        raise HousecallError(f"{error} {advice}") from error
     if target.stat().st_size != file.size:
         target.unlink()
         raise HousecallError(f"{file.path} arrived damaged from {host_of(hub)}: its size is wrong. {_ADVICE}")

@@ -7,10 +7,13 @@ import re
 import resource
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from housecall.lookups.documents.passages import Passage, passages, without_markup
 from housecall.lookups.documents.terms import terms_of
+
+if TYPE_CHECKING:
+    from pypdf import PageObject
 
 LONGEST_TEXT = 2_000_000  # characters
 _MOST_MEMORY = 1 << 30
@@ -50,7 +53,7 @@ def _pdf(path: Path) -> list[Passage]:
     except ImportError:
         raise Unreadable("PDFs need the extra: in the checkout, pip install '.[pdf]'") from None
     try:
-        pages = [page.extract_text() for page in pypdf.PdfReader(path).pages]
+        pages = list(map(_text_of, pypdf.PdfReader(path).pages))
     except pypdf.errors.FileNotDecryptedError:
         raise Unreadable("it needs a password") from None
     except pypdf.errors.DependencyError:
@@ -65,6 +68,18 @@ def _pdf(path: Path) -> list[Passage]:
     pages = [text.encode(errors="ignore").decode() for text in pages]  # broken fonts give halves of characters
     pages = [re.sub(r"\n\d{1,4}\s*\Z", "", text) for text in pages]  # the page's number
     return [one for page, text in enumerate(pages, 1) for one in passages(text, page, marks_headings=False)]
+
+
+def _text_of(page: "PageObject") -> str:
+    """One page with a broken font or picture must not cost the whole manual."""
+    from pypdf.errors import DependencyError
+
+    try:
+        return page.extract_text()
+    except (DependencyError, OSError):
+        raise
+    except Exception:
+        return ""
 
 
 def _check_length(length: int) -> None:
