@@ -1,11 +1,16 @@
 import json
+import os
+import signal
+import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.support.daemon import housecall
+from tests.support.daemon import COMMAND, housecall
 from tests.support.houses import HOME
-from tests.support.ollama import TINY_MODEL, calls, says
+from tests.support.ollama import HANG, TINY_MODEL, calls, says
+from tests.support.processes import running, wait_until
 
 EXAMPLE = Path(__file__).parents[2] / "config" / "cases.toml.example"
 CASES = """
@@ -53,6 +58,20 @@ def test_models_side_by_side_with_nothing_touched_and_a_broken_one_left_unscored
     spy.wait_for("home/last")
     assert [message.topic for message in spy.messages] == ["home/last"]
     assert not (tmp_path / "gong.rang").exists()
+
+
+def test_progress_shows_with_no_terminal_and_ctrl_c_prints_what_was_scored(fake_ollama):
+    fake_ollama.on_tools = lambda _: says("no") if len(fake_ollama.chats) < 3 else [HANG]
+    command = [*COMMAND, "eval", "--demo", "--json", "--size", "4", "--no-rules", "slow", "never"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    default = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+    with running(command, env=os.environ | {"HOUSECALL_MODEL__TIMEOUT": "600"}, preexec_fn=default, **pipes) as process:
+        wait_until(lambda: len(fake_ollama.chats) == 3, 120)
+        process.send_signal(signal.SIGINT)
+        printed, told = process.communicate(timeout=60)
+    (score,) = json.loads(printed)["models"]
+    assert (process.returncode, score["interrupted"], len(score["cases"])) == (130, True, 2)
+    assert "slow: 0 of 4" in told and "Traceback" not in told
 
 
 def test_a_model_that_cannot_be_reached_is_an_error():

@@ -1,5 +1,6 @@
 """The work of `housecall eval`."""
 
+import asyncio
 import random
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, aclosing
@@ -28,7 +29,10 @@ _MOST_FAULTS_TOLD = 10
 async def evaluate(
     settings: Settings, names: Sequence[str], file: Path | None, size: int | None, seed: int
 ) -> list[dict[str, Any]]:
-    """A score for each model, or an `error` for one that failed midway, so that the others' are not lost."""
+    """A score for each model, or an `error` for one that failed midway, so that the others' are not lost.
+
+    If it is cancelled while it scores, it returns what it has, and the last score is `interrupted`.
+    """
     written = _written(file, settings.language) if file else ()
     async with AsyncExitStack() as lifetime:
         models: dict[str | None, Model | None] = {}
@@ -46,15 +50,19 @@ async def evaluate(
             cases = [written[at] for at in sorted(picked)]
         else:
             cases = [one.case for one in await Lessons(rehearsal, seed, progress).make("held_out", size or USUAL_SIZE)]
-        entrants = (models or {None: None}).items()
-        return [{"name": name} | await _score(rehearsal, cases, name, model, progress) for name, model in entrants]
+        scores: list[dict[str, Any]] = []
+        for name, entrant in (models or {None: None}).items():
+            scores.append({"name": name} | await _score(rehearsal, cases, name, entrant, progress))
+            if "interrupted" in scores[-1]:
+                break
+        return scores
 
 
 async def _score(
     rehearsal: Rehearsal, cases: Sequence[Case], name: str | None, model: Model | None, progress: Progress
 ) -> dict[str, Any]:
     bar = progress.add_task(name or "no model", total=len(cases))
-    marks = []
+    marks, ending = [], {}
     try:
         if model:
             await rehearsal.warm_up(model)
@@ -63,9 +71,11 @@ async def _score(
             progress.advance(bar)
     except ModelFault as fault:
         return {"error": str(fault)}
-    totals = summary(marks)
+    except asyncio.CancelledError:
+        ending = {"interrupted": True}
+    totals = summary(marks) | ending
     if totals["asked"] and totals["unanswered"] == totals["asked"]:
-        return {"error": f"It answered no case. {next(one.fault for one in marks if one.fault)}"}
+        return {"error": f"It answered no case. {next(one.fault for one in marks if one.fault)}"} | ending
     return totals | {"cases": [one.as_json() for one in marks]}
 
 

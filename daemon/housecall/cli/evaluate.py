@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -43,9 +44,12 @@ def evaluate(
     results = asyncio.run(evaluation.evaluate(settings, names, cases, size, seed))
     if as_json:
         print(json.dumps({"version": 1, "models": results}, ensure_ascii=False))
-    elif scores := [result for result in results if "error" not in result]:
+    elif scores := [result for result in results if result.get("cases")]:
         if show_failures and (lines := [line for score in scores for line in failures(score)]):
             print(*map(printable, lines[1:]), "", sep="\n")
         print_scores(scores)
     if errors := [f"{result['name']} has no score. {result['error']}" for result in results if "error" in result]:
         raise HousecallError("\n".join(map(printable, errors)))
+    if "interrupted" in results[-1]:
+        print("Interrupted: these are the cases scored so far.", file=sys.stderr)
+        raise typer.Exit(130)

@@ -1,12 +1,14 @@
 """Scores and progress in a terminal."""
 
 import json
+import sys
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, get_args
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -14,14 +16,35 @@ from housecall.teaching.cases import KINDS
 from housecall.teaching.effects import Outcome
 
 Score = Mapping[str, Any]  # one model's part of the JSON
+_SECONDS_BETWEEN_LINES = 5
 _TITLES = {"model": "The model's own answers", "guard": "After the guard", "served": "Housecall as set up"}
 
 
+class _ProgressInLines(Progress):
+    """For a log or a pipe: a line when a task starts, and then one now and then."""
+
+    _told_at = 0.0
+
+    def add_task(self, *args: Any, **options: Any) -> TaskID:
+        self._tell(task := super().add_task(*args, **options))
+        return task
+
+    def advance(self, task_id: TaskID, advance: float = 1) -> None:
+        super().advance(task_id, advance)
+        if time.monotonic() - self._told_at >= _SECONDS_BETWEEN_LINES:
+            self._tell(task_id)
+
+    def _tell(self, task_id: TaskID) -> None:
+        task, self._told_at = next(task for task in self.tasks if task.id == task_id), time.monotonic()
+        print(f"{task.description}: {task.completed:g} of {task.total:g}", file=sys.stderr)
+
+
 def progress_bar() -> Progress:
-    """On stderr, and only if that is a terminal."""
-    console = Console(stderr=True)
+    """On stderr."""
+    if not (console := Console(stderr=True)).is_terminal:
+        return _ProgressInLines(console=console, disable=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    return Progress(*columns, console=console, transient=True)
 
 
 def print_scores(scores: Sequence[Score]) -> None:
