@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from housecall.lookups.excerpts import shortened
 from housecall.lookups.reader import SearchReader
 from housecall.understanding.meaning import Context
+from tests.support.lookups import weather_settings
 from tests.support.ollama import calls, says
+from tests.support.processes import free_port
 from tests.understanding.homes import talk_in
 
 PAGE = {"url": "https://www.travel.example/peru", "title": "Peru", "content": "Lima is the capital of Peru ..."}
@@ -43,6 +45,7 @@ def read(text, has_web=True):
         ("don't look up the score", None),
         ("I saw it on the news", None),
         ("open the news site", None),
+        ("查一下", None),
         ("查一下卧室湿度", None),
         ("查一下客厅灯开着吗", None),
         ("查一下我的日程", None),
@@ -119,3 +122,15 @@ def test_an_excerpt_is_one_short_line(text, longest):
     assert said.isprintable()
     assert said.endswith((".", "。"))
     assert len(said.encode()) <= longest + 3
+
+
+async def test_a_proxy_is_for_the_weather_alone_and_what_cannot_be_followed_is_named(talking, services, monkeypatch):
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("ALL_PROXY", "all_proxy"):
+        monkeypatch.setenv(name, f"socks4://127.0.0.1:{free_port()}")
+    async with talking(f'{weather_settings(services)}search.url = "{services.url}"') as say:
+        assert "proxy" in (await say("what's the weather")).reply
+        assert "found nothing" in (await say("search the web for otters")).reply
+        services.forced = 308, ""
+        assert "another address" in (await say("search the web for otters")).reply

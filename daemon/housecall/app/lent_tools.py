@@ -10,6 +10,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from housecall.app.parts import Parts
+from housecall.app.routine_steps import step_faults
 
 if TYPE_CHECKING:
     from mcp.types import Tool as Listed
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 async def offer_lent_tools(parts: Parts) -> AsyncIterator[None]:
     """The daemon connects in the background. A lone turn does so only if a model is to see the tools."""
     servers = parts.settings.mcp_servers
+    if fault := next(step_faults(parts, more_may_come=bool(servers)), None):
+        raise parts.settings.fault("routines", fault)
     if not servers:
         yield
         return
@@ -70,6 +73,8 @@ class _Loans:
                 for lender in lenders:
                     group.create_task(lender.keep_connected())
                 await asyncio.gather(*map(_first_attempt, lenders))
+                for fault in step_faults(self._parts, more_may_come=False):
+                    log.warning("The routine %s", fault)
                 self._tried.set()
         except ImportError as error:
             log.error("No MCP server can be used: %s. In the checkout, run: pip install '.[mcp]'", error)

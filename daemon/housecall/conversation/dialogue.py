@@ -2,15 +2,18 @@
 
 import logging
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
 from housecall.conversation.chat import Chat
+from housecall.conversation.conditions import Conditions
+from housecall.conversation.joined import LOOK_UPS
 from housecall.conversation.model_route import ModelRoute
 from housecall.conversation.performer import Performer
+from housecall.conversation.provisos import Proviso
 from housecall.conversation.scene import Scene
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
 from housecall.conversation.telling import tell_findings
@@ -39,6 +42,7 @@ class Dialogue:
     performer: Performer
     readers: list[Reader] = field(default_factory=list)
     fetch_tools: list[Callable[[], Awaitable[None]]] = field(default_factory=list)  # before tools are looked for
+    dividers: list[Callable[[str], Iterable[Proviso]]] = field(default_factory=list)  # of an order and its condition
 
     def read(self, text: str, area: str | None, context: Context) -> Reading:
         readings = (reader.read(text, area, context) for reader in self.readers)
@@ -87,6 +91,7 @@ class Dialogue:
         faults = []
         for routine in self.routines.all:
             calls, misses = self.routines.calls(routine, area)
+            calls = [call for call in calls if call.name in self.rules.catalog]  # MCP servers lend the others later
             faults += [(routine.phrases[0], why) for why in (*misses, *self.performer.objections(calls, area))]
         return faults
 
@@ -110,6 +115,8 @@ class Dialogue:
             case meaning.Answer() if not before.was_chat:
                 scene.turn.route = "none"
                 scene.say(phrase("turn.nothing_asked"))
+            case other if _may_depend(other) and await self._take_with_its_condition(scene):
+                pass
             case _ if self.rules_act:
                 await self._by_rules(scene, reading)
             case _:
@@ -140,6 +147,10 @@ class Dialogue:
             _remember(scene, calls)
             scene.left.teaches = self._stands_alone(scene, reading)
 
+    async def _take_with_its_condition(self, scene: Scene) -> bool:
+        provisos = (proviso for divide in self.dividers for proviso in divide(scene.turn.request.text))
+        return await Conditions(self.rules, self._models).take(scene, provisos)
+
     @property
     def _models(self) -> ModelRoute:
         return ModelRoute(self.caller, self.chat, self.performer, self.fetch_tools)
@@ -147,6 +158,8 @@ class Dialogue:
     async def _run_routine(self, scene: Scene, routine: RoutineSettings) -> None:
         scene.turn.explanation.append(f'the routine "{routine.phrases[0]}"')
         calls, misses = self.routines.calls(routine, scene.area)
+        if any(call.name not in self.rules.catalog for call in calls):
+            await self._models.gather_tools()
         told: list[Phrase | str] = [*misses]
         quiet = replace(scene, say=told.append, troubled=bool(misses))
         await self.performer.act(quiet, calls, Evidence())
@@ -186,6 +199,13 @@ class Dialogue:
         """A guess that is taken back at once was not right after all."""
         if scene.before.learned:
             await self.learned.forget(scene.before.learned)
+
+
+def _may_depend(found: meaning.Meaning) -> bool:
+    """Whether an order with a condition may have been passed over."""
+    if isinstance(found, meaning.Act):
+        return all(call.name in LOOK_UPS for call in found.calls)
+    return isinstance(found, meaning.Decline | meaning.Unsure | meaning.Chat)
 
 
 def _amended(act: meaning.Act, done: tuple[Call, ...]) -> meaning.Act:

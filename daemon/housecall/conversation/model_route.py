@@ -46,14 +46,23 @@ class ModelRoute:
     async def take_the_rest(self, scene: Scene, reading: Reading) -> bool:
         """For the second half of "dim the lights and save a note"."""
         evidence = await self._with_tools(scene, replace(reading, evidence=Evidence(veto="the rest has been done")))
+        done = {call.name for call in (*scene.turn.calls, *(held.call for held in scene.left.held))}
+        evidence = replace(evidence, tools={name: leave for name, leave in evidence.tools.items() if name not in done})
         with suppress(ModelFault):
             return bool(evidence.tools) and await self._loop(scene, evidence) is not None
         return False
 
+    async def look_ups_for(self, *parts: str) -> Evidence:
+        await self.gather_tools()
+        return self.caller.wanted.only_reading(*parts) if self.caller else Evidence()
+
+    async def gather_tools(self) -> None:
+        await asyncio.gather(*(fetch() for fetch in self.fetch_tools))
+
     async def _with_tools(self, scene: Scene, reading: Reading) -> Evidence:
         if self.caller is None:
             return reading.evidence
-        await asyncio.gather(*(fetch() for fetch in self.fetch_tools))
+        await self.gather_tools()
         return self.caller.wanted.evidence(scene.turn.request.text, reading)
 
     async def _loop(self, scene: Scene, evidence: Evidence) -> list[Call] | None:

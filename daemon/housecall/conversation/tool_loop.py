@@ -50,6 +50,19 @@ class ToolLoop:
             await self.performer.act(scene, calls, later)
         return let_by
 
+    async def look_up(self, scene: Scene, evidence: Evidence) -> None:
+        """The first step for an order with a condition: the order itself is neither offered nor taken."""
+        calls = await self._ask(scene, evidence, [])
+        scene.turn.route = "model"
+        await self.performer.act(scene, [call for call in calls if call.name in evidence.tools], evidence)
+
+    async def depending(self, scene: Scene, order: Evidence) -> list[Call]:
+        """The second: the order's calls, for the guard to hold against its words, if the model finds cause for them."""
+        step = Step([finding.call for finding in scene.findings], [*scene.findings], decides=True)
+        calls = await self._ask(scene, order, [step])
+        scene.turn.route = "model"
+        return [call for call in calls if call.name in order.stated]
+
     async def _ask(self, scene: Scene, evidence: Evidence, steps: Sequence[Step]) -> list[Call]:
         with scene.turn.timing("model"):
             calls = await self.caller.calls(scene.turn.request.text, scene.area, evidence, steps)

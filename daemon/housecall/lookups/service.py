@@ -24,10 +24,15 @@ class LookupFault(Exception):
 
 
 class Service:
-    def __init__(self, name: str, reasons: Mapping[int, str] | None = None) -> None:
-        """`reasons` names the reply for each status that means something particular to this service."""
+    def __init__(self, name: str, reasons: Mapping[int, str] | None = None, is_own: bool = False) -> None:
+        """`reasons` names the reply for each status that means something particular to this service.
+
+        A server that `is_own` is the user's, and is reached through no proxy from the environment.
+        """
+        self._is_own = is_own
         self.name = name
-        self._reasons = {429: "lookup.too_often", **(reasons or {})}
+        moved = dict.fromkeys((301, 302, 303, 307, 308), "lookup.moved")  # not followed: the query may hold a key
+        self._reasons = {429: "lookup.too_often", **moved, **(reasons or {})}
         self._client: httpx.AsyncClient | None = None
         self._opening = asyncio.Lock()
 
@@ -38,7 +43,10 @@ class Service:
     async def get(self, url: str, query: Mapping[str, str | float], shape: type[Reply]) -> Reply:
         """Raises `LookupFault`. The caller sets the time limit."""
         async with self._opening:
-            client = self._client = self._client or await asyncio.to_thread(_new_client)
+            try:
+                client = self._client = self._client or await asyncio.to_thread(_new_client, self._is_own)
+            except (ImportError, ValueError):  # httpx lacks SOCKS, and knows no other kinds
+                raise self._fault("lookup.bad_proxy", "the proxy in the environment is not an HTTP one") from None
         import httpx
 
         # Neither the URL nor an exception's text is logged or chained: either may hold a key, or what was asked.
@@ -70,12 +78,13 @@ class Service:
         return LookupFault(key, name=self.name, **values)
 
 
-def _new_client() -> "httpx.AsyncClient":
+def _new_client(is_own: bool) -> "httpx.AsyncClient":
     """Slow enough for a thread: it loads httpx and the certificates."""
     import httpx
 
     logging.getLogger("httpx").addFilter(_holds_no_key)  # it logs every URL
-    return httpx.AsyncClient(timeout=None, headers={"User-Agent": "housecall"})
+    direct = httpx.AsyncHTTPTransport() if is_own else None
+    return httpx.AsyncClient(timeout=None, headers={"User-Agent": "housecall"}, transport=direct)
 
 
 def _holds_no_key(record: logging.LogRecord) -> bool:

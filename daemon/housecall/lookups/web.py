@@ -44,7 +44,7 @@ class SearchWeb(Tool):
     def __init__(self, url: str, timeout: float, code: str, most_excerpts: int) -> None:
         super().__init__("search_web", "Search the web for news and other facts that change.")
         self.time_limit_s = timeout + 1
-        self.service = Service("SearXNG", {403: "search.no_json", 429: "search.limited"})
+        self.service = Service("SearXNG", {403: "search.no_json", 429: "search.limited"}, is_own=True)
         self._url = url.removesuffix("/search")
         self._timeout = timeout
         self._code = code

@@ -11,6 +11,7 @@ from housecall.languages.numbers import Numbers
 from housecall.languages.text import stretches, tokens
 
 SUBJECTS = ("weather", "sky", "feel")
+_MORE_THAN_A_COMMAND = frozenset({"weather", "asks", "asks_first", "day", "outside", "town", "region"})
 
 
 @dataclass(slots=True)
@@ -43,11 +44,18 @@ class Cues:
         self._lexicon = Lexicon(" ", entries(code, "weather"))
         self._numbers = Numbers(load_language(code))
 
-    def has_subject(self, text: str) -> bool:
-        """The quick test that most sentences fail."""
+    def may_ask(self, text: str) -> bool:
+        """The quick test that most sentences fail, "set it to 21 degrees" and 打开风扇 among them."""
         words = tokens(text)
-        found = (tags for start in range(len(words)) for _, tags in self._lexicon.matches(words, start, plurals=True))
-        return any(role in tags for tags in found for role in SUBJECTS)
+        found = [one for start in range(len(words)) for one in self._lexicon.matches(words, start, plurals=True)]
+        if not any(role in tags for _, tags in found for role in SUBJECTS):
+            return False
+        return text.rstrip().endswith(("?", "？")) or any(
+            not _MORE_THAN_A_COMMAND.isdisjoint(tags)
+            or tags.get("sky", "wind") != "wind"
+            or ("place_at" in tags and words[end : end + 1] != ["the"])
+            for end, tags in found
+        )
 
     def clauses(self, text: str) -> list[Clause]:
         found: list[Clause] = []

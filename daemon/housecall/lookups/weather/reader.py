@@ -5,7 +5,8 @@ from dataclasses import replace
 from housecall.calls.call import Call
 from housecall.functions.questions import get_state
 from housecall.languages.language import phrase
-from housecall.languages.text import spelled
+from housecall.languages.text import spelled, tokens
+from housecall.lookups.joining import pattern
 from housecall.lookups.readings import beyond_the_rules, looking_up
 from housecall.lookups.weather.cues import Clause, cues_of, has
 from housecall.lookups.weather.orders import without_orders
@@ -25,7 +26,7 @@ class WeatherReader:
 
     def read(self, text: str, area: str | None, context: Context) -> Reading | None:
         cues, before = cues_of(self._code), context.note if isinstance(context.note, Question) else None
-        if not (before or cues.has_subject(text)):
+        if not (before or cues.may_ask(text)):
             return None
         clauses, order = without_orders(cues.clauses(text), self._code, lambda rest: self._is_an_order(rest, area))
         mark_places(clauses, self._is_own_name)
@@ -35,19 +36,24 @@ class WeatherReader:
         theirs = self._rules.read(text, area, replace(context, note=None))
         if question is None:  # the rules' "I can't look up the weather" would not be true
             is_mine = beyond_the_rules(theirs) == "weather"
-            return replace(theirs, meaning=Unsure(phrase("weather.which"))) if is_mine else None
+            why = "cannot.condition" if pattern(self._code, "if").search(text) else "weather.which"
+            return replace(theirs, meaning=Unsure(phrase(why))) if is_mine else None
         calls = tuple(
             Call(GET_WEATHER, {name: value for name, value in (("place", place), ("day", day)) if value})
             for place, day in question.look_ups
         )
+        if order and pattern(self._code, "governs").search(spelled(tokens(text)).partition(order)[0]):
+            theirs = replace(theirs, meaning=Chat())  # "is it warm enough to go out and open the pool"
         if act := _command(theirs):
-            if question.is_follow_up or not self._is_on:
+            if question.is_follow_up:
                 return None
+            if not self._is_on:
+                return replace(theirs, meaning=replace(act, remark=act.remark or phrase("weather.off")))
             return replace(theirs, meaning=replace(act, calls=act.calls + calls))  # "lights off, and will it rain?"
         if not _may_take(question, theirs) or any(self._is_a_command(clause, area) for clause in clauses):
             return None
         reading = looking_up(calls, Context(context.calls, note=question), "a weather question")
-        # It is not carried out: "is it warm enough to go out and open the pool" looks the same.
+        # An order that plainly stands by itself has been divided off before the sentence gets here.
         remark = phrase("weather.left_undone", order=order) if order else None
         if self._is_on:
             return replace(reading, meaning=Act(calls, remark=remark))

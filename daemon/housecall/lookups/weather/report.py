@@ -5,16 +5,29 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from housecall.calls.tool import Result
 from housecall.languages.language import Phrase, phrase
 from housecall.lookups.service import LookupFault
 from housecall.lookups.weather.days import Span
 from housecall.lookups.weather.forecast import WET, Conditions, Forecast, Sky
 
-_LIKELY, _POSSIBLE = 60, 25  # percent
+_LIKELY, _AS_LIKELY_AS_NOT, _POSSIBLE = 60, 50, 25  # percent
 _STRONG_WIND = 40  # km/h
 _FEELS_DIFFERENT = 3  # degrees Celsius
 _CLOTHES = ((0, "bitter"), (9, "cold"), (16, "cool"), (22, "mild"))  # for when it feels colder than this
 _Stretch = tuple[Span, list[Conditions]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outlook(Result):
+    """A result that keeps the figures, for an order that depends on them."""
+
+    current: Conditions
+    hours: list[Conditions]
+    units: str
+
+    def celsius(self, degrees: float) -> float:
+        return degrees if self.units == "celsius" else (degrees - 32) * 5 / 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +86,14 @@ class Report:
     def _degrees(self, celsius: float) -> object:
         degrees = round(celsius if self.units == "celsius" else celsius * 9 / 5 + 32)
         return phrase("weather.minus", degrees=-degrees) if degrees < 0 else degrees
+
+
+def hours_of(forecast: Forecast, spans: Sequence[Span]) -> list[Conditions]:
+    return [hour for _, within in _covered(forecast, spans) for hour in within]
+
+
+def will_fall(fall: str, hours: list[Conditions]) -> bool:
+    return any(_falls(fall, hour) for hour in hours) or _chance_of(fall, hours) >= _AS_LIKELY_AS_NOT
 
 
 def _covered(forecast: Forecast, spans: Sequence[Span]) -> list[_Stretch]:

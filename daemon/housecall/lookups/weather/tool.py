@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections import deque
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -20,7 +21,7 @@ from housecall.lookups.weather.forecast import Provider
 from housecall.lookups.weather.places import mark_places
 from housecall.lookups.weather.questions import could_be_a_question
 from housecall.lookups.weather.reader import GET_WEATHER
-from housecall.lookups.weather.report import Report
+from housecall.lookups.weather.report import Outlook, Report, hours_of
 from housecall.settings.lookups import WeatherSettings
 from housecall.settings.place import PlaceSettings
 
@@ -45,7 +46,7 @@ class GetWeather(Tool):
         return {"place": (Annotated[str | None, place], None), "day": (Annotated[str | None, day], None)}
 
     def could_serve(self, text: str) -> bool:
-        return cues_of(self._language.code).has_subject(text) and could_be_a_question(self._clauses(text))
+        return cues_of(self._language.code).may_ask(text) and could_be_a_question(self._clauses(text))
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         cues = [cue for clause in self._clauses(asker.text) for cue in clause]
@@ -67,9 +68,11 @@ class GetWeather(Tool):
         except LookupFault as fault:
             return Result(fault.reason, failed=True)
         reply = self._language.join([self._language.say(sentence) for sentence in sentences])
+        units = self._settings.units
+        outlook = Outlook(reply, current=forecast.current, hours=hours_of(forecast, wanted), units=units)
         if "wear" in asked or has(cues, "compares", "judges"):
-            return Result(reply, f"{reply} ({self._settings.units.title()})", (self._provider.source,))
-        return Result(reply)
+            return replace(outlook, data=f"{reply} ({units.title()})", sources=(self._provider.source,))
+        return outlook
 
     def _clauses(self, text: str) -> list[Clause]:
         clauses = cues_of(self._language.code).clauses(text)

@@ -17,6 +17,7 @@ from housecall.understanding.model.offer import Offered
 from housecall.understanding.model.results import marked
 
 MOST_CALLS = 8
+UNCHECKED = "its condition has yet to be looked up"  # as a veto
 _MAX_TOKENS = 300
 
 
@@ -27,6 +28,7 @@ class Step:
     calls: Sequence[Call]
     findings: Sequence[Finding] = ()
     errors: Sequence[str] = ()  # one for each call, if they were sent back unrun
+    decides: bool = False  # whether the sentence's condition holds
 
 
 class Prompts:
@@ -60,7 +62,7 @@ class Prompts:
         usable = [(offered, _usable(offered, evidence)) for offered in offer]
         listed = [_listed(offered, parameters) for offered, parameters in usable]
         most = 1 if _is_one_call(offer, evidence) and not evidence.tools else MOST_CALLS
-        least = int(bool(evidence.stated) and not any(step.findings for step in steps))
+        least = int(bool(evidence.stated or evidence.veto == UNCHECKED) and not any(step.findings for step in steps))
         either = {"anyOf": [_call_schema(*each) for each in usable]}
         calls = {"type": "array", "items": either, "minItems": least, "maxItems": most}
         schema = _object({"calls": calls}, ["calls"]) if offer else None
@@ -84,7 +86,8 @@ class Prompts:
                 messages.append(Message("assistant", "", made))
                 messages += [Message("tool", text, tool_name=c.name) for c, text in zip(made, results, strict=True)]
             else:  # a model that lacks tools has no template for their messages
-                told = "\n".join([*results, *([] if step.errors else [self._words["go_on"]])])
+                next_step = self._words["decide" if step.decides else "go_on"]
+                told = "\n".join([*results, *([] if step.errors else [next_step])])
                 messages += [_written([call.as_json() for call in step.calls]), Message("user", told)]
         return messages
 

@@ -11,6 +11,7 @@ from housecall.languages.language import Language
 from housecall.languages.lexicon import Tags, grammar
 from housecall.languages.text import spelled, tokens
 from housecall.understanding.meaning import Decline, Reading
+from housecall.understanding.model.prompts import UNCHECKED
 from housecall.understanding.rules.words.courtesy import Courtesy
 
 _NO_ORDER = frozenset(
@@ -55,6 +56,12 @@ class WantedTools:
             if (tool.read_only or tool.name not in reading.evidence.stated) and (leave := self._leave(tool, text))
         }
         return replace(reading.evidence, tools=leaves, words=text)
+
+    def only_reading(self, *parts: str) -> Evidence:
+        """For finding out whether a condition holds."""
+        tools = (tool for tool in self._catalog.values() if isinstance(tool, Tool) and tool.read_only)
+        leaves = {tool.name: Leave.FREE for tool in tools if any(map(tool.could_serve, parts))}
+        return Evidence(veto=UNCHECKED, tools=leaves, words=" ".join(parts))
 
     def _leave(self, tool: Tool, text: str) -> Leave | None:
         words = self._courtesy.removed(tokens(text))

@@ -1,0 +1,107 @@
+"""An order that depends on a look-up. The words give the order, and what is found says only whether it runs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from housecall.calls.evidence import Evidence
+from housecall.conversation.model_route import ModelRoute
+from housecall.conversation.provisos import Proviso
+from housecall.conversation.scene import Scene
+from housecall.conversation.telling import tell_findings
+from housecall.conversation.tool_loop import ToolLoop
+from housecall.functions.questions import get_state
+from housecall.languages.language import phrase
+from housecall.models.server import ModelFault
+from housecall.understanding.meaning import Act, Ask, Context, Decline, Reading
+from housecall.understanding.rules import Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    rules: Rules
+    models: ModelRoute
+
+    async def take(self, scene: Scene, provisos: Iterable[Proviso]) -> bool:
+        """False if the sentence is of another kind, or if no tool could tell whether its condition holds."""
+        for proviso in provisos:
+            order = self.rules.read(proviso.order, scene.area, Context())
+            if _is_an_order(order):
+                return await self._by_the_weather(scene, proviso, order) or await self._by_tools(scene, proviso, order)
+        return False
+
+    async def _by_the_weather(self, scene: Scene, proviso: Proviso, order: Reading) -> bool:
+        from housecall.lookups.weather.conditions import weather_condition
+
+        condition = proviso.check if proviso.refers_back else proviso.condition
+        if (weather := weather_condition(condition, proviso.check, proviso.code)) is None:
+            return False
+        self._begin(scene, proviso)
+        if weather.call.name not in self.rules.catalog:
+            scene.say(phrase("weather.both", first=phrase("condition.unchecked"), second=phrase("weather.off")))
+        elif isinstance(order.meaning, Decline):
+            scene.say(order.meaning.reason)
+        else:
+            await self.models.performer.act(scene, [weather.call], Evidence())
+            if not (weather.holds and scene.findings and not scene.troubled):
+                await self._judge(scene, proviso, order)
+            elif weather.holds(scene.findings[-1].result) == proviso.is_denied:
+                await self._leave_undone(scene, "unmet")
+            elif isinstance(order.meaning, Act):
+                await tell_findings(scene, None, None)
+                await self.models.performer.act(scene, order.meaning.calls, order.evidence)
+                scene.session.context = order.context
+            elif isinstance(order.meaning, Ask):
+                await tell_findings(scene, None, None)
+                scene.say(order.meaning.question)
+                scene.session.context = order.context
+        return True
+
+    async def _by_tools(self, scene: Scene, proviso: Proviso, order: Reading) -> bool:
+        if not (self.models.caller and isinstance(order.meaning, Act)):
+            return False
+        if not (evidence := await self.models.look_ups_for(proviso.check, proviso.condition)).tools:
+            return False
+        self._begin(scene, proviso)
+        try:
+            await ToolLoop(self.models.caller, self.models.performer).look_up(scene, evidence)
+        except ModelFault as fault:
+            scene.say(fault.reason)
+        await self._judge(scene, proviso, order)
+        return True
+
+    async def _judge(self, scene: Scene, proviso: Proviso, order: Reading) -> None:
+        caller = self.models.caller
+        if not (caller and scene.findings and isinstance(order.meaning, Act)) or scene.troubled:
+            await self._leave_undone(scene, "unchecked")
+            return
+        try:
+            calls = await ToolLoop(caller, self.models.performer).depending(scene, order.evidence)
+        except ModelFault as fault:
+            await self._leave_undone(scene, "unchecked")
+            scene.say(fault.reason)
+            return
+        if calls:
+            scene.session.context = Context(tuple(await self.models.performer.act(scene, calls, order.evidence)))
+            await tell_findings(scene, self.models.chat, proviso.check or None)
+        else:
+            await self._leave_undone(scene, "unmet", proviso.check)
+
+    async def _leave_undone(self, scene: Scene, why: str, question: str = "") -> None:
+        await tell_findings(scene, self.models.chat, question or None)
+        scene.say(phrase(f"condition.{why}"))
+
+    def _begin(self, scene: Scene, proviso: Proviso) -> None:
+        scene.turn.explanation.append(f'"{proviso.order}" depends on "{proviso.condition}"')
+        scene.session.context = Context()
+
+
+def _is_an_order(reading: Reading) -> bool:
+    match reading.meaning:
+        case Act(calls, corrects=False, remark=None):
+            return all(call.name != get_state.name for call in calls)
+        case Ask():
+            return reading.context.pending is not None
+        case Decline(reason):
+            return reason.key.startswith("miss.")
+        case _:
+            return False

@@ -1,0 +1,141 @@
+"""Reads two requests of different kinds in one sentence, such as "what's the weather and lock the door"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from housecall.calls.call import Call
+from housecall.calls.evidence import Evidence
+from housecall.languages.language import Phrase, phrase
+from housecall.lookups.joining import pattern
+from housecall.understanding.meaning import Act, Ask, Context, Decline, Reader, Reading
+from housecall.understanding.rules import Rules
+
+_MOST_JOINTS = 5
+_GLANCES = frozenset({"get_weather", "get_time", "get_date", "weather.off"})  # these take no free text
+LOOK_UPS = _GLANCES | {"list_schedules", "search_web", "search_documents", "search.off", "documents.off"}
+# The reader of schedules joins timers and alarms to commands itself, since those may share their time.
+_ASIDES = LOOK_UPS | {"cancel_schedule", "change_schedule", "pause_timer", "stop_ringing", "snooze", "set_volume"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Half:
+    text: str
+    reading: Reading
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return self.reading.meaning.calls if isinstance(self.reading.meaning, Act) else ()
+
+    @property
+    def said(self) -> Phrase | None:
+        match self.reading.meaning:
+            case Act(remark=said) | Ask(said) | Decline(said):
+                return said
+            case _:
+                return None
+
+    @property
+    def names(self) -> set[str]:
+        """Of its functions, or else of the reply that stands in their place."""
+        return {call.name for call in self.calls} or {self.said.key if self.said else ""}
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    code: str
+    readers: Sequence[Reader]  # the others
+    rules: Rules
+
+    def read(self, text: str, area: str | None, context: Context) -> Reading | None:
+        for name in ("joint", "run_on") if self._has("glance", text) else ("joint",):
+            for joint in islice(pattern(self.code, name).finditer(text), _MOST_JOINTS):
+                halves = self._halves(joint, area, context)
+                if halves and self._are_apart(*halves, joint, area) and (name == "joint" or self._run_on(*halves)):
+                    return _together(*halves)
+        return None
+
+    def _claimed(self, text: str, area: str | None, context: Context) -> Reading | None:
+        return next(filter(None, (reader.read(text, area, context) for reader in self.readers)), None)
+
+    def _halves(self, joint: re.Match[str], area: str | None, context: Context) -> tuple[_Half, _Half] | None:
+        head, tail = joint.string[: joint.start()], joint.string[joint.end() :]
+        if not (head.strip() and tail.strip()):
+            return None
+        claimed, its_own = self._claimed(head, area, context), self._claimed(tail, area, Context())
+        if not (claimed or its_own):
+            return None
+        first = _Half(head, claimed or self.rules.read(head, area, replace(context, note=None)))
+        if not (first.names <= LOOK_UPS or first.calls) or (first.calls and first.said):
+            return None
+        # The second half has no context: after "look up the kettle", "it" is not the device of the turn before.
+        divided = self.read(tail, area, Context()) if len(pattern(self.code, "joint").findall(tail)) < 3 else None
+        return first, _Half(tail, divided or its_own or self.rules.read(tail, area, Context()))
+
+    def _are_apart(self, first: _Half, second: _Half, joint: re.Match[str], area: str | None) -> bool:
+        if not (second.calls or isinstance(second.reading.meaning, Ask) or _is_worth_telling(second)):
+            return False
+        if first.names & second.names & _ASIDES:  # one reader takes "Paris and Oslo"
+            return False
+        for half in (first, second):
+            if half.names <= LOOK_UPS and self._has("waits", half.text):
+                return False
+        # Neither "it's cold" before a question is an order, nor the "Oslo" of "in Paris and Oslo, and lock up".
+        for half, words in ((first, first.text), (second, pattern(self.code, "joint").split(second.text)[0])):
+            if half.names.isdisjoint(_ASIDES) and not self._has("order", words):
+                return False
+        if first.names <= _ASIDES or first.calls[-1].name in _ASIDES:
+            is_paused = any(not mark.isalnum() for mark in joint[0].strip()[:1])
+            return is_paused or not self._has("governs", first.text)
+        if first.calls[-1].name == "set_reminder":
+            return self._ends_a_reminder(first, joint)
+        is_a_question = isinstance(second.reading.meaning, Ask)  # "and set a timer"
+        return bool(second.names & _ASIDES) or (is_a_question and not self._claimed(joint.string, area, Context()))
+
+    def _ends_a_reminder(self, first: _Half, joint: re.Match[str]) -> bool:
+        """ "Remind me at five to lock up and turn off the lights" is all one reminder."""
+        what = first.calls[-1].arguments.get("text", "")
+        if self._has("then", joint[0]):
+            return False
+        marked = pattern(self.code, "apart").search(joint.string, joint.start())
+        is_closed_by_its_time = not first.text.endswith(what) and not self._has("order", what)
+        return not what or is_closed_by_its_time or bool(marked and marked.start() <= joint.end())
+
+    def _run_on(self, first: _Half, second: _Half) -> bool:
+        question, order = (first, second) if first.names <= _GLANCES else (second, first)
+        is_plain = question.names <= _GLANCES and self._has("plain_question", question.text)
+        return is_plain and order.names.isdisjoint(LOOK_UPS)
+
+    def _has(self, name: str, text: str) -> bool:
+        return bool(pattern(self.code, name).search(text))
+
+
+def _is_worth_telling(half: _Half) -> bool:
+    return isinstance(half.reading.meaning, Decline) and all(
+        name in LOOK_UPS or name.startswith("miss.") for name in half.names
+    )
+
+
+def _together(first: _Half, second: _Half) -> Reading:
+    one, two = first.reading, second.reading
+    said = phrase("weather.both", first=first.said, second=second.said) if first.said and second.said else None
+    said = said or first.said or second.said
+    context = two.context
+    if not isinstance(two.meaning, Ask):  # "it" is the device, and "and tomorrow?" the weather
+        orders = tuple(call for call in first.calls + second.calls if call.name not in _ASIDES)
+        context = Context(orders, two.context.pending, two.context.note or one.context.note)
+    explanation = ("two requests", *one.explanation, *two.explanation)
+    if not (first.calls or second.calls):
+        assert said
+        return Reading(Ask(said) if isinstance(two.meaning, Ask) else Decline(said), two.evidence, context, explanation)
+    corrects = isinstance(one.meaning, Act) and one.meaning.corrects
+    evidence = _both(*(half.reading.evidence if half.calls else Evidence() for half in (first, second)))
+    return Reading(Act(first.calls + second.calls, corrects, said), evidence, context, explanation)
+
+
+def _both(one: Evidence, two: Evidence) -> Evidence:
+    sets = {name: getattr(one, name) | getattr(two, name) for name in ("stated", "plausible", "devices", "values")}
+    return replace(
+        one, veto=one.veto or two.veto, calls=one.calls + two.calls, directions=one.directions | two.directions, **sets
+    )
