@@ -160,7 +160,8 @@ async def test_a_phrase_that_could_never_be_used_is_refused(host):
 async def test_a_page_that_reads_nothing_holds_up_neither_turns_nor_the_end(host, monkeypatch):
     watchers = [*host.assistant.watchers]
     async with visiting(host) as page:
-        await until(lambda: host.assistant.watchers != watchers)
+        await page.ask(mute=False)  # after which it has been sent all there is
+        assert host.assistant.watchers != watchers
         sent = []
         real = aiohttp.web.WebSocketResponse.send_json
         monkeypatch.setattr(aiohttp.web.WebSocketResponse, "send_json", lambda *given: sent.append(1) or real(*given))

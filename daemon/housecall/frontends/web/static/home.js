@@ -42,7 +42,7 @@ function draw() {
   for (const room of rooms.values()) room.isOpen = room.isHere || matching.length <= MOST_SHOWN_AT_FIRST;
   const sorted = [...rooms.values()].sort((a, b) => b.isHere - a.isHere || !a.name - !b.name || inOrder(a.name, b.name));
   markSecondColumn(sorted);
-  showList($("#rooms"), sorted, (room) => room.name, roomCard);
+  showList($("#rooms"), sorted, (room) => `${room.isHere} ${room.name}`, roomCard);
   $("#no-devices").hidden = matching.length > 0;
   setText($("#no-devices"), devices.size ? words.home.no_match : words.home.none);
 }

@@ -37,6 +37,7 @@ function takeTokenFromAddress() {
   const given = location.hash.match(/^#token=(.+)/)?.[1];
   if (!given) return false;
   history.replaceState(null, "", location.pathname);
+  // Unlike decodeURIComponent, this lets a stray % be.
   token = new URLSearchParams(`t=${given.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("t");
   return true;
 }
