@@ -4,7 +4,7 @@ import tomllib
 import pytest
 from jsonschema import Draft202012Validator
 
-from housecall.cli.schema_of_settings import settings_schema
+from housecall.cli.schema.generation import settings_schema
 from housecall.errors import HousecallError
 from housecall.settings.loading import load_settings
 from tests.support.checkout import ROOT

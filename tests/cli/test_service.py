@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 from housecall.cli.main import commands
-from housecall.cli.service_units import unit_text
+from housecall.cli.service.units import unit_text
 from housecall.errors import HousecallError
 from housecall.frontends.local_client import ask_daemon
 from tests.support.mosquitto import Mosquitto

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from housecall.app.plan import Plan
-from housecall.cli import service_wishes as wishes
 from housecall.cli.options import Options
-from housecall.cli.service_manager import Refused, ask, need_user_manager, property_of, run, systemctl
-from housecall.cli.service_units import Unit
+from housecall.cli.service import wishes
+from housecall.cli.service.manager import Refused, ask, need_user_manager, property_of, run, systemctl
+from housecall.cli.service.units import Unit
 from housecall.errors import HousecallError
 from housecall.frontends.local_client import ask_daemon
 from housecall.frontends.printing import printable

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import files
 from pathlib import Path
 
-from housecall.cli.service_files import SealedFile
+from housecall.cli.service.files import SealedFile
 from housecall.errors import HousecallError
 
 
@@ -65,6 +65,6 @@ def _word(word: str) -> str:
 
 def _shipped(name: str) -> str:
     """A wheel installs the checkout's folder under share/."""
-    if (in_checkout := Path(__file__).parents[3] / "systemd" / name).is_file():
+    if (in_checkout := Path(__file__).parents[4] / "systemd" / name).is_file():
         return in_checkout.read_text(encoding="utf-8")
     return next(file for file in files("housecall") or () if file.match(f"housecall/systemd/{name}")).read_text()

@@ -14,7 +14,7 @@ from housecall.settings.root import Settings
 def settings_schema() -> JsonSchemaValue:
     schema = Settings.model_json_schema(schema_generator=_ForToml)
     tables = schema["$defs"] | {"Settings": schema}
-    descriptions = tomllib.loads((files("housecall.cli") / "schema_descriptions.toml").read_text(encoding="utf-8"))
+    descriptions = tomllib.loads((files("housecall.cli.schema") / "descriptions.toml").read_text(encoding="utf-8"))
     for name, table in tables.items():
         table.pop("title", None)
         for key, value in table.get("properties", {}).items():

@@ -21,15 +21,18 @@ def install(
     options: Options,
     force: Annotated[bool, typer.Option("--force", help="Replace a unit of your own, and keep a copy.")] = False,
 ) -> None:
-    """Run it now and at every boot. The service keeps these options and this shell's variables."""
-    from housecall.cli import service_steps
+    """Run it now and at every boot.
 
-    service_steps.install(options, force)
+    The service keeps these options and this shell's variables.
+    """
+    from housecall.cli.service import steps
+
+    steps.install(options, force)
 
 
 @service.command()
 def uninstall() -> None:
     """Undo what install did. Settings, models and stored data stay."""
-    from housecall.cli import service_steps
+    from housecall.cli.service import steps
 
-    service_steps.uninstall()
+    steps.uninstall()
