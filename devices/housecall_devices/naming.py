@@ -23,7 +23,7 @@ _MEASURING = re.compile(
 _ACCESSORY = re.compile(r"\b(?:lights?|lamps?|led|lantern|camera|bell|doorbell|chime|alarm)\b|灯|燈|摄像|门铃")
 _GARAGE = re.compile(r"\bgarage\b|车库")
 _OPENER = re.compile(r"\b(?:door|opener|shutter)\b|门")
-_GUARDED_CLASSES = ("garage", "gate", "gas")
+GUARDED_CLASSES = ("garage", "gate", "gas")
 _VAGUE_CLASSES = (None, "door", "shutter", "switch", "outlet", "water")
 # A Zigbee address, a MAC address, or the end of one, as in "tasmota_A1B2C3".
 _SERIAL = re.compile(r"(?<![a-z\d])(?:(?:0x)?(?=[a-f]*\d)[a-f\d]{6,}|(?:[a-f\d]{2}:){2,}[a-f\d]{2})(?![a-z\d])")
@@ -113,11 +113,11 @@ def class_by_name(device: Device, names: Iterable[str], classes: WordFinder) -> 
         return device.device_class
     for name in names:
         found = classes.find(name)
-        if device.kind is Kind.COVER and found and found[-1] not in (*_GUARDED_CLASSES, *_VAGUE_CLASSES):
+        if device.kind is Kind.COVER and found and found[-1] not in (*GUARDED_CLASSES, *_VAGUE_CLASSES):
             found = found[-1:]  # the "garage door curtain" is a curtain
         elif _GARAGE.search(_spaced(name)) and (device.kind is Kind.COVER or _OPENER.search(_spaced(name))):
             found = ["garage"]  # "garage roller door", or a cover called just "garage"
-        guarded = [word for word in found if word in _GUARDED_CLASSES]
+        guarded = [word for word in found if word in GUARDED_CLASSES]
         if guarded and (moves or not _ACCESSORY.search(_spaced(name))):
             return guarded[-1]
         if found and moves and not device.device_class:

@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -111,7 +112,7 @@ async def test_each_model_is_looked_for_in_a_real_ollama(real_ollama):
 async def test_whatever_hangs_fails_by_itself(monkeypatch, system_facts):
     monkeypatch.setattr(finding, "SECONDS_TO_ANSWER", 2)
     for program in ("systemctl", "timedatectl"):
-        system_facts.script(program, "exec sleep 1000")
+        system_facts.script(program, "sleep 1000")
     with socket.create_server(("127.0.0.1", 0)) as mute:
         monkeypatch.setenv("OLLAMA_HOST", address := f"127.0.0.1:{mute.getsockname()[1]}")
         findings = await doctor(broker=address, model={"timeout": 600})
@@ -205,12 +206,14 @@ async def test_a_sound_server_that_hangs_is_given_up_on(sound, monkeypatch):
         (found,) = await check_speaker(Settings())
     finally:
         sound.process.send_signal(signal.SIGCONT)
-    assert (found.ok, "no answer" in found.detail) == (False, True)
+    assert (found.ok, "Restart the sound server" in found.fix) == (False, True)
     monkeypatch.setattr(finding, "SECONDS_TO_ANSWER", 100)
     assert (await check_speaker(Settings()))[0].ok
 
 
-async def test_a_real_vosk_model_is_asked_for_each_name():
+async def test_a_real_vosk_model_is_asked_for_each_name(monkeypatch):
+    # The model is slow to load, and once is enough here.
+    monkeypatch.setattr("housecall.hearing.recognisers.load_recogniser", lambda *_: SimpleNamespace(name="Vosk"))
     lamps = [Device(name, name, Kind.LIGHT, {}, aliases=aliases) for name, aliases in (("Zqxjv", ()), ("Qzv", ("문",)))]
     checks = check_speech(Settings(speech={"folder": korean_vosk_model()}), Home(lamps))
     _wake_word, _model, vocabulary = [await anext(checks) for _ in range(3)]

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from housecall_devices.device import Ability, Device, Kind, Trait
-from housecall_devices.naming import GivenNames, WordFinder, class_by_name, tidy
+from housecall_devices.naming import GUARDED_CLASSES, GivenNames, WordFinder, class_by_name, tidy
 from housecall_devices.settings import Override
 
 _SWITCHED = (Kind.LIGHT, Kind.SWITCH, Kind.FAN)
@@ -58,14 +58,13 @@ class Tailor:
             device = _as_kind(device, Kind(kind))
         overridden = replace(device, **wishes)
         fitted = self.with_given_names(overridden)
-        # Earlier names still count, so that a garage door goes on asking first under any other name.
         names = dict.fromkeys((fitted.name, overridden.name, device.name, *fitted.aliases))
         room = fitted.room or next((room for name in names for room in self._rooms.find(name)), None)
         stated = wishes.get("device_class") or (device.device_class if device.source == "settings" else None)
         return replace(
             fitted,
             room=room and self._spellings.setdefault(_key(room), room),
-            device_class=stated or class_by_name(fitted, names, self._classes),
+            device_class=stated or self._guarded_class(fitted, names) or class_by_name(fitted, names, self._classes),
         )
 
     def with_given_names(self, device: Device) -> Device:
@@ -74,6 +73,11 @@ class Tailor:
     def only_names_a_room(self, name: str) -> bool:
         """A group called "Kitchen lights" would take those words from the lights that are in the kitchen."""
         return _ONLY_A_KIND.fullmatch(self._rooms.remainder(name)) is not None
+
+    def _guarded_class(self, device: Device, names: Iterable[str]) -> str | None:
+        """A garage door goes on asking first, whatever other name it is given."""
+        classes = (class_by_name(device, [name], self._classes) for name in names if device.id in self.given)
+        return next((each for each in classes if each in GUARDED_CLASSES), None)
 
     def _wishes(self, device: Device) -> dict[str, Any]:
         """Later overrides win, and aliases add up."""

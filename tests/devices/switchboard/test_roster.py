@@ -4,6 +4,7 @@ import pytest
 
 from housecall_devices import limits
 from housecall_devices.device import Device, Kind
+from housecall_devices.naming import GivenNames
 from housecall_devices.settings import Override
 from housecall_devices.switchboard.tailoring import Tailor
 from tests.support.switchboard import (
@@ -125,3 +126,27 @@ async def test_a_flood_of_devices_stops_at_the_limit(broker, monkeypatch, caplog
         for number in range(6):
             await bench.publish(*entity("switch", f"s{number}", f"Plug {number}"))
         assert (len(bench.names), len(caplog.records)) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    ("announced", "given", "device_class"),
+    [
+        ("Garage Door", GivenNames("Big curtain"), "garage"),
+        ("Curtain 2", GivenNames(aliases=("the gate",)), "gate"),
+        ("Cover 2", GivenNames("Big curtain"), "curtain"),
+    ],
+)
+def test_a_given_name_can_make_a_cover_ask_first_but_never_stop_it(announced, given, device_class):
+    tailor = Tailor([], [], ROOM_WORDS, CLASS_WORDS, {"id": given})
+    assert tailor.fit(Device("id", announced, Kind.COVER, {}, source="homeassistant")).device_class == device_class
+
+
+async def test_given_names_go_by_exact_id_and_a_new_room_is_found_in_other_names(broker):
+    async with bench_on(broker.address) as bench:
+        await bench.publish(*entity("light", "one", "Bulb"))
+        await bench.publish(*entity("light", "two", "Snug lamp"))
+        bench.board.give_names({bench.device("Bulb").id: GivenNames("Moon", "Snug"), "*": GivenNames("Wrong")})
+        await bench.publish(*entity("light", "one", "Announced anew"))
+        assert {device.name: device.room for device in bench.home.devices} == {"Moon": "Snug", "Snug lamp": "Snug"}
+        bench.board.give_names({})
+        assert (bench.names, bench.home.rooms) == (["Announced anew", "Snug lamp"], [])

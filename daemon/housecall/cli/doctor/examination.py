@@ -32,10 +32,12 @@ async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Findin
     checks = [home.run(), check_models(settings), check_storage(settings), check_clock(settings), check_service()]
     if settings.audio:
         checks += [sound.check_microphone(settings), sound.check_speaker(settings)]
+    sound_hangs = False
     # These mostly wait, so they run side by side, and several that hang take no longer than one.
     for task in list(map(asyncio.create_task, checks)):
         for finding in await task:
+            sound_hangs |= finding.fix == sound.RESTART_SOUND
             yield finding
     if settings.audio:
-        async for finding in sound.check_speech(settings, home.home):
+        async for finding in sound.check_speech(settings, home.home, sound_hangs):
             yield finding

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 
+from housecall.cli.setup import INSTALL_VOICE
 from housecall.errors import HousecallError
 
 SECONDS_TO_ANSWER: float = 15
@@ -26,19 +27,18 @@ def verdict(check: str, faults: Sequence[str], fix: str, all_is_well: str) -> Fi
     return Finding(check, False, " ".join([*faults[:_MOST_LISTED], *untold]), fix)
 
 
-async def bounded(check: str, fix: str, work: Awaitable[list[Finding]], loads: bool = False) -> list[Finding]:
+async def bounded(
+    check: str, fix: str, work: Awaitable[list[Finding]], if_it_hangs: str = "", loads: bool = False
+) -> list[Finding]:
     """What `work` finds, or else a failure of `check`."""
     seconds = SECONDS_TO_LOAD if loads else SECONDS_TO_ANSWER
     try:
         async with asyncio.timeout(seconds):
             return await work
     except TimeoutError:
-        detail = f"no answer within {seconds:.0f} s"
-    except ImportError as error:
-        from housecall.cli.setup import INSTALL_VOICE
-
-        detail, fix = f"the package {error.name} is not installed", INSTALL_VOICE
+        return [Finding(check, False, f"no answer within {seconds:.0f} s", if_it_hangs or fix)]
     except Exception as error:  # one broken part must not hide the state of the others
+        if check != "settings" and isinstance(missing := error.__cause__ or error, ImportError):
+            return [Finding(check, False, f"the package {missing.name} is not installed", INSTALL_VOICE)]
         detail = str(error) if isinstance(error, HousecallError | OSError) else repr(error)
-        fix = "sudo apt install libportaudio2" if "libportaudio2" in detail else fix
-    return [Finding(check, False, detail, fix)]
+        return [Finding(check, False, detail, "sudo apt install libportaudio2" if "libportaudio2" in detail else fix)]

@@ -16,24 +16,29 @@ _UNMUTE = (
     "Unmute it: by its own switch, with `alsamixer` (F4), or `pactl set-source-mute @DEFAULT_SOURCE@ 0`. "
     "If it silences a quiet room, talk while the doctor runs."
 )
+RESTART_SOUND = "Restart the sound server, as with `systemctl --user restart pipewire-pulse`, or replug the device."
 _LEAST_FRAMES, _MOST_FRAMES = 16, 64  # half a second, and two
 
 
 async def check_microphone(settings: Settings) -> list[Finding]:
-    return await bounded("microphone", _CHOOSE.format("`device` under [microphone]"), _microphone(settings))
+    fix = _CHOOSE.format("`device` under [microphone]")
+    return await bounded("microphone", fix, _microphone(settings), RESTART_SOUND)
 
 
 async def check_speaker(settings: Settings) -> list[Finding]:
-    return await bounded("speaker", _CHOOSE.format("`output` under [voice]"), on_a_thread(lambda: _speaker(settings)))
+    fix = _CHOOSE.format("`output` under [voice]")
+    return await bounded("speaker", fix, on_a_thread(lambda: _speaker(settings)), RESTART_SOUND)
 
 
-async def check_speech(settings: Settings, home: Home | None) -> AsyncIterator[Finding]:
+async def check_speech(settings: Settings, home: Home | None, sound_hangs: bool = False) -> AsyncIterator[Finding]:
     """One after another, since each loads a model."""
     for check, fix, work in (
         ("wake word", "Check `word` and `model` under [wake].", lambda: _wake_word(settings)),
         ("speech model", "Run `housecall setup`, or check `folder` under [speech].", lambda: _hears(settings, home)),
         ("voice", "For pyttsx3: sudo apt install espeak-ng. For Piper: housecall setup.", lambda: _voice(settings)),
     ):
+        if check == "voice" and sound_hangs:
+            continue  # espeak-ng would wait for the sound server too, and be blamed for it
         for finding in await bounded(check, fix, on_a_thread(work), loads=True):
             yield finding
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import signal
 from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
@@ -80,12 +81,14 @@ async def _shown(program: str, *arguments: str) -> dict[str, str]:
     """The NAME=value lines of one of systemd's commands. None come where it is absent or cannot reach systemd."""
     if not shutil.which(program):
         return {}
-    process = await asyncio.create_subprocess_exec(program, *arguments, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL)
+    process = await asyncio.create_subprocess_exec(
+        program, *arguments, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, start_new_session=True
+    )
     try:
         output, _ = await process.communicate()
     except asyncio.CancelledError:
         with suppress(ProcessLookupError):
-            process.kill()
+            os.killpg(process.pid, signal.SIGKILL)  # a child of its own would hold the pipe open
         await process.wait()
         raise
     return dict(line.split("=", 1) for line in output.decode(errors="replace").splitlines() if "=" in line)

@@ -59,8 +59,10 @@ def _names(direction: Direction) -> list[str]:
     """Without ALSA's card number, which may differ at the next boot, unless that alone tells two apart."""
     try:
         find_device(None, direction)  # raises if there is none
-    except ImportError:
-        raise SoundFault(f"The speech packages are not installed. {INSTALL_VOICE}") from None
+    except SoundFault as fault:
+        if isinstance(fault.__cause__, ImportError):
+            raise SoundFault(f"The speech packages are not installed. {INSTALL_VOICE}") from None
+        raise
     names = [device["name"] for device in list_devices(direction) if device["name"] != "default"]
     bare = [_CARD_NUMBER.sub("", name) for name in names]
     return [short if bare.count(short) == 1 else name for name, short in zip(names, bare, strict=True)]
