@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeVar
 
 from housecall.languages.lexicon import Lexicon, entries, noun_entries, nouns
@@ -62,9 +63,10 @@ class Mender:
 
     def _rejoined(self, words: list[str]) -> list[str]:
         """With runs of real words mended: "bright and lights"."""
-        if self._sound_alikes.beginnings.isdisjoint(words):
+        pairs, known = set(map(" ".join, pairwise(words))), self._sound_alikes
+        if pairs.isdisjoint(known.beginnings) and known.tags.keys().isdisjoint(pairs):
             return words
-        runs = self._sound_alikes.cut(words)
+        runs = known.cut(words)
         return [word for run, tags in runs for word in (tags["meant"].split() if len(run) > 1 else run)]
 
     def _word_by_word(self, parts: list[Part]) -> list[str]:

@@ -31,7 +31,7 @@ def settled(parts: list[Part], index: HomeIndex, topical: Devices) -> list[Part]
     if "flavour" in roles and _is_about_coffee(parts):
         parts = [part.retagged(filler=True) if "flavour" in part and not part.any(NOMINAL) else part for part in parts]
         present = roles_of(parts)
-    for rule, concerns in RULES.items():
+    for rule, concerns in _RULES.items():
         if not present.isdisjoint(concerns):
             parts = [part if part.isdisjoint(concerns) else rule(parts, n, roles) for n, part in enumerate(parts)]
             present = roles_of(parts)
@@ -303,7 +303,7 @@ def _without_vocative(parts: list[Part]) -> list[Part]:
 
 
 # In order, each with the roles of the parts that it may change. It is shown no other part.
-RULES = {
+_RULES = {
     _figure: {"indefinite", "nounlike", "plural", "figurative", "intends", "stuff"},
     _pointer: {"doers", "subject", "pronoun", "one"},
     _opening: {"oclock", "able", "hurries", "clears_throat", "verges", "accompanies", "offers", "praises"},
