@@ -17,6 +17,7 @@ ASKED = "check the parcel and if it has arrived turn off the pantry light"
 HOLD = """
 if it's going to rain close the left shade | close the left shade if it's raining | if it's not going to rain in Paris, run the fan
 will it rain tomorrow? if so close the left shade | if it's below twelve degrees outside turn on the kettle
+check if it's raining and close the left shade | 今天会下雨吗，下雨的话就关纱帘
 如果今天会下雨就把纱帘关上 | 查一下今天会不会下雨，如果会就关上纱帘 | 如果外面低于十二度就打开加湿器
 """  # noqa: E501
 DO_NOT = """
@@ -26,6 +27,7 @@ if it's raining don't close the left shade | if it's raining i will close the le
 if it's going to stop raining open the left shade | she said if it's raining close the left shade
 should i close the left shade if it's raining | if it's raining close the left shade at seven
 if it's below 12 degrees turn on the kettle | if it's raining close the left shade, never mind
+what if it's raining close the left shade | check if it's snowing, close the left shade
 要是明天不下雨，就打开风扇 | 如果今天下雨就别关纱帘 | 如果下雨就关纱帘 | 他说如果今天下雨就关纱帘
 """  # noqa: E501
 
@@ -63,6 +65,9 @@ async def test_the_model_looks_first_and_is_then_offered_the_order_alone(with_to
     fake_ollama.on_tools = scripted([TRACK], [LIGHT_OFF])
     async with with_tools(parcel(), calling=calling) as say:
         turn = await say(ASKED)
+        if calling == "schema":  # so small a model's verdict is only a guess
+            assert (turn.published, turn.reply.endswith("Shall I turn off Pantry light?")) == ([], True)
+            turn = await say("yes")
     assert [message.topic for message in turn.published] == ["home/pantry/set"]
     first, second, *_ = fake_ollama.chats
     assert (offered(first), offered(second)) == (["track_parcel"], ["turn_off_light"])
@@ -104,7 +109,7 @@ async def test_other_weather_is_judged_by_the_model_and_an_unlock_still_asks(
     fake_ollama.on_tools = scripted([LIGHT_OFF], [("unlock_door", {"device": "Side door"})])
     async with with_tools(more=weather_settings(services), calling=calling) as say:
         turn = await say("if it's cold outside turn off the pantry light")
-        assert [call.name for call in turn.calls] == ["get_weather", "turn_off_light"]
+        assert (len(turn.published), turn.expects_answer) == ((1, False) if calling == "tools" else (0, True))
         assert "10 degrees" in fake_ollama.chats[0]["messages"][-1]["content"]
         turn = await say("if it's cold outside unlock the side door")
     assert (turn.published, turn.reply.endswith("Shall I unlock Side door?")) == ([], True)

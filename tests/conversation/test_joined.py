@@ -15,10 +15,15 @@ what's the weather and lock the shed door at 11 pm = get_weather schedule
 what's the weather and turn on the desk lamp → the first = turn_on_light
 what's the weather and turn on the kettle → turn it off = turn_off_switch
 what's the weather and turn on the kettle → and tomorrow = get_weather
+tell me if it's going to snow and turn on the kettle = get_weather turn_on_switch
 what time is it and turn on the kettle = get_time turn_on_switch
 search the web for otters and turn on the kettle = search_web turn_on_switch
 set a timer for five minutes and what's the weather = set_timer get_weather
 set a timer for five minutes → cancel the timer and turn on the kettle = cancel_schedule turn_on_switch
+is the street door locked and what's the weather = get_state get_weather
+set a timer and turn on the kettle = turn_on_switch
+set a timer and turn on the kettle → three minutes = set_timer
+明天天气怎么样，七点叫我起床 = get_weather set_alarm
 turn on the kettle and set a timer → three minutes = set_timer
 remind me to call mum at five and turn on the kettle = set_reminder turn_on_switch
 remind me at five to call mum and also turn on the kettle = set_reminder turn_on_switch
@@ -34,6 +39,8 @@ search the web for how to unplug it and turn off the kettle | remind me at five 
 remind me to lock the shed door at nine and turn off the lights | what's the weather and don't lock the shed door
 what's the weather and lock the shed door, never mind | every morning tell me the weather and open the left shade
 turn on the kettle and tell me the weather when i get home | what's the weather and is the kettle on
+google smart plugs that turn on and turn off the kettle | check if it's snowing and close the left shade
+cancel the alarm and the kettle on
 明天早上告诉我天气然后打开风扇 | 今天天气怎么样别开风扇 | 今天冷吗，要不要开空调 | 十分钟后提醒我关火，把风扇打开
 """.strip().replace("\n", " | ")
 

@@ -26,6 +26,10 @@ KEPT = {
     "remind me to pay rent every month at 9 → the twenty first": "monthly 21 09:00: pay rent",
     "remind me on the 1st of each month at 9 to pay for six months": "monthly 1 09:00 through 2027-09-01: pay",
     "remind me on the 15th at 9 to pay rent": "2027-03-15 09:00: pay rent",
+    "remind me in a month at 9 to pay rent": "2027-04-10 09:00: pay rent",
+    "remind me next month at 9 to pay rent → the second": "2027-04-02 09:00: pay rent",
+    "remind me on the 20th of next month at 9 to pay rent": "2027-04-20 09:00: pay rent",
+    "下个月二十号上午九点提醒我交房租": "2027-04-20 09:00: 交房租",
     "remind me at 5 pm to pay the monthly rent": "2027-03-10 17:00: pay the monthly rent",
     "连续三天每天早上九点提醒我吃药": f"{DAILY} 09:00 through 2027-03-13: 吃药",
     "接下来三天晚上八点提醒我吃药": f"{DAILY} 20:00 through 2027-03-12: 吃药",
@@ -44,6 +48,7 @@ NOT_KEPT = [
     "remind me every three months at 9 to pay rent",
     "每月一号和十五号九点提醒我交房租",
     "提醒我连续三天吃药",
+    "remind me monthly on the 1st at 9 to pay rent → thanks → cancel the monthly reminder",
 ]
 
 

@@ -1,7 +1,7 @@
 """An order that depends on a look-up. The words give the order, and what is found says only whether it runs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from housecall.calls.evidence import Evidence
 from housecall.conversation.model_route import ModelRoute
@@ -81,7 +81,8 @@ class Conditions:
             scene.say(fault.reason)
             return
         if calls:
-            scene.session.context = Context(tuple(await self.models.performer.act(scene, calls, order.evidence)))
+            evidence = order.evidence if await caller.can_judge() else replace(order.evidence, stated=frozenset())
+            scene.session.context = Context(tuple(await self.models.performer.act(scene, calls, evidence)))
             await tell_findings(scene, self.models.chat, proviso.check or None)
         else:
             await self._leave_undone(scene, "unmet", proviso.check)

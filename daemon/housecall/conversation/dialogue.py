@@ -115,7 +115,7 @@ class Dialogue:
             case meaning.Answer() if not before.was_chat:
                 scene.turn.route = "none"
                 scene.say(phrase("turn.nothing_asked"))
-            case other if _may_depend(other) and await self._take_with_its_condition(scene):
+            case other if await self._take_with_its_condition(scene, other):
                 pass
             case _ if self.rules_act:
                 await self._by_rules(scene, reading)
@@ -147,9 +147,9 @@ class Dialogue:
             _remember(scene, calls)
             scene.left.teaches = self._stands_alone(scene, reading)
 
-    async def _take_with_its_condition(self, scene: Scene) -> bool:
-        provisos = (proviso for divide in self.dividers for proviso in divide(scene.turn.request.text))
-        return await Conditions(self.rules, self._models).take(scene, provisos)
+    async def _take_with_its_condition(self, scene: Scene, found: meaning.Meaning) -> bool:
+        provisos = [one for divide in self.dividers for one in divide(scene.turn.request.text) if _counts(one, found)]
+        return bool(provisos) and await Conditions(self.rules, self._models).take(scene, provisos)
 
     @property
     def _models(self) -> ModelRoute:
@@ -201,10 +201,10 @@ class Dialogue:
             await self.learned.forget(scene.before.learned)
 
 
-def _may_depend(found: meaning.Meaning) -> bool:
-    """Whether an order with a condition may have been passed over."""
+def _counts(proviso: Proviso, found: meaning.Meaning) -> bool:
+    """A command that was read as one stands, unless it follows "check if"."""
     if isinstance(found, meaning.Act):
-        return all(call.name in LOOK_UPS for call in found.calls)
+        return bool(proviso.check) or all(call.name in LOOK_UPS for call in found.calls)
     return isinstance(found, meaning.Decline | meaning.Unsure | meaning.Chat)
 
 

@@ -18,6 +18,8 @@ LOOK_UPS = _GLANCES | {"list_schedules", "search_web", "search_documents", "sear
 # The reader of schedules joins timers and alarms to commands itself, since those may share their time.
 _ASIDES = LOOK_UPS | {"cancel_schedule", "change_schedule", "pause_timer", "stop_ringing", "snooze", "set_volume"}
 
+_UNFINISHED = frozenset({"schedule_ask.how_long"})  # "set a timer", whose question can wait until the end
+
 
 @dataclass(frozen=True, slots=True)
 class _Half:
@@ -53,7 +55,7 @@ class Joined:
             for joint in islice(pattern(self.code, name).finditer(text), _MOST_JOINTS):
                 halves = self._halves(joint, area, context)
                 if halves and self._are_apart(*halves, joint, area) and (name == "joint" or self._run_on(*halves)):
-                    return _together(*halves)
+                    return _together(*halves[:: -1 if halves[0].names <= _UNFINISHED else 1])
         return None
 
     def _claimed(self, text: str, area: str | None, context: Context) -> Reading | None:
@@ -67,7 +69,7 @@ class Joined:
         if not (claimed or its_own):
             return None
         first = _Half(head, claimed or self.rules.read(head, area, replace(context, note=None)))
-        if not (first.names <= LOOK_UPS or first.calls) or (first.calls and first.said):
+        if not (first.names <= LOOK_UPS | _UNFINISHED or first.calls) or (first.calls and first.said):
             return None
         # The second half has no context: after "look up the kettle", "it" is not the device of the turn before.
         divided = self.read(tail, area, Context()) if len(pattern(self.code, "joint").findall(tail)) < 3 else None
@@ -83,15 +85,25 @@ class Joined:
                 return False
         # Neither "it's cold" before a question is an order, nor the "Oslo" of "in Paris and Oslo, and lock up".
         for half, words in ((first, first.text), (second, pattern(self.code, "joint").split(second.text)[0])):
-            if half.names.isdisjoint(_ASIDES) and not self._has("order", words):
+            is_asked = half.names == {"get_state"} and self._has("checks", words)
+            if half.names.isdisjoint(_ASIDES) and not (is_asked or self._has("order", words)):
                 return False
+        if first.names <= _UNFINISHED:
+            return bool(second.calls) and not (second.said or self._has("then", joint[0]))
         if first.names <= _ASIDES or first.calls[-1].name in _ASIDES:
-            is_paused = any(not mark.isalnum() for mark in joint[0].strip()[:1])
-            return is_paused or not self._has("governs", first.text)
+            return self._ends_an_aside(first, second, joint)
         if first.calls[-1].name == "set_reminder":
             return self._ends_a_reminder(first, joint)
         is_a_question = isinstance(second.reading.meaning, Ask)  # "and set a timer"
         return bool(second.names & _ASIDES) or (is_a_question and not self._claimed(joint.string, area, Context()))
+
+    def _ends_an_aside(self, first: _Half, second: _Half, joint: re.Match[str]) -> bool:
+        if self._has("if", first.text) or self._has("more_of_it", second.text):
+            return False
+        if first.names <= LOOK_UPS - _GLANCES and self._has("order", first.text):  # "plugs that turn on and turn off"
+            return False
+        is_paused = any(not mark.isalnum() for mark in joint[0].strip()[:1])
+        return is_paused or not self._has("governs", first.text)
 
     def _ends_a_reminder(self, first: _Half, joint: re.Match[str]) -> bool:
         """ "Remind me at five to lock up and turn off the lights" is all one reminder."""

@@ -44,6 +44,7 @@ class Said:
     sun: str | None = None
     offset: int = 0  # minutes from the sun's
     days: int | None = None  # from today
+    months: int | None = None  # from this one
     date: tuple[int, int] | None = None  # month and day; month 0 is any
     weekdays: tuple[int, ...] | None = None
     next_week: bool = False
@@ -52,7 +53,7 @@ class Said:
     is_first: bool = False  # "starting tomorrow"
     over: int | None = None  # "for three days": for how many it repeats
     until: "Said | None" = None
-    unclear: str | None = None  # vague_start, vague_end or unsupported
+    unclear: str | None = None  # vague_start, vague_end, some_day or unsupported
 
     def given(self) -> dict[str, object]:
         values = ((field, getattr(self, field.name)) for field in fields(self))
@@ -86,7 +87,7 @@ class Said:
 
     @property
     def names_a_day(self) -> bool:
-        return self.days is not None or bool(self.date or self.weekdays)
+        return self.days is not None or bool(self.date or self.weekdays or self.months)
 
     @property
     def has_a_time(self) -> bool:
@@ -139,6 +140,7 @@ class Said:
         """Raises `Unclear` or `Refusal`."""
         if self.over and not (self.repeats or self.interval or (self.names_a_day and not self.is_first)):
             return replace(self, repeats=True, weekdays=ALL_WEEK).start(clock, leaning)
+        self._check_its_days()
         when = self._first(clock, leaning)
         first_day = clock.local(clock.next(when, clock.now())).date() if self.is_first and when.repeats else None
         if first_day and (first_day - clock.local().date()).days < (self.days or 0):
@@ -166,15 +168,19 @@ class Said:
             due = clock.next(when, due)
         return clock.local(due).date()
 
-    def _first(self, clock: Clock, leaning: Leaning) -> When:
+    def _check_its_days(self) -> None:
         if self.unclear == "unsupported" or (self.monthly and (self.weekdays or self.delay or self.interval)):
             raise Refusal("no_such_repeat")
         if self.repeats and self.date and (self.date[0] or not self.monthly):
             raise Refusal("no_first_day")
         if self.date and self.date[1] > 31:
             raise Refusal("no_such_date")
-        if self.monthly and not self.date:
+        if self.months and (self.repeats or self.weekdays or self.months > 12):
+            raise Refusal("no_first_day" if self.repeats else "no_time" if self.weekdays else "too_far_off")
+        if (self.monthly or self.unclear == "some_day") and not self.date:
             raise Unclear("which_date")
+
+    def _first(self, clock: Clock, leaning: Leaning) -> When:
         if self.delay and self.delay % 86400 == 0 and (self.clock is not None or self.sun):  # "in two days at nine"
             return replace(self, delay=None, days=self.delay // 86400).start(clock, leaning)
         if (span := self.delay if self.interval is None else self.interval) is not None:
@@ -285,9 +291,12 @@ class Said:
 
     def _day(self, now: datetime, is_early: bool) -> Date:
         today = now.date()
+        if self.months:
+            years, month = divmod(today.month - 1 + self.months, 12)
+            first = Date(today.year + years, month + 1, 1)
+            return _first_on(self.date[1] if self.date else today.day, first)
         if self.date and not self.date[0]:
-            coming = (today + timedelta(days=ahead) for ahead in range(62))
-            return next(day for day in coming if When(monthday=self.date[1]).is_on(day))
+            return _first_on(self.date[1], today)
         if self.date:
             try:
                 return Date(today.year + (self.date < (today.month, today.day)), *self.date)
@@ -300,3 +309,7 @@ class Said:
         assert self.weekdays
         ahead = self.weekdays[0] - today.weekday()
         return today + timedelta(days=ahead + 7 if self.next_week else ahead % 7)
+
+
+def _first_on(monthday: int, start: Date) -> Date:
+    return next(filter(When(monthday=monthday).is_on, (start + timedelta(days=ahead) for ahead in range(62))))

@@ -17,6 +17,8 @@ KINDS = (
         "of_a_month",
         "months",
         "first_day",
+        "months_on",
+        "next_month",
         "delay",
         "lasting",
         "interval",
@@ -26,6 +28,7 @@ KINDS = (
     *("in_minutes", "only_sun", "number", "until", "range"),
 )
 _NO_DAY = 32
+_MOST_MONTHS = 300
 _LONGEST_S = 999_999_999
 _CLOCKS = ("clock", "weak_clock", "number", "sunlit", "only_sun")
 _DAYS = ("daily", "week", "day", "dated", "of_a_month", "part_of_day")
@@ -119,13 +122,8 @@ class Times:
                 return self._week(found, part)
             case "first_day":
                 return replace(self._day(found, part), is_first=True)
-            case "monthly":
-                return Said(repeats=True, monthly=True)
-            case "of_a_month":
-                return Said(date=(0, self._monthday(found)), part=part)
-            case "months":
-                count = float(found["count"] or self._key("several", found) or 1)
-                return Said(lasting=round(min(count * MONTH * 86400, _LONGEST_S)))
+            case "monthly" | "of_a_month" | "months" | "months_on" | "next_month":
+                return self._by_months(kind, found, part)
             case "daily" | "weekly":
                 return Said(repeats=True, weekdays=ALL_WEEK if kind == "daily" else None, part=part)
             case "day" | "dated" | "part_of_day" | "only_part":
@@ -155,6 +153,18 @@ class Times:
             days, at = days + these, one.span[1]
         repeats = bool(found["every"] or len(set(days)) > 1 or self._patterns.within("plural_day", listed))
         return Said(weekdays=tuple(sorted(set(days))), repeats=repeats, next_week=bool(found["next"]), part=part)
+
+    def _by_months(self, kind: str, found: Found, part: str | None) -> Said:
+        match kind:
+            case "monthly":
+                return Said(repeats=True, monthly=True)
+            case "of_a_month":
+                return Said(date=(0, self._monthday(found)), part=part)
+            case "months" | "months_on":
+                count = min(float(found["count"] or self._key("several", found) or 1), _MOST_MONTHS)
+                return Said(lasting=round(count * MONTH * 86400)) if kind == "months" else Said(months=round(count))
+            case _:
+                return Said(months=1, unclear="some_day")
 
     def _monthday(self, found: Found) -> int:
         day = int(found["monthday"] or 0) + int(self._key("ordinal", found) or 0)
