@@ -130,6 +130,10 @@ class _Daemon:
 
 def _sweep() -> None:
     """A life is frozen once it has begun, and would otherwise stay in memory with its speech model."""
+    import ctypes
+
     gc.unfreeze()
     gc.collect()
     gc.freeze()
+    with suppress(AttributeError):  # only glibc has it, and without it keeps much of what each old model took
+        ctypes.CDLL(None).malloc_trim(0)
