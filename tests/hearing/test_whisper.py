@@ -70,9 +70,9 @@ def test_speech_longer_than_the_short_window_is_heard_to_its_end(whisper):
     assert plain(transcribed(whisper, sound, [])) == "turn off the lights open the door"
 
 
-def test_a_clear_command_takes_one_pass_over_little_more_than_its_sound(whisper, script):
+def test_a_clear_command_after_the_wake_word_takes_one_pass_over_little_more_than_its_sound(whisper, script):
     model = script(" Lights off.")
-    assert (transcribed(whisper, SOUND), model.windows_s) == ("Lights off.", [3])
+    assert (transcribed(whisper, SOUND, opening="Hey"), model.windows_s) == ("Lights off.", [3])
 
 
 @pytest.mark.parametrize(
@@ -86,14 +86,14 @@ def test_a_clear_command_takes_one_pass_over_little_more_than_its_sound(whisper,
 )
 def test_a_doubtful_glance_is_followed_by_a_longer_window(whisper, script, glance, closely):
     model = script(glance, " Night mode.")
-    assert (transcribed(whisper, SOUND, closely=closely), model.windows_s) == ("Night mode.", [3, 10])
+    assert (transcribed(whisper, SOUND, [], "Hey", closely), model.windows_s) == ("Night mode.", [3, 10])
 
 
 @pytest.mark.parametrize("runaway", [" Lights off." * 3, " one two three four five six seven eight nine ten" * 4])
 @pytest.mark.parametrize("again", [False, True])
 def test_a_runaway_is_tried_last_in_the_full_window(whisper, script, runaway, again):
     model = script(runaway, runaway, runaway if again else " Lights off.")
-    assert transcribed(whisper, SOUND, ["lamp"]) == ("" if again else "Lights off.")
+    assert transcribed(whisper, SOUND, ["lamp"], "Hey") == ("" if again else "Lights off.")
     assert model.windows_s == [3, 10, 30]
 
 
@@ -102,7 +102,7 @@ def test_a_runaway_is_tried_last_in_the_full_window(whisper, script, runaway, ag
     [(" Hey Jarvis, living room, kitchen.", True), (" Hey Jarvis, living room fan off.", False)],
 )
 def test_a_recital_of_the_prompt_is_decoded_again_without_it(whisper, script, first, is_recited):
-    model = script(first, first, " Thank you.")
+    model = script(first, " Thank you.")
     text = transcribed(whisper, SOUND, ["Hey Jarvis", "Living Room", "Kitchen", "fan"])
     assert text == ("Thank you." if is_recited else first.strip())
     assert ("<|startofprev|>" in model.prompts[-1]) != is_recited
@@ -114,7 +114,7 @@ def test_a_recital_of_the_prompt_is_decoded_again_without_it(whisper, script, fi
 )
 def test_a_sentence_that_may_as_well_be_its_opposite_is_dropped(whisper, script, rival, score, is_taken):
     script(*[{" Turn the fan off.": -0.2, rival: score}] * 2)
-    transcription = whisper.begin([])
+    transcription = whisper.begin([], "Hey")
     transcription.feed(SOUND)
     assert transcription.text() == ("Turn the fan off." if is_taken else "")
     assert transcription.rivals == ["Turn the fan off."] * (not is_taken) + [rival.strip()]
@@ -122,7 +122,7 @@ def test_a_sentence_that_may_as_well_be_its_opposite_is_dropped(whisper, script,
 
 def test_two_looks_that_say_opposite_things_come_to_nothing(whisper, script):
     script({" Turn the fan off.": -0.5}, " Turn the fan on.")
-    assert transcribed(whisper, SOUND) == ""
+    assert transcribed(whisper, SOUND, opening="Hey") == ""
 
 
 def test_notes_about_sounds_are_no_words(whisper, script):

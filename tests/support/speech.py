@@ -1,8 +1,12 @@
 """Synthetic speech, and real speech models to hear it. Models are fetched once into the user's cache folder."""
 
+import hashlib
+import importlib.metadata
 import importlib.util
+import inspect
 import io
 import json
+import os
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -14,6 +18,8 @@ from platformdirs import user_cache_path
 RATE = 16000
 JOHN, LINDA = "en_US-john-medium", "en_US-ljspeech-medium"
 _CACHE = user_cache_path("housecall-tests")
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or onnxruntime reports to its maker, from the moment it loads
 
 
 def _fetch(repository, file):
@@ -84,7 +90,19 @@ def _piper(name):
 
 @cache
 def words(text, voice=JOHN):
-    """The same sound on every run, with no silence around it."""
+    """The same sound on every run, with no silence around it. It is kept on disk, for the other workers too."""
+    import numpy as np
+
+    recipe = [text, voice, RATE, inspect.getsource(_synthesized), importlib.metadata.version("piper-tts")]
+    file = _CACHE / "words" / f"{hashlib.sha256(repr(recipe).encode()).hexdigest()}.npy"
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        np.save(unfinished := file.with_suffix(f".{os.getpid()}.npy"), _synthesized(text, voice))
+        unfinished.replace(file)
+    return np.load(file)
+
+
+def _synthesized(text, voice):
     import numpy as np
     import soxr
     from piper import SynthesisConfig
@@ -137,7 +155,7 @@ def whisper():
     return WhisperRecogniser(whisper_model(), "en")
 
 
-def transcribed(recogniser, samples, vocabulary=(), closely=False):
-    transcription = recogniser.begin(vocabulary)
+def transcribed(recogniser, samples, vocabulary=(), opening="", closely=False):
+    transcription = recogniser.begin(vocabulary, opening)
     transcription.feed(samples)
     return transcription.text(closely)

@@ -43,7 +43,7 @@ class Hearing:
 
     def warm_up(self) -> None:
         """The first decoding is slow, and should not be the user's."""
-        transcription = self.recogniser.begin([])
+        transcription = self.recogniser.begin([], opening=(self.wake.spotter and self.wake.phrase) or "")
         transcription.feed(np.random.default_rng(0).normal(0, 0.01, RATE // 2).astype(np.float32))
         self.wake.removed_from(transcription.text(), spotted=False)
 

@@ -125,26 +125,32 @@ def _recites(text: str, vocabulary: Sequence[str]) -> bool:
 
 
 class _Transcription:
-    """A glance is enough where the model is sure. Otherwise the sound is studied."""
+    """A glance is enough where the model is sure, which it seldom is without known words to start from."""
 
     def __init__(self, whisper: WhisperRecogniser, vocabulary: Sequence[str], opening: str) -> None:
         self.rivals: list[str] = []
         self._whisper, self._vocabulary, self._opening = whisper, vocabulary, opening
         self._samples: Samples = np.zeros(0, np.float32)
-        self._guesses: list[Guess] = []  # at the sound so far: the glance, and then the study
+        self._glance: Guess | None = None
+        self._study: Guess | None = None
 
     def feed(self, samples: Samples) -> None:
-        self._samples, self._guesses = np.concatenate([self._samples, samples]), []
+        self._samples = np.concatenate([self._samples, samples])
+        self._glance = self._study = None
 
     def text(self, closely: bool = False) -> str:
         if np.abs(self._samples).max(initial=0) < _SILENCE:
             return ""
         heard = self._samples, self._vocabulary, self._opening
-        self._guesses = self._guesses or [self._whisper.glance(*heard)]
-        if len(self._guesses) == 1 and not self._is_sound(self._guesses[0], _CERTAIN if closely else _SURE):
-            self._guesses.append(self._whisper.study(*heard))
-        *earlier, guess = self._guesses
-        doubts = [*guess.close_rivals, *(one.text for one in earlier)]
+        if self._opening and not self._glance:
+            self._glance = self._whisper.glance(*heard)
+        if self._glance and not self._study and self._holds(self._glance, _CERTAIN if closely else _SURE):
+            return self._trusted(self._glance)
+        self._study = self._study or self._whisper.study(*heard)
+        return self._trusted(self._study)
+
+    def _trusted(self, guess: Guess) -> str:
+        doubts = [*guess.close_rivals, *([self._glance.text] if self._glance else [])]
         self.rivals = list(dict.fromkeys([guess.text, *doubts, *guess.rivals]))
         if guess.ran_away or guess.score < _LEAST_SCORE:
             log.debug("Whisper only guessed at %r (%.2f)", guess.text, guess.score)
@@ -155,7 +161,7 @@ class _Transcription:
         del self.rivals[0]
         return guess.text
 
-    def _is_sound(self, glance: Guess, least_score: float) -> bool:
+    def _holds(self, glance: Guess, least_score: float) -> bool:
         return not (
             glance.score < least_score
             or glance.ran_away
