@@ -223,3 +223,45 @@ async def test_readings_lapse(broker):
         bench.send("x/state", "ON")
         await eventually(lambda: bench.state("Motion") == {"value": False})
         await eventually(lambda: bench.state("Heat") == {})
+
+
+BAND = {"mode_cmd_t": "~/mode", "mode_stat_t": "~/now", "temp_step": 1}
+BAND |= {
+    f"temp_{end}_{way}_t": f"~/{end}{path}" for end in ("lo", "hi") for way, path in (("cmd", "/set"), ("stat", ""))
+}
+
+
+@pytest.mark.parametrize(
+    ("modes", "shown", "change", "sent"),
+    [
+        (["heat"], 19, {"target": 21}, "lo/set=21.0"),
+        (["heat", "off"], 19, {"target": 21}, "lo/set=21.0"),
+        (["heat"], 19, {"target": 25}, "hi/set=27.0 lo/set=25.0"),
+        (["cool"], 24, {"target": 22}, "hi/set=22.0"),
+        (["cool"], 24, {"target": 19}, "lo/set=17.0 hi/set=19.0"),
+        (["auto"], 21, {"target": 22}, "hi/set=25.0 lo/set=20.0"),
+        (["auto"], 21, {"target": 15}, "lo/set=13.0 hi/set=18.0"),
+        (["auto"], 21, {"target": 35}, "hi/set=35.0 lo/set=33.0"),
+        (["auto"], 21, {"mode": "cool", "target": 23}, "mode=cool hi/set=23.0"),
+    ],
+)
+def test_a_low_and_a_high_target_are_worked_as_one(modes, shown, change, sent):
+    driver = one("climate", **BAND)
+    reports = [("lo", "19"), ("hi", "24"), *(("now", mode) for mode in modes)]
+    assert [reading(driver, f"x/{topic}", payload) for topic, payload in reports][-1]["target"] == shown
+    assert [f"{topic[2:]}={payload}" for topic, payload in commands(driver, **change)] == sent.split()
+
+
+def test_two_targets_that_are_not_reported_are_set_around_the_one_asked_for():
+    silent = BAND | {"temp_lo_stat_t": None, "temp_hi_stat_t": None}
+    assert sorted(commands(one("climate", **silent), target=21)) == [("x/hi/set", "22.0"), ("x/lo/set", "20.0")]
+    assert commands(one("climate", **silent, modes=["off", "heat"]), target=21) == [("x/lo/set", "21.0")]
+
+
+async def test_a_move_of_both_targets_is_confirmed(broker):
+    async with bench_on(broker.address) as bench:
+        await bench.publish(*entity("climate", "x", "Heat pump", **BAND))
+        for end, now, then in (("lo", "19", "20"), ("hi", "24", "25")):
+            await bench.publish(f"x/{end}", now)
+            bench.answer(f"x/{end}/set", (f"x/{end}", then))
+        assert (await bench.status("Heat pump", target=22)).value == "done"

@@ -1,4 +1,4 @@
-"""What each of Home Assistant's platforms becomes. Lights and openings have modules of their own."""
+"""What each of Home Assistant's platforms becomes. Lights, openings and thermostats have modules of their own."""
 
 from collections.abc import Callable
 
@@ -6,12 +6,10 @@ from housecall_devices import units
 from housecall_devices.device import Kind, Trait
 from housecall_devices.driver import Lapse, Report
 from housecall_devices.payload import Payload
-from housecall_devices.protocols.homeassistant import lights, openings
-from housecall_devices.protocols.homeassistant.config import Config
+from housecall_devices.protocols.homeassistant import climate, lights, openings
 from housecall_devices.protocols.homeassistant.entity import COMMAND, STATE, Entity, command_keys, state_keys
 from housecall_devices.protocols.readings import sensor_value, short_text
 
-_MODES = ("auto", "off", "cool", "heat", "dry", "fan_only")
 _ACTIVITIES = ("cleaning", "docked", "paused", "idle", "returning", "error")
 # Our name for a command, then its feature and its payload there.
 _VACUUM_COMMANDS = {
@@ -37,35 +35,6 @@ def _fan(entity: Entity) -> None:
     on, off = (config.word(f"payload_oscillation_{word}", f"oscillate_{word}") for word in ("on", "off"))
     entity.command(Trait.OSCILLATION, command_keys("oscillation"), lambda swings: on if swings else off)
     entity.report_words(Trait.OSCILLATION, state_keys("oscillation"), {on: True, off: False})
-
-
-def _climate_keys(config: Config, name: str) -> tuple[str, str]:
-    return f"{name}_topic", f"{name}_template" if config.text(f"{name}_template") else "value_template"
-
-
-def _climate(entity: Entity) -> None:
-    config, wiring = entity.config, entity.wiring
-    no_room_is_so_hot = config.number("min_temp", 0) >= 40
-    is_fahrenheit = config.word("temperature_unit", "F" if no_room_is_so_hot else "C").upper().endswith("F")
-    low, high, unit = (45, 95, "°F") if is_fahrenheit else (7, 35, "°C")
-    low_and_high = config.span(("min_temp", low), ("max_temp", high))
-    step = config.positive("temp_step", 1) if config.text("temp_step") else None
-    entity.command(Trait.TARGET, command_keys("temperature"), float, step=step)
-    entity.report_value(Trait.TARGET, _climate_keys(config, "temperature_state"), units.number)
-    entity.report_value(Trait.TEMPERATURE, _climate_keys(config, "current_temperature"), units.number)
-    if Trait.TARGET in wiring.abilities:
-        wiring.describe(Trait.TARGET, minimum=min(low_and_high), maximum=max(low_and_high), unit=unit)
-    if Trait.TEMPERATURE in wiring.abilities:
-        wiring.describe(Trait.TEMPERATURE, unit=unit)
-    modes = config.texts("modes", _MODES)
-    on, off = config.word("payload_on", "ON"), config.word("payload_off", "OFF")
-    entity.command(Trait.MODE, command_keys("mode"), str, choices=modes)
-    has_power = entity.command(Trait.POWER, command_keys("power"), lambda wanted: on if wanted else off)
-    entity.report(
-        (Trait.MODE, Trait.POWER) if has_power else (Trait.MODE,),
-        _climate_keys(config, "mode_state"),
-        lambda mode: {Trait.MODE: mode, Trait.POWER: mode != "off"} if mode in modes else {},
-    )
 
 
 def _vacuum(entity: Entity) -> None:
@@ -136,7 +105,7 @@ def _lapse(entity: Entity, key: str, then: bool | None) -> None:
 PLATFORMS: dict[str, tuple[Kind, Callable[[Entity], None]]] = {
     "binary_sensor": (Kind.BINARY_SENSOR, _binary_sensor),
     "button": (Kind.BUTTON, _trigger("payload_press", "PRESS")),
-    "climate": (Kind.CLIMATE, _climate),
+    "climate": (Kind.CLIMATE, climate.climate),
     "cover": (Kind.COVER, openings.cover),
     "fan": (Kind.FAN, _fan),
     "humidifier": (Kind.SWITCH, lambda entity: entity.on_off("state_value_template")),

@@ -1,0 +1,116 @@
+"""Thermostats, with one target or with a low and a high one."""
+
+import math
+from dataclasses import dataclass, field
+from functools import partial
+
+from housecall_devices import units
+from housecall_devices.device import State, Trait, Value
+from housecall_devices.driver import Report
+from housecall_devices.orders import Message
+from housecall_devices.protocols.homeassistant.config import Config
+from housecall_devices.protocols.homeassistant.entity import Entity, command_keys
+
+_MODES = ("auto", "off", "cool", "heat", "dry", "fan_only")
+_END_BY_MODE: dict[Value | None, str] = {"heat": "low", "cool": "high"}
+
+
+def _state_keys(config: Config, name: str) -> tuple[str, str]:
+    return f"{name}_topic", f"{name}_template" if config.text(f"{name}_template") else "value_template"
+
+
+def climate(entity: Entity) -> None:
+    config, wiring = entity.config, entity.wiring
+    no_room_is_so_hot = config.number("min_temp", 0) >= 40
+    is_fahrenheit = config.word("temperature_unit", "F" if no_room_is_so_hot else "C").upper().endswith("F")
+    low, high, unit = (45, 95, "°F") if is_fahrenheit else (7, 35, "°C")
+    lowest, highest = sorted(config.span(("min_temp", low), ("max_temp", high)))
+    step = config.positive("temp_step", 1) if config.text("temp_step") else None
+    modes = config.texts("modes", _MODES)
+    on, off = config.word("payload_on", "ON"), config.word("payload_off", "OFF")
+    if entity.command(Trait.TARGET, command_keys("temperature"), float, step=step) or not _has_band(config):
+        entity.report_value(Trait.TARGET, _state_keys(config, "temperature_state"), units.number)
+    else:
+        _wire_band(entity, _Band(lowest, highest, step or 0.1, 4 if is_fahrenheit else 2), modes)
+        wiring.describe(Trait.TARGET, settable=True, step=step)
+    entity.report_value(Trait.TEMPERATURE, _state_keys(config, "current_temperature"), units.number)
+    if Trait.TARGET in wiring.abilities:
+        wiring.describe(Trait.TARGET, minimum=lowest, maximum=highest, unit=unit)
+    if Trait.TEMPERATURE in wiring.abilities:
+        wiring.describe(Trait.TEMPERATURE, unit=unit)
+    entity.command(Trait.MODE, command_keys("mode"), str, choices=modes)
+    has_power = entity.command(Trait.POWER, command_keys("power"), lambda wanted: on if wanted else off)
+    entity.report(
+        (Trait.MODE, Trait.POWER) if has_power else (Trait.MODE,),
+        _state_keys(config, "mode_state"),
+        lambda mode: {Trait.MODE: mode, Trait.POWER: mode != "off"} if mode in modes else {},
+    )
+
+
+@dataclass(slots=True)
+class _Band:
+    """Two targets as one: the low one while heating, the high one while cooling, and otherwise their middle."""
+
+    lowest: float
+    highest: float
+    step: float
+    gap: float  # between the two, where theirs is not known or one would pass the other
+    mode: Value | None = None  # the last that was not "off"
+    ends: dict[str, float] = field(default_factory=dict)
+
+    def note_mode(self, mode: Value | None) -> Report:
+        if mode not in (None, "off"):
+            self.mode = mode
+        return self._report()
+
+    def note_end(self, end: str, text: str) -> Report:
+        self.ends[end] = units.number(text)
+        return self._report()
+
+    def moved_to(self, target: float) -> dict[str, float]:
+        """The ends to set, in an order in which they never cross."""
+        low, high = self.ends.get("low", -math.inf), self.ends.get("high", math.inf)
+        match _END_BY_MODE.get(self.mode):
+            case "low":
+                ends = ({"high": target + self.gap} if target >= high else {}) | {"low": target}
+            case "high":
+                ends = ({"low": target - self.gap} if target <= low else {}) | {"high": target}
+            case _:
+                width = high - low if len(self.ends) == 2 else self.gap
+                ends = {"low": (new_low := target - self._half(width)), "high": new_low + width}
+                ends = dict(reversed(ends.items())) if new_low > low else ends
+        return {end: round(min(max(degrees, self.lowest), self.highest), 2) for end, degrees in ends.items()}
+
+    def _half(self, width: float) -> float:
+        return round(round(width, 2) / 2 / self.step, 0) * self.step
+
+    def _report(self) -> Report:
+        if end := _END_BY_MODE.get(self.mode):
+            return {Trait.TARGET: self.ends.get(end)}
+        if len(self.ends) < 2:
+            return {Trait.TARGET: None}
+        return {Trait.TARGET: round(self.ends["low"] + self._half(self.ends["high"] - self.ends["low"]), 2)}
+
+
+def _has_band(config: Config) -> bool:
+    return all(config.topic(f"temperature_{end}_command_topic") for end in ("low", "high"))
+
+
+def _wire_band(entity: Entity, band: _Band, modes: tuple[str, ...]) -> None:
+    config, senders = entity.config, {}
+    if len(working := set(modes) - {"off", "dry", "fan_only"}) == 1:
+        band.note_mode(*working)
+    for end in ("low", "high"):
+        entity.command(Trait.TARGET, command_keys(f"temperature_{end}"), float)
+        senders[end] = entity.wiring.senders.pop(Trait.TARGET)
+        entity.report((Trait.TARGET,), _state_keys(config, f"temperature_{end}_state"), partial(band.note_end, end))
+    if entity.wiring.abilities[Trait.TARGET].reported:
+        entity.report((), _state_keys(config, "mode_state"), lambda mode: band.note_mode(mode) if mode in modes else {})
+
+    def encode(change: State, known: State) -> list[Message]:
+        band.note_mode(change.get(Trait.MODE))
+        messages = entity.wiring.encode({trait: to for trait, to in change.items() if trait is not Trait.TARGET}, known)
+        ends = band.moved_to(units.number(change[Trait.TARGET])) if Trait.TARGET in change else {}
+        return messages + [senders[end](degrees) for end, degrees in ends.items()]
+
+    entity.encode = encode
