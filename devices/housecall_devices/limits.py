@@ -13,3 +13,4 @@ CHOICES = 500
 TEMPLATE_LENGTH = 8_000
 TEMPLATE_OUTPUT = 16_000
 TEMPLATE_WORK = 300_000  # characters handled, or their equal in steps: some milliseconds
+BRIDGE_INFO_BYTES = 2**22  # Zigbee2MQTT's settings, with their schema

@@ -190,3 +190,35 @@ async def test_scenes_are_recalled_on_their_group(broker):
         assert (message.topic, message.payload) == ("zigbee2mqtt/Kitchen/set", '{"scene_recall": 4}')
         await bench.publish(GROUPS, [])
         assert "Dinner" not in bench.names
+
+
+@pytest.mark.parametrize("name", ["bridge lamp", "tv/set/lamp"])
+def test_a_name_that_the_bridge_would_misread_is_commanded_by_its_address(name):
+    [driver] = drivers_of(name, zigbee_switch()).values()
+    assert commands(driver, power=True) == [("z/0x1/set", {"state": "ON"})]
+    assert [query.topic for query in driver.queries] == ["z/0x1/get"]
+    assert reading(driver, f"z/{name}", {"state": "ON"}) == {"power": True}
+
+
+def test_a_scene_with_no_name_takes_its_owners_and_is_offline_with_it():
+    endpoints = {"1": {"name": "l1", "scenes": [{"id": 2, "name": "Scene 2"}]}}
+    scene = drivers_of("Strip", zigbee_switch("l1"), endpoints=endpoints)["Strip scene 2"]
+    assert commands(scene, trigger=True) == [("z/Strip/l1/set", {"scene_recall": 2})]
+    assert "z/Strip/availability" in [sign.topic for sign in scene.presence]
+
+
+async def test_a_retained_offline_counts_only_while_the_bridge_checks_availability(broker):
+    names = ["Kitchen spot 1", "Kitchen spot 2", "Party"]
+    async with bench_on(broker.address) as bench:
+        await bench.publish(DEVICES, BULBS)
+        await bench.publish(GROUPS, [zigbee_group(1, "Party", "0x1", "0x2")])
+        for name in names:
+            await bench.publish(f"zigbee2mqtt/{name}/availability", {"state": "offline"}, retain=True)
+        for config, offline in [
+            ({"availability": {"enabled": False}}, []),
+            ({"availability": {"enabled": False}, "devices": {"0x1": {"availability": {"timeout": 3}}}}, names[:1]),
+            ({"availability": {"enabled": True}, "devices": {"0x1": {"availability": False}}}, names[1:2]),
+            ({"availability": {"enabled": True}}, names),
+        ]:
+            await bench.publish("zigbee2mqtt/bridge/info", {"config": config})
+            assert [name for name in names if not bench.home.is_available(bench.device(name))] == offline

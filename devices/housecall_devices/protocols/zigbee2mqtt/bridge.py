@@ -7,7 +7,8 @@ from typing import Any
 from housecall_devices.driver import Announcement, Skipped
 from housecall_devices.protocols.protocol import faulty
 from housecall_devices.protocols.zigbee2mqtt import listing
-from housecall_devices.protocols.zigbee2mqtt.drivers import SOURCE, Built, group_drivers, node_drivers
+from housecall_devices.protocols.zigbee2mqtt.drivers import SOURCE, Built, group_drivers, node_drivers, unwatched
+from housecall_devices.protocols.zigbee2mqtt.watch import Watch, read_watch
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,14 +26,20 @@ class Zigbee2Mqtt:
         self._nodes: dict[str, _Listed] = {}
         self._groups: list[listing.Group | Skipped] = []
         self._group_keys: set[str] = set()
+        self._watch = Watch()
 
     @property
     def filters(self) -> dict[str, list[str]]:
-        return {f"{self._base}/bridge/devices": [], f"{self._base}/bridge/groups": []}
+        return {f"{self._base}/bridge/{name}": [] for name in ("info", "devices", "groups")}
 
     def read(self, topic: str, data: bytes) -> Iterator[Announcement]:
         if topic.endswith("/devices"):
             yield from self._read_devices(data)
+        elif topic.endswith("/info"):
+            before, self._watch = self._watch, read_watch(data)
+            if before == self._watch:
+                return
+            yield from map(self._announcement, self._nodes.values())
         else:
             self._groups = [_group(item) for item, _ in listing.items(data)]
         yield from self._announce_groups()
@@ -45,7 +52,11 @@ class Zigbee2Mqtt:
             yield Announcement(f"{self._base} {address}")
         for address, node in self._nodes.items():
             if old.get(address) is not node:
-                yield Announcement(f"{self._base} {address}", node.built.items)
+                yield self._announcement(node)
+
+    def _announcement(self, node: _Listed) -> Announcement:
+        items = node.built.items if self._watch.covers(node.address) else unwatched(node.built.items)
+        return Announcement(f"{self._base} {node.address}", items)
 
     def _node(self, item: Any, digest: int) -> _Listed:
         try:
@@ -66,6 +77,8 @@ class Zigbee2Mqtt:
                     items = group_drivers(self._base, group, nodes)
                 except ValueError as error:
                     items = [faulty(group.friendly_name, SOURCE, error)]
+                if not all(self._watch.covers(member.ieee_address) for member in group.members):
+                    items = unwatched(items)
                 current[f"{self._base} group {group.id}"] = items  # type: ignore[assignment]
         gone, self._group_keys = self._group_keys - current.keys(), set(current)
         yield from map(Announcement, gone)

@@ -1,5 +1,6 @@
 """Drivers for Zigbee devices, groups and scenes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +20,8 @@ SOURCE = "zigbee2mqtt"
 
 _SENSORS = (Kind.SENSOR, Kind.BINARY_SENSOR)
 _ENVIRONMENT = ("temperature", "humidity", "illuminance", "pressure")
+# The bridge ignores a command for a name that begins with "bridge", and cuts one short at a level "set" or "get".
+_MISREAD = re.compile(r"^bridge|/[gs]et(?:/|$)")
 
 
 def _is_online(payload: Payload) -> bool | None:
@@ -34,36 +37,41 @@ class _Address:
     friendly_name: str
     id: str
     hardware: str
+    number: str  # a device's hardware address or a group's id, by which it also takes commands
 
     @property
     def topic(self) -> str:
         return check_topic(f"{self.base}/{self.friendly_name}")
 
-    def driver(self, device: Device, part: Part) -> Driver:
+    def driver(self, device: Device, part: Part, endpoint: str | None = None) -> Driver:
         topic = self.topic
+        called = self.number if _MISREAD.search(self.friendly_name) else self.friendly_name
+        inbox = check_topic("/".join(filter(None, (self.base, called, endpoint))))
 
         def encode(change: State, known: State) -> list[Message]:
-            return [json_message(f"{topic}/set", part.command(change, known))]
+            return [json_message(f"{inbox}/set", part.command(change, known))]
 
         return Driver(
             device,
             encode,
             [Feed(topic, lambda payload: part.read(payload.table))] if part.readers else (),
             [Presence(f"{self.base}/bridge/state", _is_online), Presence(f"{topic}/availability", _is_online)],
-            queries=[json_message(f"{topic}/get", dict.fromkeys(part.gettable, ""))] if part.gettable else (),
+            queries=[json_message(f"{inbox}/get", dict.fromkeys(part.gettable, ""))] if part.gettable else (),
             hardware=[self.hardware],
         )
 
     def scenes(self, scenes: Sequence[Scene], endpoint: str | None = None) -> Iterator[Driver]:
         owner = naming.tidy(self.friendly_name)
-        address = replace(self, friendly_name=f"{self.friendly_name}/{endpoint}") if endpoint else self
         for scene in scenes:
-            name = naming.tidy(scene.name or "") or f"{owner} scene {scene.id}"
+            name = naming.tidy(scene.name or "")
+            if name in ("", f"Scene {scene.id}"):  # as the bridge calls each one that was stored with no name
+                name = f"{owner} scene {scene.id}"
             part = Part(Kind.SCENE, writers={Trait.TRIGGER: lambda *_, number=scene.id: {"scene_recall": number}})
             device_id = ":".join(filter(None, (self.id, endpoint, f"scene{scene.id}")))
-            aliases = (naming.with_part(owner, name),)  # which also puts it in its owner's room
+            # The owner's name also puts it in the owner's room.
+            aliases = (f"Scene {scene.id}" if name.startswith(f"{owner} scene ") else naming.with_part(owner, name),)
             device = Device(device_id, name, Kind.SCENE, {Trait.TRIGGER: Ability()}, aliases=aliases, source=SOURCE)
-            yield address.driver(device, part)
+            yield self.driver(device, part, endpoint)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +85,8 @@ def node_drivers(base: str, node: Node) -> Built:
     if node.disabled or not node.definition:
         reason = "it is disabled" if node.disabled else "Zigbee2MQTT does not support it, or is still interviewing it"
         return Built([Skipped(name, SOURCE, reason)], {})
-    address = _Address(base, node.friendly_name, f"{SOURCE}:{node.ieee_address}", f"zigbee:{node.ieee_address}")
+    ieee = node.ieee_address
+    address = _Address(base, node.friendly_name, f"{SOURCE}:{ieee}", f"zigbee:{ieee}", ieee)
     parts, left_out = spoken_parts(node.definition.exposes, name, node.definition.description or "")
     items: list[Driver | Skipped] = []
     worked: dict[str | None, list[Device]] = {}
@@ -125,7 +134,7 @@ def group_drivers(base: str, group: Group, nodes: Mapping[str, Built]) -> list[D
     name = naming.tidy(group.friendly_name) or f"group {group.id}"
     # As Zigbee2MQTT names a group when it also announces it to Home Assistant.
     hardware = f"zigbee:{''.join(str(ord(letter)) for letter in base)}_{group.id}"
-    address = _Address(base, group.friendly_name, f"{SOURCE}:{base}:group{group.id}", hardware)
+    address = _Address(base, group.friendly_name, f"{SOURCE}:{base}:group{group.id}", hardware, str(group.id))
     items: list[Driver | Skipped] = list(address.scenes(group.scenes))
     members = []
     for member in group.members:
@@ -162,3 +171,8 @@ def _group_part(kind: Kind, members: list[Device]) -> Part:
     )
     (controls.cover if kind is Kind.COVER else controls.light)(part := Part(kind), features)
     return part
+
+
+def unwatched(items: Sequence[Driver | Skipped]) -> list[Driver | Skipped]:
+    """The same, but offline only when their bridge is."""
+    return [replace(item, presence=item.presence[:1]) if isinstance(item, Driver) else item for item in items]
