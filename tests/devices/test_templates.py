@@ -64,6 +64,8 @@ def test_templates_that_devices_use(source, expected):
         "{{ '%000000000000009999999999d' % 1 }}",
         "{{ '%.9999999999f' | format(1) }}",
         "{{ '{:9999999999}'.format(1) }}",
+        "{{ '1' | from_json(parse_int='{0.__class__}'.format) }}",
+        "{{ max(['a', 'b'], key='{:999}'.format) }}",
         "{{ 1 | round(10 ** 9, 'ceil') }}",
         "{% set s = 'x' * 9000 %}{{ s | replace('', s) }}",
         "{% set s = 'x' * 9000 %}{{ s.join(s) }}",
@@ -120,3 +122,9 @@ def test_any_source_renders_or_is_a_fault(source):
         except TemplateFault:
             continue
         assert isinstance(text, str)
+
+
+def test_numbers_are_converted_as_home_assistant_does():
+    assert (
+        Template("{{ 21.3 | round(1, 'half') }} {{ 26 | int(base=16) }} {{ 'inf' | int(0) }}").render() == "21.5 26 0"
+    )

@@ -68,6 +68,8 @@ def _round(value: Any, precision: int = 0, method: Any = "common", default: Any 
     _refuse_if(abs(precision) > 20)
     if not isinstance(number := _float(value, default), float):
         return number
+    if method == "half":
+        return round(number * 2) / 2
     rounded = do_round(number, precision, method)
     return rounded if precision else int(rounded)
 
@@ -82,7 +84,7 @@ def _or_default(convert: Callable[[], Any], default: Any) -> Any:
     """Jinja makes 0 of what is not a number, and a thermometer would then read 0."""
     try:
         return convert()
-    except (ValueError, TypeError, UndefinedError):
+    except (ValueError, TypeError, OverflowError, UndefinedError):
         if default is _NO_DEFAULT:
             raise
         return default
@@ -93,7 +95,9 @@ def _float(value: Any, default: Any = _NO_DEFAULT) -> Any:
 
 
 def _int(value: Any, default: Any = _NO_DEFAULT, base: int = 10) -> Any:
-    return _or_default(lambda: int(float(value)) if base == 10 else int(value, base), default)
+    return _or_default(
+        lambda: int(value, base) if base != 10 and isinstance(value, str) else int(float(value)), default
+    )
 
 
 def _is_number(value: Any) -> bool:
@@ -125,7 +129,7 @@ FILTERS: dict[str, Callable[..., Any]] = {name: JINJA_FILTERS[name] for name in 
     "bitwise_and": lambda left, right: left & right,
     "float": _float,
     "format": lambda text, *values: _modulo(str(text), values),
-    "from_json": json.loads,
+    "from_json": lambda text: json.loads(text),  # with no hooks, which would be called outside the sandbox
     "iif": _iif,
     "int": _int,
     "is_defined": _is_defined,
@@ -142,8 +146,9 @@ GLOBALS: dict[str, Callable[..., Any]] = {
     "iif": _iif,
     "int": _int,
     "is_number": _is_number,
-    "max": max,
-    "min": min,
+    # With no `key`, which would be called outside the sandbox.
+    "max": lambda *values: max(*values),
+    "min": lambda *values: min(*values),
     "range": _range,
 }
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {"*": _multiply, "**": _power, "%": _modulo}
