@@ -64,6 +64,7 @@ async def test_only_its_own_names_and_origin_are_answered(host):
             async with visiting(host, origin=origin):
                 pass
     assert await status_of(host, "/static/main.js") == 200
+    assert await status_of(host, Cookie="of_another_server=" + "x" * 20_000) == 200
     assert await status_of(host, "/static/..%2Fserver.py") == 404
 
 

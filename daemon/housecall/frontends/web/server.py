@@ -18,6 +18,7 @@ from housecall.languages.language import Language, phrase
 log = logging.getLogger(__name__)
 
 _FOLDER = Path(__file__).parent
+_LONGEST_HEADER = 2**16  # browsers send it the cookies of every other server on this host
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
@@ -30,7 +31,8 @@ async def serve_page(panel: Panel) -> None:
         log.warning("The page is off. %s", error)
         return
     visits = Visits(panel, gate)
-    runner = web.AppRunner(_application(language, gate, visits), access_log=None, shutdown_timeout=0.1)
+    application = _application(language, gate, visits)
+    runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.1, max_field_size=_LONGEST_HEADER)
     await runner.setup()
     try:
         await web.TCPSite(runner, settings.host, settings.port).start()
@@ -41,7 +43,7 @@ async def serve_page(panel: Panel) -> None:
             log.info("%s", address)
         await asyncio.Event().wait()
     except OSError as error:
-        why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or error
         fix = "Choose another port with --web-port, or check [web] host."
         log.warning("The page is off: %s, port %s: %s. %s", settings.host, settings.port, why, fix)
     finally:
