@@ -43,6 +43,10 @@ async def test_a_dry_run_changes_nothing_and_foretells_the_turn(talking, obedien
             made = (await say(text, conversation=None)).calls
             assert forecast.calls == made, text
 
+        refused = await say("turn left 400 degrees", conversation=None)
+        assert refused.explanation[-1] == f"guard: refused turn_left: {refused.reply}"
+        assert refused.explanation[-1] in forecasts["turn left 400 degrees"].explanation
+
 
 @pytest.mark.parametrize(
     ("code", "text", "name"),

@@ -70,7 +70,7 @@ def _foresee(forecast: Forecast, dialogue: Dialogue, calls: Sequence[Call], area
         if deferrer and (verdict.call.start or verdict.call.end):
             verdict = deferrer.checked(verdict)
         if isinstance(verdict, Refused):
-            forecast.explanation.append(f"guard: refused {verdict.call.name}: {verdict.reason.key}")
+            forecast.explanation.append(dialogue.performer.explain(verdict))
             forecast.told.append(phrase("dry_run.would_say", reply=verdict.reason))
         else:
             forecast.calls.append(verdict.call)

@@ -62,6 +62,9 @@ class Performer:
     def objections(self, calls: Sequence[Call], area: str | None) -> list[Phrase]:
         return [one.reason for one in self.guard.check(calls, area, Evidence()) if isinstance(one, Refused)]
 
+    def explain(self, refused: Refused) -> str:
+        return f"guard: refused {refused.call.name}: {self._language.say(refused.reason)}"
+
     async def undo(self, scene: Scene) -> None:
         if not scene.session.reversals:
             scene.say(phrase("turn.nothing_to_undo"))
@@ -100,7 +103,7 @@ class Performer:
         now: list[Cleared] = []
         for verdict in verdicts:
             if isinstance(verdict, Refused):
-                scene.turn.explanation.append(f"guard: refused {verdict.call.name}: {verdict.reason.key}")
+                scene.turn.explanation.append(self.explain(verdict))
                 scene.turn.note(verdict.reason)
             elif (verdict.sensitive or verdict.guessed) and not confirmed:
                 scene.turn.explanation.append(f"guard: {verdict.call.name} waits for a yes")
