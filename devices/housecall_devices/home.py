@@ -8,6 +8,7 @@ from housecall_devices.device import Device, State, Trait, Value
 class Home:
     def __init__(self, devices: Iterable[Device] = (), floors: Mapping[str, Sequence[str]] | None = None) -> None:
         self.floors = dict(floors or {})
+        self.twin_rooms: Mapping[str, str] = {}  # a room's name in another language, and the one that its devices have
         self.revision = 0  # grows when devices come, go or change, so that indexes of their names can be kept
         self._devices = {device.id: device for device in devices}
         self._states: dict[str, dict[Trait, Value]] = {}

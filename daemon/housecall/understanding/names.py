@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from housecall.languages.lexicon import noun_entries
+from housecall.languages.lexicon import entries, noun_entries
 from housecall.languages.text import spelled
 
 # Too often something else inside a name: a "Bath Heater", a "Stream Deck".
@@ -23,3 +23,9 @@ def home_words() -> tuple[dict[str, str], dict[str, str]]:
             if text.isascii():
                 classes[f"{text}s"] = value
     return rooms, classes
+
+
+def room_sorts(language: str) -> dict[str, str]:
+    """The sort of room that each word names, with one language's words first."""
+    every = (*entries(language, "nouns"), *noun_entries())
+    return {spelled(words): str(value) for words, role, value in every if role == "room"}

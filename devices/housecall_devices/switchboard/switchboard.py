@@ -37,6 +37,8 @@ class Switchboard:
         given_names: Mapping[str, GivenNames] | None = None,
         floors: Mapping[str, Sequence[str]] | None = None,
         room_words: Mapping[str, str] | None = None,
+        room_sorts: Mapping[str, str] | None = None,
+        area: str | None = None,
         class_words: Mapping[str, str] | None = None,
         wait_seconds: float = WAIT_SECONDS,
     ) -> None:
@@ -44,7 +46,7 @@ class Switchboard:
         self.home = Home(floors=floors)
         own_rooms = [device.room for device in devices if device.room]
         own_rooms += [room for rooms in self.home.floors.values() for room in rooms]
-        self._tailor = Tailor(overrides, own_rooms, room_words or {}, class_words or {}, given_names)
+        self._tailor = Tailor(overrides, own_rooms, room_words or {}, class_words or {}, given_names, room_sorts, area)
         self._roster = Roster(self._tailor)
         self._drivers: dict[str, Driver] = {}
         self._acts: dict[str, Act] = {}
@@ -91,12 +93,21 @@ class Switchboard:
     def give_names(self, given: Mapping[str, GivenNames]) -> None:
         """In place of all that were given before. A new room may also be found in other devices' names."""
         self._tailor.give(given)
+        self._refit()
+        for device in self._attached.values():
+            self.home.put(self._tailor.with_given_names(device))
+
+    def _refit(self) -> None:
+        self.home.twin_rooms = self._tailor.twin_rooms
         for device_id in self._roster.ids:
             driver, before = self._roster.resolve(device_id), self._drivers.get(device_id)
             if not (driver and before and driver.device == before.device and not driver.is_shortcut):
                 self._use(device_id, driver)
-        for device in self._attached.values():
-            self.home.put(self._tailor.with_given_names(device))
+        self._settle_rooms()
+
+    def _settle_rooms(self) -> None:
+        if self.home.twin_rooms != self._tailor.twin_rooms:
+            self._refit()
 
     def _announced(self, protocol: Discovery, incoming: Incoming) -> None:
         for announcement in announcements(protocol, incoming.topic, incoming.payload):
@@ -105,6 +116,7 @@ class Switchboard:
     def _take(self, announcement: Announcement) -> None:
         for device_id in self._roster.take(announcement):
             self._use(device_id, self._roster.resolve(device_id))
+        self._settle_rooms()
 
     def _use(self, device_id: str, driver: Driver | None) -> None:
         self._groups.update(device_id, driver)

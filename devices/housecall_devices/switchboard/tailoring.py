@@ -9,6 +9,7 @@ from typing import Any
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.naming import GUARDED_CLASSES, GivenNames, WordFinder, class_by_name, tidy
 from housecall_devices.settings import Override
+from housecall_devices.switchboard.rooms import Rooms
 
 _SWITCHED = (Kind.LIGHT, Kind.SWITCH, Kind.FAN)
 _ONLY_A_KIND = re.compile(r"(?:(?:all|the|group|lights?|lamps?|lighting|所有|全部|的|灯光|灯|组) ?)*")
@@ -30,10 +31,12 @@ class Tailor:
         room_words: Mapping[str, str],
         class_words: Mapping[str, str],
         given: Mapping[str, GivenNames] | None = None,
+        room_sorts: Mapping[str, str] | None = None,
+        area: str | None = None,
     ) -> None:
         self._overrides = [([_key(pattern) for pattern in override.match], override) for override in overrides]
         self._own_rooms = [*own_rooms, *(override.room for override in overrides if override.room)]
-        self._room_words = room_words
+        self._room_words, self._room_sorts, self._area = room_words, room_sorts or {}, area
         self._classes = WordFinder(class_words)
         self._used: set[int] = set()
         self.give(given or {})
@@ -42,8 +45,13 @@ class Tailor:
         """By exact id. They act as a last override."""
         self.given = given
         rooms = [*self._own_rooms, *(names.room for names in given.values() if names.room)]
-        self._spellings = {_key(room): room for room in reversed(rooms)}
+        self._spellings = Rooms(rooms, self._room_sorts, self._area)
         self._rooms = WordFinder({**self._room_words, **{room.casefold(): room for room in rooms}})
+
+    @property
+    def twin_rooms(self) -> Mapping[str, str]:
+        """A device with a new room can change these, and with them the rooms of those that were fitted before."""
+        return self._spellings.twins
 
     @property
     def unused(self) -> list[Override]:
@@ -63,7 +71,7 @@ class Tailor:
         stated = wishes.get("device_class") or (device.device_class if device.source == "settings" else None)
         return replace(
             fitted,
-            room=room and self._spellings.setdefault(_key(room), room),
+            room=room and self._spellings.name_of(room),
             device_class=stated or self._guarded_class(fitted, names) or class_by_name(fitted, names, self._classes),
         )
 

@@ -150,3 +150,21 @@ async def test_given_names_go_by_exact_id_and_a_new_room_is_found_in_other_names
         assert {device.name: device.room for device in bench.home.devices} == {"Moon": "Snug", "Snug lamp": "Snug"}
         bench.board.give_names({})
         assert (bench.names, bench.home.rooms) == (["Announced anew", "Snug lamp"], [])
+
+
+SORTS = {"living room": "living", "office": "work", "study": "work", "客厅": "living", "书房": "work"}
+
+
+@pytest.mark.parametrize(("area", "name"), [(None, "Living Room"), ("客厅", "客厅")])
+async def test_a_room_that_is_named_in_two_languages_is_one_until_a_third_is_like_it(broker, area, name):
+    async def rooms_with(*rooms):
+        for room in rooms:
+            slug = room.encode().hex()
+            await bench.publish(*entity("light", slug, "", dev={"ids": slug, "name": slug, "sa": room}))
+        return set(bench.home.rooms)
+
+    async with bench_on(broker.address, room_sorts=SORTS, area=area) as bench:
+        assert await rooms_with("客厅", "Living Room", "LivingRoom", "Study", "书房") == {name, "Study"}
+        bench.board.give_names({})
+        assert await rooms_with() == {name, "Study"}
+        assert await rooms_with("Office") == {name, "Study", "Office", "书房"}
