@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.daemon import COMMAND, housecall
+from tests.support.daemon import COMMAND, housecall, housecall_here
 from tests.support.houses import HOME
 from tests.support.ollama import HANG, TINY_MODEL, calls, says
 from tests.support.processes import running, wait_until
@@ -75,26 +75,26 @@ def test_progress_shows_with_no_terminal_and_ctrl_c_prints_what_was_scored(fake_
 
 
 def test_a_model_that_cannot_be_reached_is_an_error():
-    done = housecall("eval", "--demo", "--json")
+    done = housecall_here("eval", "--demo", "--json")
     assert (done.returncode, done.stdout) == (1, "")
     assert "cannot be scored" in done.stderr and "Traceback" not in done.stderr
 
 
 def test_the_example_fits_the_demo_home_and_a_sample_of_it_can_be_taken():
-    done = housecall("eval", "--demo", "--no-model", "--json", "--cases", EXAMPLE, "--size", 4)
+    done = housecall_here("eval", "--demo", "--no-model", "--json", "--cases", EXAMPLE, "--size", 4)
     (score,) = json.loads(done.stdout)["models"]
     assert (score["name"], score["asked"], len(score["cases"]), score["served"]["right"]) == (None, 0, 4, 4)
 
 
 def test_cases_for_another_language_are_refused():
-    done = housecall("eval", "--demo", "--no-model", "--cases", EXAMPLE, "--language", "zh")
+    done = housecall_here("eval", "--demo", "--no-model", "--cases", EXAMPLE, "--language", "zh")
     assert done.returncode == 1 and "--language en" in done.stderr
 
 
 @pytest.mark.timeout(900)  # on busy cores a model all but stands still
 def test_a_real_model_is_scored_on_made_up_cases(real_ollama):
     env = {"HOUSECALL_MODEL__TIMEOUT": "600"}
-    done = housecall("eval", "--demo", "--json", "--size", 2, "--model", TINY_MODEL, env=env, timeout=840)
+    done = housecall_here("eval", "--demo", "--json", "--size", 2, "--model", TINY_MODEL, env=env)
     assert done.returncode == 0, done.stderr
     (score,) = json.loads(done.stdout)["models"]
     assert [case["kind"] for case in score["cases"]] == ["single", "no_call"]

@@ -65,9 +65,8 @@ async def test_the_model_looks_first_and_is_then_offered_the_order_alone(with_to
     fake_ollama.on_tools = scripted([TRACK], [LIGHT_OFF])
     async with with_tools(parcel(), calling=calling) as say:
         turn = await say(ASKED)
-        if calling == "schema":  # so small a model's verdict is only a guess
-            assert (turn.published, turn.reply.endswith("Shall I turn off Pantry light?")) == ([], True)
-            turn = await say("yes")
+        assert (turn.published, turn.reply.endswith("Shall I turn off Pantry light?")) == ([], True)
+        turn = await say("yes")
     assert [message.topic for message in turn.published] == ["home/pantry/set"]
     first, second, *_ = fake_ollama.chats
     assert (offered(first), offered(second)) == (["track_parcel"], ["turn_off_light"])
@@ -109,7 +108,7 @@ async def test_other_weather_is_judged_by_the_model_and_an_unlock_still_asks(
     fake_ollama.on_tools = scripted([LIGHT_OFF], [("unlock_door", {"device": "Side door"})])
     async with with_tools(more=weather_settings(services), calling=calling) as say:
         turn = await say("if it's cold outside turn off the pantry light")
-        assert (len(turn.published), turn.expects_answer) == ((1, False) if calling == "tools" else (0, True))
+        assert (len(turn.published), turn.expects_answer) == (0, True)
         assert "10 degrees" in fake_ollama.chats[0]["messages"][-1]["content"]
         turn = await say("if it's cold outside unlock the side door")
     assert (turn.published, turn.reply.endswith("Shall I unlock Side door?")) == ([], True)

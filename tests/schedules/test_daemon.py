@@ -5,7 +5,7 @@ import time
 
 from housecall import paths
 from housecall.store.schedules import Entry, ScheduleStore
-from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
+from tests.support.daemon import ask_over_mqtt, housecall, housecall_here, run_daemon
 from tests.support.processes import wait_until
 
 
@@ -44,14 +44,16 @@ def test_the_command_line_lists_changes_and_cancels_with_a_daemon_and_without(br
     store_alarms(2)
     with run_daemon("--config", home_file, "--broker", broker.address):
         spy.wait_for("housecall/status", timeout=120)
-        changed = json.loads(housecall("schedules", "--change", 2, "--to", "every sunday at 7:30 pm", "--json").stdout)
+        changed = json.loads(
+            housecall_here("schedules", "--change", 2, "--to", "every sunday at 7:30 pm", "--json").stdout
+        )
         assert {one["id"]: one["when"] for one in changed["schedules"]} == {1: "in 86400s", 2: "sun 19:30"}
-        unknown = housecall("schedules", "--cancel", 1, "--cancel", 7)
+        unknown = housecall_here("schedules", "--cancel", 1, "--cancel", 7)
         assert (unknown.returncode, unknown.stderr) == (
             1,
             "There is no schedule 7. `housecall schedules` lists them.\n",
         )
-    assert housecall("schedules", "--cancel", 1).stdout.startswith("Cancelled the a1 alarm")
+    assert housecall_here("schedules", "--cancel", 1).stdout.startswith("Cancelled the a1 alarm")
     listed = housecall("schedules")
     assert listed.stdout == "   2  The a2 alarm rings every Sunday at 7:30 PM.\n"
     assert "No daemon is running" in listed.stderr

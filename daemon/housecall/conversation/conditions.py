@@ -81,7 +81,8 @@ class Conditions:
             scene.say(fault.reason)
             return
         if calls:
-            evidence = order.evidence if await caller.can_judge() else replace(order.evidence, stated=frozenset())
+            # Small models make the call whatever the data says, and nothing can check that. So it is only a guess.
+            evidence = replace(order.evidence, stated=frozenset())
             scene.session.context = Context(tuple(await self.models.performer.act(scene, calls, evidence)))
             await tell_findings(scene, self.models.chat, proviso.check or None)
         else:

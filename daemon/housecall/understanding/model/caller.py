@@ -46,10 +46,6 @@ class ModelCaller:
         """What every prompt starts with."""
         return self._prompts.opening(await self._model.calling())
 
-    async def can_judge(self) -> bool:
-        """Whether to act on its reading of data. Models that need a schema make the call whatever the data says."""
-        return await self._model.calling() == "tools"
-
     async def calls(self, text: str, area: str | None, evidence: Evidence, steps: Sequence[Step] = ()) -> list[Call]:
         """Every call in the reply, for the guard to judge. `steps` are this turn's so far. Raises `ModelFault`."""
         if not (offer := self._offers.for_sentence(text, area, evidence)):
