@@ -13,7 +13,7 @@ from housecall.errors import HousecallError
 from housecall.languages.language import load_language, phrase
 from housecall.settings.root import Settings
 from housecall.store.names import NameStore
-from housecall.understanding.names import home_words
+from housecall.understanding.names import home_words, room_sorts
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.link import Link
 from housecall_devices.naming import GivenNames
@@ -57,6 +57,8 @@ async def open_house(
             given_names=_given_names(settings),
             floors=settings.floors,
             room_words={**room_words, area.casefold(): area} if area else room_words,
+            room_sorts=room_sorts(settings.language),
+            area=area,
             class_words=class_words,
         )
         if needs_screen and has_desktop():

@@ -65,6 +65,8 @@ class Targets:
                 by_name[name].append(device)
             if device.room and not device.members:  # a group is reached only by its own name
                 by_place[plain(device.room)].append(device)
+        for twin, room in self._home.twin_rooms.items():
+            by_place[plain(twin)] = by_place[plain(room)]
         for floor, rooms in self._home.floors.items():
             places = {plain(room) for room in (floor, *rooms)}
             by_place[plain(floor)] = [device for place in sorted(places) for device in by_place.get(place, ())]

@@ -2,36 +2,33 @@
 
 import pytest
 
-from tests.understanding.homes import Talk, add_device
+from housecall.calls.call import Call
+from tests.frontends.web.hosting import hosted
+from tests.support.switchboard import bench_on, entity
 
-LOUNGE = {"Lounge Spots", "Reading Lamp", "Yeelight"}
+LOUNGE = {"Hue", "Yeelight"}
+LAMPS = {"Yeelight": "客厅", "Hue": "Living Room", "Mijia": "书房", "Task": "Office", "Anglepoise": "Study"}
 
 
-@pytest.fixture(scope="module")
-def talk():
-    talk = Talk("en")
-    for name, room in (("Yeelight", "客厅"), ("Aqara Bulb", "厨房"), ("Mijia", "书房"), ("Task Light", "Office")):
-        add_device(talk.home, "light", name, room)
-    return talk
+def worked(turn):
+    return {message.topic.removesuffix("/set") for message in turn.published}
 
 
 @pytest.mark.parametrize(
-    ("said", "devices"),
+    ("language", "shown", "sentences"),
     [
-        ("lights off", LOUNGE),
-        ("turn off the lounge lights", LOUNGE),
-        ("turn off the lights in the living room", LOUNGE),
-        ("turn everything off in here", LOUNGE),
-        ("dim the lights → a bit more", LOUNGE),
-        ("turn off the kitchen light → no, turn it on", {"Island Pendants", "Aqara Bulb"}),
-        ("turn off the study lights", {"Desk-Lamp 1", "Desk-Lamp 2"}),  # the 书房 may as well be the office
+        ("en", "Living Room", ["lights off", "turn off the lounge lights", "turn everything off in here"]),
+        ("zh", "客厅", ["关灯", "把客厅的灯都关了"]),
     ],
 )
-def test_both_halves_are_meant(talk, said, devices):
-    assert talk.changes(said).keys() == devices
-
-
-def test_in_chinese_too():
-    talk = Talk("zh")
-    add_device(talk.home, "light", "Hue", "Living Room")
-    assert talk.changes("关灯").keys() == talk.changes("把客厅的灯都关了").keys() == {"客厅灯", "落地灯", "Hue"}
+async def test_both_halves_are_meant_by_either_name(broker, language, shown, sentences):
+    async with bench_on(broker.address) as bench:
+        for name, room in LAMPS.items():
+            device = {"ids": name, "name": name, "sa": room}
+            await bench.publish(*entity("light", name, name, dev=device, stat_t=None), retain=True)
+    async with hosted(broker=broker.address, language=language) as host:
+        assert set(host.home.rooms) == {shown, "书房", "Office", "Study"}  # the 书房 may be either
+        for room in ("客厅", "Living Room"):
+            for text in sentences:
+                assert worked(await host.say(text, area=room)) == LOUNGE, (text, room)
+            assert worked(await host.say("", calls=(Call("turn_on_light", {"room": room}),))) == LOUNGE

@@ -10,7 +10,6 @@ from housecall.languages.lexicon import Lexicon, nouns
 from housecall.languages.numbers import Numbers, tidy
 from housecall.languages.text import is_han, singular, tokens
 from housecall.understanding.rules.home.things import BY_KIND, ROOMS_WITHIN, THINGS, WAYS_IN, thing
-from housecall.understanding.rules.home.twins import twin_rooms
 from housecall.understanding.rules.words.parts import PLACES, Part
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.home import Home
@@ -40,7 +39,6 @@ class HomeIndex:
         self._rooms_like: dict[str, list[str]] = defaultdict(list)
         self._things: dict[str, Devices] = {}
         self._own_words: list[list[set[str]]] = []
-        self._twins = twin_rooms(home.rooms)
         for place in [*home.rooms, *home.floors]:
             self._add_place(place)
         self._places = Lexicon(
@@ -48,8 +46,10 @@ class HomeIndex:
         )
         for number, device in enumerate(self.devices):
             self._add_device(device, 1 << number)
+        for twin, room in home.twin_rooms.items():
+            self._sets["in", plain(twin)] = self.within(room)
         for floor, rooms in home.floors.items():
-            self._sets["in", plain(floor)] |= union(map(self.filed_under, rooms))
+            self._sets["in", plain(floor)] |= union(map(self.within, rooms))
         self.with_choices: Devices = self.of_kinds((Kind.SELECT, Kind.FAN))
         self._kinds = [(kind, self.having("kind", kind)) for kind in Kind]
 
@@ -59,11 +59,6 @@ class HomeIndex:
 
     def within(self, place: str | None) -> Devices:
         """The devices in a room or on a floor, whichever language the room is named in."""
-        twin = self._twins.get(plain(place or ""))
-        return self.filed_under(place) | self.filed_under(twin) if twin else self.filed_under(place)
-
-    def filed_under(self, place: str | None) -> Devices:
-        """Those that a call reaches by naming the place."""
         return self.having("in", plain(place or ""))
 
     def listed(self, devices: Devices) -> list[Device]:
@@ -147,8 +142,7 @@ class HomeIndex:
         if len(words) == 2 and words[0].endswith("s") and words[0] not in nouns().tags:
             self._add_name(words[:1], "place", place)  # "Emma's lamp" is in Emma's Room
         for room in {piece.get("room") for piece in _pieces(words, nouns())} - {None}:
-            if self._twins.get(plain(place)) not in self._rooms_like[room]:
-                self._rooms_like[room].append(place)
+            self._rooms_like[room].append(place)
 
     def _add_name(self, words: list[str], role: str, value: object) -> None:
         for spelling in (words, self._in_digits(words)):

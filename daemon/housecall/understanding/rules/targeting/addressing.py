@@ -22,7 +22,7 @@ def addresses(devices: Devices, kind: Kind, mention: Mention, scene: Scene) -> l
         of_kind &= ~index.ways_in  # the guard leaves them out of a room's covers
     is_single = devices.bit_count() == 1
     if not (is_single and _singles_out(mention)):
-        nearby = of_kind & index.filed_under(scene.area)
+        nearby = of_kind & index.within(scene.area)
         is_default = devices == (nearby or of_kind) and (is_single or (nearby and kind in WORKED_TOGETHER))
         if is_default and not mention.has("place", "room", "all", "home", "name"):
             return [{}]
@@ -47,9 +47,7 @@ def room_of(devices: Devices, of_kind: Devices, mention: Mention, scene: Scene) 
         return WHOLE_HOME
     said = [place for part in mention.places for place in index.places(part)]
     lowest = index.listed(devices & -devices)[0]
-    room = next(
-        (place for place in (*said, lowest.room) if place and index.filed_under(place) & of_kind == devices), None
-    )
+    room = next((place for place in (*said, lowest.room) if place and index.within(place) & of_kind == devices), None)
     return room or (WHOLE_HOME if devices == of_kind and devices & (devices - 1) else None)
 
 
@@ -57,7 +55,7 @@ def address_of(device: Device, among: Devices, index: HomeIndex) -> Address:
     own, namesakes = index.having("id", device.id), index.having("called", plain(device.name)) & among
     if namesakes == own and index.having("id", device.name) in (0, own):
         return {"device": device.name}
-    if device.room and namesakes & index.filed_under(device.room) == own:
+    if device.room and namesakes & index.within(device.room) == own:
         return {"device": device.name, "room": device.room}
     return {"device": device.id}
 
@@ -78,5 +76,5 @@ def addressed(call: Call, catalog: Catalog, scene: Scene) -> Devices:
     else:
         found = (found & ~index.ways_in or found) & ~index.groups
     if room:
-        return found if room == WHOLE_HOME else found & index.filed_under(room)
-    return found & index.filed_under(scene.area) or found
+        return found if room == WHOLE_HOME else found & index.within(room)
+    return found & index.within(scene.area) or found
