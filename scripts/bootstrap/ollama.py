@@ -58,7 +58,8 @@ def is_wanting() -> bool:
 
 @asynccontextmanager
 async def serving(program: Path, log: Path) -> AsyncIterator[None]:
-    variables = os.environ | {"OLLAMA_HOST": own_address() or "", "OLLAMA_NO_CLOUD": "1"}
+    variables = {"LLAMA_ARG_CACHE_RAM": "512"} | os.environ  # by default, old prompts may fill 8 GiB
+    variables |= {"OLLAMA_HOST": own_address() or "", "OLLAMA_NO_CLOUD": "1"}
     with log.open("w") as output:
         # Listening matters more than answering.
         async with running("nice", "-n", "5", program, "serve", env=variables, **apart(output)) as server:

@@ -84,7 +84,7 @@ class Life:
             self._greet(terminal, is_listening)
             assistant.watchers.append(terminal.show)
             self._start(keyboard.serve(assistant))
-        else:
+        elif settings.history.days:  # whoever keeps no history wants none in the journal either
             assistant.watchers.append(_log_turn)
 
     def end(self) -> None:

@@ -55,7 +55,7 @@ def _the_very_voice(settings: Settings) -> Voice:
         return load_voice(settings.voice, settings.language)
     from housecall.speaking.piper_voice import PiperVoice
 
-    return PiperVoice(piper_file(settings.voice, settings.language), settings.voice.speed)
+    return PiperVoice(piper_file(settings.voice, settings.language), settings.voice.speed, settings.language)
 
 
 def try_speech(settings: Settings, console: Console) -> None:

@@ -156,7 +156,7 @@ class _Transcription:
             log.debug("Whisper only guessed at %r (%.2f)", guess.text, guess.score)
             return ""
         if any(self._whisper.are_opposites(guess.text, doubt) for doubt in doubts):
-            log.info("Whisper could not tell %r from its opposite", guess.text)
+            log.debug("Whisper could not tell %r from its opposite", guess.text)
             return ""
         del self.rivals[0]
         return guess.text

@@ -11,7 +11,7 @@ from housecall.speaking.respelling import Respelling
 
 
 class PiperVoice:
-    def __init__(self, file: Path, speed: float, language: str = "en") -> None:
+    def __init__(self, file: Path, speed: float, language: str) -> None:
         self.name = f"Piper ({file.stem})"
         if not file.is_file():
             raise HousecallError(f"The Piper voice {file} is not there. Run `housecall setup` to fetch it.")

@@ -65,5 +65,5 @@ def ollama_program() -> Path | None:
 
 
 def ollama_variables(address: str) -> dict[str, str]:
-    own = {name: value for name, value in os.environ.items() if name.startswith("OLLAMA_")}
-    return own | {"OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
+    own = {name: value for name, value in os.environ.items() if name.startswith(("OLLAMA_", "LLAMA_ARG_"))}
+    return {"LLAMA_ARG_CACHE_RAM": "512"} | own | {"OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
