@@ -101,7 +101,7 @@ def test_bad_or_unchanged_settings_leave_the_old_ones_in_force(service, spy, tmp
         ("not valid TOML", "area = ", ""),
         ("The nearest is language", 'langauge = "zh"', ""),
         ("ZeroDivisionError", 'python_functions = ["bad.py"]', ""),
-        ("calls fly", "", ROUTINE.format("take off", '{ call = "fly" }')),
+        ("lock_door takes", "", ROUTINE.format("take off", '{ call = "lock_door", arguments.up = 1 }')),
     ):
         (status,) = service.reload(top, end)
         assert cause in status

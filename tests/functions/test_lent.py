@@ -14,6 +14,7 @@ from mcp.types import Tool as Listed
 from pydantic import ValidationError
 
 from housecall.calls.refusal import Refusal
+from housecall.errors import HousecallError
 from housecall.functions import lender
 from housecall.functions.lent import LentTool
 from housecall.settings.mcp import McpServerSettings
@@ -75,6 +76,19 @@ async def test_tools_over_stdio(notes, calling, tmp_path, fake_ollama):
         assert (await calling(say, "file a memo", "file_reminders", **memo)).startswith("Shall I")
         child = next(each for each in psutil.Process().children() if each.cmdline() == SERVER)
     assert not child.is_running()
+
+
+async def test_a_routine_calls_lent_and_built_in_tools_with_no_model(talking, tmp_path, caplog):
+    steps = '{call = "add_note", arguments.text = "milk"}, {call = "read_notes"}, {call = "get_time"}'
+    routines = f'routines = [{{phrases = ["memo"], steps = [{steps}]}}, {{phrases = ["qz"], steps = [{{call = "x"}}]}}]'
+    server = table(name="notes", command=SERVER, folder=str(tmp_path), timeout=200, trusted=["add_note"])
+    async with talking(f"{routines}\n{server}") as say:
+        turn = await say("memo")
+    assert ([call.name for call in turn.calls], "Milk" in turn.reply) == (["add_note", "read_notes", "get_time"], True)
+    assert '"qz" calls x' in caplog.text
+    with pytest.raises(HousecallError, match='"memo" calls add_note'):
+        async with talking(routines):
+            pass
 
 
 async def test_a_server_that_errs_dies_or_freezes_harms_only_its_own_calls(notes, calling):

@@ -26,7 +26,7 @@ class Routines:
                 if self._by_phrase.setdefault(rules.fold(text), routine) is not routine:
                     raise ValueError(f'"{text}" starts two routines: keep it in one')
             for step in routine.steps:
-                if not isinstance(step, str):
+                if not isinstance(step, str) and step.call in catalog:  # features and MCP servers offer theirs later
                     _check_call(Call(step.call, step.arguments), routine.phrases[0], catalog, language)
 
     def find(self, text: str) -> RoutineSettings | None:
@@ -47,8 +47,6 @@ class Routines:
 
 
 def _check_call(call: Call, routine: str, catalog: Catalog, language: Language) -> None:
-    if call.name not in catalog:
-        raise ValueError(f'"{routine}" calls {call.name}, but the functions are: {", ".join(catalog)}')
     function = catalog[call.name]
     try:
         function.validate(call.arguments)
