@@ -1,12 +1,14 @@
 """The voice frontend on real sound, with the speaker looped into the microphone and the replies scripted."""
 
 import asyncio
+import io
 import sys
 import threading
 import time
 from contextlib import asynccontextmanager, suppress
 
 import pytest
+import soundfile
 from rapidfuzz import fuzz
 
 from housecall.conversation.activity import Activity
@@ -142,7 +144,7 @@ async def test_row_13_chime_then_command_then_an_answer_without_the_wake_word(ec
 
 
 async def test_row_18_a_stalled_decoder_loses_no_sound_and_a_hung_one_is_left_behind(sound, monkeypatch, caplog):
-    assistant, transcribe, release = ScriptedAssistant(), WhisperRecogniser.transcribe, threading.Event()
+    assistant, transcribe, release = ScriptedAssistant(), WhisperRecogniser.glance, threading.Event()
     stalls = []
 
     def stalling(*args, **options):
@@ -150,7 +152,7 @@ async def test_row_18_a_stalled_decoder_loses_no_sound_and_a_hung_one_is_left_be
             release.wait(stalls.pop())
         return "" if release.is_set() else transcribe(*args, **options)
 
-    monkeypatch.setattr(WhisperRecogniser, "transcribe", stalling)
+    monkeypatch.setattr(WhisperRecogniser, "glance", stalling)
     async with running(assistant) as voice:
         with monkeypatch.context() as patch:
             patch.setattr(utterance, "DECODING_S", 0.5)
@@ -291,3 +293,16 @@ async def test_without_the_extra_it_says_what_to_install(monkeypatch):
     async with running(ScriptedAssistant(), can_listen=False) as voice:
         await asyncio.sleep(0)
         assert "extra `voice`" in voice.deaf_because
+
+
+async def test_row_28_speech_that_makes_no_words_is_a_turn_with_what_was_heard(sound, monkeypatch):
+    assistant = ScriptedAssistant()
+    async with running(assistant):
+        monkeypatch.setattr("housecall.hearing.whisper._LEAST_SCORE", 0)
+        await say(sound, WAKE, 0.2, "Open the door.")
+        await assistant.is_idle_after(1)
+    (request,) = assistant.requests
+    assert request.text == ""
+    assert "door" in request.spoken.rivals[0]
+    assert request.spoken.stage_ms.keys() == {"pause", "recognition"}
+    assert 2 < soundfile.info(io.BytesIO(request.spoken.wav())).duration < 5

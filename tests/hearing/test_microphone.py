@@ -1,6 +1,8 @@
 import asyncio
 import signal
+import time
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 import numpy as np
 import pytest
@@ -98,3 +100,23 @@ async def test_row_18_the_buffer_is_bounded_and_says_when_it_lost_sound(sound, c
     while microphone.is_behind:
         kept += len(await microphone.frame())
     assert kept <= 16000
+
+
+async def test_sound_that_a_busy_machine_dropped_is_known_to_be_lost(sound, monkeypatch, caplog):
+    """PulseAudio keeps what is not fetched in time, so the flag that a sound card would raise is forced."""
+    stalls, open_stream = [], module.open_stream
+
+    def overflowing(callback, block, length, times, status):
+        if stalls:
+            time.sleep(stalls.pop())
+            status.input_overflow = True
+        callback(block, length, times, status)
+
+    monkeypatch.setattr(module, "open_stream", lambda *args: open_stream(*args[:-1], partial(overflowing, args[-1])))
+    async with kept_open() as microphone:
+        assert await hears_a_note(microphone, sound)
+        stalls.append(0.5)
+        await eventually(lambda: "too busy to capture" in caplog.text)
+        with pytest.raises(SoundLost):
+            await microphone.frame()
+        assert await hears_a_note(microphone, sound)

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import soxr
 
-from housecall.sound.echo import BLOCK, Echo
+from housecall.sound.echo import Echo
+from housecall.sound.echo_path import BLOCK
 from housecall.sound.samples import FRAME, RATE, Samples
 
 

@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
+import math
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -27,6 +28,7 @@ _LONGEST_RETRY_S = 8.0
 _OPENING_S = 15.0
 _FRAMES_AT_A_STRETCH = 16
 _LEVEL_FRAMES = 6
+_GAP_OF_A_WORD_S = 0.4  # with the device's buffer; what is lost may have been "don't"
 _UNHURRIED_BLOCKS = 3  # waking the loop costs more than the work that it then does
 
 
@@ -49,6 +51,7 @@ class Microphone:
         self._fault: str | None = None
         self.has_opened = asyncio.Event()
         self._last_sound: float | None = None
+        self._last_block = math.inf
         self._muted = False
         self._recent: deque[Samples] = deque(maxlen=_LEVEL_FRAMES)
         self._mute_changed = asyncio.Event()
@@ -182,15 +185,26 @@ class Microphone:
         if stream is not None:
             close_stream(stream)
 
-    def _captured(self, framer: Framer, held: list[Samples], block: Samples, *_: object) -> None:
+    def _captured(self, framer: Framer, held: list[Samples], block: Samples, *details: Any) -> None:
         """Called on PortAudio's thread."""
+        before, self._last_block = self._last_block, time.monotonic()
+        if details[-1].input_overflow and self._last_block - before > _GAP_OF_A_WORD_S:
+            held.clear()
+            self._post(self._overflowed)
         held.append(block.copy())
         if self._unhurried and len(held) < _UNHURRIED_BLOCKS:
             return
         blocks, held[:] = np.concatenate(held), []
         if (stream := self._stream) is not None and (frames := framer.cut(blocks, int(stream.samplerate))):
-            with suppress(RuntimeError):  # the loop has closed
-                self._loop.call_soon_threadsafe(self._keep, frames)
+            self._post(partial(self._keep, frames))
+
+    def _post(self, work: Callable[[], None]) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(work)
+
+    def _overflowed(self) -> None:
+        log.warning("The machine was too busy to capture some sound; any sentence under way is dropped")
+        self._lose_sound()
 
     def _keep(self, frames: list[Samples]) -> None:
         if self._muted:

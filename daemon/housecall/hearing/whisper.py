@@ -48,7 +48,9 @@ class WhisperRecogniser:
             self._tokens = Tokens(folder)
             threads = 0 if "OMP_NUM_THREADS" in os.environ else min(4, os.cpu_count() or 1)  # 0 takes that variable
             self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
-        except (OSError, RuntimeError, ValueError, MemoryError) as error:
+        except MemoryError as error:
+            raise HousecallError(f"{self.name} is too large for this machine's memory, or is damaged.") from error
+        except (OSError, RuntimeError, ValueError) as error:
             raise HousecallError(
                 f"The Whisper model in {folder} is damaged ({error}). Delete it, and run `housecall setup`."
             ) from error

@@ -1,15 +1,16 @@
-"""Takes what the speaker plays out of what the microphone hears."""
+"""Takes what the speaker plays out of what the microphone hears.
 
-from collections.abc import Iterator
-from itertools import islice
+WebRTC's canceller alone also silences whoever talks over a loud echo, so most of the echo is subtracted ahead of it.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 from pywebrtc_audio import EchoCanceller
 
+from housecall.sound.echo_path import BLOCK, EchoPath
 from housecall.sound.samples import RATE, Samples, resample
 
-BLOCK = RATE // 100
-_TAIL_S = 0.6  # for the devices' buffers and the room
+_TAIL = int(0.6 * RATE)  # for the devices' buffers and the room
 
 
 class Echo:
@@ -17,18 +18,28 @@ class Echo:
 
     def __init__(self) -> None:
         self._canceller = EchoCanceller(RATE)
-        self._to_come: Iterator[Samples] = iter(())
+        self._path: EchoPath | None = None
+        self._held: tuple[Samples, NDArray[np.float64]] | None = None  # the latest block, and its cleaned first part
 
     def expect(self, samples: Samples, rate: int) -> None:
         """Called on the speaker's thread, as a sound begins."""
-        sound = resample(samples, rate, RATE)
-        padded = np.pad(sound, (0, int(_TAIL_S * RATE) - len(sound) % BLOCK))
-        self._to_come = iter(padded.reshape(-1, BLOCK))
+        self._path = EchoPath(resample(samples, rate, RATE))
 
     def cut_short(self) -> None:
-        self._to_come = islice(self._to_come, int(_TAIL_S * RATE) // BLOCK)
+        if path := self._path:
+            path.sound = path.sound[: path.position]
 
     def removed_from(self, block: Samples) -> Samples:
-        """Called on the microphone's thread. While nothing plays it costs nothing, and changes nothing."""
-        played = next(self._to_come, None)
-        return block if played is None else self._canceller.process(block, played)
+        """Called on the microphone's thread. It lags by a block while a sound plays, and otherwise changes nothing."""
+        path, held, self._held = self._path, self._held, None
+        if path is None or path.position >= len(path.sound) + _TAIL:
+            return block if held is None else np.concatenate([self._suppressed(held[0], np.zeros_like(block)), block])
+        previous, begun = held or (np.zeros_like(block), None)
+        cleaned = path.without_echo(previous, block)
+        self._held = block, cleaned[BLOCK:]
+        if begun is None:
+            return block[:0]
+        return self._suppressed((begun + cleaned[:BLOCK]).astype(np.float32), path.played(path.position, BLOCK))
+
+    def _suppressed(self, heard: Samples, played: Samples) -> Samples:
+        return self._canceller.process(heard, played)
