@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from housecall import paths
-from tests.support.daemon import ask_json, housecall, run_daemon
+from tests.support.daemon import ask_json, ask_json_here, housecall, housecall_here, run_daemon
 from tests.support.processes import wait_until
 
 
@@ -22,7 +22,7 @@ from tests.support.processes import wait_until
     ],
 )
 def test_the_demo_works_by_rules(language, text, name, arguments):
-    turn = ask_json("--demo", "--no-model", "--language", language, text)
+    turn = ask_json_here("--demo", "--no-model", "--language", language, text)
     assert (turn["route"], turn["calls"]) == ("rules", [{"name": name, "arguments": arguments}])
     assert turn["published"]
 
@@ -41,7 +41,7 @@ def test_on_a_desktop_the_real_browser_opens_with_no_set_up(tmp_path, broker):
     browser.chmod(0o755)
     env = {"DISPLAY": ":none", "BROWSER": str(browser), "HOUSECALL_BROWSER__SITES__NEWS": "http://127.0.0.1/news"}
     for home in (["--demo"], ["--broker", broker.address]):
-        assert ask_json(*home, "--no-model", "open the news", env=env)["reply"].startswith("Opened the browser")
+        assert ask_json_here(*home, "--no-model", "open the news", env=env)["reply"].startswith("Opened the browser")
     assert (tmp_path / "opened").read_text().split() == ["http://127.0.0.1/news"] * 2
 
 
@@ -55,20 +55,20 @@ def test_ask_reaches_a_running_daemon_and_keeps_its_conversation(broker, spy, ob
 
 
 def test_ask_in_its_own_process_leaves_no_status(broker, spy, obedient, home_file):
-    turn = ask_json("--broker", broker.address, "--config", home_file, "turn right ninety degrees")
+    turn = ask_json_here("--broker", broker.address, "--config", home_file, "turn right ninety degrees")
     assert turn["published"] == [{"topic": "home/camera/set", "payload": spy.wait_for("home/camera/set")}]
     assert spy.payloads("housecall/#") == []
 
 
 def test_explain_shows_the_way_from_words_to_messages():
-    shown = housecall("ask", "--demo", "--no-model", "--explain", "turn off the light").stdout.splitlines()
+    shown = housecall_here("ask", "--demo", "--no-model", "--explain", "turn off the light").stdout.splitlines()
     assert shown.index("route: rules") > 0
     assert "call: turn_off_light {}" in shown
 
 
 def test_devices_shows_the_home_as_a_table_and_as_json(broker, obedient, home_file):
     options = ["devices", "--broker", broker.address, "--config", home_file]
-    rows = {row["name"]: row for row in json.loads(housecall(*options, "--json").stdout)}
+    rows = {row["name"]: row for row in json.loads(housecall_here(*options, "--json").stdout)}
     assert rows["Ceiling light"]["state"] == {"power": True, "brightness": 50}
     assert (rows["Freezer"]["room"], rows["Freezer"]["abilities"]) == ("Pantry", ["power"])
     table = housecall(*options, env={"COLUMNS": "150"}).stdout.splitlines()
@@ -86,13 +86,15 @@ def test_a_file_about_another_home_does_not_go_to_the_running_daemon(broker, spy
     home_file.write_text(f'broker = "{broker.address}"\n{home_file.read_text()}')
     with run_daemon("--demo", "--no-audio", "--no-model") as demo:
         wait_until(lambda: "Type a sentence" in demo.output())
-        assert housecall("ask", "--config", home_file, "turn off the light").stdout == "Turned off Ceiling light.\n"
+        assert (
+            housecall_here("ask", "--config", home_file, "turn off the light").stdout == "Turned off Ceiling light.\n"
+        )
         assert "demo" in housecall("ask", "turn off the light").stderr
     assert len(obedient.commands()) == 1
 
 
 def test_doctor_names_a_room_that_has_no_device():
     env = {"HOUSECALL_FLOORS": '{"Upstairs": ["Bedroom", "Bathrom"]}'}
-    findings = json.loads(housecall("doctor", "--demo", "--no-audio", "--no-model", "--json", env=env).stdout)
+    findings = json.loads(housecall_here("doctor", "--demo", "--no-audio", "--no-model", "--json", env=env).stdout)
     (failed,) = [finding for finding in findings if not finding["ok"]]
     assert (failed["check"], "Bathrom" in failed["detail"]) == ("rooms", True)

@@ -6,7 +6,7 @@ from housecall.errors import HousecallError
 from housecall.teaching.cases import read_cases
 from housecall.teaching.folder import Folder
 from housecall.teaching.recipe import recipe_for
-from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
+from tests.support.daemon import ask_over_mqtt, housecall_here, run_daemon
 from tests.support.houses import HOME
 from tests.support.ollama import says
 
@@ -28,7 +28,7 @@ def test_the_prompts_are_those_that_a_daemon_sends(
     fake_ollama.on_tools = says("")
     (home := tmp_path / "home.toml").write_text(HOME.replace("model.enabled = false", ""))
     flags = "--config", home, "--broker", broker.address, "--language", language
-    done = housecall("dataset", tmp_path / "out", "--size", 40, "--base", base, *flags)
+    done = housecall_here("dataset", tmp_path / "out", "--size", 40, "--base", base, *flags)
     assert done.returncode == 0, done.stderr
     assert fake_ollama.requests == obedient.commands() == []
 
@@ -50,7 +50,7 @@ def test_the_prompts_are_those_that_a_daemon_sends(
 
 def test_nothing_is_replaced_unasked_and_other_data_sets_stay_registered(tmp_path):
     (register := tmp_path / "dataset_info.json").write_text(mine := '{"mine": {"file_name": "mine.json"}}')
-    done = housecall("dataset", tmp_path, "--demo")
+    done = housecall_here("dataset", tmp_path, "--demo")
     assert done.returncode == 1 and "--force" in done.stderr
     assert (list(tmp_path.iterdir()), register.read_text()) == ([register], mine)
     Folder(tmp_path, may_replace=True).write([], [], recipe_for("Qwen/Qwen3-0.6B", None), "en", for_ollama=True)

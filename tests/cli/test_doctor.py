@@ -18,7 +18,7 @@ from housecall.settings.loading import load_settings
 from housecall.settings.root import Settings
 from housecall_devices.device import Device, Kind
 from housecall_devices.home import Home
-from tests.support.daemon import housecall
+from tests.support.daemon import housecall, housecall_here
 from tests.support.mosquitto import Mosquitto
 from tests.support.ollama import TINY_MODEL
 from tests.support.processes import free_port, running
@@ -59,7 +59,7 @@ def test_the_command_names_a_broker_that_is_down_with_its_fix():
     verdicts = {name: one["ok"] for name, one in findings.items()}
     assert verdicts == {"settings": True, "broker": False, "stored data": True, "clock": True, "service": True}
     assert address in findings["broker"]["detail"]
-    assert f"Fix: {findings['broker']['fix']}" in housecall(*arguments).stdout
+    assert f"Fix: {findings['broker']['fix']}" in housecall_here(*arguments).stdout
 
 
 async def test_an_empty_home_fails_until_a_device_is_announced(broker, spy):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.daemon import ask_json, housecall
+from tests.support.daemon import ask_json_here, housecall, housecall_here
 from tests.support.model_servers import Lines
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
@@ -19,7 +19,9 @@ def test_a_sentence_is_taken_to_a_device_with_a_key_from_a_systemd_credential(mo
     model_server.reply = lines.call(0, "turn_right", {"angle": 30}) + lines.end()
     (tmp_path / "MY_KEY").write_text("stored\n")
     env = both_tables(api="anthropic", url=model_server.url, key_variable="MY_KEY")
-    turn = ask_json("turn right thirty degrees", "--demo", "--no-rules", env=env | {"CREDENTIALS_DIRECTORY": tmp_path})
+    turn = ask_json_here(
+        "turn right thirty degrees", "--demo", "--no-rules", env=env | {"CREDENTIALS_DIRECTORY": tmp_path}
+    )
     assert (turn["route"], turn["calls"][0]["name"], len(turn["published"])) == ("model", "turn_right", 1)
     assert model_server.headers[0]["x-api-key"] == "stored"
 
@@ -48,7 +50,8 @@ def test_doctor_checks_each_model_where_it_is(model_server):
     model_server.reply = (401, "invalid x-api-key")
     env = {"HOUSECALL_CHAT": json.dumps({"api": "anthropic", "url": model_server.url, "name": "m"})}
     findings = {
-        one["check"]: one for one in json.loads(housecall("doctor", "--json", "--demo", "--no-audio", env=env).stdout)
+        one["check"]: one
+        for one in json.loads(housecall_here("doctor", "--json", "--demo", "--no-audio", env=env).stdout)
     }
     assert (findings["ollama"]["ok"], findings["chat"]["ok"]) == (False, False)
     assert "`key_variable` under [chat]" in findings["chat"]["fix"]
@@ -56,7 +59,7 @@ def test_doctor_checks_each_model_where_it_is(model_server):
 
 def test_doctor_does_not_miss_an_ollama_that_nothing_needs(model_server):
     model_server.reply = Lines("openai").says("Hi")
-    done = housecall("doctor", "--demo", "--no-audio", env=both_tables(api="openai", url=model_server.url))
+    done = housecall_here("doctor", "--demo", "--no-audio", env=both_tables(api="openai", url=model_server.url))
     assert done.returncode == 0, done.stdout
     assert "ollama" not in done.stdout.lower()
     assert f"{model_server.url}/v1 has owner/big" in done.stdout

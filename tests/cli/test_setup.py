@@ -5,7 +5,7 @@ import pytest
 from housecall.hearing.models import has_whisper, whisper_folder
 from housecall.languages.language import load_language
 from housecall.settings.audio import SpeechSettings
-from tests.support.daemon import COMMAND, ask_json, housecall
+from tests.support.daemon import COMMAND, ask_json_here, housecall
 from tests.support.ollama import TINY_MODEL, calls, says
 from tests.support.processes import running, wait_until
 from tests.support.speech import piper_model, whisper_weights
@@ -96,6 +96,6 @@ def test_a_real_model_is_tried(real_ollama):
 def test_the_trial_s_sentences_come_to_their_calls_by_the_rules(language):
     trial = load_language(language).data("trial")
     for sentence in [trial["spoken"], *trial["typed"]]:
-        made = ask_json(sentence["text"], "--demo", "--no-model", "--language", language)["calls"]
+        made = ask_json_here(sentence["text"], "--demo", "--no-model", "--language", language)["calls"]
         assert [call["name"] for call in made] == ([sentence["call"]] if "call" in sentence else [])
         assert all(sentence.get("arguments", {}).items() <= call["arguments"].items() for call in made)

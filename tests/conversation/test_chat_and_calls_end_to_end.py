@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from tests.support.daemon import ask_json, ask_over_mqtt, run_daemon
+from tests.support.daemon import ask_json_here, ask_over_mqtt, run_daemon
 from tests.support.ollama import HANG, TINY_MODEL, calls, says, text_line
 
 TURN_LEFT = '{"name": "turn_left", "arguments": {"angle": 30}}'
 
 
 def ask(text, *flags, **env):
-    return ask_json("--demo", *flags, text, env=env)
+    return ask_json_here("--demo", *flags, text, env=env)
 
 
 def names(turn):

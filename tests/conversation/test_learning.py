@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.daemon import ask_json, ask_over_mqtt, housecall, run_daemon
+from tests.support.daemon import ask_json_here, ask_over_mqtt, housecall, housecall_here, run_daemon
 from tests.support.ollama import calls
 
 WITH_MODEL = "model.enabled = true"
@@ -15,7 +15,7 @@ def guessing(fake_ollama):
 
 
 def learned():
-    return [one["text"] for one in json.loads(housecall("phrases", "--json").stdout)]
+    return [one["text"] for one in json.loads(housecall_here("phrases", "--json").stdout)]
 
 
 async def test_a_confirmed_guess_is_taken_at_once_next_time_and_can_be_forgotten(talking, fake_ollama):
@@ -56,6 +56,6 @@ async def test_a_guess_that_the_device_ignored_is_not_learned(talking, obedient)
 def test_a_running_daemon_forgets_at_once(broker, spy, obedient, home_file):
     with run_daemon("--broker", broker.address, "--config", home_file, env={"HOUSECALL_MODEL__ENABLED": "true"}):
         spy.wait_for("housecall/status")
-        assert [bool(ask_json(text)["published"]) for text in (VAGUE, "yes", VAGUE)] == [False, True, True]
+        assert [bool(ask_json_here(text)["published"]) for text in (VAGUE, "yes", VAGUE)] == [False, True, True]
         assert housecall("phrases", "--forget-all").stdout == "Phrases forgotten: 1.\n"
         assert ask_over_mqtt(spy, VAGUE)["expects_answer"]

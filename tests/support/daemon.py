@@ -1,14 +1,19 @@
-"""The real `housecall` command, as a process."""
+"""The real `housecall` command: as a process, or in this one where nothing depends on that."""
 
+import io
 import json
+import logging
 import os
 import subprocess
 import sys
 import tempfile
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
+
+import pytest
 
 from tests.support.processes import running, wait_until
 
@@ -24,10 +29,45 @@ def housecall(*args, env=None, timeout=120, **options):
     )
 
 
-def ask_json(*args, env=None):
-    done = housecall("ask", "--json", *args, env=env)
+def housecall_here(*args, env=None):
+    """Like `housecall`, without the second or two that a process spends on imports.
+
+    Not for a command that takes signals or input, nor for a variable that a library reads as it is imported.
+    """
+    from housecall.cli.main import main
+
+    with (
+        patch.dict(os.environ, {name: str(value) for name, value in (env or {}).items()}),
+        patch.object(sys, "argv", ["housecall", *map(str, args)]),
+        redirect_stdout(io.StringIO()) as stdout,
+        redirect_stderr(io.StringIO()) as stderr,
+        _logging_left_to_the_command(),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return subprocess.CompletedProcess(args, ended.value.code, stdout.getvalue(), stderr.getvalue())
+
+
+@contextmanager
+def _logging_left_to_the_command():
+    names = ("", "housecall", "housecall.models", "housecall_devices")
+    levels = {logger: logger.level for logger in map(logging.getLogger, names)}
+    try:
+        with patch.object(logging.root, "handlers", []):
+            yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
+
+
+def ask_json(*args, env=None, run=housecall):
+    done = run("ask", "--json", *args, env=env)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def ask_json_here(*args, env=None):
+    return ask_json(*args, env=env, run=housecall_here)
 
 
 @dataclass
