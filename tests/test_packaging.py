@@ -1,9 +1,11 @@
 """Housecall as it is installed outside the checkout, with its base dependencies alone."""
 
+import os
 import subprocess
 import sys
 import tomllib
 import zipfile
+from unittest.mock import patch
 
 import pytest
 
@@ -15,6 +17,12 @@ def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+@pytest.fixture(scope="module", autouse=True)
+def local_wheels(without_an_index):
+    with patch.dict(os.environ, without_an_index):
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,7 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+from filelock import FileLock
 
 from tests.provisioning.test_ollama_program import release
 from tests.support.checkout import copy_checkout
@@ -26,19 +27,23 @@ http.server.HTTPServer((host, int(port)), http.server.BaseHTTPRequestHandler).se
 """
 
 
-@pytest.fixture(scope="module")
-def checkout(tmp_path_factory):
-    return copy_checkout(tmp_path_factory.mktemp("a checkout"))
+@pytest.fixture
+def checkout(common_folder):
+    """One for all workers, in turn, or each that got one of these tests would install everything again."""
+    folder = common_folder / "a checkout"
+    with FileLock(folder.with_suffix(".lock")):
+        yield folder if folder.exists() else copy_checkout(folder)
 
 
 @pytest.fixture(autouse=True)
-def machine_without_ollama(own_surroundings, empty_cache, web, tmp_path, monkeypatch):
+def machine_without_ollama(own_surroundings, empty_cache, without_an_index, web, tmp_path, monkeypatch):
     programs = tmp_path / "programs"
     programs.mkdir()
     for name in ("sh", "dirname", "readlink", "nice", "setpriv", "true", "mosquitto"):
         (programs / name).symlink_to(shutil.which(name))
     (programs / "python3").symlink_to(os.path.realpath(sys.executable))
-    monkeypatch.setenv("PATH", str(programs))
+    for name, value in (without_an_index | {"PATH": str(programs)}).items():
+        monkeypatch.setenv(name, value)
     monkeypatch.setenv("HOUSECALL_WEB__PORT", str(free_port()))
     for source in ("OLLAMA", "VOSK", "HUGGINGFACE"):
         monkeypatch.setenv(f"HOUSECALL_DOWNLOADS__{source}", web.url)
@@ -127,12 +132,11 @@ def test_a_misspelt_flag_is_named_before_anything_is_fetched(start, web):
     assert web.requests == []
 
 
-def test_install_goes_past_a_failed_step_and_tells_by_its_status(start, web, checkout, monkeypatch):
+def test_install_goes_past_a_failed_step_and_tells_by_its_status(start, web):
     with start("--install", "--no-audio") as process:
         assert process.wait(240) == 1
-    monkeypatch.setenv("PIP_NO_INDEX", "1")
     web.files[RELEASE] = release({"bin/ollama": OLLAMA.encode()})
-    with start("--install") as process:
+    with start("--install") as process:  # there are no wheels for speech
         assert process.wait(240) == 1
         assert "Not set up: speech" in process.output()
         assert "Set up: Ollama" in process.output()
