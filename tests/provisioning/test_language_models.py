@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 from contextlib import aclosing
 
@@ -14,7 +15,7 @@ from housecall.models.ollama_server import OllamaModel
 from housecall.models.server import Message, Prompt
 from housecall.provisioning.language_models import provide
 from housecall.provisioning.language_models_templates import template_for
-from housecall.provisioning.language_models_weights import read_weights
+from housecall.provisioning.language_models_weights import TENSORS, read_weights
 from housecall.settings.downloads import DownloadSettings
 from housecall.settings.models import ModelSettings
 from tests.support.ollama import TINY_MODEL, RealOllama, keep_to_one_thread, tiny_model_folder
@@ -44,26 +45,44 @@ def post(server, path, **body):
     return httpx.post(f"http://{server.address}/api/{path}", json=body, trust_env=False, timeout=200).json()
 
 
-def folder_like_the_tiny_model(folder, **config):
-    folder.mkdir(parents=True)
-    for file in tiny_model_folder().iterdir():
-        (folder / file.name).symlink_to(file)
-    changed = json.loads((folder / "config.json").read_text()) | config
-    (folder / "config.json").unlink()
-    (folder / "config.json").write_text(json.dumps(changed))
+def first_layer_of_the_tiny_model(folder):
+    """It talks nonsense, but is converted in a quarter of the time."""
+    shutil.copytree(source := tiny_model_folder(), folder, ignore=shutil.ignore_patterns("config.json", TENSORS))
+    config = json.loads((source / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"num_hidden_layers": 1}))
+    kept, data = {}, bytearray()
+    with (source / "model.safetensors").open("rb") as whole:
+        tensors = json.loads(whole.read(int.from_bytes(whole.read(8), "little")))
+        base = whole.tell()
+        for name in filter(re.compile(r"model\.(?!layers\.[1-9])").match, tensors):
+            start, end = tensors[name]["data_offsets"]
+            kept[name] = tensors[name] | {"data_offsets": [len(data), len(data) + end - start]}
+            whole.seek(base + start)
+            data += whole.read(end - start)
+    header = json.dumps(kept).encode()
+    (folder / "model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + data)
     return folder
 
 
+async def answer_of(settings):
+    async with aclosing(OllamaModel(settings)) as model:
+        prompt = Prompt([Message("user", "What is the capital of France?")], 12)
+        return "".join([piece.text async for piece in model.stream(prompt)])
+
+
+async def test_an_imported_model_is_quantised_and_still_makes_sense(real_ollama):
+    assert post(real_ollama, "show", model=TINY_MODEL)["details"]["quantization_level"] == "Q8_0"
+    assert "Paris" in await answer_of(ModelSettings(name=TINY_MODEL, timeout=200))
+
+
 async def test_a_folder_is_imported_once_and_found_by_the_same_setting(empty_ollama, provided, tmp_path):
-    folder = folder_like_the_tiny_model(tmp_path / "My Model (v2)")
+    folder = first_layer_of_the_tiny_model(tmp_path / "My Model (v2)")
     assert provided(folder)
     assert provided(folder) == ""
     settings = ModelSettings(name=str(folder), timeout=200)
     assert post(empty_ollama, "show", model=served_name(settings))["details"]["quantization_level"] == "Q8_0"
     keep_to_one_thread(empty_ollama, served_name(settings))
-    async with aclosing(OllamaModel(settings)) as model:
-        prompt = Prompt([Message("user", "What is the capital of France?")], 12)
-        assert "Paris" in "".join([piece.text async for piece in model.stream(prompt)])
+    assert await answer_of(settings)
 
     config = json.loads((folder / "config.json").read_text())
     (folder / "config.json").write_text(json.dumps(config | {"architectures": ["MadeUpForCausalLM"]}))

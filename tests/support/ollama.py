@@ -1,5 +1,6 @@
 """A real Ollama with a tiny model, and a fake one at the wire for exact replies and faults."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from tests.support.checkout import ROOT
 from tests.support.processes import free_port, is_listening, running, wait_until
 
 TINY_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -61,6 +63,20 @@ def keep_to_one_thread(server, model):
         client.create(model, from_=model, parameters={"num_thread": 1})
 
 
+def _drop_if_imported_by_other_code(server):
+    """The kept model is also what shows that importing works."""
+    from ollama import Client, ResponseError
+
+    sources = sorted((ROOT / "daemon" / "housecall" / "provisioning").glob("language_models*.py"))
+    stamp = _KEPT_MODELS / f"imported-by-{hashlib.sha256(b''.join(map(Path.read_bytes, sources))).hexdigest()[:16]}"
+    if not stamp.exists():
+        with suppress(ResponseError):
+            Client(server.address).delete(TINY_MODEL)
+        for earlier in _KEPT_MODELS.glob("imported-by-*"):
+            earlier.unlink()
+        stamp.touch()
+
+
 @pytest.fixture(scope="session")
 def ollama_with_tiny_model(tmp_path_factory):
     from rich.console import Console
@@ -73,6 +89,7 @@ def ollama_with_tiny_model(tmp_path_factory):
         with FileLock(_KEPT_MODELS.with_suffix(".lock")), pytest.MonkeyPatch.context() as patch:
             patch.setenv("OLLAMA_HOST", server.address)
             patch.setattr(language_models, "_pull", lambda *_: pytest.fail(f"{TINY_MODEL} could not be downloaded"))
+            _drop_if_imported_by_other_code(server)
             language_models.provide(ModelSettings(name=TINY_MODEL), DownloadSettings(), Console(quiet=True))
             keep_to_one_thread(server, TINY_MODEL)
         yield server
