@@ -1,8 +1,11 @@
 """scripts/test. Every check runs, whichever fails."""
 
+import asyncio
 import os
 import shutil
 import sys
+import tempfile
+from typing import TextIO
 
 from . import ollama
 from .apt import ask_for_root, install_packages, missing_packages
@@ -45,15 +48,36 @@ async def prepare(environment: Environment) -> None:
     absent = [package for program, package in _PACKAGE_OF_PROGRAM.items() if not shutil.which(program)]
     if packages := missing_packages([*_LIBRARIES, *absent]):
         ask_for_root()
-        await install_packages(packages)
     elif absent:
         raise StepFailed(f"Install your system's packages for: {', '.join(absent)}")
     await environment.prepare()
-    await environment.add([*environment.extra("all"), *environment.group("dev")])
+    steps = [install_packages(packages)] if packages else []
     if not ollama.find_program():
-        await ollama.fetch_program(environment, Wishes([]).ollama_source)
+        steps.append(ollama.fetch_program(environment, Wishes([]).ollama_source))
+    steps.append(environment.add([*environment.extra("all"), *environment.group("dev")]))
+    for failure in await asyncio.gather(*steps, return_exceptions=True):  # side by side, and none is left half done
+        if failure:
+            raise failure
     if not shutil.which("ollama") and (program := ollama.find_program()):
         os.environ["PATH"] += f"{os.pathsep}{program.parent}"
+
+
+async def lint(log: TextIO) -> list[str]:
+    """Returns the linters that failed."""
+    failed = []
+    for command in _LINTERS:
+        print("==", *command, file=log, flush=True)
+        try:
+            await run(*command, output=log)
+        except StepFailed:
+            failed.append(" ".join(command))
+    return failed
+
+
+async def test() -> list[str]:
+    # Many tests wait on sound or a server, so there are more workers than a small machine has cores.
+    async with running("pytest", "-n", "4", *sys.argv[1:]) as tests:  # on the terminal, for `-n 0 --pdb`
+        return ["pytest"] if await tests.wait() else []
 
 
 async def main() -> int:
@@ -65,18 +89,13 @@ async def main() -> int:
         print(f"The tests could not be set up. {failure}", file=sys.stderr)
         return 1
     await run("python", "-m", "compileall", "-q", "daemon", "devices")  # even where Python is told to keep no bytecode
-    failed = []
-    for command in _LINTERS:
-        print("==", *command)
-        try:
-            await run(*command)
-        except StepFailed:
-            failed.append(" ".join(command))
-    print("== pytest")
-    # Many tests wait on sound or a server, so there are more workers than a small machine has cores.
-    async with running("pytest", "-n", "4", *sys.argv[1:]) as tests:  # on the terminal, for `-n 0 --pdb`
-        if await tests.wait():
-            failed.append("pytest")
+    print("== pytest", flush=True)
+    with tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace") as log:
+        async with asyncio.TaskGroup() as both:  # the linters take the CPU that the tests leave idle
+            linted, tested = both.create_task(lint(log)), both.create_task(test())
+        log.seek(0)
+        print(log.read(), end="", flush=True)
+    failed = linted.result() + tested.result()
     if failed:
         print(f"Failed: {'; '.join(failed)}", file=sys.stderr)
     return 1 if failed else 0
