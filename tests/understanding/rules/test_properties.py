@@ -1,4 +1,5 @@
 import sys
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -80,14 +81,18 @@ def test_fillers_punctuation_and_spaces_change_nothing_in_chinese(command, court
     assert ZH.result(courtesy.format(gap.join(command))) == ZH.result(command)
 
 
+@cache
+def turns_of_known_words(code):
+    words = st.sampled_from(VOCABULARY[code]) | st.sampled_from(TALKS[code].rules.vocabulary()) | st.text(max_size=4)
+    return st.lists(st.lists(words, max_size=7).map(" ".join), min_size=1, max_size=2)
+
+
 @pytest.mark.parametrize("code", ["en", "zh"])
 @settings(max_examples=200)
 @given(data=st.data())
 def test_any_run_of_known_words_gets_a_reply_that_can_be_spoken(code, data):
     talk = TALKS[code]
-    words = st.sampled_from(VOCABULARY[code]) | st.sampled_from(talk.rules.vocabulary()) | st.text(max_size=4)
-    turns = data.draw(st.lists(st.lists(words, max_size=7).map(" ".join), min_size=1, max_size=2))
-    said = " → ".join(turns)
+    said = " → ".join(data.draw(turns_of_known_words(code)))
     talk.changes(said)
     if (reply := talk.reply(said)) is not None:
         assert reply.endswith(("?", "？")) == isinstance(talk.read(said).meaning, Ask)
