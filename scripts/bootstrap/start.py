@@ -51,7 +51,7 @@ class Launcher:
         began = time.monotonic()
         try:
             if not self._environment.is_ready:
-                print("Installing the Python packages for the typed demo...")
+                print("Installing the Python packages for the typed demo. This takes about a minute...")
                 await self._environment.prepare(may_use_apt=self._record.answers.get(SYSTEM, True))
             if due := self._due():
                 await self._steps.check_settings()

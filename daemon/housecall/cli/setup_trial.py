@@ -27,6 +27,7 @@ from housecall.speaking.voices import Voice, load_voice, piper_file
 if TYPE_CHECKING:
     from housecall.sound.samples import Samples
 
+_PATIENCE_S = 180
 _Sentence = Mapping[str, Any]  # as in languages/*/trial.toml
 
 
@@ -103,7 +104,11 @@ async def _try_speech(settings: Settings, console: Console) -> None:
 
 
 async def _try_models(settings: Settings, console: Console) -> None:
-    trial = Settings(language=settings.language, demo=True, rules=False, model=settings.model, chat=settings.chat)
+    # The machine may be busy with the rest of the set-up, and a model that is only slow has not failed.
+    model, chat_model = (
+        one.model_copy(update={"timeout": max(one.timeout, _PATIENCE_S)}) for one in (settings.model, settings.chat)
+    )
+    trial = Settings(language=settings.language, demo=True, rules=False, model=model, chat=chat_model)
     async with lone_assistant(trial) as assistant:
         caller, chat = assistant.dialogue.caller, assistant.dialogue.chat
         began = time.perf_counter()

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 RETRY_S = 5.0
 RINGS_EVERY_S = 4.0
+_LAST_DECODING_S = 4.0
 
 
 class VoiceParts:
@@ -70,8 +71,9 @@ class VoiceParts:
         await self.turns.announce(Reply(text, bell(), linger_s=RINGS_EVERY_S))
 
     def close(self) -> None:
-        for part in (self.microphone, self.mouth, self._recognising):
-            part.close()
+        self.microphone.close()
+        self.mouth.close()
+        self._recognising.close(patience=_LAST_DECODING_S)
 
     async def _load_when_possible(self) -> Hearing:
         while self._hearing is None:

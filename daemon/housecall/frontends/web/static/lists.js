@@ -49,7 +49,7 @@ function namingEntries({ id, name, room, aliases }) {
     removal: forget({ alias }),
   }));
   const title = [name, room].filter(Boolean).join(" · ");
-  return title ? [...entries, { symbol: "tag", title, note: fill(words.learned.naming, { id }), removal: forget() }] : entries;
+  return title ? [...entries, { symbol: "tag", title, note: name ? words.learned.name : fill(words.learned.room, { device: nameOf(id) }), removal: forget() }] : entries;
 }
 
 export function showLearned(phrases, { devices = [], error }) {

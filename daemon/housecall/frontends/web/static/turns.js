@@ -5,6 +5,7 @@ import { teach } from "./teach.js";
 import { fill, words } from "./words.js";
 
 const SHOWN_AT_FIRST = 5;
+const FAILURES = ["no_answer", "different", "offline", "not_sent"];
 const section = $("#turns");
 const more = section.querySelector(".more");
 let latest = [];
@@ -27,7 +28,8 @@ export function showTurns(listed) {
 }
 
 function row(turn, key) {
-  const route = turn.origin ?? (turn.missed ? "missed" : turn.route);
+  const failed = turn.answers.some(({ outcome }) => FAILURES.includes(outcome));
+  const route = failed ? "failed" : (turn.origin ?? (turn.missed ? "missed" : turn.route));
   const source = turn.spoken ? "spoken" : "typed";
   const marks = [
     stageBar(turn.stage_ms),
@@ -46,7 +48,7 @@ function row(turn, key) {
   const lessons = ["alias", "phrase"].map((kind) =>
     make("button.small", { onclick: () => teach(kind, turn) }, words.teach[kind].open),
   );
-  const mend = route === "missed" && turn.heard.trim() && make("div.buttons", {}, lessons);
+  const mend = turn.missed && !turn.origin && turn.heard.trim() && make("div.buttons", {}, lessons);
   return make("li.turn", { "data-key": key }, make("details", {}, summary, particulars(turn)), mend);
 }
 
