@@ -16,8 +16,12 @@ def state_folder(daemon_name: str | None = None) -> Path:
     return _DIRS.user_state_path / "rooms" / daemon_name if daemon_name else _DIRS.user_state_path
 
 
-def phrases_file(daemon_name: str | None) -> Path:
-    return state_folder(daemon_name) / "phrases.json"
+def phrases_file(state: Path) -> Path:
+    return state / "phrases.json"
+
+
+def volume_file(state: Path) -> Path:
+    return state / "volume.json"
 
 
 def schedules_file(daemon_name: str | None) -> Path:

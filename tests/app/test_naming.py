@@ -11,6 +11,7 @@ from housecall.app import blinking
 from housecall.app.assembly import lone_assistant
 from housecall.app.house import survey
 from housecall.app.rehearsing import open_rehearsal
+from housecall.calls.call import Call
 from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
 from housecall.settings.root import Settings
@@ -196,3 +197,29 @@ async def test_only_a_light_that_is_there_and_needs_no_yes_is_blinked(settings, 
             with pytest.raises(HousecallError, match=reason):
                 await house.names({"blink": house.id(name)})
     assert spy.payloads("zigbee2mqtt/+/set") == []
+
+
+async def test_what_the_guard_would_ask_about_is_not_blinked(settings, spy):
+    overrides = [{"match": "Twinkle", "device_class": "gas"}]
+    async with household(settings, overrides=overrides) as house:
+        for name in ("Twinkle", "Pair"):  # Twinkle is one of the pair
+            with pytest.raises(HousecallError, match="not a light"):
+                await house.names({"blink": house.id(name)})
+    assert spy.payloads("zigbee2mqtt/+/set") == []
+
+
+async def test_phrases_and_routines_survive_a_new_name(settings):
+    routine = {"phrases": ["party time"], "steps": ["turn on twinkle"]}
+    async with household(settings, routines=[routine]) as house:
+        await house.assistant.dialogue.learned.learn("wibble wobble", [Call("turn_off_light", {"device": "Twinkle"})])
+        assert (await house.give("Twinkle", name="Moon"))["devices"][0]["aliases"] == ["Twinkle"]
+        for text in ("wibble wobble", "party time"):
+            assert await house.topics(text) == ["zigbee2mqtt/Twinkle/set"]
+        assert (await house.give("Moon", name="Twinkle"))["devices"][0]["aliases"] == ["Moon"]
+
+
+async def test_an_old_name_that_would_mislead_is_not_kept(settings):
+    async with household(settings, overrides=[{"match": "Twinkle", "name": "Lamp"}]) as house:
+        await house.give("Lamp", name="Moon")  # there is the Office Desk Lamp too
+        listed = await house.give("Kitchen Spots", name="Den Spots", room="Den")
+    assert [given["aliases"] for given in listed["devices"]] == [[], []]

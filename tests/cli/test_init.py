@@ -265,3 +265,8 @@ def test_a_broker_with_its_own_certificate_asks_for_it(tmp_path):
             terminal.expect("None yet")
             assert terminal.end() == 0
     assert load_settings().broker.ca_file == (tmp_path / "cert.pem").resolve()
+
+
+def test_the_file_turns_the_page_on_for_this_machine_only():
+    web = Answers().settings().web
+    assert (web.port, web.host) == (8470, "127.0.0.1")

@@ -20,6 +20,7 @@ SENTENCES = {
     "undo that": "earlier turn",
     "unlock the side door": "I would ask for a yes, and then unlock Side door.",
     "if it is raining, turn off the freezer": "condition",
+    "check if it is raining and turn off the freezer": "condition",
 }
 
 

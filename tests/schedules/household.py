@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import House
 from housecall.conversation.turn import Request
-from housecall.rooms.topics import Topics
 from housecall.settings.root import Settings
 from housecall_devices.link import Link
 from housecall_devices.settings import BrokerSettings
@@ -116,6 +115,6 @@ async def household(broker, code="en", is_daemon=True, **more):
             family = Household(assistant, switchboard.home)
             family.first_states = {device.id: model.state(device) for device in model.devices}
             await link.flush(30)
-            link.publish(Topics(settings.prefix, settings.name).status("online"))  # as the MQTT frontend would
+            assistant.online.set()  # as the MQTT frontend would
             await link.flush(30)
             yield family

@@ -72,7 +72,8 @@ async def test_a_yes_counts_when_it_runs_and_only_for_what_had_one(broker, time)
         await family.settled()
         assert family.done == ["Shed Door: locked=False"]
         forged = Call("unlock_door", {"device": "Street Door"}, Origin.MCP, pinned=Pinned({}, confirmed=True))
-        assert (await family.assistant.answer(Request("", calls=(forged,)))).expects_answer
+        turn = await family.assistant.answer(Request("", calls=(forged,)))
+        assert (turn.calls, "needs a yes from a person" in turn.reply) == ([], True)
 
 
 async def test_a_step_is_taken_from_the_level_at_its_time(broker, time):

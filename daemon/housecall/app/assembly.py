@@ -16,6 +16,7 @@ from housecall.app.volume_and_stop import offer_volume_and_stop
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.chat import Chat
 from housecall.conversation.dialogue import Dialogue
+from housecall.conversation.joined import Joined
 from housecall.conversation.own_calls import own_tools
 from housecall.conversation.performer import Performer
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
@@ -62,7 +63,7 @@ async def open_assistant(
         routines = Routines(settings.routines, rules, catalog, language)
     except ValueError as error:
         raise settings.fault("routines", error) from None
-    store = PhraseStore(paths.phrases_file(settings.name))
+    store = PhraseStore(paths.phrases_file(settings.state_folder))
     if store.fault:
         log.warning("%s", store.fault)
     async with AsyncExitStack() as lifetime:
@@ -76,10 +77,12 @@ async def open_assistant(
             shared = caller.opening if caller and one == other and settings.chat.api == "ollama" else None
             chat = await lifetime.enter_async_context(aclosing(Chat(model, language, settings.chat, shared)))
         performer = Performer(Guard(home, catalog, settings.confirm), house.switchboard, language)
-        dialogue = Dialogue(rules, settings.rules, routines, LearnedPhrases(store, rules), caller, chat, performer)
+        learned = LearnedPhrases(store, rules)
+        dialogue = Dialogue(language.code, rules, settings.rules, routines, learned, caller, chat, performer)
         parts = Parts(settings, house, catalog, Assistant(dialogue, language, house.area), is_daemon)
         for offer in _FEATURES:
             await lifetime.enter_async_context(offer(parts))
+        dialogue.readers.insert(0, Joined(language.code, [*dialogue.readers], rules))
         yield parts.assistant
 
 

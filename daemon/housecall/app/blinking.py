@@ -1,8 +1,8 @@
 """Showing which light is which."""
 
 import asyncio
-from collections.abc import Collection
 
+from housecall.guard.guard import Guard
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.orders import Order, Status
 from housecall_devices.switchboard import Switchboard
@@ -11,9 +11,9 @@ BEAT_S = 0.7
 _BLINKS = 2
 
 
-def can_blink(device: Device, confirmed_kinds: Collection[str]) -> bool:
+def can_blink(device: Device, guard: Guard) -> bool:
     """Nothing that needs a yes is switched on without one."""
-    needs_yes = device.kind in confirmed_kinds if device.confirm is None else device.confirm
+    needs_yes = guard.is_sensitive(Order(device, {Trait.POWER: True}))
     return device.kind is Kind.LIGHT and device.can_set(Trait.POWER) and not needs_yes
 
 

@@ -7,7 +7,6 @@ import sys
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 
-from housecall import paths
 from housecall.app.advice import lights_hint, room_faults, routine_faults
 from housecall.app.assembly import open_assistant
 from housecall.app.health import Health, Source, storage_fault
@@ -60,7 +59,7 @@ class Life:
         self, settings: Settings, topics: Topics, house: House, assistant: Assistant, group: asyncio.TaskGroup
     ) -> None:
         self._settings, self._topics, self._house, self._assistant = settings, topics, house, assistant
-        self._link, self._folder = house.switchboard.link, paths.state_folder(settings.name)
+        self._link, self._folder = house.switchboard.link, settings.state_folder
         self._group = group
         self._jobs: list[asyncio.Task[None]] = []
         self._peers = Peers(self._link, topics, house.area)
@@ -135,7 +134,7 @@ class Life:
         self._start(self.health.run())
         self._start(say_what_is_sent(self._link, self._topics, self._voice))
         self._start(mqtt.run())
-        self._start(_report_on_home(mqtt.serving, self._house, self._assistant))
+        self._start(_report_on_home(self._house, self._assistant))
 
     def _show_itself(self) -> None:
         switchboard, faults = self._house.switchboard, self.health.faults
@@ -155,8 +154,8 @@ class Life:
         terminal.suggest(self._voice.wake_phrase if self._voice else None, is_listening)
 
 
-async def _report_on_home(serving: asyncio.Event, house: House, assistant: Assistant) -> None:
-    await serving.wait()
+async def _report_on_home(house: House, assistant: Assistant) -> None:
+    await assistant.online.wait()
     home = house.switchboard.home
     log.info("Online, with %d devices in %d rooms", len(home.devices), len(home.rooms))
     for fault in (*room_faults(home, house.area), *routine_faults(assistant)):

@@ -3,13 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
-from functools import partial
 from typing import TYPE_CHECKING
 
 from housecall import paths
 from housecall.app.parts import Parts
-from housecall.conversation.joined import Joined
-from housecall.conversation.provisos import provisos_in
 from housecall.lookups.reader import SearchReader
 from housecall.lookups.weather.reader import WeatherReader
 
@@ -36,8 +33,6 @@ async def offer_lookups(parts: Parts) -> AsyncIterator[None]:
         library = await _offer_documents(parts, folder, lifetime) if folder else None
         dialogue.readers.append(WeatherReader(dialogue.rules, settings.language, bool(settings.weather.service)))
         dialogue.readers.append(SearchReader(dialogue.rules, settings.language, bool(settings.search.url), library))
-        dialogue.readers.insert(0, Joined(settings.language, [*dialogue.readers], dialogue.rules))
-        dialogue.dividers.append(partial(provisos_in, code=settings.language))
         yield
 
 

@@ -57,9 +57,18 @@ def objection(home: Home, old: Device, new: Device, catalog: Catalog, language: 
         for sentence, area in _sentences_at_risk(name, new, others, language):
             if (meant := _meant(before, sentence, area)) and meant != _meant(after, sentence, area):
                 return phrase("naming.takes_over", name=name, sentence=sentence)
-    if new.room != old.room and any(new in alike for alike in twins([*(d for d in others if d.room), new])):
+    bare = replace(new, aliases=())  # an old name that was kept is not how it will be asked for
+    if new.room != old.room and any(bare in alike for alike in twins([*(d for d in others if d.room), bare])):
         return phrase("naming.twin", name=new.name, room=new.room)
     return None
+
+
+def is_worth_keeping(home: Home, old: Device, new: Device) -> bool:
+    """Whether the old name becomes an alias, for the learned phrases and routines that use it."""
+    name = _saying(old.name)
+    if name in _sayings(new) or has_serial_number(old.name) or _are_in_different_rooms(old, new):
+        return False  # the name of a device that has moved may be that of its old room
+    return not any(name in {*_sayings(other), *_words(other.name)} for other in home.devices if other.id != old.id)
 
 
 def _sentences_at_risk(

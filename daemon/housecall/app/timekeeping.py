@@ -10,11 +10,9 @@ from housecall.calls.when import When
 from housecall.conversation.assistant import TROUBLED
 from housecall.conversation.turn import Request, Turn
 from housecall.languages.language import phrase
-from housecall.rooms.topics import Topics
 from housecall.schedules.desk import Desk
 from housecall.schedules.runner import Outlets, Runner
 from housecall.store.schedules import Entry, Step
-from housecall_devices.link import Incoming
 
 log = logging.getLogger(__name__)
 _ONLINE_WITHIN_S = 20
@@ -26,7 +24,6 @@ class Timekeeper:
         self._assistant, self._switchboard, self._desk = parts.assistant, parts.house.switchboard, desk
         self._announcements: asyncio.Queue[Turn] = asyncio.Queue()
         self._knows_the_home = False
-        self._status_topic = Topics(parts.settings.prefix, parts.settings.name).own("status")
         outlets = Outlets(self._is_ready, self._carry_out, self._announce)
         grace_s = parts.settings.schedules.grace_seconds
         self._runner = Runner(desk.book, outlets, desk.wording, self._assistant.language, grace_s)
@@ -68,26 +65,13 @@ class Timekeeper:
         self._announcements.put_nowait(Turn(Request("", entry.area, id=_id(entry)), text))
 
     async def _publish(self) -> None:
-        await self._until_online()
+        """What was missed is known before replies are published, and so waits for that."""
+        with suppress(TimeoutError):  # the broker may be away
+            async with asyncio.timeout(_ONLINE_WITHIN_S):
+                await self._assistant.online.wait()
         while turn := await self._announcements.get():
             for watcher in self._assistant.watchers:
                 watcher(turn)
-
-    async def _until_online(self) -> None:
-        """What was missed is known before replies are published. They are once the daemon has said `online`."""
-        online, link = asyncio.Event(), self._switchboard.link
-
-        def note(status: Incoming) -> None:
-            if status.payload == b"online" and not status.retained:
-                online.set()
-
-        link.subscribe(self._status_topic, note)
-        try:
-            with suppress(TimeoutError):  # the broker may be away, or let nobody read the status
-                async with asyncio.timeout(_ONLINE_WITHIN_S):
-                    await online.wait()
-        finally:
-            link.unsubscribe(self._status_topic, note)
 
     async def _ring(self, entries: list[Entry]) -> bool:
         if self._assistant.loudspeaker is None:

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 @asynccontextmanager
 async def offer_volume_and_stop(parts: Parts) -> AsyncIterator[None]:
     assistant, rules = parts.assistant, parts.assistant.dialogue.rules
-    store = VolumeStore(paths.state_folder(parts.settings.name) / "volume.json")
+    store = VolumeStore(paths.volume_file(parts.settings.state_folder))
     if store.fault:
         log.warning("%s", store.fault)
     tool = SetVolume(lambda: assistant.loudspeaker, store.save)

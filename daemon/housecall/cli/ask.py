@@ -9,7 +9,7 @@ import typer
 
 from housecall.cli.options import JsonFlag, Options, with_options
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local_client import ask_daemon, running_daemon
 from housecall.frontends.printing import printable
 
 if TYPE_CHECKING:
@@ -51,15 +51,14 @@ def _through_daemon(options: Options, heard: str | Path) -> dict[str, Any] | Non
         return None
     written = options.unchecked()
     name, area = (str(written.get(key, "")).strip() or None for key in ("name", "area"))
-    if (written.get("demo") and options.load().demo) or (daemon := ask_daemon(name, {"describe": True})) is None:
+    if (written.get("demo") and options.load().demo) or (daemon := running_daemon(name)) is None:
         return None
-    broker = options.load().broker if options.given["config"] else None
-    if broker and [broker.host, broker.port] != daemon["broker"]:
+    if options.given["config"] and not daemon.is_for(options.load().broker):
         return None  # that file is about another home
-    if daemon["broker"] is None:
+    if daemon.is_demo:
         print("The demo that is running answers, with its own settings.", file=sys.stderr)
     if isinstance(heard, Path):
-        heard = _transcribe(options.load(), heard, daemon["vocabulary"])
+        heard = _transcribe(options.load(), heard, daemon.vocabulary)
     return ask_daemon(name, {"ask": heard, "area": area})
 
 

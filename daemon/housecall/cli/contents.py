@@ -19,7 +19,7 @@ EXAMPLES = {
     "run": {
         "run --demo": "A simulated home",
         "run --broker pi.local --area Kitchen": "Your own home",
-        "run --no-audio --web-port 8080": "The page, with no microphone",
+        "run --no-audio --web-port 8470": "The page, with no microphone",
     },
     "ask": {
         'ask "turn off the light"': "",
@@ -42,7 +42,7 @@ EXAMPLES = {
         "history": "The latest turns",
         "history --explain": "Why the last one went as it did",
         "history --missed": "What was not understood",
-        "history 12 --export >> cases.toml": "As a case for eval",
+        "history 12 --export > cases.toml": "As a case for eval",
     },
     "schedules": {"schedules": "", "schedules --cancel 3": "", 'schedules --change 2 --to "7:30 am"': ""},
     "phrases": {"phrases": "", 'phrases --forget "make it cosy"': ""},

@@ -16,7 +16,7 @@ from housecall import paths
 from housecall.cli import history_text
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local_client import ask_daemon, running_daemon
 from housecall.frontends.printing import printable
 from housecall.settings.root import Settings
 
@@ -85,8 +85,8 @@ def _history_of(settings: Settings, to_clear: bool) -> Iterator[Ask]:
             raise HousecallError("The daemon has just stopped. Try again.")
         return answer["response"]
 
-    daemon = ask_daemon(settings.name, {"describe": True})
-    is_demo = daemon is not None and daemon["broker"] is None
+    daemon = running_daemon(settings.name)
+    is_demo = daemon is not None and daemon.is_demo
     if settings.demo and not is_demo:
         raise HousecallError("No demo is running, and the demo keeps its turns only while it runs.")
     if daemon:

@@ -11,7 +11,7 @@ import typer
 
 from housecall.cli.options import with_settings
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon, relay_to_daemon
+from housecall.frontends.local_client import relay_to_daemon, running_daemon
 from housecall.settings.models import ChatSettings, ModelSettings
 from housecall.settings.root import Settings
 
@@ -34,11 +34,10 @@ def mcp(settings: Settings, context: typer.Context) -> None:
 
 
 def _daemon_serves(settings: Settings, has_own_file: bool) -> bool:
-    if (daemon := ask_daemon(settings.name, {"describe": True})) is None:
+    daemon = running_daemon(settings.name)
+    if daemon is None or (has_own_file and not daemon.is_for(settings.broker)):
         return False
-    if has_own_file and settings.broker and daemon["broker"] != [settings.broker.host, settings.broker.port]:
-        return False
-    if daemon["broker"] is None:
+    if daemon.is_demo:
         print("Calls go to the demo that is running, and to no real device.", file=sys.stderr)
     return True
 

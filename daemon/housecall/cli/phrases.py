@@ -9,7 +9,7 @@ import typer
 from housecall import paths
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local_client import ask_daemon, running_daemon
 from housecall.frontends.printing import printable
 from housecall.settings.root import Settings
 from housecall.store.phrases import PhraseStore
@@ -23,7 +23,7 @@ def phrases(
     as_json: JsonFlag = False,
 ) -> None:
     """List or forget the phrases that were learned when you said yes to a guess."""
-    store = PhraseStore(paths.phrases_file(settings.name))
+    store = PhraseStore(paths.phrases_file(settings.state_folder))
     if store.fault:
         raise HousecallError(store.fault)
     if forget is not None or forget_all:
@@ -42,7 +42,8 @@ def phrases(
 
 
 def _forget(settings: Settings, store: PhraseStore, text: str | None) -> int:
-    if response := ask_daemon(settings.name, {"forget": text}):
+    daemon = running_daemon(settings.name)
+    if daemon and daemon.is_demo == settings.demo and (response := ask_daemon(settings.name, {"forget": text})):
         return int(response["forgotten"])
     from housecall.conversation.shortcuts import LearnedPhrases
     from housecall.languages.language import load_language

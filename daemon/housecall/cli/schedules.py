@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from housecall.cli.options import JsonFlag, with_settings
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local_client import ask_daemon, running_daemon
 from housecall.frontends.printing import printable
 from housecall.settings.root import Settings
 
@@ -28,7 +28,9 @@ def schedules(
     if bool(cancel) + cancel_all + (change is not None) > 1:
         raise typer.BadParameter("give only one of --cancel, --cancel-all and --change")
     request = {"cancel": "all" if cancel_all else cancel} if cancel or cancel_all else {"change": change, "to": to}
-    if answer := ask_daemon(settings.name, {"service": "schedules", "request": request}):
+    daemon = running_daemon(settings.name)
+    may_ask = daemon and (daemon.is_demo or not settings.demo)
+    if may_ask and (answer := ask_daemon(settings.name, {"service": "schedules", "request": request})):
         response = answer["response"]
     else:
         response = asyncio.run(_in_this_process(settings, request))

@@ -9,7 +9,7 @@ from housecall_devices.device import Device, Kind, State, Trait
 from housecall_devices.home import Home
 
 _MOST_DESCRIBED = 6
-_ACTIVE = {"on", "open", "unlocked", "opening", "closing", "cleaning", "returning", "detected", "wet"}
+ACTIVE = {"on", "open", "unlocked", "opening", "closing", "cleaning", "returning", "detected", "wet"}
 _OPPOSITE = {"on": "off", "open": "closed", "unlocked": "locked", "detected": "clear", "wet": "dry"}
 _BINARY_CLASSES = (
     dict.fromkeys(("door", "garage_door", "garage", "gate", "opening", "window"), "open")
@@ -55,7 +55,7 @@ def answer(home: Home, devices: Sequence[Device], question: Mapping[str, Any]) -
 def _whether(conditions: dict[Device, str], asked: str, every: bool, all_known: bool) -> list[Phrase]:
     if not conditions:
         return []
-    matching = {device: word for device, word in conditions.items() if (word in _ACTIVE) == (asked in _ACTIVE)}
+    matching = {device: word for device, word in conditions.items() if (word in ACTIVE) == (asked in ACTIVE)}
     others = {device: word for device, word in conditions.items() if device not in matching}
     if len(conditions) == 1 and all_known:
         (word,) = conditions.values()

@@ -6,13 +6,15 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from housecall.conversation.activity import Activity
-from housecall.conversation.dialogue import LONGEST_TEXT, Dialogue
+from housecall.conversation.dialogue import Dialogue
 from housecall.conversation.loudspeaker import Loudspeaker
 from housecall.conversation.scene import Scene
 from housecall.conversation.session import Session, Sessions
-from housecall.conversation.turn import Request, SentenceSink, Turn
+from housecall.conversation.turn import LONGEST_TEXT, Request, SentenceSink, Turn
+from housecall.functions.catalog import Catalog
 from housecall.languages.language import Language, Phrase, phrase
 from housecall.understanding.meaning import Context, Unsure
+from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
 TROUBLED = "not all of it was done"  # in the explanation of a turn that a program asked for
@@ -25,9 +27,18 @@ class Assistant:
         self.area = area
         self.activity = Activity()
         self.sessions = Sessions()
+        self.online = asyncio.Event()  # set once its turns are published
         self.watchers: list[Callable[[Turn], None]] = []
         self.loudspeaker: Loudspeaker | None = None
         self.services: dict[str, Callable[[Any], Awaitable[Any]]] = {}  # for the command line: JSON in, JSON out
+
+    @property
+    def switchboard(self) -> Switchboard:
+        return self.dialogue.performer.switchboard
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.dialogue.rules.catalog
 
     def vocabulary(self) -> list[str]:
         return self.dialogue.rules.vocabulary()
@@ -57,6 +68,7 @@ class Assistant:
             except Exception as error:
                 log.exception("A turn failed")
                 turn.explanation.append(f"failed: {type(error).__name__}")
+                turn.explanation += [TROUBLED] if request.calls else []
                 say(phrase("turn.failed"))
             finally:
                 turn.reply = self.language.join(sentences)

@@ -2,10 +2,10 @@
 
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from housecall.calls.call import Call
+from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
 from housecall.conversation.chat import Chat
@@ -13,10 +13,11 @@ from housecall.conversation.conditions import Conditions
 from housecall.conversation.joined import LOOK_UPS
 from housecall.conversation.model_route import ModelRoute
 from housecall.conversation.performer import Performer
-from housecall.conversation.provisos import Proviso
+from housecall.conversation.provisos import Proviso, provisos_in
 from housecall.conversation.scene import Scene
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
 from housecall.conversation.telling import tell_findings
+from housecall.conversation.turn import LONGEST_TEXT
 from housecall.errors import HousecallError
 from housecall.functions.own import OwnFunction
 from housecall.languages.language import Phrase, phrase
@@ -27,12 +28,12 @@ from housecall.understanding.model.caller import ModelCaller
 from housecall.understanding.rules import Rules
 
 log = logging.getLogger(__name__)
-LONGEST_TEXT = 500
 LONGEST_WAIT_S = 15  # behind slow turns; by then nobody expects the command
 
 
 @dataclass(frozen=True, slots=True)
 class Dialogue:
+    code: str  # of the language
     rules: Rules
     rules_act: bool  # if not, they only gather what a model's calls are held against
     routines: Routines
@@ -42,7 +43,6 @@ class Dialogue:
     performer: Performer
     readers: list[Reader] = field(default_factory=list)
     fetch_tools: list[Callable[[], Awaitable[None]]] = field(default_factory=list)  # before tools are looked for
-    dividers: list[Callable[[str], Iterable[Proviso]]] = field(default_factory=list)  # of an order and its condition
 
     def read(self, text: str, area: str | None, context: Context) -> Reading:
         readings = (reader.read(text, area, context) for reader in self.readers)
@@ -55,12 +55,14 @@ class Dialogue:
                 return isinstance(reading.meaning, meaning.Act)
         return self.rules.is_complete(text, area)
 
+    def provisos(self, text: str, found: meaning.Meaning) -> list[Proviso]:
+        """The ways to take it as an order with a condition, in place of what was `found`."""
+        return [proviso for proviso in provisos_in(text, self.code) if _counts(proviso, found)]
+
     async def serve(self, scene: Scene) -> None:
         request = scene.turn.request
         if request.calls:
-            await self.performer.act(scene, request.calls, Evidence())
-            await tell_findings(scene, self.chat, None)
-            self.performer.conclude(scene)
+            await self._take_calls(scene, request.calls)
         elif not request.text.strip():
             scene.say(phrase("turn.heard_nothing"))
         elif len(request.text) > LONGEST_TEXT:
@@ -70,6 +72,15 @@ class Dialogue:
         else:
             await self._take_sentence(scene)
             self.performer.conclude(scene)
+
+    async def _take_calls(self, scene: Scene, calls: Sequence[Call]) -> None:
+        await self.performer.act(scene, calls, Evidence())
+        if scene.left.held and calls[0].origin is Origin.MCP:  # an agent must not be the one to say yes
+            scene.left.held, scene.turn.missed = (), True
+            scene.say(phrase("mcp.needs_a_person"))
+        scene.turn.found = [each.result.data for each in scene.findings if each.result.data and each.result.informs]
+        await tell_findings(scene, self.chat, None)
+        self.performer.conclude(scene)
 
     async def _take_sentence(self, scene: Scene) -> None:
         turn, session, text = scene.turn, scene.session, scene.turn.request.text
@@ -148,7 +159,7 @@ class Dialogue:
             scene.left.teaches = self._stands_alone(scene, reading)
 
     async def _take_with_its_condition(self, scene: Scene, found: meaning.Meaning) -> bool:
-        provisos = [one for divide in self.dividers for one in divide(scene.turn.request.text) if _counts(one, found)]
+        provisos = self.provisos(scene.turn.request.text, found)
         return bool(provisos) and await Conditions(self.rules, self._models).take(scene, provisos)
 
     @property

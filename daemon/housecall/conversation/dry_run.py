@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.conversation.answers import answer
-from housecall.conversation.dialogue import LONGEST_TEXT, Dialogue
-from housecall.conversation.joined import LOOK_UPS
+from housecall.conversation.dialogue import Dialogue
 from housecall.conversation.reports import deeds
+from housecall.conversation.turn import LONGEST_TEXT
 from housecall.functions.questions import StateQuestion
 from housecall.guard.guard import Cleared, Refused
 from housecall.languages.language import Phrase, phrase
@@ -58,9 +58,7 @@ def dry_run(dialogue: Dialogue, text: str, area: str | None, context: Context) -
 
 
 def _has_a_condition(dialogue: Dialogue, text: str, area: str | None, found: meaning.Meaning) -> bool:
-    if isinstance(found, meaning.Act) and not all(call.name in LOOK_UPS for call in found.calls):
-        return False
-    orders = (proviso.order for divide in dialogue.dividers for proviso in divide(text))
+    orders = (proviso.order for proviso in dialogue.provisos(text, found))
     return any(isinstance(dialogue.rules.read(order, area, Context()).meaning, meaning.Act) for order in orders)
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from housecall.calls.tool import Asker, Result
+from housecall.conversation.reports import not_sent
 from housecall.functions.catalog import Catalog
 from housecall.functions.described import DescribedTool, result_of
 from housecall.functions.own import OwnFunction
@@ -106,8 +107,7 @@ class OwnTool(OwnFunction, DescribedTool):
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         was_connected = self._link.connected
         outcome = await run_own(self, arguments, self._link, self._language, asker.area)
-        why = phrase(f"broker.{self._link.problem or 'unreachable'}")
-        unsent = phrase("broker.fell_silent") if was_connected else phrase("broker.failed", why=why)
+        unsent = not_sent(self._link, was_connected)
         return Result(outcome.reply or unsent, outcome.data, failed=outcome.failed, published=tuple(outcome.published))
 
 

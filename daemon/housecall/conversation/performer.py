@@ -9,7 +9,7 @@ from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
 from housecall.conversation.answers import answer
 from housecall.conversation.deferring import Deferrer
-from housecall.conversation.reports import proposal, report
+from housecall.conversation.reports import broker_fault, not_sent, proposal, report
 from housecall.conversation.reversal import mistaken, overrides, reversal
 from housecall.conversation.scene import Scene
 from housecall.conversation.session import Reversal
@@ -80,7 +80,7 @@ class Performer:
         """Ends a reply with what the listener must still know or answer."""
         only_misses = not scene.turn.calls and scene.turn.route != "chat"
         if (only_misses or scene.answers) and not self.switchboard.link.connected:
-            scene.say(self._broker_fault())  # the likely reason why a device or its state is not known
+            scene.say(broker_fault(self.switchboard.link))  # the likely reason why a device or its state is not known
         if scene.left.held:
             scene.say(proposal(scene.left.held, self.deferrer.plan if self.deferrer else None))
         if self.deferrer and (change := self.deferrer.book.changes.pop(scene.turn.request.conversation, None)):
@@ -160,7 +160,7 @@ class Performer:
         if cleared[0].call.origin is Origin.UNDO:  # only where each device ends up is of interest
             told = list({outcome.order.device.id: outcome for outcome in told}.values())
         scene.troubled |= any(one.status not in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED) for one in told)
-        for sentence in report(told, None if link.connected else self._not_sent(was_connected)):
+        for sentence in report(told, None if link.connected else not_sent(link, was_connected)):
             scene.say(sentence)
         return delivery.outcomes
 
@@ -170,12 +170,6 @@ class Performer:
         for sentence in answer(self.switchboard.home, question.devices, question.arguments):
             scene.answers.append(sentence)
             scene.say(sentence)
-
-    def _not_sent(self, was_connected: bool) -> Phrase:
-        return phrase("broker.fell_silent") if was_connected else phrase("broker.failed", why=self._broker_fault())
-
-    def _broker_fault(self) -> Phrase:
-        return phrase(f"broker.{self.switchboard.link.problem or 'unreachable'}")
 
 
 def _reasons(verdicts: Sequence[Verdict]) -> list[Phrase]:

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from housecall.conversation.dialogue import LONGEST_TEXT
-from housecall.conversation.turn import Turn
+from housecall.conversation.turn import LONGEST_TEXT, Turn
 
 MOST_LISTED = 100  # "everything off" in a large home would otherwise fill the file
 

@@ -8,11 +8,20 @@ from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase, phrase
 from housecall.schedules.tools import DeskTool
 from housecall_devices.device import Device, Kind, Trait
+from housecall_devices.link import Link
 from housecall_devices.orders import Order, Outcome, Status
 
 _FAILURES = (Status.OFFLINE, Status.NO_ANSWER, Status.DIFFERENT, Status.NOT_SENT)
 _WAYS: dict[object, str] = {"open": "opening", "close": "closing"}
 _MOST_ACTIONS_TOLD = 4
+
+
+def broker_fault(link: Link) -> Phrase:
+    return phrase(f"broker.{link.problem or 'unreachable'}")
+
+
+def not_sent(link: Link, was_connected: bool) -> Phrase:
+    return phrase("broker.fell_silent") if was_connected else phrase("broker.failed", why=broker_fault(link))
 
 
 def report(outcomes: Sequence[Outcome], broker_fault: Phrase | None) -> list[Phrase]:

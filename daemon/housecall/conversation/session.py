@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from housecall.conversation.chat import Exchange
 from housecall.guard.guard import Cleared
-from housecall.schedules.book import Change
+from housecall.schedules.book import OF_AN_AGENT, Change
 from housecall.understanding.meaning import Context
 from housecall_devices.orders import Order
 
@@ -74,7 +74,7 @@ class Sessions:
         self._latest_last: OrderedDict[str, Session] = OrderedDict()
 
     def of(self, conversation: str | None) -> Session:
-        if conversation is None:
+        if conversation is None or conversation == OF_AN_AGENT:  # an agent's calls do not wait for each other
             return Session()
         session = self._latest_last.setdefault(conversation, Session())
         self._latest_last.move_to_end(conversation)

@@ -11,6 +11,7 @@ from housecall.calls.tool import Source
 from housecall.languages.language import Phrase
 from housecall_devices.orders import Message, Outcome
 
+LONGEST_TEXT = 500
 Route = Literal["rules", "model", "chat", "none"]
 SentenceSink = Callable[[str], None]
 _MISSES = (
@@ -51,6 +52,7 @@ class Turn:
     published: list[Message] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)  # the devices' answers
     sources: list[Source] = field(default_factory=list)
+    found: list[str] = field(default_factory=list)  # the data that tools returned to a program's calls
     expects_answer: bool = False
     missed: bool = False  # it, or a part of it, was not understood or was refused
     explanation: list[str] = field(default_factory=list)

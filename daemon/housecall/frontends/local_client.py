@@ -4,13 +4,29 @@ import json
 import socket
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from housecall import paths
 from housecall.errors import HousecallError
 
+if TYPE_CHECKING:
+    from housecall_devices.settings import BrokerSettings
+
 _ANSWER_WITHIN_S = 600
 _LARGEST_ANSWER = 2**26
+
+
+class RunningDaemon(NamedTuple):
+    broker: list[object] | None  # host and port
+    vocabulary: list[str]
+
+    @property
+    def is_demo(self) -> bool:
+        return self.broker is None
+
+    def is_for(self, broker: "BrokerSettings | None") -> bool:
+        """Settings that name no broker fit any daemon."""
+        return broker is None or self.broker == [broker.host, broker.port]
 
 
 def socket_path(name: str | None) -> Path:
@@ -42,6 +58,11 @@ def ask_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any] | No
     except OSError:
         line = b""
     return _response(line)
+
+
+def running_daemon(name: str | None) -> RunningDaemon | None:
+    told = ask_daemon(name, {"describe": True})
+    return RunningDaemon(told["broker"], told["vocabulary"]) if told else None
 
 
 async def relay_to_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import socket
+from collections.abc import Callable, Coroutine
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -20,22 +21,31 @@ log = logging.getLogger(__name__)
 
 
 async def serve_locally(path: Path, assistant: Assistant, broker: BrokerSettings | None) -> None:
-    """The demo has no `broker`."""
+    """The demo has no `broker`. It listens at once, or a command would go round the daemon, and answers once the
+    home is known or the broker is found to be away."""
     if not hasattr(socket, "AF_UNIX"):
         return
     if other := connect(path):
         other.close()
         log.warning("Another daemon answers at %s, so `housecall ask` goes there. Give each a `name`.", path)
         return
+    knows_the_home = asyncio.Event()
+
+    async def respond_when_ready(request: object) -> dict[str, Any]:
+        await knows_the_home.wait()
+        return await respond(assistant, broker, request)
+
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        server = await asyncio.start_unix_server(partial(_attend, assistant, broker), path, start_serving=False)
+        server = await asyncio.start_unix_server(partial(_attend, respond_when_ready), path, start_serving=False)
     except OSError as error:
         log.warning("`housecall ask` cannot reach this daemon: %s: %s", path, error)
         return
     try:
         path.chmod(0o600)  # noqa: ASYNC240
         await server.start_serving()
+        await assistant.switchboard.ready()
+        knows_the_home.set()
         await asyncio.Event().wait()
     finally:
         server.close()
@@ -43,11 +53,13 @@ async def serve_locally(path: Path, assistant: Assistant, broker: BrokerSettings
 
 
 async def _attend(
-    assistant: Assistant, broker: BrokerSettings | None, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    serve: Callable[[object], Coroutine[None, None, dict[str, Any]]],
+    reader: asyncio.StreamReader,
+    writer: asyncio.StreamWriter,
 ) -> None:
     with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
         try:
-            responding = asyncio.create_task(respond(assistant, broker, json.loads(await reader.readline())))
+            responding = asyncio.create_task(serve(json.loads(await reader.readline())))
             # A command that was interrupted while it waited its turn must not go out afterwards.
             hung_up = asyncio.create_task(reader.read(1))
             hung_up.add_done_callback(lambda _: responding.cancel())
@@ -81,5 +93,5 @@ async def respond(assistant: Assistant, broker: BrokerSettings | None, request: 
 async def take_turn(assistant: Assistant, text: str, area: str | None) -> dict[str, Any]:
     text = text.encode(errors="replace").decode()  # an argument can hold bytes that are no text
     turn = await assistant.answer(Request(text, area, conversation="ask"))
-    has_broker = assistant.dialogue.performer.switchboard.link.connected
+    has_broker = assistant.switchboard.link.connected
     return turn.as_json() | {"explanation": turn.explanation, "has_broker": has_broker}

@@ -10,8 +10,7 @@ from pydantic import BaseModel, Field, FiniteFloat, StrictBool, ValidationError
 
 from housecall.conversation.activity import Doing
 from housecall.conversation.assistant import Assistant
-from housecall.conversation.dialogue import LONGEST_TEXT
-from housecall.conversation.turn import Request, Turn
+from housecall.conversation.turn import LONGEST_TEXT, Request, Turn
 from housecall.languages.language import Phrase, phrase
 from housecall.rooms.peers import Peers
 from housecall.rooms.topics import Topics
@@ -49,7 +48,6 @@ class MqttFrontend:
         self._in_line: deque[Request] = deque()  # the first has just been started
         self._is_stopping = False
         self._shown: Doing = "idle"
-        self.serving = asyncio.Event()
 
     async def run(self) -> None:
         self._link.subscribe(self._topics.shared("ask"), self._receive)
@@ -63,7 +61,7 @@ class MqttFrontend:
                     log.warning("The broker is slow to send what it retains")
                 self._publish_state(self._assistant.activity.now)
                 if await self._peers.join():
-                    self.serving.set()
+                    self._assistant.online.set()
         finally:
             self._is_stopping = True
             await asyncio.sleep(0)  # a task that is cancelled before it has begun would give no reply

@@ -5,8 +5,8 @@ import logging
 
 from pydantic import BaseModel
 
-from housecall.conversation.dialogue import LONGEST_TEXT
 from housecall.conversation.loudspeaker import Loudspeaker
+from housecall.conversation.turn import LONGEST_TEXT
 from housecall.rooms.topics import Topics
 from housecall_devices.link import Incoming, Link
 

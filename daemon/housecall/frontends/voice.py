@@ -21,7 +21,7 @@ class VoiceFrontend:
     def __init__(self, settings: Settings, assistant: Assistant) -> None:
         self._settings, self._assistant = settings, assistant
         self._parts: VoiceParts | None = None
-        self._volume = VolumeStore(paths.state_folder(settings.name) / "volume.json").percent
+        self._volume = VolumeStore(paths.volume_file(settings.state_folder)).percent
         self._not_installed: str | None = None
         self.muted = False
         self.claim: Callable[[float], Awaitable[bool]] | None = None

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 
+from housecall import paths
 from housecall.errors import HousecallError
 from housecall.settings.audio import MicrophoneSettings, SpeechSettings, VoiceSettings, WakeSettings
 from housecall.settings.downloads import DownloadSettings
@@ -87,6 +88,12 @@ class Settings(Section):
 
     def model_post_init(self, context: Any, /) -> None:
         self._file = (context or {}).get("file")
+
+    @property
+    def state_folder(self) -> Path:
+        """What is taught or set in the demo must not reach the real home."""
+        folder = paths.state_folder(self.name)
+        return folder / "demo" if self.demo else folder
 
     def fault(self, key: str, fix: object) -> HousecallError:
         """For what only shows to be wrong once the parts are put together."""

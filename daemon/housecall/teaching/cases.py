@@ -9,7 +9,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field, JsonValue, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from housecall.conversation.dialogue import LONGEST_TEXT
+from housecall.conversation.turn import LONGEST_TEXT
 from housecall.errors import HousecallError
 from housecall.settings.functions import Text
 from housecall.settings.section import AnyCase, Section

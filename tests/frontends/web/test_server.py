@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from housecall.frontends.web import visit
+from housecall.frontends.web import feed, visit
 from housecall.frontends.web.devices import DeviceChanges
 from housecall.languages.language import load_language
 from housecall.settings.web import WebSettings
@@ -220,3 +220,24 @@ def test_a_host_is_refused_or_needs_a_token_unless_it_is_loopback(host):
     except ValidationError:
         return
     assert settings.needs_token or settings.host in ("localhost", "::1") or settings.host.startswith("127.")
+
+
+async def test_a_timer_runs_down_without_the_schedules_being_worded_again(host, monkeypatch):
+    monkeypatch.setattr(feed, "_STORED_EVERY_S", 600)
+    await host.say("set a timer for ten minutes")
+    listings, shown, service = [], [], host.assistant.services["schedules"]
+
+    async def counted(request):
+        listings.append(request)
+        return await service(request)
+
+    async def note(message):
+        shown.extend(one["seconds_left"] for one in message["changes"].get("schedules", {}).get("schedules", ()))
+
+    host.assistant.services["schedules"] = counted
+    feeding = asyncio.create_task(feed.Feed(host.panel, note).run())
+    await until(lambda: len(shown) > 1)
+    assert (len(listings), shown[1] < shown[0]) == (1, True)
+    await host.say("set a timer for an hour")
+    await until(lambda: max(shown) > 600)
+    feeding.cancel()

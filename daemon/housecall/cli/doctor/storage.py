@@ -23,15 +23,15 @@ async def check_storage(settings: Settings) -> list[Finding]:
 
 
 def _look(settings: Settings) -> Finding:
-    folder = paths.state_folder(settings.name)
+    folder = settings.state_folder
     if fault := storage_fault(folder):
         return Finding("stored data", False, fault, _FREE_THE_DISK)
     return verdict("stored data", list(filter(None, _faults(settings))), _MOVE_AWAY, f"in {folder}")
 
 
 def _faults(settings: Settings) -> Iterator[str | None]:
-    yield PhraseStore(paths.phrases_file(settings.name)).fault
-    yield VolumeStore(paths.state_folder(settings.name) / "volume.json").fault
+    yield PhraseStore(paths.phrases_file(settings.state_folder)).fault
+    yield VolumeStore(paths.volume_file(settings.state_folder)).fault
     yield _fault_of(name_store(settings).load)
     yield _fault_of(ScheduleStore(paths.schedules_file(settings.name)).load)
     if settings.history.seconds:

@@ -2,11 +2,9 @@
 
 import json
 import os
-import tempfile
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -15,6 +13,9 @@ from housecall.errors import HousecallError
 from housecall.settings.faults import describe
 from housecall.settings.layers import Layer, read_layers
 from housecall.settings.root import Settings
+from housecall.store.whole_file import set_aside, write_whole
+
+PAGE_PORT = 8470
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,7 @@ class Answers:
         by_name = "words from its name; without this, the system's choice"
         lines += ["", "[microphone]", _line("device", self.microphone, "USB", by_name)]
         lines += ["", "[voice]", _line("output", self.speaker, "USB", by_name)]
-        lines += ["", "[web]", "# port = 8080   # a page that shows the devices, and what was heard"]
+        lines += ["", "[web]", f"port = {PAGE_PORT}   # the page, on this machine only"]
         return "\n".join([*lines, ""])
 
 
@@ -101,30 +102,15 @@ class SettingsFile:
         return Answers()
 
     def note(self, answers: Answers) -> None:
-        try:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # It is made with mode 600, so the password is never open to others.
-            with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self.path.parent, delete=False) as file:
-                try:
-                    file.write(answers.text())
-                    file.flush()
-                    os.fsync(file.fileno())
-                    Path(file.name).replace(self.draft)
-                finally:
-                    Path(file.name).unlink(missing_ok=True)
-        except OSError as error:
-            raise HousecallError(f"Could not write in {self.path.parent}: {error.strerror}.") from None
+        write_whole(self.draft, answers.text())
 
     def finish(self, answers: Answers, may_replace: bool) -> Path | None:
         """Where the file that it replaced now is."""
         self.note(answers)
         if self.exists() and not may_replace:
             raise HousecallError(f"{self.path} has appeared meanwhile, and stays. The answers are in {self.draft}.")
-        names = (self.path.with_name(f"{self.path.name}.old{number or ''}") for number in count())
-        kept = next(name for name in names if not os.path.lexists(name)) if self.exists() else None
         try:
-            if kept:
-                self.path.rename(kept)
+            kept = set_aside(self.path) if self.exists() else None
             self.draft.rename(self.path)
         except OSError as error:
             raise HousecallError(f"Could not write {self.path}: {error.strerror}.") from None

@@ -7,10 +7,10 @@ from typing import Any
 from housecall.app.assembly import catalog_of
 from housecall.app.house import open_house, survey
 from housecall.app.name_clashes import unnamed
-from housecall.app.naming import Naming
+from housecall.app.naming import naming_of
 from housecall.cli.init.asking import ask, can_ask, confirm, tell
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local_client import ask_daemon, running_daemon
 from housecall.frontends.tables import print_devices
 from housecall.settings.root import Settings
 from housecall_devices.device import Device, Kind
@@ -80,11 +80,10 @@ async def _look(settings: Settings) -> Home | None:
 
 def _service(settings: Settings) -> _Service:
     """A daemon of this home does the naming itself, so that the names are in force at once."""
-    broker = [settings.broker.host, settings.broker.port] if settings.broker else None
 
     def serve(request: dict[str, Any]) -> Any:
-        daemon = ask_daemon(settings.name, {"describe": True})
-        is_ours = daemon and daemon["broker"] and broker in (None, daemon["broker"]) and not settings.demo
+        daemon = running_daemon(settings.name)
+        is_ours = daemon and daemon.is_for(settings.broker) and not (daemon.is_demo or settings.demo)
         answer = ask_daemon(settings.name, {"service": "names", "request": request}) if is_ours else None
         return answer["response"] if answer else asyncio.run(_in_this_process(settings, request))
 
@@ -96,4 +95,4 @@ async def _in_this_process(settings: Settings, request: dict[str, Any]) -> Any:
     async with open_house(settings) as house:
         if not await house.switchboard.ready():
             raise HousecallError("The broker cannot be reached just now.")
-        return await Naming(settings, house, catalog_of(settings)).serve(request)
+        return await naming_of(settings, house, catalog_of(settings)).serve(request)

@@ -3,10 +3,10 @@
 import hashlib
 import os
 import re
-from itertools import count
 
 from housecall import paths
 from housecall.errors import HousecallError
+from housecall.store.whole_file import set_aside
 
 _FORMAT = 1
 _SEAL = re.compile(r"^# Written by `housecall service install`, format (\d+), checksum (\w+)\. Also did:(.*)\n?", re.M)
@@ -42,8 +42,7 @@ class SealedFile:
 
     def _keep_the_user_s_work(self) -> None:
         if self.exists and not self.is_untouched:
-            names = (self.path.with_name(f"{self.path.name}.old{number or ''}") for number in count())
-            kept = self.path.rename(next(name for name in names if not os.path.lexists(name)))
+            kept = set_aside(self.path)
             print(f"Your own {self.path.name} is kept as {kept}.")
 
 

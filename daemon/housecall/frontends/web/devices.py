@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from housecall.conversation.answers import condition
+from housecall.conversation.answers import ACTIVE, condition
 from housecall.conversation.wording import level
 from housecall.frontends.web.controls import controls
 from housecall.languages.language import Language, phrase
 from housecall_devices.device import Device, State, Trait
 from housecall_devices.home import Home
 
-_LIT = {"on", "open", "opening", "closing", "unlocked", "cleaning", "returning", "detected", "wet"}
 _PERCENTS = (Trait.BRIGHTNESS, Trait.SPEED, Trait.POSITION)
 _PASSING = (Trait.TURN, Trait.URL, Trait.TRIGGER)
 
@@ -45,7 +44,7 @@ class DeviceChanges:
             "kind": device.kind,
             "class": device.device_class,
             "available": is_available,
-            "lit": is_available and word in _LIT,
+            "lit": is_available and word in ACTIVE,
             "summary": self._summary(device, state, word) if is_available else self._say("page.offline"),
             "state": state,
             "controls": controls(device, self._language),

@@ -16,7 +16,7 @@ from housecall.store.phrases import Learned
 MOST_TURNS = 30
 _TICK_S = 0.1
 _DEVICES_EVERY_S = 0.3
-_SCHEDULES_EVERY_S = 0.5
+_TIMERS_EVERY_S = 0.5
 _STORED_EVERY_S = 5  # for what the command line changes
 
 
@@ -28,6 +28,8 @@ class Feed:
         self._sent: dict[str, object] = {}
         self._looked: dict[str, float] = {}
         self._phrases: tuple[object, list[dict[str, str]]] = (None, [])
+        self._schedules: dict[str, Any] = {}
+        self._listed_at = 0.0
         self._shown = asyncio.Event()
         self._shown.set()
 
@@ -57,12 +59,13 @@ class Feed:
 
     async def _changes(self) -> dict[str, object]:
         now: dict[str, object] = {"status": self._status(), "faults": dict(self._panel.faults())}
-        if self._is_due("schedules", _SCHEDULES_EVERY_S):
-            now["schedules"] = await self._schedules()
         if self._is_due("stored", _STORED_EVERY_S):
+            self._schedules, self._listed_at = await self._ask("schedules", {}), time.monotonic()
             now["turns"] = await self._ask("history", {"list": MOST_TURNS})
             now["names"] = await self._ask("names", {"list": True})
             now["phrases"] = self._learned()
+        if "turns" in now or self._is_due("timers", _TIMERS_EVERY_S):
+            now["schedules"] = _run_down(self._schedules, int(time.monotonic() - self._listed_at))
         changes = {part: value for part, value in now.items() if self._sent.get(part) != value}
         self._sent |= changes
         if self._is_due("devices", _DEVICES_EVERY_S) and (devices := self._devices.since_last()):
@@ -87,13 +90,6 @@ class Feed:
             "level": round(voice.level, 2) if voice else 0,
         }
 
-    async def _schedules(self) -> Any:
-        listed = await self._ask("schedules", {})
-        for entry in listed.get("schedules", ()):
-            if entry["kind"] != "timer":  # only a timer is shown running down
-                entry["seconds_left"] = None
-        return listed
-
     async def _ask(self, service: str, request: dict[str, object]) -> Any:
         try:
             return await self._assistant.services[service](request)
@@ -111,3 +107,13 @@ class Feed:
         calls = [Call(call.name, call.arguments) for call in learned.calls]
         what = deeds_of(self._assistant.dialogue, calls, self._assistant.area)
         return self._assistant.language.say(what or [call.name for call in calls])
+
+
+def _run_down(listed: dict[str, Any], since_s: int) -> dict[str, Any]:
+    """Only a timer is shown running down. That is counted here, since wording every schedule is slow."""
+
+    def seconds_left(entry: dict[str, Any]) -> int | None:
+        return entry["seconds_left"] - (since_s if entry["next"] else 0) if entry["kind"] == "timer" else None
+
+    entries = listed.get("schedules", ())
+    return listed | {"schedules": [entry | {"seconds_left": seconds_left(entry)} for entry in entries]}

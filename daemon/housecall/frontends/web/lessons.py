@@ -4,9 +4,9 @@ from typing import Any
 
 from housecall.calls.call import Call
 from housecall.conversation.assistant import Assistant
-from housecall.conversation.dialogue import LONGEST_TEXT
 from housecall.conversation.dry_run import Forecast, dry_run
 from housecall.conversation.mending import deeds_of, likeliest_first, name_in
+from housecall.conversation.turn import LONGEST_TEXT
 from housecall.errors import HousecallError
 from housecall.frontends.web.controls import controls
 from housecall.frontends.web.feed import MOST_TURNS
@@ -69,7 +69,7 @@ class Lessons:
         return [[Call(call["name"], call["arguments"]) for call in calls] for calls in made[: _MOST_OFFERED // 2]]
 
     def _likely(self, words: str, area: str | None) -> list[Device]:
-        return likeliest_first(self._dialogue.performer.switchboard.home.devices, words, area)[:_MOST_OFFERED]
+        return likeliest_first(self._assistant.switchboard.home.devices, words, area)[:_MOST_OFFERED]
 
     def _forecast(self, text: str, area: str | None) -> Forecast:
         return dry_run(self._dialogue, text, area, Context())
