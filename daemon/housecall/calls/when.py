@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from housecall.calls.refusal import Refusal
+
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WRITTEN = (
     r"(?P<how>in|every) (?P<seconds>\d{1,9})s"
@@ -47,6 +49,10 @@ class When:
         return replace(self.days_later(days), minute=minute)
 
     def days_later(self, days: int) -> "When":
+        """Raises `Refusal` where a short month would put both days on its last."""
+        crossed = range(min(days, 0), max(days, 0))
+        if self.monthday and any((self.monthday + step - 1) % 31 + 1 in (28, 29, 30) for step in crossed):
+            raise Refusal("short_months")
         day, through = (one and one + timedelta(days=days) for one in (self.day, self.through))
         weekdays = tuple(sorted((weekday + days) % 7 for weekday in self.weekdays))
         monthday = self.monthday and (self.monthday + days - 1) % 31 + 1

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from housecall.calls.evidence import Evidence
+from housecall.conversation.device_conditions import DeviceCondition, device_condition
 from housecall.conversation.model_route import ModelRoute
+from housecall.conversation.parting import may_be_parted
 from housecall.conversation.provisos import Proviso
 from housecall.conversation.scene import Scene
 from housecall.conversation.telling import tell_findings
 from housecall.conversation.tool_loop import ToolLoop
 from housecall.functions.questions import get_state
 from housecall.languages.language import phrase
+from housecall.lookups.joining import pattern
 from housecall.models.server import ModelFault
 from housecall.understanding.meaning import Act, Ask, Context, Decline, Reading
 from housecall.understanding.rules import Rules
@@ -24,10 +27,34 @@ class Conditions:
     async def take(self, scene: Scene, provisos: Iterable[Proviso]) -> bool:
         """False if the sentence is of another kind, or if no tool could tell whether its condition holds."""
         for proviso in provisos:
-            order = self.rules.read(proviso.order, scene.area, Context())
+            is_bare = not proviso.check or pattern(proviso.code, "bare_check").search(proviso.check)
+            state = device_condition(proviso.condition, self.rules, scene.area, proviso.code) if is_bare else None
+            order = self.rules.read(proviso.order, scene.area, Context(state.calls if state else ()))
             if _is_an_order(order):
+                beside = (proviso.check,) if proviso.refers_back else (proviso.check, proviso.condition)
+                if not all(may_be_parted(words, proviso.order, self.rules, proviso.code) for words in beside):
+                    return False
+                if state:
+                    await self._by_a_device(scene, proviso, order, state)
+                    return True
                 return await self._by_the_weather(scene, proviso, order) or await self._by_tools(scene, proviso, order)
         return False
+
+    async def _by_a_device(self, scene: Scene, proviso: Proviso, order: Reading, state: DeviceCondition) -> None:
+        self._begin(scene, proviso)
+        if holds := state.holds(self.models.performer.switchboard.home):
+            await self._carry_out(scene, order)
+        else:
+            await self.models.performer.act(scene, state.calls, Evidence())
+            await self._leave_undone(scene, "unchecked" if holds is None else "unmet")
+
+    async def _carry_out(self, scene: Scene, order: Reading) -> None:
+        match order.meaning:
+            case Act(calls):
+                await self.models.performer.act(scene, calls, order.evidence)
+            case Ask(said) | Decline(said):
+                scene.say(said)
+        scene.session.context = order.context
 
     async def _by_the_weather(self, scene: Scene, proviso: Proviso, order: Reading) -> bool:
         from housecall.lookups.weather.conditions import weather_condition
@@ -37,7 +64,9 @@ class Conditions:
             return False
         self._begin(scene, proviso)
         if weather.call.name not in self.rules.catalog:
-            scene.say(phrase("weather.both", first=phrase("condition.unchecked"), second=phrase("weather.off")))
+            scene.say(phrase("turn.both", first=phrase("condition.unchecked"), second=phrase("weather.off")))
+        elif weather.is_for_later:
+            scene.say(phrase("condition.later"))
         elif isinstance(order.meaning, Decline):
             scene.say(order.meaning.reason)
         else:
@@ -46,14 +75,9 @@ class Conditions:
                 await self._judge(scene, proviso, order)
             elif weather.holds(scene.findings[-1].result) == proviso.is_denied:
                 await self._leave_undone(scene, "unmet")
-            elif isinstance(order.meaning, Act):
+            else:
                 await tell_findings(scene, None, None)
-                await self.models.performer.act(scene, order.meaning.calls, order.evidence)
-                scene.session.context = order.context
-            elif isinstance(order.meaning, Ask):
-                await tell_findings(scene, None, None)
-                scene.say(order.meaning.question)
-                scene.session.context = order.context
+                await self._carry_out(scene, order)
         return True
 
     async def _by_tools(self, scene: Scene, proviso: Proviso, order: Reading) -> bool:

@@ -7,9 +7,10 @@ from itertools import islice
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
+from housecall.conversation.parting import may_be_parted
 from housecall.languages.language import Phrase, phrase
 from housecall.lookups.joining import pattern
-from housecall.understanding.meaning import Act, Ask, Context, Decline, Reader, Reading
+from housecall.understanding.meaning import Act, Ask, Cancel, Context, Decline, Reader, Reading
 from housecall.understanding.rules import Rules
 
 _MOST_JOINTS = 5
@@ -51,6 +52,17 @@ class Joined:
     rules: Rules
 
     def read(self, text: str, area: str | None, context: Context) -> Reading | None:
+        return self._taken_back(text, area) or self._divided(text, area, context)
+
+    def _taken_back(self, text: str, area: str | None) -> Reading | None:
+        """A closing "never mind" is for both requests, and is no part of a query or of a timer's name."""
+        if not (self._has("joint", text) and (said := self.rules.taken_back(text))):
+            return None
+        before = self._divided(said, area, Context()) or self._claimed(said, area, Context())
+        is_an_order = before and _Half(said, before).calls and not _Half(said, before).names <= _ASIDES
+        return Reading(Cancel(), Evidence(veto="taken_back"), Context(), ("taken back",)) if is_an_order else None
+
+    def _divided(self, text: str, area: str | None, context: Context) -> Reading | None:
         for name in ("joint", "run_on") if self._has("glance", text) else ("joint",):
             for joint in islice(pattern(self.code, name).finditer(text), _MOST_JOINTS):
                 halves = self._halves(joint, area, context)
@@ -72,8 +84,13 @@ class Joined:
         if not (first.names <= LOOK_UPS | _UNFINISHED or first.calls) or (first.calls and first.said):
             return None
         # The second half has no context: after "look up the kettle", "it" is not the device of the turn before.
-        divided = self.read(tail, area, Context()) if len(pattern(self.code, "joint").findall(tail)) < 3 else None
-        return first, _Half(tail, divided or its_own or self.rules.read(tail, area, Context()))
+        is_short = len(pattern(self.code, "joint").findall(tail)) < 3
+        divided = self._divided(tail, area, Context()) if is_short else None
+        second = _Half(tail, divided or its_own or self.rules.read(tail, area, Context()))
+        for half, other in [(first, second), (second, first)][: 1 if divided else 2]:
+            if half.names & LOOK_UPS and not may_be_parted(half.text, other.text, self.rules, self.code):
+                return None
+        return first, second
 
     def _are_apart(self, first: _Half, second: _Half, joint: re.Match[str], area: str | None) -> bool:
         if not (second.calls or isinstance(second.reading.meaning, Ask) or _is_worth_telling(second)):
@@ -131,7 +148,7 @@ def _is_worth_telling(half: _Half) -> bool:
 
 def _together(first: _Half, second: _Half) -> Reading:
     one, two = first.reading, second.reading
-    said = phrase("weather.both", first=first.said, second=second.said) if first.said and second.said else None
+    said = phrase("turn.both", first=first.said, second=second.said) if first.said and second.said else None
     said = said or first.said or second.said
     context = two.context
     if not isinstance(two.meaning, Ask):  # "it" is the device, and "and tomorrow?" the weather

@@ -30,7 +30,9 @@ def provisos_in(text: str, code: str) -> Iterator[Proviso]:
     before, after = (
         pattern(code, "loose_ends").sub("", piece) for piece in (text[: ifs[-1].start()], text[ifs[-1].end() :])
     )
-    is_checked = has("checks", before)
+    # In "how do I make it so if it's raining, ..." the "if" belongs to the question.
+    stands_apart = has("ends_apart", text[: ifs[-1].start()]) and not has("governs", before)
+    is_checked = has("bare_check", before) or (stands_apart and has("checks", before))
     if before and not is_checked:
         if has("holds_now", after):
             yield Proviso(code, "", after, before)

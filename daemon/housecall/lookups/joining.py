@@ -13,6 +13,10 @@ def pattern(code: str, name: str) -> re.Pattern[str]:
     return re.compile(written, re.IGNORECASE)
 
 
+def filled(code: str, name: str, found: re.Match[str]) -> str:
+    return _data(code)["templates"][name].format_map(found.groupdict())
+
+
 @cache
 def _data(code: str) -> dict[str, dict[str, str]]:
     return load_language(code).data("joining")

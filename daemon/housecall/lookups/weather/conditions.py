@@ -19,6 +19,7 @@ from housecall.lookups.weather.report import Outlook, will_fall
 class WeatherCondition:
     call: Call
     holds: Callable[[Result], bool] | None  # None is for a model to judge
+    is_for_later: bool  # "if it's raining tomorrow" is to be checked then, and is no question about the forecast
 
 
 def weather_condition(condition: str, check: str, code: str) -> WeatherCondition | None:
@@ -32,15 +33,18 @@ def weather_condition(condition: str, check: str, code: str) -> WeatherCondition
         or not (has(cues, *SUBJECTS) or has(lent, "weather") or has(cues, "number"))
     ):
         return None
+    if check and not (has(lent, "weather", *SUBJECTS) or pattern(code, "bare_check").search(check)):
+        return None
     places, days = values(cues, "place") or values(lent, "place"), days_said(cues) or days_said(lent)
     if len(places) > 1 or len(days) > 1:
         return None
     call = Call(GET_WEATHER, dict(zip(("place",), places, strict=False)) | dict(zip(("day",), days, strict=False)))
     rest = spelled([word for at, cue in enumerate(cues) if not _is_where_or_when(cues, at) for word in _words(cue)])
     is_now = days == ["now"] or not (days or pattern(code, "is_ahead").search(rest))
+    is_for_later = days not in ([], ["now"], ["today"]) and not (check or pattern(code, "foretells").search(said))
     if holds := _test(rest, code, is_now):
-        return WeatherCondition(call, lambda result: isinstance(result, Outlook) and holds(result))
-    return None if has(cues, "unknown") or not has(cues, *SUBJECTS) else WeatherCondition(call, None)
+        return WeatherCondition(call, lambda result: isinstance(result, Outlook) and holds(result), is_for_later)
+    return None if has(cues, "unknown") or not has(cues, *SUBJECTS) else WeatherCondition(call, None, is_for_later)
 
 
 def _test(words: str, code: str, is_now: bool) -> Callable[[Outlook], bool] | None:

@@ -58,7 +58,7 @@ class WeatherReader:
         if self._is_on:
             return replace(reading, meaning=Act(calls, remark=remark))
         off = phrase("weather.off")
-        return replace(reading, meaning=Decline(phrase("weather.both", first=off, second=remark) if remark else off))
+        return replace(reading, meaning=Decline(phrase("turn.both", first=off, second=remark) if remark else off))
 
     def _is_an_order(self, text: str, area: str | None) -> bool:
         alone = self._rules.read(text, area, Context())

@@ -21,6 +21,7 @@ from housecall.understanding.rules.sentences.narration import (
     tells_what_happened,
     tells_what_ought_to_be,
 )
+from housecall.understanding.rules.sentences.reservations import takes_back
 from housecall.understanding.rules.verdict import Halt, Scene, Verdict, declined
 from housecall.understanding.rules.words.parts import EFFECTS, HEADS, NOMINAL, Part, has, values
 from housecall_devices.device import Kind
@@ -58,6 +59,8 @@ class Interpreter:
         if tells_what_ought_to_be(found) or tells_what_came_of_it(found):
             return doubts.talk(self.parts, "no_order")
         if Mood.COMMAND in moods:
+            if found[-1].mood is Mood.QUESTION and takes_back(found[-1].parts):  # a question lets any words by
+                return _TAKEN_BACK
             return self._with_question(self._command(found), asked)
         return self._negation() if Mood.NEGATED in moods else self._remark([c for c in found if not c.set_aside])
 

@@ -5,7 +5,7 @@ from housecall.functions.catalog import Catalog
 from housecall.languages.language import Language
 from housecall.languages.lexicon import Lexicon, entries, grammar
 from housecall.languages.numbers import Numbers
-from housecall.languages.text import tokens
+from housecall.languages.text import spelled, tokens
 from housecall.understanding.meaning import Act, Answer, Cancel, Context, Decline, Reading, Undo, Unsure
 from housecall.understanding.rules.attempts import Attempt, Attempts
 from housecall.understanding.rules.explaining import Explainer
@@ -13,6 +13,7 @@ from housecall.understanding.rules.follow_ups.recall import recall
 from housecall.understanding.rules.follow_ups.small_talk import is_only_a_stop
 from housecall.understanding.rules.home.index import HomeIndex
 from housecall.understanding.rules.own_phrases import OwnPhrases
+from housecall.understanding.rules.sentences.reservations import before_a_take_back, has_a_reservation
 from housecall.understanding.rules.support import evidence_for, with_functions_of_its_devices
 from housecall.understanding.rules.verdict import Scene, Verdict, declined
 from housecall.understanding.rules.words.courtesy import Courtesy
@@ -81,6 +82,16 @@ class Rules:
         tagger, _ = self._tools()
         last = tagger.parts(tagger.words(text))[-1:]
         return not any(part.any(_DANGLING) and not part.any(("action", "talk", "name", "pronoun")) for part in last)
+
+    def has_a_reservation(self, text: str) -> bool:
+        """Whether these words would stop an order that stood beside them."""
+        tagger, _ = self._tools()
+        return has_a_reservation(tagger.parts(tagger.words(text)))
+
+    def taken_back(self, text: str) -> str:
+        """What was said before a closing "never mind", or nothing."""
+        tagger, _ = self._tools()
+        return spelled([word for part in before_a_take_back(tagger.parts(tagger.words(text))) for word in part.words])
 
     def fold(self, text: str) -> str:
         """A key under which two sayings of one phrase are equal."""

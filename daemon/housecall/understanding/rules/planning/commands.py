@@ -54,7 +54,7 @@ class Commands:
                 self._position, self._mention = position, number
                 found |= self._serve(frame, mention)
             self.topical = found
-        if len(self._steps) > 1 and (self._steps_both_ways() or self._undoes_itself()):
+        if self._tints_twice() or (len(self._steps) > 1 and (self._steps_both_ways() or self._undoes_itself())):
             return replace(not_understood("opposites"), veto="opposites")
         calls = tuple(Call(step.name, step.arguments | address) for step in self._steps for address in step.addresses)
         if not calls:
@@ -67,6 +67,15 @@ class Commands:
 
     def _undoes_itself(self) -> bool:
         return any(self._touched_by(one) & self._touched_by(other) for one, other in _OPPOSITES)
+
+    def _tints_twice(self) -> bool:
+        """A light shows a colour or a shade of white, so one of the two would be lost."""
+        coloured = union(step.devices for step in self._steps if step.arguments.get("color", "white") != "white")
+        return any(
+            step.devices & coloured and ("kelvin" in step.arguments or step.name == "adjust_color_temperature")
+            for step in self._steps
+            if "color" in step.arguments or "by" in step.arguments
+        )
 
     def _steps_both_ways(self) -> bool:
         return any(
@@ -206,6 +215,9 @@ class Commands:
             previous = self._steps[-1] if self._steps else None
             is_absolute = not arguments.keys() & {"by", "angle"}
             if previous and (previous.name, previous.devices) == (name, devices) and is_absolute:
+                clashes = any(previous.arguments.get(key, value) != value for key, value in arguments.items())
+                if clashes and not self.frames[self._position].has("corrects", "instead"):  # "red and blue"
+                    raise Halt(replace(not_understood("opposites"), veto="opposites"))
                 previous.arguments.update(arguments)  # "turn it on and make it red"
             else:
                 self._steps.append(_Step(name, arguments, devices, addresses(devices, kind, mention, self.scene)))

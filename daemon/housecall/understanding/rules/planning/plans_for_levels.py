@@ -55,6 +55,8 @@ def for_lights(effects: Effects) -> list[Intent]:
     settings = _tint(effects, traits)
     warmth = effects.step("warmth") if traits & {"warmth", "kelvin", "temperature"} and "kelvin" not in settings else 0
     if warmth:
+        if settings:  # a colour cannot be made warmer
+            return []
         amount = effects.amount("kelvin", None)
         sign = -warmth if "warmth" in traits else warmth  # warmer light has fewer kelvin
         return [("adjust_color_temperature", {"by": sign * (amount.value if amount else effects.size(500, 700, 1500))})]
@@ -212,11 +214,23 @@ def _mode_said(effects: Effects) -> str | None:
     """ "Cool" is a mode in "set it to cool", but a step in "cool it down"."""
     frame = effects.frame
     said = next((part for part in effects.left if "mode" in part and ("verb" not in part or frame.has("trait"))), None)
-    is_a_setting = (frame.has("relation") and not frame.has("amount")) or frame.has("action")
+    has_a_target = any(map(_is_a_target, values(frame.effects, "amount")))
+    is_the_verb = frame.verb_first and not frame.has("sets", "action") and said in frame.effects[:1]
+    if said and has_a_target and "step" in said and is_the_verb:  # "cool the house to twenty" is content with auto
+        is_able = set(effects.states(Trait.MODE)) <= {said.get("mode"), "auto", "heat_cool"}
+        return None if is_able else _if_it_does_both(effects, said.get("mode"))
+    is_added = frame.has("joiner") and len(frame.effects) == 1 and not frame.mentions  # "to twenty and cool"
+    is_a_setting = (
+        (frame.has("relation") and not frame.has("amount")) or frame.has("action") or has_a_target or is_added
+    )
     if said and ("step" not in said or is_a_setting or "mode" in values(frame.effects, "trait")):
         mode: str = effects.take("mode")
         return mode
     return None
+
+
+def _is_a_target(amount: Amount) -> bool:
+    return amount.relation in ("to", "at") or (amount.relation is None and amount.value >= _LOWEST_TARGET)
 
 
 def _if_it_does_both(effects: Effects, mode: str | None) -> str | None:

@@ -76,7 +76,8 @@ def _leads(said: list[Part]) -> bool:
     return (
         is_a_remark(said, leads=True)
         and states_something(said)
-        and not (has(said, "later", "ponders", "hearsay") or is_a_question(said))
+        and not (has(said, "ponders", "hearsay") or is_a_question(said))
+        and all("elapsed" in part for part in said if "later" in part)
     )
 
 

@@ -18,6 +18,7 @@ from housecall.understanding.rules.words.parts import (
 from housecall_devices.device import Trait
 
 _NOUNS = HEADS | PLACES
+_LOWEST_TARGET = 15  # degrees; a smaller number may be part of a name
 _OF_A_NOUN = NOMINAL | {"plural", "product", "specific", "entirety", "meters"}
 # Words that hold a sentence together, and so are never read as a stray piece of a name.
 _STRUCTURAL = frozenset({
@@ -80,7 +81,7 @@ def _noun_or_not(parts: list[Part], position: int, has_verb: bool) -> Part:
         return part.retagged(filler=True)
     if "color" in after and "shade" in part:
         return part.retagged(filler=True)
-    if "mode" in part and ("relation" in before or after.get("trait") == "mode"):
+    if "mode" in part and ("relation" in before or after.get("trait") == "mode" or _is_by_a_target(parts, position)):
         return part.only(["mode"])
     if "unit" in part and "number" in before:
         return part.only(["unit"])
@@ -162,6 +163,15 @@ def _describing_or_not(parts: list[Part], position: int, index: HomeIndex) -> Pa
         label = {"ordinal": part.get("number")} if "number" in part else part.only(["modifier", "ordinal"]).tags
         return part.retagged(**label, word=True)
     return part.without("modifier", "one")
+
+
+def _is_by_a_target(parts: list[Part], position: int) -> bool:
+    """In "set it to 22 heat" and "thermostat heat 22", "heat" is a mode and not the heating."""
+    before, after = at(parts, position - 1), at(parts, position + 1)
+    if before.any(HEADS) and "number" in after:
+        return True
+    number = beside(parts, position, -1, ("unit", "joiner")).get("number") or 0
+    return number >= _LOWEST_TARGET and all(map(is_idle, parts[position + 1 :]))
 
 
 def _describes(parts: list[Part], position: int, index: HomeIndex) -> bool:
