@@ -1,6 +1,8 @@
 """scripts/start. Only the typed demo's packages are waited for; the rest goes on beside the running daemon."""
 
 import asyncio
+import shutil
+import subprocess
 import sys
 import time
 from collections.abc import Sequence
@@ -24,6 +26,7 @@ It serves the page too, and prints its address. --web-port N chooses the port.
 Often used: --broker HOST:PORT, --language en|zh, --area ROOM, --config FILE, --model NAME, --no-audio, --no-model"""
 
 _SECONDS_FOR_SPEECH = 35  # counted from the user's answer, so that the demo is up within a minute
+_SERVICE = "housecall.service"
 _HAS_MICROPHONE = "import sounddevice; sounddevice.query_devices(kind='input')"
 
 
@@ -37,6 +40,12 @@ class Launcher:
         self._steps = Steps(environment, self._wishes, self._arguments)
         self._wanted = self._steps.wanted()
         self._record = Record(cache_folder() / "start.json")
+
+    def would_rival_the_service(self) -> bool:
+        """Both would hear each sentence, and one would lack the timers. Another room has settings of its own."""
+        if self._only_install or self._wishes.has_own_settings or not shutil.which("systemctl"):
+            return False
+        return not subprocess.call(["systemctl", "--user", "is-active", _SERVICE], stdout=DEVNULL, stderr=DEVNULL)
 
     def ask(self) -> None:
         if self._only_install:
@@ -126,6 +135,9 @@ def main(arguments: Sequence[str]) -> int:
     try:
         (cache_folder() / "logs").mkdir(parents=True, exist_ok=True)
         launcher = Launcher(arguments, Environment(".venv"))
+        if launcher.would_rival_the_service():
+            print(f"Housecall runs as a service. Stop that first: systemctl --user stop {_SERVICE}", file=sys.stderr)
+            return 1
         launcher.ask()
         return run_until_stopped(launcher.main)
     except KeyboardInterrupt:

@@ -49,6 +49,10 @@ class Wishes:
         return not (self._flags.demo or self._flags.broker is not None or in_variables or "broker" in self._file)
 
     @property
+    def has_own_settings(self) -> bool:
+        return bool(self._flags.config or os.environ.get("HOUSECALL_NAME"))
+
+    @property
     def page_flags(self) -> list[str]:
         return [] if self._flags.web_port or self._text("web", "port") else ["--web-port", str(_PAGE_PORT)]
 

@@ -151,6 +151,13 @@ async def test_the_service(system_facts, unit, linger, fix):
     assert (found.ok, fix in found.fix) == (not fix, True)
 
 
+async def test_the_services_own_flags_are_named_without_their_values(system_facts):
+    command = "{ path=/bin/python ; argv[]=/bin/python -m housecall run --broker mqtt://me:secret@pi --no-model ; }"
+    system_facts.shows("systemctl", "show housecall-system.service", **SERVING, ExecStart=command)
+    (found,) = await system.check_service()
+    assert ("runs with --broker, --no-model:" in found.detail, "secret" in found.detail) == (True, False)
+
+
 async def test_the_system_unit_needs_no_lingering(system_facts):
     system_facts.shows("systemctl", "show housecall-system.service", **SERVING, StatusText="All is well.")
     (found,) = await system.check_service()

@@ -125,6 +125,14 @@ def test_with_a_broker_it_serves_that_home_and_not_the_demo(start, broker, spy):
         assert not ask_over_mqtt(spy, "关灯")["text"].isascii()
 
 
+def test_it_does_not_start_beside_the_service(start, tmp_path):
+    (systemctl := tmp_path / "programs" / "systemctl").write_text("#!/bin/sh\necho active\n")
+    systemctl.chmod(0o755)
+    with start() as process:
+        assert process.wait(60) == 1
+        assert "systemctl --user stop housecall.service" in process.output()
+
+
 def test_a_misspelt_flag_is_named_before_anything_is_fetched(start, web):
     with start("--langauge", "zh") as process:
         assert process.wait(240) == 1

@@ -166,4 +166,7 @@ async def _report_on_home(house: House, assistant: Assistant) -> None:
 
 def _log_turn(turn: Turn) -> None:
     calls = [call.as_json() for call in turn.calls]
-    log.info("Heard %.500r; %s %s; replied %r", turn.request.text, turn.route, calls, turn.reply)
+    if turn.request.text or calls:
+        log.info("Heard %.500r; %s %s; replied %r", turn.request.text, turn.route, calls, turn.reply)
+    else:
+        log.info("Said %r", turn.reply)

@@ -57,7 +57,7 @@ class MqttFrontend:
             while True:
                 await self._peers.must_join.wait()
                 self._peers.must_join.clear()
-                while self._link.connected and not await self._switchboard.ready():
+                while self._link.connected and not await self._switchboard.ready() and self._link.connected:
                     log.warning("The broker is slow to send what it retains")
                 self._publish_state(self._assistant.activity.now)
                 if await self._peers.join():

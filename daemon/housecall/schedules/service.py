@@ -32,7 +32,7 @@ class Service:
             self._book.changes.pop(_ASKER.conversation, None)
         return {
             "reply": self._language.join(list(map(self._language.say, told))),
-            "schedules": list(map(self._listed, self._book.soonest_first())),
+            "schedules": list(map(self._listed, self._book.soonest_first()[: request.get("most")])),
             "missed": [text for key, text in self._book.notices.items() if key not in self._book.under_way],
         }
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 import signal
 from contextlib import suppress
@@ -17,7 +18,7 @@ _SET_THE_CLOCK = (
     "Run `sudo timedatectl set-ntp true`, and let this machine reach a time server. "
     "With none, fit a battery clock and set it with `sudo timedatectl set-time`."
 )
-_UNIT_FACTS = "--property=LoadState,ActiveState,SubState,UnitFileState,Result,StatusText"
+_UNIT_FACTS = "--property=LoadState,ActiveState,SubState,UnitFileState,Result,StatusText,ExecStart"
 
 
 async def check_clock(settings: Settings) -> list[Finding]:
@@ -74,7 +75,10 @@ async def _judge(unit: str, is_users: bool, facts: dict[str, str]) -> Finding:
         return failure("runs only while you are logged in", 'Run `sudo loginctl enable-linger "$USER"`.')
     if state == "inactive":  # which is what plain ALSA needs for the check of the microphone
         return Finding("service", True, f"{unit} starts at boot, but is stopped now: `{systemctl} start {unit}`")
-    return Finding("service", True, f"{unit} is {state}, and starts at boot. {facts.get('StatusText', '')}".strip())
+    told = [f"{unit} is {state}, and starts at boot.", facts.get("StatusText")]
+    if flags := re.findall(r" (--[a-z-]+)", facts.get("ExecStart", "")):  # not their values, which may hold a login
+        told.append(f"It runs with {', '.join(flags)}: give doctor the same, or it checks other settings.")
+    return Finding("service", True, " ".join(filter(None, told)))
 
 
 async def _shown(program: str, *arguments: str) -> dict[str, str]:

@@ -17,6 +17,7 @@ MOST_TURNS = 30
 _TICK_S = 0.1
 _DEVICES_EVERY_S = 0.3
 _TIMERS_EVERY_S = 0.5
+_MOST_SCHEDULES = 100  # wording them holds up the loop
 _STORED_EVERY_S = 5  # for what the command line changes
 
 
@@ -60,7 +61,8 @@ class Feed:
     async def _changes(self) -> dict[str, object]:
         now: dict[str, object] = {"status": self._status(), "faults": dict(self._panel.faults())}
         if self._is_due("stored", _STORED_EVERY_S):
-            self._schedules, self._listed_at = await self._ask("schedules", {}), time.monotonic()
+            self._schedules = await self._ask("schedules", {"most": _MOST_SCHEDULES})
+            self._listed_at = time.monotonic()
             now["turns"] = await self._ask("history", {"list": MOST_TURNS})
             now["names"] = await self._ask("names", {"list": True})
             now["phrases"] = self._learned()
