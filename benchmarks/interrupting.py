@@ -14,7 +14,7 @@ import time
 from itertools import cycle, islice
 
 from housecall.app.assembly import lone_assistant
-from housecall.frontends.voice import VoiceFrontend
+from housecall.frontends.voice.frontend import VoiceFrontend
 from housecall.settings.root import Settings
 from tests.support.pulse import SoundServer, eventually
 from tests.support.speech import JOHN, LINDA, RATE, piper_model, spoken, whisper_model

@@ -23,7 +23,7 @@ from housecall.hearing.stop_words import StopWords
 from housecall.hearing.wake_word import load_wake_word
 from housecall.settings.root import Settings
 from housecall.sound.samples import FRAME, FRAME_S
-from housecall.sound.worker import Worker
+from housecall.worker import Worker
 from tests.support.speech import JOHN, LINDA, spoken, whisper_model, words
 
 

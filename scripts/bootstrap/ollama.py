@@ -24,7 +24,7 @@ def find_program() -> Path | None:
 
 async def fetch_program(environment: Environment, source: str, output: Output = None) -> None:
     await environment.add(environment.extra("ollama"), output)
-    installer = environment.programs / "python", "-m", "housecall.provisioning.ollama_program"
+    installer = environment.programs / "python", "-m", "housecall.provisioning.ollama.program"
     await run(*installer, cache_folder() / "ollama", *([source] if source else []), output=output)
 
 

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from housecall import paths
 from housecall.cli.main import commands
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local.client import ask_daemon
 from housecall.store.phrases import Learned, PhraseStore, StoredCall
 from tests.support.daemon import run_daemon
 from tests.support.processes import wait_until

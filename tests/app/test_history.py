@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import pytest
 
 from housecall import paths
-from housecall.app.history import offer_history
-from housecall.conversation import scribe
+from housecall.app.features.history import offer_history
 from housecall.conversation.turn import Request, Spoken, Turn
 from housecall.errors import HousecallError
+from housecall.history import scribe
 from housecall.settings.root import Settings
 from housecall.store import history as store
 from tests.schedules.household import Time, until

@@ -12,7 +12,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local.client import ask_daemon
 from tests.support.daemon import COMMAND, ask_over_mqtt, run_daemon
 from tests.support.processes import running, wait_until
 

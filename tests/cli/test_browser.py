@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from housecall.cli.browser_agent import MOST_PAGES, PER_SECONDS, RateLimit, address_in
+from housecall.cli.browser.agent import MOST_PAGES, PER_SECONDS, RateLimit, address_in
 from housecall.desktop import is_web_address
 from tests.support.daemon import COMMAND, ask_json, housecall
 from tests.support.processes import running, wait_until

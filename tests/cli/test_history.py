@@ -12,9 +12,9 @@ from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
 from housecall.cli.main import commands
 from housecall.conversation.turn import Request, Spoken
-from housecall.frontends.local_client import socket_path
-from housecall.frontends.local_server import serve_locally
-from housecall.frontends.mcp_service import call_tool
+from housecall.frontends.local.client import socket_path
+from housecall.frontends.local.server import serve_locally
+from housecall.frontends.mcp.service import call_tool
 from housecall.settings.root import Settings
 from housecall.teaching.cases import read_cases
 from tests.support.daemon import ask_over_mqtt, housecall, run_daemon

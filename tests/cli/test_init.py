@@ -20,7 +20,7 @@ from housecall import paths
 from housecall.cli.init.answers import Answers, SettingsFile
 from housecall.cli.main import commands
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local.client import ask_daemon
 from housecall.settings.loading import load_settings
 from tests.support.daemon import COMMAND, run_daemon
 from tests.support.mosquitto import Mosquitto

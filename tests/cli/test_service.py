@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from housecall.cli.main import commands
 from housecall.cli.service.units import unit_text
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local.client import ask_daemon
 from tests.support.mosquitto import Mosquitto
 from tests.support.processes import running, wait_until
 

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from housecall.calls.tool import Result
-from tests.conversation.test_joined import looking_up
 from tests.schedules.household import household, language_of
 from tests.support.lookups import weather_settings
 from tests.support.tools import Probe, scripted
+from tests.understanding.compound.test_joined import looking_up
 
 both_callings = pytest.mark.parametrize("calling", ["tools", "schema"])
 TRACK, LIGHT_OFF = ("track_parcel", {}), ("turn_off_light", {"device": "Pantry light"})

@@ -3,7 +3,7 @@ import pytest
 from housecall import paths
 from housecall.calls.call import Call
 from housecall.conversation.dry_run import dry_run
-from housecall.conversation.mending import name_in
+from housecall.frontends.web.mending import name_in
 from housecall.languages.language import load_language
 from housecall.understanding.meaning import Context
 

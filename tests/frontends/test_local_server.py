@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
-from housecall.frontends import local_client
-from housecall.frontends.local_server import serve_locally
+from housecall.frontends.local import client as local_client
+from housecall.frontends.local.server import serve_locally
 from housecall.settings.root import Settings
 from tests.frontends.web.hosting import NO_MODELS, until
 from tests.support.processes import free_port

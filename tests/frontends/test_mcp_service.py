@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from housecall.frontends.mcp_service import call_tool, list_tools
+from housecall.frontends.mcp.service import call_tool, list_tools
 
 OWN = '''
 from housecall.extension import function

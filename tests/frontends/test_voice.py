@@ -13,10 +13,10 @@ from rapidfuzz import fuzz
 
 from housecall.conversation.activity import Activity
 from housecall.conversation.turn import Turn
-from housecall.frontends import voice_parts
-from housecall.frontends.voice import VoiceFrontend
+from housecall.frontends.voice import parts as voice_parts
+from housecall.frontends.voice.frontend import VoiceFrontend
 from housecall.hearing import listener, microphone, utterance
-from housecall.hearing.whisper import WhisperRecogniser
+from housecall.hearing.whisper.recogniser import WhisperRecogniser
 from housecall.languages.language import load_language
 from housecall.settings.root import Settings
 from housecall.speaking.piper_voice import PiperVoice
@@ -287,7 +287,7 @@ async def test_with_no_microphone_it_says_so_and_stays_healthy(sound):
 
 
 async def test_without_the_extra_it_says_what_to_install(monkeypatch):
-    monkeypatch.delitem(sys.modules, "housecall.frontends.voice_parts")
+    monkeypatch.delitem(sys.modules, "housecall.frontends.voice.parts")
     monkeypatch.delitem(sys.modules, "housecall.hearing.ear")
     monkeypatch.setitem(sys.modules, "numpy", None)
     async with running(ScriptedAssistant(), can_listen=False) as voice:
@@ -298,7 +298,7 @@ async def test_without_the_extra_it_says_what_to_install(monkeypatch):
 async def test_row_28_speech_that_makes_no_words_is_a_turn_with_what_was_heard(sound, monkeypatch):
     assistant = ScriptedAssistant()
     async with running(assistant):
-        monkeypatch.setattr("housecall.hearing.whisper._LEAST_SCORE", 0)
+        monkeypatch.setattr("housecall.hearing.whisper.recogniser._LEAST_SCORE", 0)
         await say(sound, WAKE, 0.2, "Open the door.")
         await assistant.is_idle_after(1)
     (request,) = assistant.requests

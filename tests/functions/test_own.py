@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from housecall.conversation import own_calls
+from housecall.conversation.performing import own_calls
 from housecall.errors import HousecallError
 from housecall.functions.own import from_file
 from tests.support.ollama import says

@@ -12,8 +12,8 @@ from housecall.hearing.wake_word import load_wake_word
 from housecall.languages.language import load_language
 from housecall.settings.audio import SpeechSettings, WakeSettings
 from housecall.sound.samples import FRAME, RATE, resample
-from housecall.sound.worker import Worker
 from housecall.speaking.tones import chime
+from housecall.worker import Worker
 from tests.support.speech import JOHN, LINDA, pink_noise, plain, spoken, words
 
 WAKE = "Hey Jarvis."

@@ -7,9 +7,9 @@ from ctranslate2 import StorageView
 from hypothesis import given
 from hypothesis import strategies as st
 
-from housecall.hearing.log_mel import log_mel
-from housecall.hearing.whisper import WhisperRecogniser
-from housecall.hearing.whisper_tokens import Tokens
+from housecall.hearing.whisper.log_mel import log_mel
+from housecall.hearing.whisper.recogniser import WhisperRecogniser
+from housecall.hearing.whisper.tokens import Tokens
 from tests.support.speech import JOHN, LINDA, plain, spoken, transcribed, whisper_model
 
 

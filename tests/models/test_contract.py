@@ -14,7 +14,7 @@ import pytest
 from housecall.languages.language import load_language
 from housecall.models.backends import open_model
 from housecall.models.server import Message, ModelFault, Prompt, ToolCall
-from housecall.provisioning.language_models_templates import CHATML_STOPS, template_for
+from housecall.provisioning.ollama.templates import CHATML_STOPS, template_for
 from housecall.settings.models import ModelSettings
 from tests.support.model_servers import STYLES, FakeModelServer, Lines
 from tests.support.ollama import HANG, HANG_UP, TINY_MODEL

@@ -3,7 +3,7 @@
 import pytest
 
 from housecall.errors import HousecallError
-from housecall.frontends.mcp_service import call_tool
+from housecall.frontends.mcp.service import call_tool
 from tests.schedules.household import household, language_of
 
 UNLOCKS_LATER = {"en": "unlock the shed door at 5 pm → yes", "zh": "下午五点打开入户门 → 是的"}

@@ -6,8 +6,8 @@ from housecall.calls.refusal import Refusal
 from housecall.calls.when import When
 from housecall.languages.language import load_language
 from housecall.schedules.clock import Clock
-from housecall.schedules.patterns import Patterns
-from housecall.schedules.times import Times
+from housecall.schedules.phrasing.patterns import Patterns
+from housecall.schedules.phrasing.times import Times
 from housecall.schedules.wording import Wording, length
 from housecall.settings.place import PlaceSettings
 from tests.schedules.household import WEDNESDAY_AT_THREE, instant, language_of

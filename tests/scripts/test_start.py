@@ -13,7 +13,7 @@ from contextlib import contextmanager
 import pytest
 from filelock import FileLock
 
-from tests.provisioning.test_ollama_program import release
+from tests.provisioning.ollama.test_program import release
 from tests.support.checkout import copy_checkout
 from tests.support.daemon import ask_over_mqtt
 from tests.support.processes import free_port, is_listening, running, wait_until

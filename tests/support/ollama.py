@@ -50,7 +50,7 @@ class RealOllama:
 def tiny_model_folder():
     from huggingface_hub import snapshot_download
 
-    from housecall.provisioning.language_models_weights import FILES, TENSORS
+    from housecall.provisioning.ollama.weights import FILES, TENSORS
 
     return Path(snapshot_download(TINY_MODEL, allow_patterns=[*FILES, TENSORS]))
 
@@ -67,7 +67,7 @@ def _drop_if_imported_by_other_code(server):
     """The kept model is also what shows that importing works."""
     from ollama import Client, ResponseError
 
-    sources = sorted((ROOT / "daemon" / "housecall" / "provisioning").glob("language_models*.py"))
+    sources = sorted((ROOT / "daemon" / "housecall" / "provisioning" / "ollama").glob("*.py"))
     stamp = _KEPT_MODELS / f"imported-by-{hashlib.sha256(b''.join(map(Path.read_bytes, sources))).hexdigest()[:16]}"
     if not stamp.exists():
         with suppress(ResponseError):
@@ -81,7 +81,7 @@ def _drop_if_imported_by_other_code(server):
 def ollama_with_tiny_model(tmp_path_factory):
     from rich.console import Console
 
-    from housecall.provisioning import language_models
+    from housecall.provisioning.ollama import models as language_models
     from housecall.settings.downloads import DownloadSettings
     from housecall.settings.models import ModelSettings
 

@@ -150,7 +150,7 @@ def plain(text):
 
 @pytest.fixture(scope="session")
 def whisper():
-    from housecall.hearing.whisper import WhisperRecogniser
+    from housecall.hearing.whisper.recogniser import WhisperRecogniser
 
     return WhisperRecogniser(whisper_model(), "en")
 

@@ -5,20 +5,19 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from housecall import paths
-from housecall.app.history import offer_history
+from housecall.app.features.history import offer_history
+from housecall.app.features.lent_tools import offer_lent_tools
+from housecall.app.features.lookups import offer_lookups
+from housecall.app.features.naming import offer_naming
+from housecall.app.features.parts import Parts
+from housecall.app.features.schedules import offer_schedules
+from housecall.app.features.volume_and_stop import offer_volume_and_stop
 from housecall.app.house import House, open_house
-from housecall.app.lent_tools import offer_lent_tools
-from housecall.app.lookups import offer_lookups
-from housecall.app.naming import offer_naming
-from housecall.app.parts import Parts
-from housecall.app.schedules import offer_schedules
-from housecall.app.volume_and_stop import offer_volume_and_stop
 from housecall.conversation.assistant import Assistant
-from housecall.conversation.chat import Chat
+from housecall.conversation.by_model.chat import Chat
 from housecall.conversation.dialogue import Dialogue
-from housecall.conversation.joined import Joined
-from housecall.conversation.own_calls import own_tools
-from housecall.conversation.performer import Performer
+from housecall.conversation.performing.own_calls import own_tools
+from housecall.conversation.performing.performer import Performer
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
 from housecall.functions import own
 from housecall.functions.catalog import Catalog, make_catalog
@@ -27,6 +26,7 @@ from housecall.languages.language import load_language
 from housecall.models.backends import open_model
 from housecall.settings.root import Settings
 from housecall.store.phrases import PhraseStore
+from housecall.understanding.compound.joined import Joined
 from housecall.understanding.model.caller import ModelCaller
 from housecall.understanding.rules import Rules
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from housecall.app.parts import Parts
+from housecall.app.features.parts import Parts
 from housecall.calls.refusal import Refusal
 
 

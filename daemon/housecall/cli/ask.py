@@ -9,7 +9,7 @@ import typer
 
 from housecall.cli.options import JsonFlag, Options, with_options
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon, running_daemon
+from housecall.frontends.local.client import ask_daemon, running_daemon
 from housecall.frontends.printing import printable
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def _in_this_process(settings: "Settings", heard: str | Path) -> dict[str, Any]:
     import asyncio
 
     from housecall.app.assembly import lone_assistant
-    from housecall.frontends.local_server import take_turn
+    from housecall.frontends.local.server import take_turn
 
     async def take(heard: str | Path) -> dict[str, Any]:
         async with lone_assistant(settings) as assistant:

@@ -27,8 +27,8 @@ def devices(
         print(json.dumps(reasons if skipped else [_as_json(home, one) for one in home.devices], ensure_ascii=False))
         return
     from housecall.app.advice import lights_hint
-    from housecall.app.name_clashes import unnamed
     from housecall.frontends.tables import print_devices, print_skipped
+    from housecall.naming.clashes import unnamed
 
     if skipped:
         print_skipped(left_out)

@@ -11,7 +11,7 @@ import typer
 
 from housecall.cli.options import with_settings
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import relay_to_daemon, running_daemon
+from housecall.frontends.local.client import relay_to_daemon, running_daemon
 from housecall.settings.models import ChatSettings, ModelSettings
 from housecall.settings.root import Settings
 
@@ -26,7 +26,7 @@ def mcp(settings: Settings, context: typer.Context) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the SDK reads stdin on a thread that cannot be cancelled
     own_process = settings.demo or context.params["broker"]
     if not own_process and _daemon_serves(settings, has_own_file=bool(context.params["config"])):
-        from housecall.frontends.mcp_server import serve_mcp
+        from housecall.frontends.mcp.server import serve_mcp
 
         asyncio.run(serve_mcp(partial(relay_to_daemon, settings.name), settings.area))
     else:
@@ -44,8 +44,8 @@ def _daemon_serves(settings: Settings, has_own_file: bool) -> bool:
 
 async def _in_this_process(settings: Settings) -> None:
     from housecall.app.assembly import lone_assistant
-    from housecall.frontends.local_server import respond
-    from housecall.frontends.mcp_server import serve_mcp
+    from housecall.frontends.local.server import respond
+    from housecall.frontends.mcp.server import serve_mcp
 
     # The caller is the model. A lent server would go unused, and might be this very command.
     unused = {"model": ModelSettings(enabled=False), "chat": ChatSettings(enabled=False), "mcp_servers": ()}

@@ -9,7 +9,7 @@ import typer
 from housecall import paths
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon, running_daemon
+from housecall.frontends.local.client import ask_daemon, running_daemon
 from housecall.frontends.printing import printable
 from housecall.settings.root import Settings
 from housecall.store.phrases import PhraseStore

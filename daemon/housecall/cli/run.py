@@ -9,7 +9,7 @@ from housecall.cli.options import Options, with_options
 @with_options
 def run(options: Options) -> None:
     """Run the daemon: listen, work the devices, and answer."""
-    from housecall.app.daemon import serve
+    from housecall.app.daemon.process import serve
 
     settings = options.load()
     if not settings.demo:  # the demo shows its turns itself

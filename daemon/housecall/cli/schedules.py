@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from housecall.cli.options import JsonFlag, with_settings
-from housecall.frontends.local_client import ask_daemon, running_daemon
+from housecall.frontends.local.client import ask_daemon, running_daemon
 from housecall.frontends.printing import printable
 from housecall.settings.root import Settings
 
@@ -44,7 +44,7 @@ def schedules(
 
 
 async def _in_this_process(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:
-    from housecall.app.schedules import make_desk
+    from housecall.app.features.schedules import make_desk
     from housecall.schedules.service import Service
 
     desk = make_desk(settings)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TypeVar
 
-from housecall.sound.worker import Worker
+from housecall.worker import Worker
 
 T = TypeVar("T")
 

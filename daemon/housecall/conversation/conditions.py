@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from housecall.calls.evidence import Evidence
+from housecall.conversation.by_model.route import ModelRoute
+from housecall.conversation.by_model.telling import tell_findings
+from housecall.conversation.by_model.tool_loop import ToolLoop
 from housecall.conversation.device_conditions import DeviceCondition, device_condition
-from housecall.conversation.model_route import ModelRoute
-from housecall.conversation.parting import may_be_parted
-from housecall.conversation.provisos import Proviso
 from housecall.conversation.scene import Scene
-from housecall.conversation.telling import tell_findings
-from housecall.conversation.tool_loop import ToolLoop
 from housecall.functions.questions import get_state
 from housecall.languages.language import phrase
-from housecall.lookups.joining import pattern
 from housecall.models.server import ModelFault
+from housecall.understanding.compound.parting import may_be_parted
+from housecall.understanding.compound.patterns import pattern
+from housecall.understanding.compound.provisos import Proviso
 from housecall.understanding.meaning import Act, Ask, Context, Decline, Reading
 from housecall.understanding.rules import Rules
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from housecall.calls.call import Call
-from housecall.conversation.answers import ACTIVE, condition
+from housecall.conversation.replies.answers import ACTIVE, condition
 from housecall.functions.questions import get_state
-from housecall.lookups.joining import filled, pattern
+from housecall.understanding.compound.patterns import filled, pattern
 from housecall.understanding.meaning import Act, Context
 from housecall.understanding.rules import Rules
 from housecall_devices.home import Home

@@ -8,21 +8,21 @@ from dataclasses import dataclass, field, replace
 from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
-from housecall.conversation.chat import Chat
+from housecall.conversation.by_model.chat import Chat
+from housecall.conversation.by_model.route import ModelRoute
+from housecall.conversation.by_model.telling import tell_findings
 from housecall.conversation.conditions import Conditions
-from housecall.conversation.joined import LOOK_UPS
-from housecall.conversation.model_route import ModelRoute
-from housecall.conversation.performer import Performer
-from housecall.conversation.provisos import Proviso, provisos_in
+from housecall.conversation.performing.performer import Performer
 from housecall.conversation.scene import Scene
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
-from housecall.conversation.telling import tell_findings
 from housecall.conversation.turn import LONGEST_TEXT
 from housecall.errors import HousecallError
 from housecall.functions.own import OwnFunction
 from housecall.languages.language import Phrase, phrase
 from housecall.settings.functions import RoutineSettings
 from housecall.understanding import meaning
+from housecall.understanding.compound.joined import LOOK_UPS
+from housecall.understanding.compound.provisos import Proviso, provisos_in
 from housecall.understanding.meaning import Context, Reader, Reading
 from housecall.understanding.model.caller import ModelCaller
 from housecall.understanding.rules import Rules

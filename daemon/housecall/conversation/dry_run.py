@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
-from housecall.conversation.answers import answer
 from housecall.conversation.dialogue import Dialogue
-from housecall.conversation.reports import deeds
+from housecall.conversation.replies.answers import answer
+from housecall.conversation.replies.reports import deeds
 from housecall.conversation.turn import LONGEST_TEXT
 from housecall.functions.questions import StateQuestion
 from housecall.guard.guard import Cleared, Refused

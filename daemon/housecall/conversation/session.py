@@ -6,7 +6,7 @@ from collections import OrderedDict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from housecall.conversation.chat import Exchange
+from housecall.conversation.by_model.chat import Exchange
 from housecall.guard.guard import Cleared
 from housecall.schedules.book import OF_AN_AGENT, Change
 from housecall.understanding.meaning import Context

@@ -1,1 +1,1 @@
-"""The ways in and out: voice, terminal, MQTT and the local socket."""
+"""The ways in and out: voice, terminal, the page, MQTT, MCP and the local socket."""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from housecall.conversation.assistant import Assistant
-from housecall.frontends.mqtt_mute import MuteSwitch
-from housecall.frontends.voice import VoiceFrontend
+from housecall.frontends.mqtt.mute import MuteSwitch
+from housecall.frontends.voice.frontend import VoiceFrontend
 from housecall.rooms.topics import Topics
 from housecall.settings.root import Settings
 from housecall_devices.switchboard import Switchboard

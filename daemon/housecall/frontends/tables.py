@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from housecall.conversation.answers import condition
-from housecall.conversation.wording import level
+from housecall.conversation.replies.answers import condition
+from housecall.conversation.replies.wording import level
 from housecall.frontends.printing import printable
 from housecall.languages.language import load_language
 from housecall_devices.device import Device, Trait

@@ -14,7 +14,7 @@ from housecall.hearing.voice_detector import CLICK_S, VoiceDetector
 from housecall.hearing.wake_word import WakeWord, load_wake_word
 from housecall.settings.audio import SpeechSettings, WakeSettings
 from housecall.sound.samples import FRAME_S, RATE, Samples
-from housecall.sound.worker import Worker
+from housecall.worker import Worker
 
 LONGEST_S = 20.0
 DECODE_AFTER_S = 0.15  # of silence, so that the words are ready by the time the pause has run out

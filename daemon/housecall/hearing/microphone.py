@@ -17,7 +17,7 @@ from housecall.hearing.framer import Framer
 from housecall.sound.echo import Echo
 from housecall.sound.portaudio import SoundFault, close_stream, open_stream
 from housecall.sound.samples import FRAME_S, RATE, Samples, meter_level
-from housecall.sound.worker import Worker
+from housecall.worker import Worker
 
 log = logging.getLogger(__name__)
 

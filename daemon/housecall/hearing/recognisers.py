@@ -47,6 +47,6 @@ def load_recogniser(speech: SpeechSettings, language: str) -> Recogniser:
         raise HousecallError("No speech model is installed. Run `housecall setup` to fetch one.")
     if speech.engine == "vosk":
         log.info("Vosk's model is not installed, so Whisper is used")
-    from housecall.hearing.whisper import WhisperRecogniser
+    from housecall.hearing.whisper.recogniser import WhisperRecogniser
 
     return WhisperRecogniser(whisper, language)

@@ -7,7 +7,7 @@ import numpy as np
 
 from housecall.hearing.recognisers import Transcription
 from housecall.sound.samples import FRAME_S, Samples, as_wav
-from housecall.sound.worker import Worker
+from housecall.worker import Worker
 
 DECODING_S = 30.0
 _FEED_FRAMES = 8

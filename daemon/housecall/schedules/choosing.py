@@ -10,9 +10,9 @@ from housecall.calls.refusal import Refusal
 from housecall.languages.language import phrase
 from housecall.languages.text import singular, tokens
 from housecall.schedules.book import Book
-from housecall.schedules.patterns import Patterns
-from housecall.schedules.said import DAY, Clash, Said
-from housecall.schedules.times import Times, together
+from housecall.schedules.phrasing.patterns import Patterns
+from housecall.schedules.phrasing.said import DAY, Clash, Said
+from housecall.schedules.phrasing.times import Times, together
 from housecall.store.schedules import Entry
 
 _HOURS = {"am": (0, 12), "morning": (0, 12), "midday": (11, 14), "afternoon": (12, 18), "pm": (12, 24)}

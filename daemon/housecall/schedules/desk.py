@@ -11,10 +11,10 @@ from housecall.calls.when import When
 from housecall.languages.language import AnyOf, Phrase, phrase
 from housecall.schedules.book import FURTHEST_S, OF_AN_AGENT, Book
 from housecall.schedules.choosing import Choice, Chooser, by_ids
-from housecall.schedules.patterns import Patterns
+from housecall.schedules.phrasing.patterns import Patterns
+from housecall.schedules.phrasing.said import Leaning, Unclear
+from housecall.schedules.phrasing.times import Times
 from housecall.schedules.ringer import Ringer
-from housecall.schedules.said import Leaning, Unclear
-from housecall.schedules.times import Times
 from housecall.schedules.wording import Wording, length
 from housecall.store.schedules import Entry, Kind
 

@@ -7,7 +7,7 @@ from housecall.calls.tool import Asker
 from housecall.errors import HousecallError
 from housecall.schedules.choosing import by_ids
 from housecall.schedules.desk import Desk, Told
-from housecall.schedules.said import Unclear
+from housecall.schedules.phrasing.said import Unclear
 from housecall.store.schedules import Entry
 
 _ASKER = Asker("", None, "housecall schedules")

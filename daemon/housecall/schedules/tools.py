@@ -8,7 +8,7 @@ from housecall.calls.refusal import Refusal
 from housecall.calls.tool import Asker, Result, Tool
 from housecall.languages.language import Phrase, phrase
 from housecall.schedules.desk import Desk, Told
-from housecall.schedules.said import Unclear
+from housecall.schedules.phrasing.said import Unclear
 from housecall.schedules.wording import length
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from housecall.settings.audio import VoiceSettings
 from housecall.sound.echo import Echo
 from housecall.sound.samples import Samples
-from housecall.sound.worker import Worker
 from housecall.speaking.speaker import Speaker
 from housecall.speaking.tones import cue
 from housecall.speaking.voices import Voice, load_voice
+from housecall.worker import Worker
 
 log = logging.getLogger(__name__)
 

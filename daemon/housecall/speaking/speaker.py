@@ -9,7 +9,7 @@ import numpy as np
 from housecall.sound.echo import Echo
 from housecall.sound.portaudio import close_stream, open_stream
 from housecall.sound.samples import Samples, resample
-from housecall.sound.worker import Worker
+from housecall.worker import Worker
 
 log = logging.getLogger(__name__)
 

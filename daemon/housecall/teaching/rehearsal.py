@@ -6,7 +6,7 @@ from typing import Any
 
 from housecall.calls.call import Call
 from housecall.conversation.assistant import Assistant
-from housecall.conversation.performer import Performer
+from housecall.conversation.performing.performer import Performer
 from housecall.conversation.scene import Scene
 from housecall.conversation.session import Aftermath, Session
 from housecall.conversation.turn import Request, Turn

@@ -9,7 +9,7 @@ from housecall import paths
 from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
 from housecall.conversation.turn import Request
-from housecall.frontends.mqtt_mute import MuteSwitch
+from housecall.frontends.mqtt.mute import MuteSwitch
 from housecall.frontends.panel import Panel
 from housecall.frontends.web.server import serve_page
 from housecall.rooms.topics import Topics

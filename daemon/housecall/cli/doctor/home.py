@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from housecall.app.advice import broker_fault, room_faults, routine_faults
 from housecall.app.assembly import open_assistant
 from housecall.app.house import open_house
-from housecall.app.name_clashes import twins, unnamed
 from housecall.cli.doctor.finding import Finding, bounded, verdict
 from housecall.conversation.assistant import Assistant
 from housecall.errors import HousecallError
 from housecall.functions.catalog import Catalog
+from housecall.naming.clashes import twins, unnamed
 from housecall.settings.root import Settings
 from housecall_devices.device import Device, Kind
 from housecall_devices.home import Home

@@ -84,6 +84,6 @@ def _hears(settings: Settings, home: Home | None) -> list[Finding]:
 
 
 def _voice(settings: Settings) -> list[Finding]:
-    from housecall.cli.setup_trial import speak_trial_sentence
+    from housecall.cli.setup.trial import speak_trial_sentence
 
     return [Finding("voice", True, f"{speak_trial_sentence(settings).voice} can speak")]

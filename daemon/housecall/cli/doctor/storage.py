@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from housecall import paths
-from housecall.app.health import storage_fault
+from housecall.app.daemon.health import storage_fault
 from housecall.app.house import name_store
 from housecall.cli.doctor.finding import Finding, bounded, verdict
 from housecall.cli.threads import on_a_thread

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from housecall.app.assembly import catalog_of
+from housecall.app.features.naming import naming_of
 from housecall.app.house import open_house, survey
-from housecall.app.name_clashes import unnamed
-from housecall.app.naming import naming_of
 from housecall.cli.init.asking import ask, can_ask, confirm, tell
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon, running_daemon
+from housecall.frontends.local.client import ask_daemon, running_daemon
 from housecall.frontends.tables import print_devices
+from housecall.naming.clashes import unnamed
 from housecall.settings.root import Settings
 from housecall_devices.device import Device, Kind
 from housecall_devices.home import Home

@@ -17,7 +17,7 @@ from housecall.cli.init.broker import settle_broker
 from housecall.cli.init.devices import show_and_name
 from housecall.cli.init.sound import settle_microphone, settle_speaker
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import connect, socket_path
+from housecall.frontends.local.client import connect, socket_path
 from housecall.functions.device_function import plain
 from housecall.settings.loading import load_settings
 

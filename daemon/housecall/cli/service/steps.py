@@ -4,13 +4,13 @@ import getpass
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from housecall.app.plan import Plan
+from housecall.app.daemon.plan import Plan
 from housecall.cli.options import Options
 from housecall.cli.service import wishes
 from housecall.cli.service.manager import Refused, ask, need_user_manager, property_of, run, systemctl
 from housecall.cli.service.units import Unit
 from housecall.errors import HousecallError
-from housecall.frontends.local_client import ask_daemon
+from housecall.frontends.local.client import ask_daemon
 from housecall.frontends.printing import printable
 
 _LINGER = "linger"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from housecall.conversation.wording import level
+from housecall.conversation.replies.wording import level
 from housecall.functions.lights import COLORS
 from housecall.languages.language import Language, phrase
 from housecall_devices.device import Device, Kind, Trait

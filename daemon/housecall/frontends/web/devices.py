@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from housecall.conversation.answers import ACTIVE, condition
-from housecall.conversation.wording import level
+from housecall.conversation.replies.answers import ACTIVE, condition
+from housecall.conversation.replies.wording import level
 from housecall.frontends.web.controls import controls
 from housecall.languages.language import Language, phrase
 from housecall_devices.device import Device, State, Trait

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from housecall.calls.call import Call
-from housecall.conversation.mending import deeds_of
 from housecall.conversation.turn import Turn
 from housecall.errors import HousecallError
 from housecall.frontends.panel import Panel
 from housecall.frontends.web.devices import DeviceChanges
+from housecall.frontends.web.mending import deeds_of
 from housecall.store.phrases import Learned
 
 MOST_TURNS = 30

@@ -5,11 +5,11 @@ from typing import Any
 from housecall.calls.call import Call
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.dry_run import Forecast, dry_run
-from housecall.conversation.mending import deeds_of, likeliest_first, name_in
 from housecall.conversation.turn import LONGEST_TEXT
 from housecall.errors import HousecallError
 from housecall.frontends.web.controls import controls
 from housecall.frontends.web.feed import MOST_TURNS
+from housecall.frontends.web.mending import deeds_of, likeliest_first, name_in
 from housecall.languages.language import phrase
 from housecall.understanding.meaning import Context
 from housecall_devices.device import Device

@@ -17,7 +17,7 @@ from housecall.lookups.documents.outlines import Outline, Query, labels_of, open
 from housecall.lookups.documents.terms import appliances, terms_asked
 from housecall.lookups.requests import requests_of
 from housecall.lookups.service import LookupFault
-from housecall.sound.worker import Worker
+from housecall.worker import Worker
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -7,12 +7,12 @@ from housecall.calls.call import Call
 from housecall.calls.tool import Result
 from housecall.languages.numbers import tidy
 from housecall.languages.text import spelled
-from housecall.lookups.joining import pattern
 from housecall.lookups.weather.cues import SUBJECTS, Cue, beside, cues_of, has, values
 from housecall.lookups.weather.days import days_said
 from housecall.lookups.weather.places import mark_places
 from housecall.lookups.weather.reader import GET_WEATHER
 from housecall.lookups.weather.report import Outlook, will_fall
+from housecall.understanding.compound.patterns import pattern
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,12 +6,12 @@ from housecall.calls.call import Call
 from housecall.functions.questions import get_state
 from housecall.languages.language import phrase
 from housecall.languages.text import spelled, tokens
-from housecall.lookups.joining import pattern
 from housecall.lookups.readings import beyond_the_rules, looking_up
 from housecall.lookups.weather.cues import Clause, cues_of, has
 from housecall.lookups.weather.orders import without_orders
 from housecall.lookups.weather.places import mark_places
 from housecall.lookups.weather.questions import Question, question_in
+from housecall.understanding.compound.patterns import pattern
 from housecall.understanding.meaning import Act, Chat, Context, Decline, Reading, Unsure
 from housecall.understanding.rules import Rules
 

@@ -1,0 +1,1 @@
+"""The running process: its lives, plans and health."""

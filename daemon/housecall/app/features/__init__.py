@@ -1,0 +1,1 @@
+"""Each feature adds its tools, readers and services here."""

@@ -1,0 +1,23 @@
+"""Names and rooms that are given on the page, or in `housecall init`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from housecall.app.features.parts import Parts
+from housecall.app.house import House, name_store
+from housecall.functions.catalog import Catalog
+from housecall.guard.guard import Guard
+from housecall.languages.language import load_language
+from housecall.naming.service import Naming
+from housecall.settings.root import Settings
+
+
+def naming_of(settings: Settings, house: House, catalog: Catalog) -> Naming:
+    guard = Guard(house.switchboard.home, catalog, settings.confirm)
+    return Naming(house.switchboard, name_store(settings), guard, catalog, load_language(settings.language))
+
+
+@asynccontextmanager
+async def offer_naming(parts: Parts) -> AsyncIterator[None]:
+    parts.assistant.services["names"] = naming_of(parts.settings, parts.house, parts.catalog).serve
+    yield

@@ -1,0 +1,97 @@
+"""Connects what comes due to the devices, the loudspeaker and whoever watches the replies."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from housecall.app.features.parts import Parts
+from housecall.calls.call import Call, Origin, Pinned
+from housecall.calls.when import When
+from housecall.conversation.assistant import TROUBLED
+from housecall.conversation.turn import Request, Turn
+from housecall.languages.language import phrase
+from housecall.schedules.desk import Desk
+from housecall.schedules.runner import Outlets, Runner
+from housecall.store.schedules import Entry, Step
+
+log = logging.getLogger(__name__)
+_ONLINE_WITHIN_S = 20
+_MOST_TOLD_IN_A_ROUND = 3
+
+
+class Timekeeper:
+    def __init__(self, parts: Parts, desk: Desk) -> None:
+        self._assistant, self._switchboard, self._desk = parts.assistant, parts.house.switchboard, desk
+        self._announcements: asyncio.Queue[Turn] = asyncio.Queue()
+        self._knows_the_home = False
+        outlets = Outlets(self._is_ready, self._carry_out, self._announce)
+        grace_s = parts.settings.schedules.grace_seconds
+        self._runner = Runner(desk.book, outlets, desk.wording, self._assistant.language, grace_s)
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._runner.run())
+                group.create_task(self._desk.ringer.run(self._ring, self._unanswered))
+                group.create_task(self._publish())
+                group.create_task(self._get_ready())
+        except Exception:
+            log.exception("Schedules have stopped running")
+            self._desk.book.fault = phrase("schedule_fault.unusable")
+
+    async def _get_ready(self) -> None:
+        task = asyncio.current_task()
+        assert task
+        # In Python 3.11, a wait that is cancelled just as it ends goes on as if it had not been.
+        while not (self._knows_the_home or task.cancelling()):
+            self._knows_the_home = await self._switchboard.ready()
+            await asyncio.sleep(0 if self._knows_the_home else 0.1)
+        if not task.cancelling():
+            await self._desk.patterns.warm_up()
+
+    def _is_ready(self, entry: Entry) -> bool:
+        return entry.kind != "command" or (self._knows_the_home and self._switchboard.link.connected)
+
+    async def _carry_out(self, entry: Entry) -> str | None:
+        if entry.kind != "command":
+            self._desk.ringer.start(entry)
+            self._announce(entry, self._words([entry]))
+            return None
+        calls = tuple(map(_call, entry.steps))
+        turn = await self._assistant.answer(Request(entry.label, entry.area, id=_id(entry), calls=calls))
+        return turn.reply if TROUBLED in turn.explanation else None
+
+    def _announce(self, entry: Entry, text: str) -> None:
+        self._announcements.put_nowait(Turn(Request("", entry.area, id=_id(entry)), text))
+
+    async def _publish(self) -> None:
+        """What was missed is known before replies are published, and so waits for that."""
+        with suppress(TimeoutError):  # the broker may be away
+            async with asyncio.timeout(_ONLINE_WITHIN_S):
+                await self._assistant.online.wait()
+        while turn := await self._announcements.get():
+            for watcher in self._assistant.watchers:
+                watcher(turn)
+
+    async def _ring(self, entries: list[Entry]) -> bool:
+        if self._assistant.loudspeaker is None:
+            return False
+        await self._assistant.loudspeaker.ring(self._words(entries))
+        return True
+
+    async def _unanswered(self, entry: Entry) -> None:
+        await self._runner.note(entry, "unanswered")
+
+    def _words(self, entries: list[Entry]) -> str:
+        language = self._assistant.language
+        told = (language.say(self._desk.wording.entry("schedule.{kind}_rings", entry)) for entry in entries)
+        return language.join(list(dict.fromkeys(told))[:_MOST_TOLD_IN_A_ROUND])
+
+
+def _id(entry: Entry) -> str:
+    return f"schedule-{entry.id}"
+
+
+def _call(step: Step) -> Call:
+    end = When.parse(step.end) if step.end else None
+    return Call(step.name, step.arguments, Origin.SCHEDULE, end=end, pinned=Pinned(step.devices, step.confirmed))

@@ -1,0 +1,1 @@
+"""What the rules leave to the function-calling and chat models."""

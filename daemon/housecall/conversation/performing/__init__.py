@@ -1,0 +1,1 @@
+"""Carries cleared calls out: now, later, or in reverse."""

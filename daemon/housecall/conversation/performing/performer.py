@@ -1,0 +1,176 @@
+"""Takes calls through the guard to the devices, and says what came of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from housecall.calls.call import Call, Origin
+from housecall.calls.evidence import Evidence
+from housecall.calls.tool import Tool
+from housecall.conversation.performing.deferring import Deferrer
+from housecall.conversation.performing.reversal import mistaken, overrides, reversal
+from housecall.conversation.performing.tool_calls import run_tools
+from housecall.conversation.replies.answers import answer
+from housecall.conversation.replies.reports import broker_fault, not_sent, proposal, report
+from housecall.conversation.scene import Scene
+from housecall.conversation.session import Reversal
+from housecall.functions.own import OwnFunction
+from housecall.guard.guard import Cleared, Guard, Refused, Verdict
+from housecall.languages.language import Language, Phrase, phrase
+from housecall_devices.orders import Order, Outcome, Status
+from housecall_devices.switchboard import Switchboard
+
+_UNDO = Cleared(Call("undo", origin=Origin.UNDO))
+_MOST_REASONS_TOLD = 3
+
+
+class Performer:
+    def __init__(self, guard: Guard, switchboard: Switchboard, language: Language) -> None:
+        self.guard = guard
+        self.switchboard = switchboard
+        self._language = language
+        self.deferrer: Deferrer | None = None
+
+    async def act(self, scene: Scene, calls: Sequence[Call], evidence: Evidence, corrects: bool = False) -> list[Call]:
+        """With `corrects`, the mistake that they replace is reversed first. Returns the calls that the guard let by."""
+        back = mistaken(calls, scene.before, scene.session.reversals) if corrects else []
+        with scene.turn.timing("guard"):
+            verdicts = self.guard.check(calls, scene.area, evidence, after=back)
+            if any(reason.key == "refusal.unknown_level" for reason in _reasons(verdicts)):
+                with scene.turn.timing("devices"):
+                    await self.switchboard.refresh(filter(None, map(self.switchboard.home.get, evidence.devices)))
+                verdicts = self.guard.check(calls, scene.area, evidence, after=back)
+        verdicts = list(map(self._timely, verdicts))
+        cleared = [one for one in verdicts if isinstance(one, Cleared)]
+        if corrects and cleared and self.deferrer and scene.before.scheduled:
+            is_replaced = any(one.call.start or one.call.end for one in cleared)
+            await self.deferrer.take_back(scene, scene.before.scheduled, aloud=not is_replaced)
+            scene.session.reversals[-1].scheduled = None
+        if back and cleared:
+            if rest := [order for order in scene.session.reversals.pop().orders if order not in back]:
+                scene.session.reversals.append(Reversal(rest))
+            instead = [order for one in cleared if not (one.sensitive or one.call.start) for order in one.orders]
+            await self._reverse(scene, [order for order in back if not any(overrides(new, order) for new in instead)])
+        await self._perform(scene, verdicts)
+        return [one.call for one in cleared]
+
+    async def confirm(self, scene: Scene) -> list[Call]:
+        """Runs exactly what was asked about, on those of the devices that are still there."""
+        await self._perform(scene, list(map(self.guard.check_again, scene.before.held)), confirmed=True)
+        return [one.call for one in scene.before.held]
+
+    def objections(self, calls: Sequence[Call], area: str | None) -> list[Phrase]:
+        return [one.reason for one in self.guard.check(calls, area, Evidence()) if isinstance(one, Refused)]
+
+    def explain(self, refused: Refused) -> str:
+        return f"guard: refused {refused.call.name}: {self._language.say(refused.reason)}"
+
+    async def undo(self, scene: Scene) -> None:
+        if not scene.session.reversals:
+            scene.say(phrase("turn.nothing_to_undo"))
+            return
+        last = scene.session.reversals.pop()
+        await self._reverse(scene, last.orders)
+        if last.scheduled and self.deferrer:
+            await self.deferrer.take_back(scene, last.scheduled)
+        elif not last.orders:
+            scene.say(phrase("turn.cannot_undo"))
+
+    def conclude(self, scene: Scene) -> None:
+        """Ends a reply with what the listener must still know or answer."""
+        only_misses = not scene.turn.calls and scene.turn.route != "chat"
+        if (only_misses or scene.answers) and not self.switchboard.link.connected:
+            scene.say(broker_fault(self.switchboard.link))  # the likely reason why a device or its state is not known
+        if scene.left.held:
+            scene.say(proposal(scene.left.held, self.deferrer.plan if self.deferrer else None))
+        if self.deferrer and (change := self.deferrer.book.changes.pop(scene.turn.request.conversation, None)):
+            if not scene.left.deeds:
+                scene.session.reversals.append(Reversal())
+            scene.session.reversals[-1].scheduled = scene.left.scheduled = change
+            scene.session.context = replace(scene.session.context, note=change)
+
+    def _timely(self, verdict: Verdict) -> Verdict:
+        if not (verdict.call.start or verdict.call.end):
+            return verdict
+        return self.deferrer.checked(verdict) if self.deferrer else Refused(verdict.call, phrase("cannot.later"))
+
+    async def _reverse(self, scene: Scene, orders: Sequence[Order]) -> None:
+        if orders:
+            await self._perform(scene, [self.guard.check_again(replace(_UNDO, orders=tuple(orders)))])
+
+    async def _perform(self, scene: Scene, verdicts: Sequence[Verdict], confirmed: bool = False) -> None:
+        """Runs what is cleared, gives the reasons for what is not, and holds what needs a yes."""
+        now: list[Cleared] = []
+        for verdict in verdicts:
+            if isinstance(verdict, Refused):
+                scene.turn.explanation.append(self.explain(verdict))
+                scene.turn.note(verdict.reason)
+            elif (verdict.sensitive or verdict.guessed) and not confirmed:
+                scene.turn.explanation.append(f"guard: {verdict.call.name} waits for a yes")
+                scene.left.held += (verdict,)
+            else:
+                now.append(verdict)
+        await (self._run_in_time if any(one.call.start or one.call.end for one in now) else self._run)(scene, now)
+        reasons = list(dict.fromkeys(map(self._language.say, _reasons(verdicts))))
+        for reason in reasons[:_MOST_REASONS_TOLD]:
+            scene.say(reason)
+        if untold := reasons[_MOST_REASONS_TOLD:]:
+            scene.say(phrase("turn.more_failed", count=len(untold)))
+        scene.troubled |= bool(reasons or scene.left.held)
+
+    async def _run_in_time(self, scene: Scene, cleared: Sequence[Cleared]) -> None:
+        """What is for later is stored first: "on now, and off in an hour" must not come to only its first half."""
+        assert self.deferrer
+        at_once = [one for one in cleared if not one.call.start]
+        if (afterwards := await self.deferrer.store(scene, cleared)) is not None:
+            await self._run(scene, at_once)
+            scene.turn.calls += [one.call.as_scheduled() for one in cleared if one.call.start]
+            for sentence in afterwards:
+                scene.say(sentence)
+
+    async def _run(self, scene: Scene, cleared: Sequence[Cleared]) -> None:
+        scene.turn.calls += [one.call for one in cleared]
+        home = self.switchboard.home
+        before = {order.device.id: home.believed(order.device) for one in cleared for order in one.orders}
+        outcomes: list[Outcome] = []
+        # Neighbouring device calls go out together, so that they share one wait and can share a group message.
+        alike = groupby(cleared, key=lambda one: (bool(one.orders), isinstance(one.function, Tool)))
+        for (has_orders, are_tools), neighbours in alike:
+            if has_orders:
+                with scene.turn.timing("devices"):
+                    outcomes += await self._apply(scene, list(neighbours))
+            elif are_tools:
+                with scene.turn.timing("tools"):
+                    await run_tools(scene, list(neighbours))
+            else:
+                for one in neighbours:
+                    await self._answer(scene, one)
+        deeds = [one for one in cleared if one.function and (one.orders or isinstance(one.function, OwnFunction))]
+        if deeds:
+            scene.session.reversals.append(Reversal(reversal(outcomes, before)))
+            scene.left.deeds = tuple(deeds)
+
+    async def _apply(self, scene: Scene, cleared: list[Cleared]) -> Sequence[Outcome]:
+        link = self.switchboard.link
+        was_connected = link.connected
+        delivery = await self.switchboard.apply([order for one in cleared for order in one.orders])
+        scene.turn.published += delivery.messages
+        scene.turn.outcomes += delivery.outcomes
+        told: Sequence[Outcome] = delivery.outcomes
+        if cleared[0].call.origin is Origin.UNDO:  # only where each device ends up is of interest
+            told = list({outcome.order.device.id: outcome for outcome in told}.values())
+        scene.troubled |= any(one.status not in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED) for one in told)
+        for sentence in report(told, None if link.connected else not_sent(link, was_connected)):
+            scene.say(sentence)
+        return delivery.outcomes
+
+    async def _answer(self, scene: Scene, question: Cleared) -> None:
+        with scene.turn.timing("devices"):
+            await self.switchboard.refresh(question.devices)
+        for sentence in answer(self.switchboard.home, question.devices, question.arguments):
+            scene.answers.append(sentence)
+            scene.say(sentence)
+
+
+def _reasons(verdicts: Sequence[Verdict]) -> list[Phrase]:
+    return [reason for one in verdicts for reason in ((one.reason,) if isinstance(one, Refused) else one.excuses)]

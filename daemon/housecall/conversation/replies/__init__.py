@@ -1,0 +1,1 @@
+"""Words for what was done and what is known."""

@@ -1,0 +1,92 @@
+"""Replies that tell what happened, made only from what the devices reported."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+
+from housecall.conversation.replies.wording import action, counted, names, names_or_count
+from housecall.guard.guard import Cleared
+from housecall.languages.language import Phrase, phrase
+from housecall.schedules.tools import DeskTool
+from housecall_devices.device import Device, Kind, Trait
+from housecall_devices.link import Link
+from housecall_devices.orders import Order, Outcome, Status
+
+_FAILURES = (Status.OFFLINE, Status.NO_ANSWER, Status.DIFFERENT, Status.NOT_SENT)
+_WAYS: dict[object, str] = {"open": "opening", "close": "closing"}
+_MOST_ACTIONS_TOLD = 4
+
+
+def broker_fault(link: Link) -> Phrase:
+    return phrase(f"broker.{link.problem or 'unreachable'}")
+
+
+def not_sent(link: Link, was_connected: bool) -> Phrase:
+    return phrase("broker.fell_silent") if was_connected else phrase("broker.failed", why=broker_fault(link))
+
+
+def report(outcomes: Sequence[Outcome], broker_fault: Phrase | None) -> list[Phrase]:
+    """What worked, then who failed."""
+    told = []
+    for status in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED):
+        if orders := [outcome.order for outcome in outcomes if outcome.status is status]:
+            told.append(_success(status, orders))
+    for status in _FAILURES:
+        if failed := list(dict.fromkeys(outcome.order.device for outcome in outcomes if outcome.status is status)):
+            by_broker = broker_fault if status is Status.NOT_SENT else None
+            told.append(by_broker or counted(f"outcome.{status}", failed))
+            if status is Status.NO_ANSWER and any(device.kind is Kind.SCREEN for device in failed):
+                told.append(phrase("outcome.no_agent"))
+    return told
+
+
+def _success(status: Status, orders: list[Order]) -> Phrase:
+    devices = list(dict.fromkeys(order.device for order in orders))
+    if status is Status.UNDERWAY:
+        ways = {_WAYS.get(order.change.get(Trait.MOTION), "underway") for order in orders}
+        return counted(f"outcome.{ways.pop() if len(ways) == 1 else 'underway'}", devices)
+    tense = "done" if status is Status.DONE else "do"
+    actions = _actions(tense, orders, by_name=False)
+    if len(actions) > _MOST_ACTIONS_TOLD:
+        actions = [phrase(f"{tense}.change", devices=names_or_count(devices))]
+    return phrase(f"outcome.{status}", actions=_in_turn(actions))
+
+
+def proposal(held: Iterable[Cleared], plan: Callable[[Sequence[Cleared]], object] | None = None) -> Phrase:
+    """The question that asks for a yes. `plan` also tells when they are to be done."""
+    alike = [list(these) for _, these in groupby(held, key=lambda one: (one.call.start, one.call.end))]
+    return phrase("turn.shall_i", actions=_in_turn(list(map(plan or deeds, alike))))
+
+
+def deeds(cleared: Iterable[Cleared]) -> object:
+    """What calls are to do. Whatever would be unlocked or opened is named."""
+    actions: list[object] = []
+    for one in cleared:
+        if one.call.start and one.orders and "by" in one.arguments:  # from a level that is not known yet
+            way = "up" if one.arguments["by"] > 0 else "down"
+            actions.append(phrase(f"entry.{way}", devices=names_or_count(one.devices)))
+        elif orders := [order for order in one.orders if order.change]:
+            actions += _actions("do", orders, by_name=one.sensitive)
+        elif isinstance(one.function, DeskTool) and (deed := one.function.deed(one.arguments)):
+            actions.append(deed)
+        else:
+            values = list(one.call.arguments.values())
+            name = one.call.name.replace("_", " ")
+            actions.append(phrase("do.own_with" if values else "do.own", name=name, values=values))
+    return _in_turn(actions)
+
+
+def _actions(tense: str, orders: Iterable[Order], by_name: bool) -> list[Phrase]:
+    """One for each set of devices that get the same change."""
+    alike: dict[str, tuple[Order, list[Device]]] = {}
+    for order in orders:
+        key = repr(action(tense, order.device, order.change, ""))
+        alike.setdefault(key, (order, []))[1].append(order.device)
+    return [
+        action(tense, order.device, order.change, (names if by_name else names_or_count)(list(dict.fromkeys(devices))))
+        for order, devices in alike.values()
+    ]
+
+
+def _in_turn(actions: Sequence[object]) -> object:
+    first, *rest = actions
+    return phrase("turn.also", first=first, rest=_in_turn(rest)) if rest else first

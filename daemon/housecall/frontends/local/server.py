@@ -1,0 +1,97 @@
+"""The daemon's end of the Unix socket. Only its own user can connect."""
+
+import asyncio
+import json
+import logging
+import socket
+from collections.abc import Callable, Coroutine
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from housecall.conversation.assistant import Assistant
+from housecall.conversation.turn import Request
+from housecall.errors import HousecallError
+from housecall.frontends.local.client import connect
+from housecall.frontends.mcp.service import call_tool, list_tools
+from housecall_devices.settings import BrokerSettings
+
+log = logging.getLogger(__name__)
+
+
+async def serve_locally(path: Path, assistant: Assistant, broker: BrokerSettings | None) -> None:
+    """The demo has no `broker`. It listens at once, or a command would go round the daemon, and answers once the
+    home is known or the broker is found to be away."""
+    if not hasattr(socket, "AF_UNIX"):
+        return
+    if other := connect(path):
+        other.close()
+        log.warning("Another daemon answers at %s, so `housecall ask` goes there. Give each a `name`.", path)
+        return
+    knows_the_home = asyncio.Event()
+
+    async def respond_when_ready(request: object) -> dict[str, Any]:
+        await knows_the_home.wait()
+        return await respond(assistant, broker, request)
+
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        server = await asyncio.start_unix_server(partial(_attend, respond_when_ready), path, start_serving=False)
+    except OSError as error:
+        log.warning("`housecall ask` cannot reach this daemon: %s: %s", path, error)
+        return
+    try:
+        path.chmod(0o600)  # noqa: ASYNC240
+        await server.start_serving()
+        await assistant.switchboard.ready()
+        knows_the_home.set()
+        await asyncio.Event().wait()
+    finally:
+        server.close()
+        path.unlink(missing_ok=True)  # noqa: ASYNC240
+
+
+async def _attend(
+    serve: Callable[[object], Coroutine[None, None, dict[str, Any]]],
+    reader: asyncio.StreamReader,
+    writer: asyncio.StreamWriter,
+) -> None:
+    with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
+        try:
+            responding = asyncio.create_task(serve(json.loads(await reader.readline())))
+            # A command that was interrupted while it waited its turn must not go out afterwards.
+            hung_up = asyncio.create_task(reader.read(1))
+            hung_up.add_done_callback(lambda _: responding.cancel())
+            response = await responding
+        except ValueError:
+            response = {"error": "That request is too long, or is not JSON."}
+        except HousecallError as error:
+            response = {"error": str(error)}
+        writer.write(json.dumps(response).encode() + b"\n")
+        await writer.drain()
+
+
+async def respond(assistant: Assistant, broker: BrokerSettings | None, request: object) -> dict[str, Any]:
+    match request:
+        case {"ask": str(text), "area": str() | None as area}:
+            return await take_turn(assistant, text, area)
+        case {"describe": True}:
+            return {"broker": broker and [broker.host, broker.port], "vocabulary": assistant.vocabulary()}
+        case {"forget": str() | None as text}:
+            return {"forgotten": await assistant.dialogue.learned.forget(text)}
+        case {"list_tools": True}:
+            return {"tools": list_tools(assistant)}
+        case {"call_tool": str(name), "arguments": dict(arguments), "area": str() | None as area}:
+            return await call_tool(assistant, name, arguments, area)
+        case {"service": str(name), "request": asked} if name in assistant.services:
+            return {"response": await assistant.services[name](asked)}
+        case _:
+            raise HousecallError("The daemon does not know that request. Restart it after an upgrade.")
+
+
+async def take_turn(assistant: Assistant, text: str, area: str | None) -> dict[str, Any]:
+    text = text.encode(errors="replace").decode()  # an argument can hold bytes that are no text
+    turn = await assistant.answer(Request(text, area, conversation="ask"))
+    has_broker = assistant.switchboard.link.connected
+    return turn.as_json() | {"explanation": turn.explanation, "has_broker": has_broker}

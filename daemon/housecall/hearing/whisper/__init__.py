@@ -1,0 +1,1 @@
+"""Whisper: its windows, tokens and guesses."""

@@ -1,0 +1,1 @@
+"""Ollama, and models for it."""

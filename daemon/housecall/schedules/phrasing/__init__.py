@@ -1,0 +1,1 @@
+"""The words for a time, and the rule that they come to."""

@@ -1,0 +1,1 @@
+"""From a sentence about time to calls."""

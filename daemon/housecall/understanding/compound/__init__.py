@@ -1,0 +1,1 @@
+"""Sentences with two requests, or with an order and its condition."""
