@@ -21,9 +21,9 @@ def keys(pattern, *globs):
     return {key for table in found(pattern, *globs) for key in re.findall(r'"(\w+)":', table)}
 
 
-STAGES = found(r'(?:timing\(|stage_ms\[)"(\w+)"', "**/*.py") - {"total"} | keys(r"stages = \{[^}]*", "frontends/*.py")
-PARTS = keys(r"(?:def _?faults\(self\)(?s:.*?)|open_life\(.*lambda: )(\{[^}]*)", "app/*.py", "frontends/*.py")
-PARTS |= found(r'\("(\w+)", settings\.\w+, dialogue\.', "app/life.py")
+STAGES = found(r'(?:timing\(|stage_ms\[)"(\w+)"', "**/*.py") - {"total"} | keys(r"stages = \{[^}]*", "frontends/*/*.py")
+PARTS = keys(r"(?:def _?faults\(self\)(?s:.*?)|open_life\(.*lambda: )(\{[^}]*)", "app/*/*.py", "frontends/*/*.py")
+PARTS |= found(r'\("(\w+)", settings\.\w+, dialogue\.', "app/daemon/life.py")
 
 
 @pytest.mark.parametrize("code", [path.parent.name for path in SOURCE.glob("languages/*/page.toml")])
