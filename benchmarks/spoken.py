@@ -53,7 +53,7 @@ devices = [
     { name = "Kitchen light", kind = "light", room = "Kitchen", topic = "home/kitchen/set" },
 ]
 """
-IDLE_S = 20
+SETTLING_S, IDLE_S = 5, 20
 BASELINE_SILENCE_S = 0.7
 CHAT_TURNS = 5
 
@@ -127,6 +127,7 @@ def baseline_ms(sayings):
 
 
 def idle_cpu_percent(daemon):
+    time.sleep(SETTLING_S)  # it is online before it has warmed everything up
     daemon.cpu_percent()
     time.sleep(IDLE_S)
     return daemon.cpu_percent()
