@@ -45,7 +45,8 @@ class Record:
         self.answers, self._outcomes = {}, {}
 
     def save(self) -> None:
-        self._path.write_text(json.dumps({"answers": self.answers, "outcomes": self._outcomes}), encoding="utf-8")
+        stored = {"version": 1, "answers": self.answers, "outcomes": self._outcomes}
+        self._path.write_text(json.dumps(stored), encoding="utf-8")
 
 
 def _key(step: Step) -> str:

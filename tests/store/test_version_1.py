@@ -1,0 +1,53 @@
+"""Files as version 1 of each format was written. They are never edited: a new version gets a folder of its own."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from housecall.store.history import HistoryStore
+from housecall.store.names import NameStore
+from housecall.store.phrases import PhraseStore
+from housecall.store.schedules import ScheduleStore
+from housecall.store.volume import VolumeStore
+
+FOLDER = Path(__file__).with_name("version_1")
+
+
+def database(name, tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / f"{name}.db")) as db:
+        db.executescript((FOLDER / f"{name}.sql").read_text(encoding="utf-8"))
+    return path
+
+
+def copy(name, tmp_path):
+    (path := tmp_path / name).write_bytes((FOLDER / name).read_bytes())
+    return path
+
+
+def test_schedules(tmp_path):
+    (timer, command), _ = ScheduleStore(database("schedules", tmp_path)).load()
+    assert (timer.kind, timer.label, str(timer.when), int(timer.due)) == ("timer", "pasta", "in 600s", 1798286803)
+    assert str(command.when) == "mon,tue,wed,thu,fri 07:00"
+    (step,) = command.steps
+    assert (step.name, step.devices, step.end) == ("turn_on_light", {"settings:hall:lamp": "Lamp"}, "in 3600s")
+
+
+def test_history(tmp_path):
+    missed, _, timer = HistoryStore(database("history", tmp_path)).rows(10)
+    assert (missed.id, missed.record["heard"], missed.record["missed"]) == (3, "turn on the blender", True)
+    assert timer.record["calls"] == [{"name": "set_timer", "arguments": {"seconds": 600, "name": "pasta"}}]
+
+
+def test_names(tmp_path):
+    given = NameStore(copy("names.json", tmp_path)).load()["settings:hall:lamp"]
+    assert (given.name, given.room, given.aliases) == (None, "Study", ("阅读灯",))
+
+
+def test_phrases(tmp_path):
+    (learned,) = PhraseStore(copy("phrases.json", tmp_path)).phrases
+    assert learned.text == "let there be light"
+    assert [(call.name, call.arguments) for call in learned.calls] == [("turn_on_light", {"device": "Lamp"})]
+
+
+def test_volume(tmp_path):
+    assert VolumeStore(copy("volume.json", tmp_path)).percent == 40
