@@ -254,11 +254,21 @@ def _small_word(parts: list[Part], position: int, roles: frozenset[str]) -> Part
         return part.retagged(reason=True)  # 开窗晾晾衣服
     if "all" in part and is_han(part.text) and before.get("thing") in ("curtain", "blind"):
         return part.retagged(plural=True)  # 窗帘全部打开 is "all the way", and not "in every room"
+    if "all" in part and _belongs_to_no_target(parts, position):
+        return part.retagged(unknown=True)
     if {"forgot", "deputes"} <= roles and part.any(("forgot", "deputes")):  # "I forgot to lock up, can you do it"
         return part.retagged(**{"wish" if "forgot" in part else "polite": True})
     if "bare_no" in part and has(earlier, *EFFECTS) and after.any(HEADS | PLACES | {"amount", "color", "rights"}):
         return part.retagged(corrects=True)
     return part
+
+
+def _belongs_to_no_target(parts: list[Part], position: int) -> bool:
+    """A stray or misheard "all" ahead of the verb must not widen what follows it. Chinese does put it there."""
+    if is_han(parts[position].text) or has(parts[:position], *POINTING, "verb"):
+        return False
+    verb = next((later for later in range(position + 1, len(parts)) if "verb" in parts[later]), len(parts))
+    return not has(parts[position + 1 : verb], *POINTING) and has(parts[verb + 1 :], *HEADS)
 
 
 def _connective(parts: list[Part], position: int, roles: frozenset[str]) -> Part:
