@@ -1,3 +1,5 @@
+"""A small word in another sense adds no call, and no device."""
+
 from housecall.app.assembly import lone_assistant
 from housecall.conversation.turn import Request
 from housecall.settings.root import Settings
@@ -19,3 +21,10 @@ async def test_all_widens_only_the_target_that_it_belongs_to():
         for said in (*STRAY, *MEANT):
             calls = (await assistant.answer(Request(said))).calls
             assert any(call.arguments.get("room") == "all" for call in calls) == (said in MEANT), said
+
+
+async def test_the_on_of_a_state_starts_nothing():
+    off = {"enabled": False}
+    async with lone_assistant(Settings(demo=True, model=off, chat=off)) as assistant:
+        for said in ("put the vacuum on pause", "put the vacuum on hold"):
+            assert [call.name for call in (await assistant.answer(Request(said))).calls] == ["pause_vacuum"]
