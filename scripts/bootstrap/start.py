@@ -19,7 +19,7 @@ from .wishes import Wishes, cache_folder
 USAGE = """Usage: scripts/start [--install] [OPTIONS OF housecall run]
 
 Sets up whatever is missing, then runs Housecall: in its demo home, until a broker has been named.
-It serves the page too, and prints its address. --web-port N chooses the port.
+It serves the page too, and prints the link that opens it. --web-port N chooses the port.
 
   --install   Only set up, with progress bars. Asks again, and tries again what was declined or failed.
 

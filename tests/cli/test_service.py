@@ -16,8 +16,9 @@ from housecall.cli.main import commands
 from housecall.cli.service.units import unit_text
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_daemon
+from tests.support.daemon import run_daemon
 from tests.support.mosquitto import Mosquitto
-from tests.support.processes import running, wait_until
+from tests.support.processes import free_port, running, wait_until
 
 # Answers `show` from files, and fails at whatever `refused` lists.
 STAND_IN = """#!/bin/sh
@@ -128,6 +129,16 @@ def test_the_unit_runs_a_daemon_with_all_that_was_in_force_and_shows_no_secret(t
                 turn = wait_until(lambda: ask_daemon(None, {"ask": "开灯", "area": None}))
                 assert turn["published"] == [{"topic": "lamp", "payload": "ON"}]
                 assert "already running" in machine.service("install")[0]
+
+
+def test_it_prints_the_link_of_the_page(broker, machine):
+    flags = ("--no-audio", "--no-model", "--broker", broker.address, "--web-port", port := free_port())
+    machine.has("--user", "housecall.service", ActiveState="active")
+    with run_daemon(*flags) as daemon:  # which the stand-in does not start
+        wait_until(lambda: "The page is at" in daemon.output())
+        assert re.search(
+            rf"The page is at http://127.0.0.1:{port}/#token=\w{{32}}\n", machine.service("install", *flags)[0]
+        )
 
 
 @pytest.mark.parametrize("name", ["my venv 100%h", AWKWARD])

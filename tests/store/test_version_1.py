@@ -6,6 +6,7 @@ from pathlib import Path
 
 from housecall.store.history import HistoryStore
 from housecall.store.names import NameStore
+from housecall.store.page_token import stored_token
 from housecall.store.phrases import PhraseStore
 from housecall.store.schedules import ScheduleStore
 from housecall.store.volume import VolumeStore
@@ -47,6 +48,10 @@ def test_phrases(tmp_path):
     (learned,) = PhraseStore(copy("phrases.json", tmp_path)).phrases
     assert learned.text == "let there be light"
     assert [(call.name, call.arguments) for call in learned.calls] == [("turn_on_light", {"device": "Lamp"})]
+
+
+def test_page_token(tmp_path):
+    assert stored_token(copy("page-token.json", tmp_path)) == "00112233445566778899aabbccddeeff"
 
 
 def test_volume(tmp_path):

@@ -1,7 +1,7 @@
 """The commands as `--help` shows them. Each is the function of its own name, in the module of that name."""
 
 CONTENTS = {
-    "Use it": ("run", "ask"),
+    "Use it": ("run", "ask", "page"),
     "Set it up": ("init", "setup", "service", "doctor", "schema"),
     "See what it knows": ("devices", "history", "schedules", "phrases"),
     "Connect other programs": ("browser", "mcp"),
@@ -27,6 +27,7 @@ EXAMPLES = {
         "ask --demo --language zh 关灯": "",
         "ask --json --audio order.wav": "A recording",
     },
+    "page": {"page": "", "page --config hall.toml": "Of the daemon with those settings"},
     "init": {"init": "Answer a few questions", "init --broker pi.local --area Hall": "With two answers given"},
     "setup": {"setup": "", "setup --language zh --no-model": "Only what Chinese speech needs"},
     "service": {"service install": "", "service uninstall": ""},

@@ -29,9 +29,5 @@ def is_loopback(host: str) -> bool:
 
 class WebSettings(Section):
     port: int | None = Field(None, ge=1, le=65535, description="The page is off without it.")
-    host: Host = Field("127.0.0.1", description="The address to listen on. Any but loopback needs a token.")
-    names: tuple[Host, ...] = Field((), description="Other host names that it is opened by. They need a token.")
-
-    @property
-    def needs_token(self) -> bool:
-        return not all(map(is_loopback, (self.host, *self.names)))
+    host: Host = Field("127.0.0.1", description="The address to listen on.")
+    names: tuple[Host, ...] = Field((), description="Other host names that it is opened by.")

@@ -4,17 +4,20 @@ import asyncio
 import tomllib
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from housecall import paths
 from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
 from housecall.conversation.turn import Request
+from housecall.errors import HousecallError
 from housecall.frontends.mqtt.mute import MuteSwitch
 from housecall.frontends.panel import Panel
+from housecall.frontends.web.link import PageLink
 from housecall.frontends.web.server import serve_page
 from housecall.rooms.topics import Topics
 from housecall.settings.root import Settings
-from tests.support.processes import free_port, is_listening
+from tests.support.processes import free_port
 
 NO_MODELS = {"audio": False, "model": {"enabled": False}, "chat": {"enabled": False}}
 
@@ -35,8 +38,11 @@ class Hosted:
         self.url = f"http://127.0.0.1:{panel.settings.web.port}"
 
     async def start(self):
-        self.serving = asyncio.create_task(serve_page(self.panel))
-        await until(lambda: self.serving.done() or is_listening(self.panel.settings.web.port))
+        link = PageLink(self.panel.settings.web)
+        self.serving = asyncio.create_task(serve_page(self.panel, link))
+        with suppress(HousecallError):
+            self.link = await link.tell(None)
+            self.token = unquote(self.link.partition("#token=")[2])
 
     async def stop(self):
         self.serving.cancel()

@@ -52,7 +52,7 @@ async def type_in(page, text, how="Send"):
 
 
 async def test_every_sort_of_control_works_its_device_and_unlocking_asks(browser):
-    async with hosted(demo=True) as host, opened(browser, host.url) as page:
+    async with hosted(demo=True) as host, opened(browser, host.link) as page:
         switch = page.get_by_role("switch", name="Floor Lamp")
         await switch.press("Space")
         await expect(switch).to_be_checked()
@@ -81,7 +81,7 @@ async def test_every_sort_of_control_works_its_device_and_unlocking_asks(browser
 
 
 async def test_sentences_are_explained_and_misses_mended_in_two_clicks(browser, broker, obedient):
-    async with hosted(HOME, broker=broker.address) as host, opened(browser, host.url) as page:
+    async with hosted(HOME, broker=broker.address) as host, opened(browser, host.link) as page:
         await type_in(page, "turn off the pantry light")
         turn = page.locator(".turn").first
         await turn.locator("summary").click()
@@ -120,7 +120,7 @@ async def test_sentences_are_explained_and_misses_mended_in_two_clicks(browser, 
 
 async def test_a_nameless_light_is_blinked_and_named_and_names_stay_text(browser, broker, obedient):
     home = HOME.replace("Attic light", "0x00158d0001a2b3c4").replace('"Freezer"', json.dumps(MARKUP))
-    async with hosted(home, broker=broker.address) as host, opened(browser, host.url) as page:
+    async with hosted(home, broker=broker.address) as host, opened(browser, host.link) as page:
         await host.say(f"turn on the {MARKUP}")
         host.faults["speaker"] = MARKUP
         for part in ("#rooms", "#turns", "#health"):
@@ -142,7 +142,7 @@ async def test_a_thousand_devices_the_microphone_and_a_restart(browser, broker):
         for number in range(1000):
             abilities = {Trait.POWER: Ability(reported=True)}
             host.home.put(Device(f"d{number}", f"Lamp {number}", Kind.LIGHT, abilities, f"Room {number % 40}"))
-        async with opened(browser, host.url) as page:
+        async with opened(browser, host.link) as page:
             await expect(page.get_by_role("heading", name=re.compile(r"^Room \d"))).to_have_count(40)
             await expect(page.locator(".device")).to_have_count(0)
             await page.get_by_role("searchbox", name="Find a device").fill("lamp 987")
@@ -168,7 +168,7 @@ async def test_on_a_phone_in_chinese_with_a_token(browser, monkeypatch):
     phone = {"viewport": {"width": 340, "height": 700}, "has_touch": True, "is_mobile": True, "color_scheme": "dark"}
     async with hosted(demo=True, language="zh") as host, opened(browser, f"{host.url}/#token=wrong", **phone) as page:
         await expect(page.get_by_role("alert")).to_have_text("令牌不对。")
-        await page.get_by_label("令牌").fill(token)
+        await page.get_by_label("令牌").fill(host.link)
         await button(page, "进入").tap()
         await button(page, "开锁：前门").tap()
         await button(page.get_by_role("dialog"), "是").tap()

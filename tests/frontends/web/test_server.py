@@ -7,14 +7,10 @@ from contextlib import asynccontextmanager
 
 import aiohttp
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from pydantic import ValidationError
 
 from housecall.frontends.web import feed, visit
 from housecall.frontends.web.devices import DeviceChanges
 from housecall.languages.language import load_language
-from housecall.settings.web import WebSettings
 from housecall_devices.device import Ability, Device, Kind, Trait
 from tests.frontends.web.hosting import hosted, until
 from tests.support.houses import HOME
@@ -36,9 +32,9 @@ class Client:
 
 
 @asynccontextmanager
-async def visiting(host, token=None, **options):
+async def visiting(host, token=..., **options):
     async with aiohttp.ClientSession() as session, session.ws_connect(f"{host.url}/live", **options) as live:
-        await live.send_json({"token": token})
+        await live.send_json({"token": host.token if token is ... else token})
         yield Client(live)
 
 
@@ -68,16 +64,38 @@ async def test_only_its_own_names_and_origin_are_answered(host):
     assert await status_of(host, "/static/..%2Fserver.py") == 404
 
 
-@pytest.mark.parametrize(
-    ("web", "token", "told"),
-    [({"host": "0.0.0.0"}, "", "needs a token"), ({"names": ["pi.test"]}, "", "needs a token"), ({}, "short", "16")],
-)
-async def test_without_a_token_that_will_do_it_is_not_served(broker, monkeypatch, caplog, web, token, told):
-    monkeypatch.setenv("HOUSECALL_WEB_TOKEN", token)
-    async with hosted(broker=broker.address, web=web) as host:
+async def test_with_too_short_a_token_it_is_not_served(broker, monkeypatch, caplog):
+    monkeypatch.setenv("HOUSECALL_WEB_TOKEN", "short")
+    async with hosted(broker=broker.address) as host:
         assert host.serving.result() is None
         assert not is_listening(host.panel.settings.web.port)
-    assert told in caplog.text
+    assert "at least 16" in caplog.text
+
+
+async def test_by_default_it_asks_for_a_token_that_lasts_and_that_only_its_owner_can_read(host, obedient):
+    for wrong in (None, "", host.token[:-1]):
+        async with visiting(host, wrong) as page:
+            assert (await page.live.receive()).data == visit.WRONG_TOKEN
+    first = host.token
+    await host.stop()
+    await host.start()
+    async with visiting(host, first) as page:
+        await page.ask(say="turn off the pantry light")
+    assert obedient.commands() == ['{"state": "OFF"}']
+    assert (host.panel.settings.state_folder / "page-token.json").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("content", ["", '{"version": 1, "token": ""}', '{"version": 2, "token": "0123456789abcdef"}'])
+async def test_a_token_file_that_cannot_be_read_is_left_and_opens_nothing(host, caplog, content):
+    (file := host.panel.settings.state_folder / "page-token.json").write_text(content)
+    await host.stop()
+    await host.start()
+    assert host.token not in (content, "0123456789abcdef")
+    async with visiting(host, "") as page:
+        assert (await page.live.receive()).data == visit.WRONG_TOKEN
+    async with visiting(host) as page:
+        assert (await page.ask(dry_run="turn off the pantry light"))["calls"]
+    assert (file.read_text(), str(file) in caplog.text) == (content, True)
 
 
 async def test_with_a_token_nothing_is_shown_or_done_without_it(broker, obedient, monkeypatch, caplog):
@@ -211,15 +229,6 @@ def test_both_languages_have_the_same_words():
         return {key: keys(value) if isinstance(value, dict) else value.count("{") for key, value in table.items()}
 
     assert keys(load_language("en").data("page")) == keys(load_language("zh").data("page"))
-
-
-@given(st.text() | st.from_regex(r"\[?[0-9a-fA-F.:]{1,12}\]?|(Localhost|pi)(\.x|:80)?", fullmatch=True))
-def test_a_host_is_refused_or_needs_a_token_unless_it_is_loopback(host):
-    try:
-        settings = WebSettings(host=host)
-    except ValidationError:
-        return
-    assert settings.needs_token or settings.host in ("localhost", "::1") or settings.host.startswith("127.")
 
 
 async def test_a_timer_runs_down_without_the_schedules_being_worded_again(host, monkeypatch):

@@ -24,6 +24,7 @@ from housecall.frontends.mqtt.say import say_what_is_sent
 from housecall.frontends.panel import Panel
 from housecall.frontends.terminal import Keyboard, Terminal
 from housecall.frontends.voice.frontend import VoiceFrontend
+from housecall.frontends.web.link import PageLink
 from housecall.languages.language import load_language, phrase
 from housecall.rooms.peers import Peers
 from housecall.rooms.spoken import SpokenClaims
@@ -66,6 +67,8 @@ class Life:
         self._voice = voice = VoiceFrontend(settings, assistant) if settings.audio else None
         self.mute = MuteSwitch(self._link, topics, self._folder / "muted", voice.set_muted if voice else lambda _: None)
         self.health = Health(self._link, topics.own("health"), self._faults)
+        self._page_link = PageLink(settings.web)
+        assistant.services["page"] = self._page_link.tell
 
     async def begin(self, terminal: Terminal, keyboard: Keyboard) -> None:
         settings, assistant = self._settings, self._assistant
@@ -143,7 +146,7 @@ class Life:
         if self._settings.web.port:
             from housecall.frontends.web.server import serve_page
 
-            self._start(serve_page(panel))
+            self._start(serve_page(panel, self._page_link))
 
     def _greet(self, terminal: Terminal, is_listening: bool) -> None:
         if self._settings.demo:

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 
 from housecall.app.daemon.plan import Plan
 from housecall.cli.options import Options
+from housecall.cli.page import page_link
 from housecall.cli.service import wishes
 from housecall.cli.service.manager import Refused, ask, need_user_manager, property_of, run, systemctl
 from housecall.cli.service.units import Unit
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_daemon
 from housecall.frontends.printing import printable
+from housecall.settings.root import Settings
 
 _LINGER = "linger"
 _OLLAMA_S_OWN = (
@@ -56,7 +58,7 @@ def install(options: Options, force: bool) -> None:
             systemctl("enable", str(ollama.file.path))
             _attempt(["systemctl", "--user", "restart", ollama.name], "Ollama did not start", undone)
             print(f"Ollama starts at boot, as {ollama.name}.")
-        _start(daemon, undone)
+        _start(daemon, settings, undone)
 
 
 def uninstall() -> None:
@@ -123,7 +125,7 @@ def _enable_ollama(scope: str, unit: str, did: set[str], undone: list[str]) -> N
     print(f"Ollama starts at boot, as its own {unit}.")
 
 
-def _start(daemon: Unit, undone: list[str]) -> None:
+def _start(daemon: Unit, settings: Settings, undone: list[str]) -> None:
     systemctl("enable", str(daemon.file.path))  # by its path, since systemd may not share this shell's XDG_CONFIG_HOME
     print("Starting Housecall...", flush=True)
     try:
@@ -135,6 +137,11 @@ def _start(daemon: Unit, undone: list[str]) -> None:
     else:
         print(f"Housecall is running. {printable(property_of(daemon.name, 'StatusText'))}")
         print("To follow its log: journalctl --user-unit housecall -f")
+        if settings.web.port:
+            try:
+                print(f"The page is at {page_link(settings)}\nKeep that link secret. To see it again: housecall page")
+            except HousecallError as error:
+                print(error)
 
 
 def _remove(unit: Unit) -> None:

@@ -2,17 +2,12 @@
 
 import hmac
 import socket
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from housecall.errors import HousecallError
-from housecall.settings.secrets import read_secret
 from housecall.settings.web import WebSettings, is_loopback
-
-TOKEN_VARIABLE = "HOUSECALL_WEB_TOKEN"
-SHORTEST_TOKEN = 16  # guesses are not counted, so its length must defeat them
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -27,13 +22,8 @@ _HEADERS = {
 
 
 class Gate:
-    def __init__(self, settings: WebSettings) -> None:
-        """Raises `HousecallError` if a token is needed and there is none that will do."""
-        self._token = read_secret(TOKEN_VARIABLE)
-        if settings.needs_token and not self._token:
-            raise HousecallError(f"Beyond loopback it needs a token, in the variable or credential {TOKEN_VARIABLE}.")
-        if self._token and len(self._token) < SHORTEST_TOKEN:
-            raise HousecallError(f"{TOKEN_VARIABLE} must be at least {SHORTEST_TOKEN} characters long.")
+    def __init__(self, settings: WebSettings, token: str) -> None:
+        self._token = token
         machine = socket.gethostname().lower()
         is_everywhere = settings.host in ("0.0.0.0", "::")
         host = machine if is_everywhere else settings.host
@@ -41,10 +31,9 @@ class Gate:
         if not is_loopback(settings.host):
             self._names |= {machine, f"{machine.partition('.')[0]}.local"}
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{settings.port}/"
+        self.link = f"{self.url}#token={quote(_as_bytes(token), safe='')}"
 
     def admits(self, token: object) -> bool:
-        if self._token is None:
-            return True
         return isinstance(token, str) and hmac.compare_digest(_as_bytes(token.strip()), _as_bytes(self._token))
 
     @web.middleware

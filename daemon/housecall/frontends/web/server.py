@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import sys
 from pathlib import Path
 
 import jinja2
@@ -12,6 +13,7 @@ from housecall.errors import HousecallError
 from housecall.frontends.panel import Panel
 from housecall.frontends.printing import printable
 from housecall.frontends.web.gate import Gate, add_headers
+from housecall.frontends.web.link import PageLink, page_token
 from housecall.frontends.web.visit import Visits
 from housecall.languages.language import Language, phrase
 
@@ -22,13 +24,13 @@ _LONGEST_HEADER = 2**16  # browsers send it the cookies of every other server on
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-async def serve_page(panel: Panel) -> None:
+async def serve_page(panel: Panel, link: PageLink) -> None:
     """Runs until it is cancelled. Where the page cannot be served, it says why and returns."""
     settings, language = panel.settings.web, panel.assistant.language
     try:
-        gate = Gate(settings)
+        gate = Gate(settings, page_token(panel.settings.state_folder))
     except HousecallError as error:
-        log.warning("The page is off. %s", error)
+        _go_without(link, str(error))
         return
     visits = Visits(panel, gate)
     application = _application(language, gate, visits)
@@ -36,19 +38,32 @@ async def serve_page(panel: Panel) -> None:
     await runner.setup()
     try:
         await web.TCPSite(runner, settings.host, settings.port).start()
-        address = language.say(phrase("page.address", url=gate.url))
-        if panel.settings.demo:  # which shows no log
-            print(printable(address), end="\n\n", flush=True)
-        else:
-            log.info("%s", address)
+        link.set(gate.link)
+        _tell_address(gate, language, panel.settings.demo)
         await asyncio.Event().wait()
     except OSError as error:
         why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or error
         fix = "Choose another port with --web-port, or check [web] host."
-        log.warning("The page is off: %s, port %s: %s. %s", settings.host, settings.port, why, fix)
+        _go_without(link, f"{settings.host}, port {settings.port}: {why}. {fix}")
     finally:
         visits.end_all()
         await runner.cleanup()
+
+
+def _tell_address(gate: Gate, language: Language, is_demo: bool) -> None:
+    """The token goes only to a terminal. Any other output may be a journal or a file that others can read."""
+    without_token = language.say(phrase("page.address_alone", url=gate.url))
+    if sys.stdout and sys.stdout.isatty():
+        print(printable(language.say(phrase("page.address", url=gate.link))), end="\n\n", flush=True)
+    elif is_demo:  # which shows no log
+        print(printable(without_token), end="\n\n", flush=True)
+    else:
+        log.info("%s", without_token)
+
+
+def _go_without(link: PageLink, why: str) -> None:
+    log.warning("The page is off. %s", why)
+    link.set_off(why)
 
 
 def _application(language: Language, gate: Gate, visits: Visits) -> web.Application:

@@ -20,7 +20,7 @@ export function start(onChanges, onState) {
 }
 
 export function signIn(given) {
-  token = given;
+  token = tokenIn(given) ?? given;
   connect();
 }
 
@@ -34,12 +34,17 @@ export function request(fields) {
 
 // What follows the # is never sent to a server, so no log or proxy sees it.
 function takeTokenFromAddress() {
-  const given = location.hash.match(/^#token=(.+)/)?.[1];
+  const given = tokenIn(location.hash);
   if (!given) return false;
   history.replaceState(null, "", location.pathname);
-  // Unlike decodeURIComponent, this lets a stray % be.
-  token = new URLSearchParams(`t=${given.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("t");
+  token = given;
   return true;
+}
+
+function tokenIn(link) {
+  const given = link.match(/#token=(.+)/)?.[1];
+  // Unlike decodeURIComponent, this lets a stray % be.
+  return given && new URLSearchParams(`t=${given.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("t");
 }
 
 // Not a cookie, which every other server on this host would be sent too.
