@@ -38,6 +38,7 @@ class Trait(StrEnum):
     POSITION = "position"  # percent open
     TILT = "tilt"  # percent open
     LOCKED = "locked"  # bool
+    JAMMED = "jammed"  # read only: True in place of LOCKED, while a lock is stuck
     TARGET = "target"  # degrees, in the ability's unit
     TEMPERATURE = "temperature"  # what a thermostat measures, in the ability's unit
     MODE = "mode"  # off, heat, cool, auto, heat_cool, dry, fan_only
@@ -78,6 +79,17 @@ class Device:
     in_everything: bool | None = None  # whether "everything" takes it in; None leaves that to its kind
     confirm: bool | None = None  # whether opening, unlocking or starting it needs a yes; None leaves that to its kind
     members: tuple[str, ...] = ()  # ids, if it is a group: meant only by name, as its members stand for themselves
+    short_name: str | None = None  # if its name holds a serial number or a node's name
+
+    @property
+    def spoken_name(self) -> str:
+        return self.short_name or self.name
+
+    @property
+    def speeds(self) -> int | None:
+        """How many speeds its fan has, unless it is stepless."""
+        step = self.abilities[Trait.SPEED].step if Trait.SPEED in self.abilities else None
+        return round(100 / step) if step else None
 
     def can_set(self, trait: Trait) -> bool:
         return trait in self.abilities and self.abilities[trait].settable

@@ -213,7 +213,7 @@ class DeclaredDevice(Section):
 
     @property
     def controls(self) -> dict[Trait, Control]:
-        return {trait: control for trait in Trait if (control := getattr(self, trait))}
+        return {trait: control for trait in Trait if (control := getattr(self, trait, None))}
 
     def can_set(self, trait: Trait) -> bool:
         return trait is not Trait.TEMPERATURE and self.kind not in (Kind.SENSOR, Kind.BINARY_SENSOR)

@@ -15,6 +15,7 @@ from housecall_devices.protocols.protocol import Discovery, announcements
 from housecall_devices.protocols.tasmota import Tasmota
 from housecall_devices.protocols.zigbee2mqtt import Zigbee2Mqtt
 from housecall_devices.settings import DeclaredDevice, DiscoverySettings, Override
+from housecall_devices.switchboard.bridges import Bridges
 from housecall_devices.switchboard.courier import WAIT_SECONDS, Act, Courier
 from housecall_devices.switchboard.groups import Groups
 from housecall_devices.switchboard.inquirer import Inquirer
@@ -56,9 +57,16 @@ class Switchboard:
         self._inquirer = Inquirer(link, self.home, self._tracker, self._drivers)
         self._courier = Courier(link, self.home, self._tracker, self._groups, self._drivers, self._acts, wait_seconds)
         self._take(Announcement("settings", [declared_driver(device) for device in devices]))
-        for protocol in _protocols(discovery or DiscoverySettings()):
+        discovery = discovery or DiscoverySettings()
+        self._bridges = Bridges(link, discovery.zigbee2mqtt)
+        for protocol in _protocols(discovery):
             for topic_filter, parts in protocol.filters.items():
                 link.subscribe(topic_filter, partial(self._announced, protocol), parts)
+
+    @property
+    def fault(self) -> str | None:
+        """What keeps devices out of reach although the broker is there."""
+        return self._bridges.fault
 
     @property
     def skipped(self) -> list[Skipped]:

@@ -66,9 +66,8 @@ class Tracker:
             signs = {sign.topic for sign in driver.presence}
             new.presence = {topic: up for topic, up in (old.presence if old else {}).items() if topic in signs}
             self._home.set_available(device_id, new.is_present)
-            self._home.record(
-                device_id, dict.fromkeys(self._home.state(driver.device).keys() - driver.device.abilities)
-            )
+            lost = self._home.state(driver.device).keys() - driver.device.abilities - {Trait.JAMMED}
+            self._record(device_id, dict.fromkeys(lost))
             for topic in sorted(topics := new.topics):
                 subscription = self._subscription(topic)
                 subscription.readers[device_id] = new
@@ -152,6 +151,8 @@ class Tracker:
     def _record(self, device_id: str, report: Report) -> None:
         known = {trait: None if isinstance(value, Between) else value for trait, value in report.items()}
         known.pop(Trait.TURN, None)  # an event, not a state
+        if Trait.LOCKED in report:
+            known[Trait.JAMMED] = True if report[Trait.LOCKED] is Between.STUCK else None
         self._home.record(device_id, known)
 
     def _restart_lapses(self, followed: _Followed) -> None:
@@ -168,7 +169,7 @@ class Tracker:
             followed.presence.clear()
             self._home.set_available(device_id, True)
             if followed.driver.device.kind not in (Kind.SENSOR, Kind.BINARY_SENSOR):
-                self._home.record(device_id, dict.fromkeys(followed.driver.device.abilities))
+                self._record(device_id, dict.fromkeys(followed.driver.device.abilities))
 
 
 def _cancel(timers: list[asyncio.TimerHandle]) -> None:

@@ -24,7 +24,7 @@ _ENVIRONMENT = ("temperature", "humidity", "illuminance", "pressure")
 _MISREAD = re.compile(r"^bridge|/[gs]et(?:/|$)")
 
 
-def _is_online(payload: Payload) -> bool | None:
+def is_online(payload: Payload) -> bool | None:
     word = payload.table.get("state") if payload.text.startswith("{") else payload.text
     return {"online": True, "offline": False}.get(str(word))
 
@@ -55,7 +55,7 @@ class _Address:
             device,
             encode,
             [Feed(topic, lambda payload: part.read(payload.table))] if part.readers else (),
-            [Presence(f"{self.base}/bridge/state", _is_online), Presence(f"{topic}/availability", _is_online)],
+            [Presence(f"{self.base}/bridge/state", is_online), Presence(f"{topic}/availability", is_online)],
             queries=[json_message(f"{inbox}/get", dict.fromkeys(part.gettable, ""))] if part.gettable else (),
             hardware=[self.hardware],
         )
