@@ -17,16 +17,19 @@ MOST_TURNS = 10_000
 MOST_RECORDINGS = 500
 _DRIFT_S = 2
 _OTHER_ENDS_WITHIN_S = 1
+# Another opener may have found the file empty too.
 _TABLES = f"""
 PRAGMA auto_vacuum = FULL;
-BEGIN;
-CREATE TABLE turns (
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS turns (
     id INTEGER PRIMARY KEY, at REAL NOT NULL, boot TEXT NOT NULL, uptime REAL NOT NULL,
     missed INTEGER NOT NULL, json TEXT NOT NULL, wav BLOB
 );
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+# One statement, or another opener could make the table between the two answers.
+_VERSION_AND_TABLES = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
 # This boot's turns follow the clock when it is set, so only their true age counts.
 _REDATE = f"UPDATE turns SET at = :booted + uptime WHERE boot = :boot AND abs(at - uptime - :booted) > {_DRIFT_S}"
 _EXPIRE = "DELETE FROM turns WHERE at < :before OR (boot != :boot AND :all_of_other_boots)"
@@ -124,8 +127,8 @@ class HistoryStore:
             is_there = to_create or (self.path.exists() and self.path.stat().st_size > 0)
             with closing(sqlite3.connect(self.path if is_there else ":memory:")) as db:
                 db.execute("PRAGMA secure_delete = ON")
-                (version,) = db.execute("PRAGMA user_version").fetchone()
-                if version == 0 and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                version, tables = db.execute(_VERSION_AND_TABLES).fetchone()
+                if version == tables == 0:
                     db.executescript(_TABLES)
                 elif version != VERSION:
                     raise ValueError(f"its version is {version}, not {VERSION}")
