@@ -27,7 +27,10 @@ def schedules(
         raise typer.BadParameter('give both, as in: --change 3 --to "7:30 am"', param_hint="--change and --to")
     if bool(cancel) + cancel_all + (change is not None) > 1:
         raise typer.BadParameter("give only one of --cancel, --cancel-all and --change")
-    request = {"cancel": "all" if cancel_all else cancel} if cancel or cancel_all else {"change": change, "to": to}
+    request: dict[str, Any] = (
+        {"cancel": "all" if cancel_all else cancel} if cancel or cancel_all else {"change": change, "to": to}
+    )
+    request["yes"] = True
     daemon = running_daemon(settings.name)
     may_ask = daemon and (daemon.is_demo or not settings.demo)
     if may_ask and (answer := ask_daemon(settings.name, {"service": "schedules", "request": request})):

@@ -13,6 +13,7 @@ from housecall.conversation.session import Session, Sessions
 from housecall.conversation.turn import LONGEST_TEXT, Request, SentenceSink, Turn
 from housecall.functions.catalog import Catalog
 from housecall.languages.language import Language, Phrase, phrase
+from housecall.schedules.service import Service
 from housecall.understanding.meaning import Context, Unsure
 from housecall_devices.switchboard import Switchboard
 
@@ -30,6 +31,7 @@ class Assistant:
         self.online = asyncio.Event()  # set once its turns are published
         self.watchers: list[Callable[[Turn], None]] = []
         self.loudspeaker: Loudspeaker | None = None
+        self.schedules: Service | None = None  # in a daemon
         self.services: dict[str, Callable[[Any], Awaitable[Any]]] = {}  # for the command line: JSON in, JSON out
 
     @property

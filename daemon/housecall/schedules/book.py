@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 
@@ -11,6 +11,7 @@ from housecall.calls.when import When
 from housecall.errors import HousecallError
 from housecall.languages.language import Phrase
 from housecall.schedules.clock import Clock
+from housecall.schedules.shut_offs import shutting_steps
 from housecall.store.schedules import Entry, Kind, ScheduleStore, Step
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,10 @@ class Book:
         self.notices: dict[int, str] = {}  # by the id of the entry that was missed or failed
         self.under_way: set[int] = set()  # notices that count only if we are killed
         self.fault: Phrase | None = None  # why nothing can be scheduled
+        self.write_fault: str | None = None  # of the latest write
+        self.unconfirmed: dict[int, str] = {}  # what is wrong, by the id of a shut-off that is overdue
         self.changed = asyncio.Event()
+        self.watchers: list[Callable[[], None]] = []  # of entries and notices
         self.changes: dict[str | None, Change] = {}  # by conversation, until its turn ends
         self.writing = asyncio.Lock()  # to be held from reading an entry to replacing it
         self._store = store
@@ -55,6 +59,9 @@ class Book:
 
     def soonest_first(self) -> list[Entry]:
         return sorted(self.entries.values(), key=lambda entry: (entry.paused_with is not None, entry.due, entry.id))
+
+    def untold(self) -> dict[int, str]:
+        return {key: text for key, text in self.notices.items() if key not in self.under_way}
 
     def draft(
         self, kind: Kind, label: str, when: When, area: str | None, said: str = "", steps: Sequence[Step] = ()
@@ -107,6 +114,11 @@ class Book:
             return None
         return None if self.clock.has_ended(when, due) else entry.but(due=due, last=entry.due)
 
+    def revived(self, old: Entry) -> Entry | None:
+        """An entry that is brought back, or None if its only time has passed. A shut-off is never too late."""
+        now = self.clock.now()
+        return old if old.due > now or old.paused_with is not None or shutting_steps(old) else self.following(old, now)
+
     async def change(self, conversation: str | None, put: Iterable[Entry] = (), drop: Iterable[Entry] = ()) -> None:
         """For what a person asks. Raises `Refusal`, and then nothing has changed."""
         entries: dict[int, Entry | None] = {entry.id: None for entry in drop} | {entry.id: entry for entry in put}
@@ -123,7 +135,7 @@ class Book:
             earlier = (
                 old for key, old in change.before.items() if old and (key in self.entries or key in change.dropped)
             )
-            back = [old for old in earlier if old.due > self.clock.now() or old.paused_with is not None]
+            back = list(filter(None, map(self.revived, earlier)))
             await self._keep({entry.id: None for entry in went} | {entry.id: entry for entry in back})
         return went, back
 
@@ -148,16 +160,19 @@ class Book:
             await asyncio.shield(saving)
         except HousecallError as error:
             log.error("%s", error)
+            self.write_fault = str(error)
             return False
         except asyncio.CancelledError:  # a thread cannot be stopped, and memory must not differ from the disk
             await asyncio.wait([saving])
             if not saving.exception():
                 self._apply(entries, notices)
             raise
-        self._unsaved = ({}, {})
+        self._unsaved, self.write_fault = ({}, {}), None
         return True
 
     def _apply(self, entries: Mapping[int, Entry | None], notices: Mapping[int, str | None]) -> None:
         self.entries = {key: entry for key, entry in {**self.entries, **entries}.items() if entry}
         self.notices = {key: text for key, text in {**self.notices, **notices}.items() if text}
         self.changed.set()
+        for watcher in self.watchers:
+            watcher()

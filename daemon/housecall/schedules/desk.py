@@ -15,6 +15,7 @@ from housecall.schedules.phrasing.patterns import Patterns
 from housecall.schedules.phrasing.said import Leaning, Unclear
 from housecall.schedules.phrasing.times import Times
 from housecall.schedules.ringer import Ringer
+from housecall.schedules.shut_offs import shut_offs
 from housecall.schedules.wording import Wording, length
 from housecall.store.schedules import Entry, Kind
 
@@ -28,6 +29,10 @@ def which_one(entries: list[Entry], wording: Wording) -> Unclear:
     if len(entries) > MOST_CHOICES:
         return Unclear("which_of_many", count=len(entries))
     return Unclear("which", choices=AnyOf(map(wording.name, entries)))
+
+
+def needs_a_yes(to_cancel: list[Entry]) -> bool:
+    return len(to_cancel) > 1 or bool(shut_offs(to_cancel))
 
 
 def _had_a_yes(entry: Entry) -> bool:
@@ -82,9 +87,7 @@ class Desk:
         Args:
             which: The words for them, such as "alarms". Leave it out for all.
         """
-        entries = self._chosen(which, one_unless_plural=False).entries
-        more = [phrase("entry.more", count=len(entries) - MOST_READ_OUT)] * (len(entries) > MOST_READ_OUT)
-        return [*map(self.wording.standing, entries[:MOST_READ_OUT]), *more]
+        return self.wording.standings(self._chosen(which, one_unless_plural=False).entries)
 
     async def cancel_schedule(self, asker: Asker, which: str, once: bool = False) -> Told:
         """Cancel a timer, an alarm, a reminder or a command for later.

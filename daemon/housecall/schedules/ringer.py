@@ -21,6 +21,7 @@ class Ringer:
         self._longest_s = longest_s
         self._since: list[tuple[Entry, float]] = []
         self._stopped: tuple[list[Entry], float] = ([], 0)
+        self.watchers: list[Callable[[], None]] = []
         self._wanted = asyncio.Event()
         self._hushed = asyncio.Event()
 
@@ -36,11 +37,12 @@ class Ringer:
 
     def start(self, entry: Entry) -> None:
         if entry.id not in {one.id for one in self.ringing}:
-            self._since.append((entry, self._clock.uptime()))
+            self._change_to([*self._since, (entry, self._clock.uptime())])
         self._wanted.set()
 
     def stop(self, remember: bool = True) -> None:
-        self._stopped, self._since = (self.lately if remember else [], self._clock.uptime()), []
+        self._stopped = (self.lately if remember else [], self._clock.uptime())
+        self._change_to([])
         self._hushed.set()
 
     async def run(self, ring: Round, unanswered: Callable[[Entry], Awaitable[None]]) -> None:
@@ -53,9 +55,15 @@ class Ringer:
                 await pause
                 oldest = self._clock.uptime() - (self._longest_s if is_heard else _UNHEARD_FOR_S)
                 given_up = [entry for entry, since in self._since if since < oldest]
-                self._since = [one for one in self._since if one[1] >= oldest]
+                self._change_to([one for one in self._since if one[1] >= oldest])
                 for entry in given_up if is_heard else ():
                     await unanswered(entry)
+
+    def _change_to(self, since: list[tuple[Entry, float]]) -> None:
+        if since != self._since:
+            self._since = since
+            for watcher in self.watchers:
+                watcher()
 
     async def _round(self, ring: Round) -> bool:
         """A stop that was typed cuts it short."""

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from housecall.calls.when import When
 from housecall.languages.language import Language, Phrase, phrase
 from housecall.schedules.clock import Clock
+from housecall.schedules.shut_offs import shut_offs
 from housecall.store.schedules import Entry
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -13,6 +14,7 @@ _PARTS_OF_DAY = ((5, "small_hours"), (12, "morning"), (13, "midday"), (18, "afte
 _REPEATS = {(0, 1, 2, 3, 4, 5, 6): "daily", (0, 1, 2, 3, 4): "workdays", (5, 6): "weekends"}
 _SECONDS_MATTER_BELOW = 600
 _MOST_NAMED = 2
+MOST_READ_OUT = 5
 
 
 def length(seconds: float) -> Phrase:
@@ -89,6 +91,19 @@ class Wording:
     def name(self, entry: Entry) -> Phrase:
         return self.entry("entry.the_{kind}", entry)
 
+    def names(self, entries: list[Entry]) -> list[Phrase]:
+        """Every shut-off is named, and first. A long list of others is counted."""
+        first = shut_offs(entries)
+        named = [*first, *(entry for entry in entries if entry not in first)][: max(MOST_READ_OUT, len(first))]
+        others = len(entries) - len(named)
+        return [*map(self.name, named), *[phrase("entry.others", count=others)] * bool(others)]
+
+    def ring(self, entry: Entry) -> Phrase:
+        return self.entry("schedule.{kind}_rings", entry)
+
+    def cancelling(self, entries: list[Entry], once: bool = False) -> Phrase:
+        return phrase("schedule.skip" if once else "schedule.cancel", entries=self.names(entries))
+
     def cancelled(self, entries: list[Entry]) -> Phrase:
         if len(entries) <= _MOST_NAMED:
             return phrase("schedule.cancelled", entries=list(map(self.name, entries)))
@@ -104,6 +119,10 @@ class Wording:
             "when.on", day=self.dated("when.weekday", due.date()), time=phrase("when.at", time=self.time(due))
         )
         return self.entry("entry.the_{kind}", entry, when)
+
+    def standings(self, entries: list[Entry]) -> list[Phrase]:
+        more = [phrase("entry.more", count=len(entries) - MOST_READ_OUT)] * (len(entries) > MOST_READ_OUT)
+        return [*map(self.standing, entries[:MOST_READ_OUT]), *more]
 
     def standing(self, entry: Entry) -> Phrase:
         if entry.paused_with is None and entry.due < self._clock.now() - 1:

@@ -19,6 +19,7 @@ from housecall.schedules.phrasing.patterns import patterns_of
 from housecall.schedules.phrasing.times import Times
 from housecall.schedules.reading.gate import Gate
 from housecall.schedules.ringer import Ringer
+from housecall.schedules.service import Service
 from housecall.schedules.tools import tools_of
 from housecall.schedules.wording import Wording
 from housecall.settings.root import Settings
@@ -59,9 +60,9 @@ async def offer_schedules(parts: Parts) -> AsyncIterator[None]:
         return
 
     from housecall.app.features.timekeeping import Timekeeper
-    from housecall.schedules.service import Service
 
-    assistant.services["schedules"] = Service(desk).respond
+    assistant.schedules = Service(desk)
+    assistant.services["schedules"] = assistant.schedules.respond
     async with AsyncExitStack() as lifetime:
         try:
             await lifetime.enter_async_context(desk.book.opened())

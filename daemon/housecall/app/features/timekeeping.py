@@ -84,7 +84,7 @@ class Timekeeper:
 
     def _words(self, entries: list[Entry]) -> str:
         language = self._assistant.language
-        told = (language.say(self._desk.wording.entry("schedule.{kind}_rings", entry)) for entry in entries)
+        told = (language.say(self._desk.wording.ring(entry)) for entry in entries)
         return language.join(list(dict.fromkeys(told))[:_MOST_TOLD_IN_A_ROUND])
 
 
