@@ -50,6 +50,11 @@ class Session:
     _last_turn: float = 0
     _area: str | None = None
 
+    @property
+    def answer_within_s(self) -> float:
+        """For how long after its turn a question can be answered."""
+        return YES_WITHIN_S if self._aftermath.held else CONTEXT_LASTS_S
+
     def begin(self, now: float, area: str | None) -> Aftermath:
         """Drops whatever has expired, and hands over what the turn before left."""
         silence, before, self._aftermath = now - self._last_turn, self._aftermath, Aftermath()
