@@ -2,53 +2,18 @@
 
 import json
 import re
-import shutil
-from contextlib import asynccontextmanager
 
 import pytest
-import pytest_asyncio
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from housecall.conversation.turn import Spoken
 from housecall_devices.device import Ability, Device, Kind, Trait
+from tests.frontends.web.browsing import button, opened, type_in
 from tests.frontends.web.hosting import hosted, until
 from tests.support.houses import HOME
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-expect.set_options(timeout=60_000)
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser():
-    async with async_playwright() as playwright:
-        nowhere_else = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        async with await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[nowhere_else]
-        ) as one:
-            yield one
-
-
-@asynccontextmanager
-async def opened(browser, url, **options):
-    """Fails on any error in a script, and on anything that the security policy had to stop."""
-    async with await browser.new_context(**options) as context:
-        page, faults = await context.new_page(), []
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda told: told.type == "error" and "WebSocket" not in told.text and faults.append(told))
-        await page.goto(url)
-        yield page
-        assert faults == []
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name)
-
-
-async def type_in(page, text, how="Send"):
-    await page.locator("#sentence").fill(text)
-    await button(page, how).click()
 
 
 async def test_every_sort_of_control_works_its_device_and_unlocking_asks(browser):
@@ -113,7 +78,7 @@ async def test_sentences_are_explained_and_misses_mended_in_two_clicks(browser, 
         for name in ("Timer", "snacks are over", "disco ball"):
             await button(page, f"Remove: {name}").press("Enter")
             await expect(button(page, f"Remove: {name}")).to_have_count(0)
-        await expect(page.get_by_role("heading", name="Phrases and names")).to_be_focused()
+        await expect(button(page, "Undo removing: disco ball")).to_be_focused()
         assert (await host.say("snacks are over")).calls == []
         assert (await host.assistant.services["schedules"]({}))["schedules"] == []
 

@@ -167,10 +167,11 @@ async def test_bad_requests_get_an_error_and_the_page_goes_on(host, caplog):
 
 async def test_a_phrase_that_could_never_be_used_is_refused(host):
     async with visiting(host) as page:
-        offered = await page.ask(offer="phrase", heard="yes", search="turn off the freezer")
+        offered = await page.ask(offer="phrase", heard="chill", search="turn off the freezer")
         assert (key := offered["choices"][0]["key"]) == "Turn off Freezer"
         for heard in ("yes", "turn on the ceiling light", "?"):
             assert "never be used" in (await page.ask(learn="phrase", heard=heard, key=key))["error"]
+            assert "never be used" in (await page.ask(offer="phrase", heard=heard, search=""))["error"]
         offered = await page.ask(offer="phrase", heard="chill", search="turn off the freezer in an hour")
         assert not any("hour" in choice["label"] for choice in offered["choices"])
     assert host.assistant.dialogue.learned.all == []

@@ -11,6 +11,7 @@ from housecall.conversation.turn import Request, Turn
 from housecall.errors import HousecallError
 from housecall.frontends.panel import Panel
 from housecall.frontends.web.lessons import Lessons
+from housecall.frontends.web.removals import Removals
 from housecall.languages.language import phrase
 from housecall.understanding.meaning import Context
 
@@ -18,7 +19,7 @@ from housecall.understanding.meaning import Context
 class Actions:
     def __init__(self, panel: Panel) -> None:
         self._panel, self._assistant, self._language = panel, panel.assistant, panel.assistant.language
-        self._lessons = Lessons(panel.assistant)
+        self._lessons, self._removals = Lessons(panel.assistant), Removals(panel.assistant)
         self._conversation = f"page {secrets.token_hex(8)}"
         self._context_ends = 0.0
 
@@ -28,18 +29,20 @@ class Actions:
             case {"say": str(text)}:
                 turn = await self._assistant.answer(Request(text, conversation=self._conversation))
                 self._context_ends = time.monotonic() + CONTEXT_LASTS_S
-                return _told(turn)
+                return self._told(turn)
             case {"dry_run": str(text)}:
                 return self._dry_run(text)
             case {"control": str(device), "call": str(name), "arguments": dict(arguments)}:
                 return await self._control(device, name, arguments)
             case {"control": str(device), "yes": bool(yes)}:
                 word = self._language.say(phrase("page.yes" if yes else "page.no"))
-                return _told(await self._assistant.answer(Request(word, conversation=self._about(device))))
+                return self._told(await self._assistant.answer(Request(word, conversation=self._about(device))))
             case {"mute": bool(muted)}:
                 return self._panel.mute.set(muted)
             case {"service": "names" | "schedules" | "history" as service, "request": dict(asked)}:
                 return await self._assistant.services[service](asked)
+            case {"remove": _} | {"restore": _}:
+                return await self._removals.respond(request)
             case _:
                 return await self._lessons.respond(request)
 
@@ -59,12 +62,17 @@ class Actions:
         target = {"device": device.name, "room": device.room} if device.room else {"device": device.name}
         call = Call(name, arguments | target, Origin.PAGE, pinned=Pinned({device.id: device.name}))
         text = self._language.say(phrase("page.control", device=device.name))
-        return _told(await self._assistant.answer(Request(text, conversation=self._about(device.id), calls=(call,))))
+        request = Request(text, conversation=self._about(device.id), calls=(call,))
+        return self._told(await self._assistant.answer(request))
 
     def _about(self, device_id: str) -> str:
         """A conversation for each device: a slow one holds up no other, and a yes reaches only its own question."""
         return f"{self._conversation} {device_id}"
 
-
-def _told(turn: Turn) -> dict[str, Any]:
-    return {"reply": turn.reply, "asks": turn.expects_answer, "citations": turn.as_json()["citations"]}
+    def _told(self, turn: Turn) -> dict[str, Any]:
+        return {
+            "reply": turn.reply,
+            "asks": turn.expects_answer,
+            "answer_within_s": self._assistant.sessions.of(turn.request.conversation).answer_within_s,
+            "citations": turn.as_json()["citations"],
+        }

@@ -13,28 +13,30 @@ Control = dict[str, Any]
 _SWITCHED = {Kind.LIGHT: "light", Kind.SWITCH: "switch", Kind.FAN: "fan", Kind.CLIMATE: "thermostat"}
 _MODES = ("heat", "cool", "auto", "heat_cool", "dry", "fan_only")
 _TURN_DEGREES = 15
+_MOST_SPEEDS = 12  # as buttons; a fan with more gets a slider
 # The trait, the function and its argument, and the limits where the device gives none.
+_SPEED = (Trait.SPEED, "turn_on_fan", "speed", 0, 100)
 _RANGES: dict[Kind, list[tuple[Trait, str, str, float | None, float | None]]] = {
     Kind.LIGHT: [
         (Trait.BRIGHTNESS, "turn_on_light", "brightness", 0, 100),
         (Trait.KELVIN, "turn_on_light", "kelvin", 2000, 6500),
     ],
-    Kind.FAN: [(Trait.SPEED, "turn_on_fan", "speed", 0, 100)],
+    Kind.FAN: [_SPEED],
     Kind.COVER: [(Trait.POSITION, "open_cover", "position", 0, 100), (Trait.TILT, "tilt_cover", "tilt", 0, 100)],
     Kind.VALVE: [(Trait.POSITION, "open_valve", "position", 0, 100)],
-    Kind.CLIMATE: [(Trait.TARGET, "set_thermostat", "temperature", None, None)],
+    Kind.CLIMATE: [(Trait.TARGET, "set_thermostat", "temperature", None, None), _SPEED],
     Kind.NUMBER: [(Trait.VALUE, "set_number", "value", None, None)],
 }
 _CHOICES = {
-    Kind.LIGHT: (Trait.COLOR, "turn_on_light", "color"),
-    Kind.FAN: (Trait.PRESET, "turn_on_fan", "preset"),
-    Kind.CLIMATE: (Trait.MODE, "set_thermostat", "mode"),
-    Kind.SELECT: (Trait.VALUE, "select_option", "option"),
+    Kind.LIGHT: [(Trait.COLOR, "turn_on_light", "color")],
+    Kind.FAN: [(Trait.PRESET, "turn_on_fan", "preset")],
+    Kind.CLIMATE: [(Trait.MODE, "set_thermostat", "mode"), (Trait.PRESET, "turn_on_fan", "preset")],
+    Kind.SELECT: [(Trait.VALUE, "select_option", "option")],
 }
 
 
 def controls(device: Device, language: Language) -> list[Control]:
-    return [*_switches(device), *_buttons(device), *_ranges(device), *_choices(device, language)]
+    return [*_switches(device), *_buttons(device), *_speeds(device), *_ranges(device), *_choices(device, language)]
 
 
 def _switches(device: Device) -> Iterator[Control]:
@@ -77,9 +79,16 @@ def _button(label: str, call: str, **arguments: object) -> Control:
     return {"type": "button", "label": label, "call": call, "arguments": arguments}
 
 
+def _speeds(device: Device) -> list[Control]:
+    if not (count := device.speeds) or count > _MOST_SPEEDS or not device.can_set(Trait.SPEED):
+        return []
+    options = [(percent := round(100 * speed / count), percent, str(speed)) for speed in range(1, count + 1)]
+    return [{"type": "steps", "label": Trait.SPEED, "call": "turn_on_fan", "argument": "speed", "options": options}]
+
+
 def _ranges(device: Device) -> Iterator[Control]:
     for trait, call, argument, lowest, highest in _RANGES.get(device.kind, ()):
-        if device.can_set(trait):
+        if device.can_set(trait) and not (trait is Trait.SPEED and _speeds(device)):
             ability = device.abilities[trait]
             low = lowest if ability.minimum is None else ability.minimum
             high = highest if ability.maximum is None else ability.maximum
@@ -97,9 +106,12 @@ def _ranges(device: Device) -> Iterator[Control]:
 
 
 def _choices(device: Device, language: Language) -> Iterator[Control]:
-    trait, call, argument = _CHOICES.get(device.kind, (None, "", ""))
-    if trait is None or not device.can_set(trait):
-        return
+    for trait, call, argument in _CHOICES.get(device.kind, ()):
+        if device.can_set(trait):
+            yield from _choice(device, trait, call, argument, language)
+
+
+def _choice(device: Device, trait: Trait, call: str, argument: str, language: Language) -> Iterator[Control]:
     own = device.abilities[trait].choices
     options: list[tuple[str, object, object]] = [(choice, choice, choice) for choice in own]  # sent, reported, shown
     if trait is Trait.COLOR:

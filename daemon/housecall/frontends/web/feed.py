@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from typing import Any
 
 from housecall.calls.call import Call
@@ -15,6 +16,7 @@ from housecall.store.phrases import Learned
 
 MOST_TURNS = 30
 _TICK_S = 0.1
+_LONGEST_SILENCE_S = 2  # a page that hears nothing takes the daemon to be frozen
 _DEVICES_EVERY_S = 0.3
 _TIMERS_EVERY_S = 0.5
 _MOST_SCHEDULES = 100  # wording them holds up the loop
@@ -30,7 +32,7 @@ class Feed:
         self._looked: dict[str, float] = {}
         self._phrases: tuple[object, list[dict[str, str]]] = (None, [])
         self._schedules: dict[str, Any] = {}
-        self._listed_at = 0.0
+        self._listed_at = self._sent_at = 0.0
         self._shown = asyncio.Event()
         self._shown.set()
 
@@ -39,10 +41,12 @@ class Feed:
 
     async def run(self) -> None:
         self._assistant.watchers.append(self._note_turn)
+        schedules = self._assistant.schedules
         try:
-            while await self._shown.wait():
-                await self._send_changes()
-                await asyncio.sleep(_TICK_S)
+            with schedules.watching(self._looked.clear) if schedules else nullcontext():
+                while await self._shown.wait():
+                    await self._send_changes()
+                    await asyncio.sleep(_TICK_S)
         finally:
             self._assistant.watchers.remove(self._note_turn)
 
@@ -55,11 +59,14 @@ class Feed:
 
     async def _send_changes(self) -> None:
         async with self._one_at_a_time:
-            if changes := await self._changes():
+            if (changes := await self._changes()) or time.monotonic() - self._sent_at >= _LONGEST_SILENCE_S:
                 await self._send({"changes": changes})
+                self._sent_at = time.monotonic()
 
     async def _changes(self) -> dict[str, object]:
         now: dict[str, object] = {"status": self._status(), "faults": dict(self._panel.faults())}
+        if schedules := self._assistant.schedules:
+            now |= {"ringing": schedules.ringing(), "notices": schedules.notices()}
         if self._is_due("stored", _STORED_EVERY_S):
             self._schedules = await self._ask("schedules", {"most": _MOST_SCHEDULES})
             self._listed_at = time.monotonic()
@@ -84,6 +91,7 @@ class Feed:
         return {
             "language": self._assistant.language.code,
             "area": self._assistant.area,
+            "is_demo": self._panel.settings.demo,
             "doing": self._assistant.activity.now,
             "muted": self._panel.mute.is_muted,
             "hears": voice is not None and not voice.faults.keys() & {"microphone", "recogniser"},
@@ -118,4 +126,5 @@ def _run_down(listed: dict[str, Any], since_s: int) -> dict[str, Any]:
         return entry["seconds_left"] - (since_s if entry["next"] else 0) if entry["kind"] == "timer" else None
 
     entries = listed.get("schedules", ())
-    return listed | {"schedules": [entry | {"seconds_left": seconds_left(entry)} for entry in entries]}
+    counted = [entry | {"seconds_left": seconds_left(entry)} for entry in entries]
+    return {"schedules": counted, "error": listed.get("error")}

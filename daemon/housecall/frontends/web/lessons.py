@@ -10,7 +10,7 @@ from housecall.errors import HousecallError
 from housecall.frontends.web.controls import controls
 from housecall.frontends.web.feed import MOST_TURNS
 from housecall.frontends.web.mending import deeds_of, likeliest_first, name_in
-from housecall.languages.language import phrase
+from housecall.languages.language import Phrase, phrase
 from housecall.understanding.meaning import Context
 from housecall_devices.device import Device
 
@@ -32,19 +32,31 @@ class Lessons:
                 devices = self._likely(search or name, area)
                 return {"name": name, "choices": [{"key": d.id, "label": d.name, "note": d.room} for d in devices]}
             case {"offer": "phrase", "heard": str(heard), "search": str(search)}:
-                return {"choices": [{"key": does, "label": does} for does in await self._offer(heard, search, area)]}
+                self._check_teachable(heard, area)
+                choices = [{"key": does, "label": does} for does in await self._offer(heard, search, area)]
+                return {"choices": choices, "remark": self._why_not_offered(search, area)}
             case {"learn": "alias", "heard": str(heard), "key": str(device), "name": str(alias)}:
                 await self._assistant.services["names"]({"device": device, "alias": alias})
                 return self._from_now_on(heard, area)
             case {"learn": "phrase", "heard": str(heard), "key": str(does)} if does in self._offered:
-                if not (self._dialogue.rules.fold(heard) and self._forecast(heard, area).can_be_taught):
-                    raise self._refusal("page.has_a_meaning")
+                self._check_teachable(heard, area)
                 await self._dialogue.learned.learn(heard.strip(), self._offered[does])
                 return self._from_now_on(heard, area)
-            case {"forget_phrase": str(text)}:
-                return await self._dialogue.learned.forget(text)
             case _:
                 raise self._refusal("page.bad_request")
+
+    def _check_teachable(self, heard: str, area: str | None) -> None:
+        if not self._dialogue.rules.fold(heard):
+            raise self._refusal("page.no_words")
+        if not (forecast := self._forecast(heard, area)).can_be_taught:
+            raise HousecallError(self._said([phrase("page.has_a_meaning"), *forecast.told]))
+
+    def _why_not_offered(self, search: str, area: str | None) -> str:
+        """Why what was typed is not the first of the choices."""
+        if not search.strip() or deeds_of(self._dialogue, (forecast := self._forecast(search, area)).calls, area):
+            return ""
+        why = [phrase("page.not_lasting")] if forecast.calls else [phrase("page.no_command"), *forecast.told]
+        return self._said(why)
 
     async def _offer(self, heard: str, search: str, area: str | None) -> list[str]:
         """What `search` would do as a sentence, or else what was done lately; then what the likely devices can do."""
@@ -76,8 +88,10 @@ class Lessons:
 
     def _from_now_on(self, heard: str, area: str | None) -> dict[str, str]:
         """Tried at once, since an alias does not mend a sentence that has another fault."""
-        told = [phrase("page.learned", heard=heard), *self._forecast(heard, area).told]
-        return {"reply": self._language.join(list(map(self._language.say, told)))}
+        return {"reply": self._said([phrase("page.learned", heard=heard), *self._forecast(heard, area).told])}
+
+    def _said(self, told: list[Phrase]) -> str:
+        return self._language.join(list(map(self._language.say, told)))
 
     def _refusal(self, key: str, **values: object) -> HousecallError:
         return HousecallError(self._language.say(phrase(key, **values)))

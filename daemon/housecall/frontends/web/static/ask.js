@@ -21,6 +21,7 @@ async function send(how, text) {
   try {
     const result = await request({ [how]: text });
     show(...(how === "say" ? replied(text, result) : explained(result)));
+    if (result.asks) setTimeout(show, 1000 * result.answer_within_s, make("p.soft", {}, text), make("p", {}, words.expired));
   } catch (error) {
     input.value ||= text;
     show(make("p.fault", {}, error.message));

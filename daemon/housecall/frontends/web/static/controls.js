@@ -1,32 +1,37 @@
 // A control shows what its device reports, never what was asked of it.
 
-import { make, setText } from "./dom.js";
+import { amount } from "./amount.js";
+import { make } from "./dom.js";
 import { hasIcon, icon } from "./icons.js";
-import { askYesOrNo, attempt, toast } from "./notices.js";
+import { askYesOrNo, attempt, toast } from "./dialogs.js";
 import { fill, words } from "./words.js";
-
-const SETTLE_MS = 400; // an arrow key held down is one change, not fifty
 
 export const isMain = ({ control }) => control.type === "switch" || control.type === "button";
 
 export function buildControl({ control, device }) {
-  let underWay = 0;
+  const underWay = new Set();
   const view = BUILDERS[control.type](control, words.controls[control.label], work);
 
   async function work(call, args = {}) {
-    underWay++;
+    const deed = JSON.stringify([call, args]);
+    if (underWay.has(deed)) return; // a double click
+    underWay.add(deed);
     view.element.classList.add("busy");
     let result = await attempt({ control: device.id, call, arguments: args });
-    if (result?.asks) result = await attempt({ control: device.id, yes: await askYesOrNo(result.reply) });
+    if (result?.asks) {
+      const yes = await askYesOrNo(result.reply, result.answer_within_s);
+      result = yes !== null && (await attempt({ control: device.id, yes }));
+    }
     if (result) toast(result.reply);
-    if (--underWay) return;
+    underWay.delete(deed);
+    if (underWay.size) return;
     view.element.classList.remove("busy");
     view.show(device);
   }
 
   function update(now) {
     device = now.device;
-    if (!underWay || isMain(now)) view.show(device);
+    if (!underWay.size || isMain(now)) view.show(device);
   }
   return { element: view.element, update };
 }
@@ -51,50 +56,20 @@ function button(control, label, work) {
   return { element, show: (device) => element.setAttribute("aria-label", named(label, device)) };
 }
 
-function amount(control, label, work) {
-  const { type, min, max, step, unit } = control;
-  const input = make("input", { type, min, max, step, "aria-label": label });
-  const shown = make("span.soft", { "aria-hidden": true });
-  let isHeld = false;
-  let settling;
-  const tell = (value) => {
-    setText(shown, type === "number" ? unit : value == null ? "–" : `${value}${unit}`);
-    input.setAttribute("aria-valuetext", value == null ? words.controls.unknown : `${value}${unit}`);
-  };
-  input.oninput = () => {
-    isHeld = true;
-    tell(input.value);
-  };
-  input.onblur = input.onpointerup = () => setTimeout(() => (isHeld &&= Boolean(settling)));
-  input.onchange = () => {
-    clearTimeout(settling);
-    settling = setTimeout(() => {
-      isHeld = settling = false;
-      if (input.value && input.reportValidity()) work(control.call, { [control.argument]: input.valueAsNumber });
-    }, SETTLE_MS);
-  };
-  function show({ state }) {
-    if (isHeld) return;
-    const value = state[control.label];
-    input.value = value ?? (type === "range" ? min : "");
-    tell(value == null ? null : step >= 1 ? Math.round(value) : value);
-  }
-  return { element: make("label.setting", { "data-trait": control.label }, label, shown, input), show };
-}
-
 function choice(control, label, work) {
   const buttons = control.options.map(([value, reported, name]) => {
     const onclick = () => work(control.call, { [control.argument]: value });
-    if (control.type === "choice") return make("button.small", { onclick }, name);
+    if (control.type !== "colors") return make("button.small", { onclick }, name);
     const swatch = make("button.swatch", { onclick, title: name, "aria-label": name });
     swatch.style.setProperty("--color", `rgb(${reported})`);
     return swatch;
   });
   function show({ state }) {
-    const isChosen = (index) => String(state[control.label]) === String(control.options[index][1]);
+    const value = control.type === "steps" ? state.power !== false && Math.round(state[control.label]) : state[control.label];
+    const isChosen = (index) => String(value) === String(control.options[index][1]);
     buttons.forEach((each, index) => each.setAttribute("aria-pressed", isChosen(index)));
   }
-  const group = make("div.options", { role: "group", "aria-label": label }, buttons);
+  const group = make(`div.options.${control.type}`, { role: "group", "aria-label": label }, buttons);
   return { element: make("div.setting", {}, make("span", { "aria-hidden": true }, label), group), show };
 }
 
@@ -104,4 +79,4 @@ function tick(control, label, work) {
   return { element: make("label.setting", {}, label, box), show };
 }
 
-const BUILDERS = { switch: toggle, button, range: amount, number: amount, choice, colors: choice, tick };
+const BUILDERS = { switch: toggle, button, range: amount, number: amount, choice, steps: choice, colors: choice, tick };

@@ -4,8 +4,10 @@ import { words } from "./words.js";
 
 const STATE_BY_CODE = { 4001: "locked", 4002: "crowded" };
 const LONGEST_PAUSE_MS = 4000;
+const LONGEST_SILENCE_MS = 10_000; // the daemon sends something every two seconds
 const waiting = new Map();
-let socket, retry, listeners, token;
+let socket, retry, silence, listeners, token;
+let isLive = false;
 let lastId = 0;
 let failures = 0;
 
@@ -26,7 +28,7 @@ export function signIn(given) {
 
 export function request(fields) {
   return new Promise((resolve, reject) => {
-    if (socket.readyState !== WebSocket.OPEN) return reject(new Error(words.link.not_sent));
+    if (!isLive) return reject(new Error(words.link.not_sent));
     waiting.set(++lastId, { resolve, reject });
     socket.send(JSON.stringify({ ...fields, id: lastId }));
   });
@@ -58,11 +60,12 @@ function stored() {
 
 function connect() {
   clearTimeout(retry);
-  socket?.close();
+  hangUp();
   const own = (socket = new WebSocket(new URL("live", location.href).href.replace(/^http/, "ws")));
-  let isLive = false;
+  watchForSilence();
   own.onopen = () => own.send(JSON.stringify({ token }));
   own.onmessage = ({ data }) => {
+    watchForSilence();
     const message = JSON.parse(data);
     if (!message.changes) return settle(message);
     if (!isLive) {
@@ -74,13 +77,28 @@ function connect() {
     }
     listeners.onChanges(message.changes);
   };
-  own.onclose = ({ code }) => {
-    if (own !== socket) return;
-    for (const id of waiting.keys()) settle({ id, error: words.link.cut_off });
-    const state = STATE_BY_CODE[code] ?? "lost";
-    listeners.onState(state, Boolean(token));
-    if (state !== "locked") retry = setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_PAUSE_MS));
-  };
+  own.onclose = ({ code }) => lose(STATE_BY_CODE[code] ?? "lost");
+}
+
+function lose(state) {
+  hangUp();
+  listeners.onState(state, Boolean(token));
+  if (state !== "locked") retry = setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_PAUSE_MS));
+}
+
+function hangUp() {
+  clearTimeout(silence);
+  isLive = false;
+  if (socket) socket.onclose = socket.onmessage = null;
+  socket?.close();
+  socket = null;
+  for (const id of waiting.keys()) settle({ id, error: words.link.cut_off });
+}
+
+// A frozen daemon, or a network that has gone, leaves the socket open. A hidden page is sent nothing.
+function watchForSilence() {
+  clearTimeout(silence);
+  if (socket && !document.hidden) silence = setTimeout(lose, LONGEST_SILENCE_MS, "lost");
 }
 
 function settle({ id, result, error }) {
@@ -90,5 +108,6 @@ function settle({ id, result, error }) {
 }
 
 function tellVisibility() {
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ hidden: document.hidden }));
+  watchForSilence();
+  if (isLive) socket.send(JSON.stringify({ hidden: document.hidden }));
 }

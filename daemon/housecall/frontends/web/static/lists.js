@@ -1,26 +1,11 @@
-// Timers and schedules, what was learned, and health.
+// Timers and schedules, and what was learned.
 
-import { $, make, setText, showSection } from "./dom.js";
+import { $ } from "./dom.js";
 import { nameOf } from "./home.js";
-import { icon } from "./icons.js";
-import { attempt } from "./notices.js";
+import { removableList } from "./removable.js";
 import { fill, words } from "./words.js";
 
-/** A row with a button that sends `removal`, if it has one. */
-function entry({ symbol, title, removal }) {
-  const [text, note] = [make("span"), make("span.soft")];
-  const label = fill(words.remove, { what: title });
-  const remover = make("button.round.quiet", { "aria-label": label, title: label }, icon("remove"));
-  remover.onclick = () => attempt(removal);
-  const element = make("li.entry", { "data-symbol": symbol }, icon(symbol), make("span.text", {}, text, note), removal && remover);
-  function update(now) {
-    setText(text, now.title);
-    setText(note, now.note ?? "");
-  }
-  return { element, update };
-}
-
-const keyOf = ({ removal, title }) => JSON.stringify(removal ?? title);
+const [listSchedules, listLearned] = [$("#schedules"), $("#learned")].map(removableList);
 
 function clock(seconds) {
   const two = (number) => String(Math.floor(number)).padStart(2, "0");
@@ -29,19 +14,18 @@ function clock(seconds) {
 }
 
 function scheduleEntry({ id, kind, label, text, next, seconds_left }) {
-  const removal = { service: "schedules", request: { cancel: [id] } };
+  const removal = { remove: "schedule", key: id };
   if (kind !== "timer") return { symbol: "clock", title: text, removal };
   const note = fill(next ? words.schedules.left : words.schedules.paused, { time: clock(Math.max(seconds_left, 0)) });
   return { symbol: "timer", title: label || words.schedules.timer, note, removal };
 }
 
-export function showSchedules({ schedules = [], missed = [], error }) {
-  const entries = [...missed.map((title) => ({ symbol: "warning", title })), ...schedules.map(scheduleEntry)];
-  showSection($("#schedules"), entries, keyOf, entry, error);
+export function showSchedules({ schedules, error }) {
+  listSchedules(schedules.map(scheduleEntry), error);
 }
 
 function namingEntries({ id, name, room, aliases }) {
-  const forget = (more) => ({ service: "names", request: { forget: id, ...more } });
+  const forget = (more) => ({ remove: "names", key: id, ...more });
   const entries = aliases.map((alias) => ({
     symbol: "tag",
     title: alias,
@@ -57,18 +41,7 @@ export function showLearned(phrases, { devices = [], error }) {
     symbol: "phrase",
     title: text,
     note: does,
-    removal: { forget_phrase: text },
+    removal: { remove: "phrase", key: text },
   }));
-  showSection($("#learned"), [...entries, ...devices.flatMap(namingEntries)], keyOf, entry, error);
-}
-
-export function showFaults(faults) {
-  const entries = Object.entries(faults).map(([part, note]) => ({
-    symbol: "warning",
-    title: words.health.parts[part] ?? part,
-    note,
-  }));
-  showSection($("#health"), entries, keyOf, entry);
-  const parts = new Intl.ListFormat(words.lang).format(entries.map(({ title }) => title));
-  setText($("#trouble"), parts && fill(words.health.trouble, { parts }));
+  listLearned([...entries, ...devices.flatMap(namingEntries)], error);
 }

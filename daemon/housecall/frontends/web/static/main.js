@@ -1,8 +1,11 @@
+import { showNotices, showRinging } from "./alerts.js";
 import "./ask.js";
+import { withdrawQuestion } from "./dialogs.js";
 import { $, setText } from "./dom.js";
+import { showFaults } from "./health.js";
 import { showDevices } from "./home.js";
 import { signIn, start } from "./link.js";
-import { showFaults, showLearned, showSchedules } from "./lists.js";
+import { showLearned, showSchedules } from "./lists.js";
 import { showUnnamed } from "./naming.js";
 import { showStatus } from "./status.js";
 import { showTurns } from "./turns.js";
@@ -17,6 +20,8 @@ function showChanges(changes) {
   if (changes.devices) showDevices(changes.devices, known.status.area);
   if (changes.turns) showTurns(changes.turns);
   if (changes.schedules) showSchedules(changes.schedules);
+  if (changes.ringing) showRinging(changes.ringing);
+  if (changes.notices) showNotices(changes.notices);
   if (changes.faults) showFaults(changes.faults);
   if (changes.names) showUnnamed(changes.names.unnamed ?? []);
   if (changes.names || changes.phrases) showLearned(known.phrases, known.names);
@@ -28,7 +33,12 @@ function showLink(state, hadToken) {
   setText($("#token-fault"), state === "locked" && hadToken ? words.token.wrong : "");
   $("#sign-in").hidden = state !== "locked";
   if (state === "live" || state === "locked") $("#panes").hidden = state === "locked";
-  if (state !== "live") $("#listener").hidden = true;
+  if (state !== "live") {
+    $("#listener").hidden = true;
+    showFaults(null);
+    showRinging([]);
+    withdrawQuestion(); // the daemon forgets it with the connection
+  }
   if (state === "locked") $("#token").select();
 }
 
@@ -36,14 +46,5 @@ $("#sign-in").onsubmit = (event) => {
   event.preventDefault();
   signIn($("#token").value);
 };
-
-const tabs = [...$(".tabs").children];
-for (const tab of tabs) {
-  tab.onclick = () => {
-    document.body.dataset.pane = tab.value;
-    for (const each of tabs) each.setAttribute("aria-current", each === tab);
-    scrollTo(0, 0);
-  };
-}
 
 start(showChanges, showLink);

@@ -2,14 +2,17 @@
 
 import { $, make, setText, showList } from "./dom.js";
 import { request } from "./link.js";
-import { cancelButton, openDialog, toast } from "./notices.js";
+import { cancelButton, openDialog, showRefusal, toast } from "./dialogs.js";
 import { fill, words } from "./words.js";
 
 const MOST_SHOWN = 4;
 const section = $("#unnamed");
 const names = (asked) => request({ service: "names", request: asked });
 
+let unnamed = [];
+
 export function showUnnamed(devices) {
+  unnamed = devices;
   showList(section.querySelector(".rows"), devices.slice(0, MOST_SHOWN), JSON.stringify, row);
   const count = devices.length - MOST_SHOWN;
   setText(section.querySelector(".more"), count > 0 ? fill(words.naming.more, { count }) : "");
@@ -28,7 +31,7 @@ export function rename(device) {
   const name = make("input", { value: device.name, maxlength: 60, required: "", autocomplete: "off" });
   const room = make("input", { value: device.room, maxlength: 60, list: "room-names", autocomplete: "off" });
   const fault = make("p.fault", { role: "alert" });
-  const showFault = (error) => setText(fault, error.message);
+  const showFault = (error) => showRefusal(fault, error.message);
   const blink = () => names({ blink: device.id }).then(() => setText(fault, ""), showFault);
   const canBlink = device.can_blink ?? device.kind === "light";
   const form = make(
@@ -46,17 +49,25 @@ export function rename(device) {
     ),
   );
   const dialog = openDialog(fill(words.naming.dialog, device), form);
+  let isSaving = false;
   name.select();
 
-  function save(event) {
+  async function save(event) {
     event.preventDefault();
     const changed = Object.entries({ name: name.value.trim(), room: room.value.trim() }).filter(
-      ([key, value]) => value && value !== device[key],
+      ([key, value]) => value !== (device[key] ?? ""),
     );
-    if (!changed.length) return dialog.close();
-    names({ device: device.id, ...Object.fromEntries(changed) }).then(() => {
+    const need = () => words.naming.needs[unnamed.find(({ id }) => id === device.id)?.needs];
+    if (!changed.length) return need() ? showRefusal(fault, need()) : dialog.close();
+    if (isSaving) return;
+    isSaving = true;
+    try {
+      await names({ device: device.id, ...Object.fromEntries(changed) });
       dialog.close();
-      toast(words.naming.saved);
-    }, showFault);
+      toast(need() ? fill(words.naming.partly_saved, { need: need() }) : words.naming.saved);
+    } catch (error) {
+      showFault(error);
+    }
+    isSaving = false;
   }
 }

@@ -1,6 +1,6 @@
 import { $, make, setText } from "./dom.js";
 import { icon } from "./icons.js";
-import { attempt } from "./notices.js";
+import { attempt } from "./dialogs.js";
 import { fill, words } from "./words.js";
 
 const BARS = 7;
@@ -21,6 +21,7 @@ function stateOf(status) {
 
 export function showStatus(status) {
   const state = stateOf(status);
+  document.body.classList.toggle("is-demo", status.is_demo);
   $("#listener").hidden = false;
   $("#listener").dataset.state = state;
   setText($("#doing"), fill(words.status[state], status));

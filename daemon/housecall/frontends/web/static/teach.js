@@ -2,7 +2,7 @@
 
 import { make, setText, showList } from "./dom.js";
 import { request } from "./link.js";
-import { cancelButton, openDialog, toast } from "./notices.js";
+import { cancelButton, openDialog, showRefusal, toast } from "./dialogs.js";
 import { fill, words } from "./words.js";
 
 export function teach(kind, { heard, area }) {
@@ -10,18 +10,21 @@ export function teach(kind, { heard, area }) {
   const name = kind === "alias" && make("input", { maxlength: 60, required: "", autocomplete: "off" });
   const search = make("input", { type: "search", maxlength: 500, placeholder: said.search, oninput: offer });
   const choices = make("div.choices");
+  const remark = make("p.soft.remark", { role: "status" });
   const fault = make("p.fault", { role: "alert" });
   const dialog = openDialog(
     said.open,
     make("p.soft", {}, fill(said.help, { heard })),
     name && make("label", {}, said.name, name),
     make("label", {}, said.choose, search),
-    choices,
+    remark,
     fault,
+    choices,
     make("div.buttons", {}, cancelButton()),
   );
   dialog.querySelector("h2").focus(); // a phone's keyboard would cover the choices
   let latest = 0;
+  let isSaving = false;
   offer();
 
   async function offer() {
@@ -31,9 +34,10 @@ export function teach(kind, { heard, area }) {
       if (own !== latest) return;
       if (name && own === 1) name.value ||= offered.name;
       showList(choices, offered.choices, (choice) => choice.key, button);
+      setText(remark, offered.remark ?? "");
       setText(fault, offered.choices.length ? "" : words.home.no_match);
     } catch (error) {
-      setText(fault, error.message);
+      showRefusal(fault, error.message);
     }
   }
 
@@ -42,13 +46,15 @@ export function teach(kind, { heard, area }) {
   }
 
   async function save(key) {
-    if (name && !name.reportValidity()) return;
+    if (isSaving || (name && !name.reportValidity())) return;
+    isSaving = true;
     try {
       const { reply } = await request({ learn: kind, heard, area, key, name: name ? name.value : null });
       dialog.close();
       toast(reply);
     } catch (error) {
-      setText(fault, error.message);
+      showRefusal(fault, error.message);
     }
+    isSaving = false;
   }
 }
