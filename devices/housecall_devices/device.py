@@ -79,6 +79,7 @@ class Device:
     in_everything: bool | None = None  # whether "everything" takes it in; None leaves that to its kind
     confirm: bool | None = None  # whether opening, unlocking or starting it needs a yes; None leaves that to its kind
     members: tuple[str, ...] = ()  # ids, if it is a group: meant only by name, as its members stand for themselves
+    part_of: str | None = None  # for a sensor, the id of the device whose room and name it follows
     short_name: str | None = None  # if its name holds a serial number or a node's name
 
     @property

@@ -36,6 +36,7 @@ class GivenNames:
     name: str | None = None
     room: str | None = None
     aliases: tuple[str, ...] = ()
+    light: bool = False  # a switch that works a light
 
     def put_on(self, device: Device) -> Device:
         aliases = (*device.aliases, *self.aliases)

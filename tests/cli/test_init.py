@@ -7,6 +7,7 @@ import pty
 import re
 import select
 import subprocess
+from collections import Counter
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -18,15 +19,16 @@ from typer.testing import CliRunner
 
 from housecall import paths
 from housecall.cli.init.answers import Answers, SettingsFile
+from housecall.cli.init.devices import show_and_name
 from housecall.cli.main import commands
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_daemon
 from housecall.settings.loading import load_settings
-from tests.support.daemon import COMMAND, run_daemon
+from tests.support.daemon import COMMAND, housecall_here, run_daemon
 from tests.support.mosquitto import Mosquitto
 from tests.support.processes import free_port, running, wait_until
 from tests.support.pulse import SoundServer, tone
-from tests.support.switchboard import zigbee_light, zigbee_node, zigbee_switch
+from tests.support.switchboard import feature, zigbee_light, zigbee_node, zigbee_switch
 
 HEX = "0x00158d0001a2b3c4"
 NODES = [zigbee_node(HEX, HEX, zigbee_light()), zigbee_node("0x2", "Kitchen Kettle", zigbee_switch())]
@@ -134,12 +136,11 @@ def test_from_the_first_question_to_a_named_light(locked):
 
         terminal.expect("Kitchen Kettle")
         terminal.answer("Name them now")
-        terminal.answer("Blink it", "n")
+        terminal.answer("Blink each", "n")
         terminal.answer("Name", "kitchen kettle")
-        terminal.answer("Room")
         terminal.expect("already means Kitchen Kettle")
-        terminal.answer("Name", '月亮 "Moon" *?')
-        terminal.answer("Room", "Den")
+        terminal.answer("Name", '月亮 "Moon" *?，Den')
+        terminal.answer("Lights")
         terminal.expect(r"(?s)housecall setup.*housecall service install")
         assert terminal.end() == 0
         assert "ss*?" not in terminal.text
@@ -187,13 +188,32 @@ def test_a_running_daemon_blinks_and_takes_the_name_at_once(broker, spy):
         spy.wait_for("housecall/status", timeout=120)
         terminal.answer("Replace it")
         terminal.answer("Name them now")
-        terminal.answer("Blink it")
+        terminal.answer("Blink each")
         terminal.answer("Name", "Moon")
-        terminal.answer("Room")
+        terminal.answer("Room", ".")
         assert terminal.end() == 0
         assert "Moon" in ask_daemon(None, {"describe": True})["vocabulary"]
     assert [json.loads(sent)["state"] for sent in spy.payloads("zigbee2mqtt/+/set")] == ["ON", "OFF"] * 2
     assert paths.settings_file().read_text() == own
+
+
+def test_seventy_devices_take_a_question_for_each_room(init, broker, spy, monkeypatch):
+    meters = [feature("numeric", name, access=1) for name in ("power", "energy")]
+    plugs = [f"Plug {letter}" for letter in "ABCDEFGHIJKLMNOPQR"] + ["Fairy lights", HEX]
+    lamps = [f"{room}{what}" for room in ("leo_room_", "奶奶房间") for what in ("lamp", "spot", "strip", "orb", "bar")]
+    nodes = [zigbee_node(f"0x{n:02}", name, zigbee_switch(), *meters) for n, name in enumerate(plugs)]
+    nodes += [zigbee_node(f"0x1{n:02}", name, zigbee_light()) for n, name in enumerate(lamps)]
+    spy.publish("zigbee2mqtt/bridge/devices", json.dumps(nodes), retain=True)
+    init("--broker", broker.address, "--no-audio", "--no-model")
+    answers = ["", "Freezer, Shed", "", "Den 1", "Den: 1 99", "Den: 1-9 19", "Bedroom 2：10，11-18", ""]
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda _: answers.pop(0))
+    show_and_name(load_settings())
+    listed = json.loads(housecall_here("devices", "--json").stdout)
+    devices = [device for device in listed if device["source"] == "zigbee2mqtt"]
+    rooms = {"Shed": 3, "Leo Room": 5, "奶奶房间": 5, "Den": 30, "Bedroom 2": 27}
+    assert (answers, Counter(device["room"] for device in devices)) == ([], rooms)
+    assert [device["kind"] for device in devices if device["name"] == "Fairy lights"] == ["light"]
 
 
 def test_options_alone_do_with_stdin_closed(locked):

@@ -14,8 +14,11 @@ from housecall.calls.call import Call
 from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
 from housecall.naming import blinking
+from housecall.naming.offers import offered_room
 from housecall.settings.root import Settings
-from tests.support.switchboard import eventually, zigbee_group, zigbee_light, zigbee_node, zigbee_switch
+from housecall_devices.device import Device, Kind
+from housecall_devices.naming import tidy
+from tests.support.switchboard import eventually, feature, zigbee_group, zigbee_light, zigbee_node, zigbee_switch
 
 HEX = "0x00158d0001a2b3c4"
 NODES = {HEX: HEX, "0x2": "Kitchen Spots", "0x3": "Kitchen Pendant", "0x4": "Office Desk Lamp", "0x5": "Twinkle"}
@@ -70,7 +73,9 @@ async def test_a_name_and_a_room_work_at_once_and_in_every_later_command(setting
         assert {one["name"]: one["can_blink"] for one in unnamed} == {HEX: True, "Twinkle": True, "Relay": False}
         assert await house.topics("turn on the moon") == []
         listed = await house.give(HEX, name="  Moon ", room="Den")
-        assert listed["devices"] == [{"id": house.id("Moon"), "name": "Moon", "room": "Den", "aliases": []}]
+        assert listed["devices"] == [
+            {"id": house.id("Moon"), "name": "Moon", "room": "Den", "aliases": [], "light": False}
+        ]
         assert {one["name"] for one in listed["unnamed"]} == {"Twinkle", "Relay"}
         assert await house.topics("turn on the moon") == [f"zigbee2mqtt/{HEX}/set"]
         assert await house.topics("turn off the den lights") == [f"zigbee2mqtt/{HEX}/set"]
@@ -117,7 +122,7 @@ async def test_what_cannot_be_said_or_would_hide_other_devices_is_refused(settin
         for wishes, reason in refused:
             with pytest.raises(HousecallError, match=reason):
                 await house.give("Kitchen Spots", **wishes)
-        with pytest.raises(HousecallError, match="would change"):
+        with pytest.raises(HousecallError, match="every light in that room"):
             await house.give("Pair", name="Office lights")
         with pytest.raises(HousecallError, match="no such device"):
             await house.names({"device": "*", "name": "Moon"})
@@ -150,12 +155,12 @@ async def test_a_garage_door_still_asks_under_another_name(settings):
     assert (turn.published, turn.expects_answer) == ([], True)
 
 
-@pytest.mark.parametrize("text", ['{"version": 2, "devices": {}}', '{"version": 1, "dev'])
+@pytest.mark.parametrize("text", ['{"version": 3, "devices": {}}', '{"version": 1, "dev'])
 async def test_a_later_or_damaged_file_is_left_alone(settings, text):
     stored().parent.mkdir(parents=True)
     stored().write_text(text)
     async with household(settings) as house:
-        with pytest.raises(HousecallError, match="Move it away"):
+        with pytest.raises(HousecallError, match=r"not saved.*Move it away"):
             await house.give(HEX, name="Moon")
         assert stored().read_text() == text
         stored().unlink()
@@ -223,3 +228,69 @@ async def test_an_old_name_that_would_mislead_is_not_kept(settings):
         await house.give("Lamp", name="Moon")  # there is the Office Desk Lamp too
         listed = await house.give("Kitchen Spots", name="Den Spots", room="Den")
     assert [given["aliases"] for given in listed["devices"]] == [[], []]
+
+
+def announce(spy, *nodes):
+    spy.publish("zigbee2mqtt/bridge/devices", json.dumps(nodes), retain=True)
+
+
+def plug(address, name):
+    meters = (feature("numeric", name, access=1, unit=unit) for name, unit in (("power", "W"), ("energy", "kWh")))
+    return zigbee_node(address, name, zigbee_switch(), *meters)
+
+
+async def test_a_plugs_sensors_take_its_name_and_room_and_are_not_asked_about(settings, spy):
+    def placed():
+        return {device.name: device.room for device in house.home.devices if device.source == "zigbee2mqtt"}
+
+    announce(spy, plug(HEX, HEX))
+    async with household(settings) as house:
+        assert [one["name"] for one in (await house.names({"list": True}))["unnamed"]] == [HEX]
+        assert (await house.give(HEX, name="Freezer", room="Den"))["unnamed"] == []
+        assert placed() == {"Freezer": "Den", "Freezer power": "Den", "Freezer energy": "Den"}
+        await house.give("Freezer energy", name="Meter", room="Loft")
+        await house.give("Freezer", room="Shed")
+        assert placed() == {"Freezer": "Shed", "Freezer power": "Shed", "Meter": "Loft"}
+
+
+@pytest.mark.parametrize(
+    ("name", "room"),
+    [
+        ("leo_room_lamp", "Leo Room"),
+        ("Leo's room lamp", "Leo's Room"),
+        ("LeoRoomLamp", "Leo Room"),
+        ("reading-nook-light", "Reading Nook"),
+        ("奶奶房间灯", "奶奶房间"),
+        ("琴房台灯", "琴房"),
+        ("mushroom lamp", None),
+        ("room lamp", None),
+        ("小米室外灯", None),
+        ("a1b2c3d4 room lamp", None),
+    ],
+)
+def test_a_room_that_begins_a_name_is_offered(name, room):
+    assert offered_room(Device("id", tidy(name), Kind.LIGHT, {})) == room
+
+
+async def test_a_switch_that_is_marked_as_a_light_is_one_of_the_lights(settings, spy):
+    announce(spy, zigbee_node("0x6", "Relay", zigbee_switch()))
+    async with household(settings, area="Den") as house:
+        assert [one["name"] for one in (await house.give("Relay", room="Den"))["switches"]] == ["Relay"]
+        assert await house.topics("turn on the lights") == []
+        assert (await house.give("Relay", light=True))["switches"] == []
+    async with household(settings, area="Den") as house:
+        assert await house.topics("turn on the lights") == ["zigbee2mqtt/Relay/set"]
+        await house.give("Relay", light=False)
+        assert house.home.get(house.id("Relay")).kind is Kind.SWITCH
+
+
+async def test_what_asks_first_or_is_no_switch_cannot_be_a_light(settings, spy):
+    announce(spy, zigbee_node("0x1", "Garage door", zigbee_switch()), plug("0x2", "Plug"))
+    async with household(settings) as house:
+        ids = [house.id("Garage door"), house.id("Plug power"), "gone", house.id("Plug")]
+        listed = await house.names({"devices": ids, "light": True})
+        for why, words in zip(listed["refused"].values(), ("asks before", "not a switch", "no such"), strict=True):
+            assert words in why
+        assert [given["id"] for given in listed["devices"]] == ids[-1:]
+        await house.give("Plug", name="Gate")
+        assert (house.home.get(ids[-1]).kind, house.home.get(ids[-1]).device_class) == (Kind.SWITCH, "gate")

@@ -41,7 +41,7 @@ def test_history(tmp_path):
 
 def test_names(tmp_path):
     given = NameStore(copy("names.json", tmp_path)).load()["settings:hall:lamp"]
-    assert (given.name, given.room, given.aliases) == (None, "Study", ("阅读灯",))
+    assert (given.name, given.room, given.aliases, given.light) == (None, "Study", ("阅读灯",), False)
 
 
 def test_phrases(tmp_path):

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 from housecall.conversation.assistant import Assistant
 from housecall.functions.device_function import plain
-from housecall_devices.device import Kind
+from housecall.naming.offers import seems_a_light
 from housecall_devices.home import Home
 from housecall_devices.link import Link
-
-_NAMES_OF_LIGHTS = ("light", "lights", "lamp", "灯")
 
 
 def broker_fault(link: Link) -> str:
@@ -33,10 +31,10 @@ def routine_faults(assistant: Assistant) -> Iterator[str]:
 
 
 def lights_hint(home: Home) -> str | None:
-    switches = [d.name for d in home.devices if d.kind is Kind.SWITCH and d.name.casefold().endswith(_NAMES_OF_LIGHTS)]
+    switches = [d.name for d in home.devices if seems_a_light(d)]
     if not switches:
         return None
     return (
         f'"The lights" leaves out these switches: {", ".join(map(repr, switches[:10]))}. '
-        'To make one a light, give it kind = "light" under [[overrides]].'
+        'Mark them on the page or in `housecall init`, or give them kind = "light" under [[overrides]].'
     )

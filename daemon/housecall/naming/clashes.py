@@ -20,13 +20,19 @@ _NEED_NO_ROOM = (Kind.SCENE, Kind.SCREEN)
 
 
 def unnamed(home: Home) -> list[Device]:
-    """Those with no room, a serial number for a name, or a twin in their room."""
+    """Those that need a name or a room. A sensor is left out for as long as the device that it follows is in."""
+    lacking = needing_a_name(home) | {one.id for one in home.devices if needs_a_room(one)}
+    return [one for one in home.devices if one.id in lacking and one.part_of not in lacking]
+
+
+def needing_a_name(home: Home) -> set[str]:
+    """The ids of those with a serial number for a name, or a twin in their room."""
     alike = {device.id for devices in twins(device for device in home.devices if device.room) for device in devices}
-    return [
-        one
-        for one in home.devices
-        if one.id in alike or has_serial_number(one.name) or not (one.room or one.members or one.kind in _NEED_NO_ROOM)
-    ]
+    return alike | {one.id for one in home.devices if has_serial_number(one.name)}
+
+
+def needs_a_room(device: Device) -> bool:
+    return not (device.room or device.members or device.kind in _NEED_NO_ROOM)
 
 
 def twins(devices: Iterable[Device]) -> list[list[Device]]:

@@ -11,11 +11,13 @@ from housecall.functions.device_function import plain
 from housecall.guard.guard import Guard
 from housecall.languages.language import Language, phrase
 from housecall.naming.blinking import blink, can_blink
-from housecall.naming.clashes import is_worth_keeping, objection, unnamed
+from housecall.naming.clashes import is_worth_keeping, needing_a_name, needs_a_room, objection, unnamed
+from housecall.naming.offers import offered_room, seems_a_light
 from housecall.store.names import NameStore
-from housecall_devices.device import Device
+from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.home import Home
-from housecall_devices.naming import GivenNames
+from housecall_devices.naming import GUARDED_CLASSES, GivenNames
+from housecall_devices.orders import Order
 from housecall_devices.switchboard import Switchboard
 
 LONGEST_NAME = 60
@@ -29,7 +31,7 @@ class Naming:
         self._switchboard, self._home, self._store = switchboard, switchboard.home, store
         self._guard, self._catalog, self._language = guard, catalog, language
         self._one_change, self._one_blink = asyncio.Lock(), asyncio.Lock()
-        self._revision, self._unnamed = -1, list[Device]()
+        self._revision, self._wanting = -1, dict[str, Any]()
 
     async def serve(self, request: Any) -> dict[str, Any]:
         """Whatever is asked, the answer is the list."""
@@ -37,9 +39,15 @@ class Naming:
             case {"list": True}:
                 pass
             case {"device": str(device_id)}:
-                wishes = (self._checked(request.get(key)) for key in ("name", "room", "alias"))
-                async with self._one_change:
-                    await self._give(self._device(device_id), *wishes)
+                await self._change(device_id, request)
+            case {"devices": list(device_ids)}:
+                refused = {}
+                for each in map(str, device_ids):
+                    try:
+                        await self._change(each, {key: request.get(key) for key in ("room", "light")})
+                    except HousecallError as error:
+                        refused[each] = str(error)
+                return self._listing() | {"refused": refused}
             case {"forget": str(device_id)}:
                 async with self._one_change:
                     await self._forget(device_id, request.get("alias"))
@@ -52,47 +60,85 @@ class Naming:
 
     def _listing(self) -> dict[str, Any]:
         if self._revision != self._home.revision:
-            self._revision, self._unnamed = self._home.revision, unnamed(self._home)
+            self._revision, self._wanting = self._home.revision, self._what_is_wanting()
         given = self._switchboard.given_names.items()
         return {
             "devices": [{"id": key} | asdict(names) | {"aliases": list(names.aliases)} for key, names in given],
+            **self._wanting,
+        }
+
+    def _what_is_wanting(self) -> dict[str, Any]:
+        needing = needing_a_name(self._home)
+        return {
             "unnamed": [
-                {"id": one.id, "name": one.name, "room": one.room, "can_blink": can_blink(one, self._guard)}
-                for one in self._unnamed
+                _brief(one)
+                | {"kind": one.kind.value, "source": one.source, "can_blink": can_blink(one, self._guard)}
+                | {"needs_name": one.id in needing, "needs_room": needs_a_room(one), "offered_room": offered_room(one)}
+                for one in unnamed(self._home)
+            ],
+            "switches": [
+                _brief(one) | {"seems_a_light": seems_a_light(one)}
+                for one in self._home.devices
+                if one.kind is Kind.SWITCH and not self._needs_yes(one)
             ],
         }
 
-    async def _give(self, device: Device, name: str | None, room: str | None, alias: str | None) -> None:
-        if not (name or room or alias):
+    async def _change(self, device_id: str, wishes: dict[str, Any]) -> None:
+        name, room, alias = (self._checked(wishes.get(key)) for key in ("name", "room", "alias"))
+        if not isinstance(light := wishes.get("light"), bool | None):
+            raise HousecallError("`light` must be true or false.")
+        if not (name or room or alias) and light is None:
             raise self._refusal("empty")
+        async with self._one_change:
+            device = self._device(device_id)
+            if light and device.kind not in (Kind.SWITCH, Kind.LIGHT):
+                raise self._refusal("no_switch", device=device.name)
+            if light and self._needs_yes(device):
+                raise self._refusal("needs_yes", device=device.name)
+            await self._give(device, name, room, alias, light)
+
+    def _needs_yes(self, device: Device) -> bool:
+        """Such a switch must not go on with "the lights"."""
+        return device.device_class in GUARDED_CLASSES or self._guard.is_sensitive(Order(device, {Trait.POWER: True}))
+
+    async def _give(
+        self, device: Device, name: str | None, room: str | None, alias: str | None, light: bool | None
+    ) -> None:
         if room and plain(room) == WHOLE_HOME:
             raise self._refusal("whole_home", room=room)
         room = room and next((known for known in self._home.rooms if plain(known) == plain(room)), room)
         is_new = alias and plain(alias) not in map(plain, (name or device.name, *device.aliases))
         aliases: tuple[str, ...] = (alias,) if alias and is_new else ()
-        given = self._store.load()
+        given = self._stored()
         old = given.get(device.id, GivenNames())
         if len(old.aliases) + len(aliases) > MOST_ALIASES:
             raise self._refusal("too_many", device=device.name, limit=MOST_ALIASES)
         if name and device.members and self._switchboard.only_names_a_room(name):
-            raise self._refusal("takes_over", name=name, sentence=name)
+            raise self._refusal("group_as_room", name=name)
         named, as_it_is = GivenNames(name, room, aliases).put_on(device), Home(self._home.devices, self._home.floors)
         if why := await asyncio.to_thread(objection, as_it_is, device, named, self._catalog, self._language):
             raise HousecallError(self._language.say(why))
         aliases = tuple(each for each in old.aliases + aliases if plain(each) != plain(named.name))
         if len(aliases) < MOST_ALIASES and is_worth_keeping(self._home, device, named):
             aliases += (device.name,)
-        await self._keep(given | {device.id: GivenNames(name or old.name, room or old.room, aliases)})
+        is_marked = old.light if light is None else light and (old.light or device.kind is Kind.SWITCH)
+        await self._keep(given | {device.id: GivenNames(name or old.name, room or old.room, aliases, is_marked)})
 
     async def _forget(self, device_id: str, alias: object) -> None:
         """Also for a device that has gone."""
-        given = self._store.load()
+        given = self._stored()
         old = given.get(device_id, GivenNames())
         others = tuple(each for each in old.aliases if plain(each) != plain(str(alias)))
         new = GivenNames() if alias is None else replace(old, aliases=others)
         if new == old:
             raise self._refusal("not_given")
         await self._keep(given | {device_id: new})
+
+    def _stored(self) -> dict[str, GivenNames]:
+        try:
+            return self._store.load()
+        except HousecallError as error:
+            raise self._refusal("not_stored", cause=str(error)) from None
 
     async def _keep(self, given: dict[str, GivenNames]) -> None:
         given = {device_id: names for device_id, names in given.items() if names != GivenNames()}
@@ -101,7 +147,10 @@ class Naming:
             await asyncio.to_thread(self._store.save, given)
             self._switchboard.give_names(given)
 
-        await asyncio.shield(store_and_use())  # what is stored must be in force, even if the asker has gone
+        try:
+            await asyncio.shield(store_and_use())  # what is stored must be in force, even if the asker has gone
+        except HousecallError as error:
+            raise self._refusal("not_stored", cause=str(error)) from None
 
     async def _blink(self, device: Device) -> None:
         if not can_blink(device, self._guard):
@@ -127,3 +176,7 @@ class Naming:
 
     def _refusal(self, key: str, **values: object) -> HousecallError:
         return HousecallError(self._language.say(phrase(f"naming.{key}", **values)))
+
+
+def _brief(device: Device) -> dict[str, Any]:
+    return {"id": device.id, "name": device.name, "room": device.room}

@@ -14,7 +14,7 @@ from housecall_devices.naming import GivenNames
 class _File(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    version: Literal[1]
+    version: Literal[1, 2]  # 2 added `light`
     devices: dict[str, GivenNames]  # by id
 
 
@@ -37,4 +37,4 @@ class NameStore:
 
     def save(self, given: Mapping[str, GivenNames]) -> None:
         self.load()  # raises for a file that must be left alone
-        write_whole(self._path, _File(version=1, devices=dict(given)).model_dump_json(indent=1, exclude_defaults=True))
+        write_whole(self._path, _File(version=2, devices=dict(given)).model_dump_json(indent=1, exclude_defaults=True))

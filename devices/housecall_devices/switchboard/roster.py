@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from housecall_devices import limits
-from housecall_devices.device import Trait, Value
+from housecall_devices.device import Device, Trait, Value
 from housecall_devices.driver import Announcement, Driver, Skipped
+from housecall_devices.switchboard.parts import MOST_PARTS, fit_part, main_parts
 from housecall_devices.switchboard.tailoring import Tailor
 
 log = logging.getLogger(__name__)
@@ -79,7 +80,8 @@ class Roster:
                     log.warning("Skipped %r from %s: %s", item.name, item.source, item.reason)
             touched += [self._add(key, driver) for driver in drivers]
         twins = [twin for entry in touched for twin in self._twins(entry)]
-        return list(dict.fromkeys(entry.driver.device.id for entry in (*touched, *twins)))
+        parts = [part.id for entry in touched for part in self._parts(entry)]
+        return list(dict.fromkeys([*(entry.driver.device.id for entry in (*touched, *twins)), *parts]))
 
     def resolve(self, device_id: str) -> Driver | None:
         """The driver to use for a device now, if any."""
@@ -91,8 +93,9 @@ class Roster:
         if better := next((twin.driver.device for twin in twins if twin.rank < entry.rank), None):
             reason = f"it is the same device as {better.name} ({better.source})"
         else:
-            room = device.room or next((twin.driver.device.room for twin in twins if twin.driver.device.room), None)
-            if fitted := self._tailor.fit(replace(device, room=room)):
+            twins_room = next((twin.driver.device.room for twin in twins if twin.driver.device.room), None)
+            mains = [replace(one, room=one.room or twins_room) for one in main_parts(device, self._parts(entry))]
+            if fitted := fit_part(replace(device, room=device.room or twins_room), mains, self._tailor):
                 is_shortcut = bool(device.members) and self._tailor.only_names_a_room(fitted.name)
                 return replace(entry.driver, device=fitted, is_shortcut=is_shortcut)
             reason = "it is hidden by an override"
@@ -110,6 +113,11 @@ class Roster:
     def _twins(self, entry: _Entry) -> list[_Entry]:
         ranks = [rank for rank in range(len(_PRECEDENCE)) if rank != entry.rank]
         return [twin for rank in ranks for mark in entry.marks for twin in self._by_mark.get((mark, rank), ())]
+
+    def _parts(self, entry: _Entry) -> list[Device]:
+        """What the same source tells of the same hardware."""
+        groups = (self._by_mark.get((mark, entry.rank), ()) for mark in entry.driver.hardware)
+        return list(dict.fromkeys(one.driver.device for group in groups if len(group) <= MOST_PARTS for one in group))
 
     def _add(self, key: str, driver: Driver) -> _Entry:
         entry = _Entry(key, driver, tuple({*driver.hardware, *_command_marks(driver)}))

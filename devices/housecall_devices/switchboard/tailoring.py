@@ -69,11 +69,16 @@ class Tailor:
         names = dict.fromkeys((fitted.name, overridden.name, device.name, *fitted.aliases))
         room = fitted.room or next((room for name in names for room in self._rooms.find(name)), None)
         stated = wishes.get("device_class") or (device.device_class if device.source == "settings" else None)
-        return replace(
+        fitted = replace(
             fitted,
             room=room and self._spellings.name_of(room),
             device_class=stated or self._guarded_class(fitted, names) or class_by_name(fitted, names, self._classes),
         )
+        is_light = self.given.get(device.id, GivenNames()).light and fitted.kind is Kind.SWITCH
+        return _as_kind(fitted, Kind.LIGHT) if is_light and fitted.device_class not in GUARDED_CLASSES else fitted
+
+    def room_in(self, name: str) -> str | None:
+        return next(map(self._spellings.name_of, self._rooms.find(name)), None)
 
     def with_given_names(self, device: Device) -> Device:
         return given.put_on(device) if (given := self.given.get(device.id)) else device

@@ -131,5 +131,7 @@ def _device_block(given: Any) -> tuple[tuple[str, ...], Owner]:
             hardware.append(f"zigbee:{identifier.removeprefix('zigbee2mqtt_')}")
         elif re.fullmatch("[0-9A-F]{6}", identifier):  # Tasmota's older discovery: the end of the MAC
             hardware.append(f"tasmota:{identifier.lower()}")
+        else:
+            hardware.append(f"{SOURCE}:{identifier}")
     keys = dict.fromkeys([*identifiers, *(f"{kind!s:.50} {address!s:.50}" for kind, address in connections)])
     return tuple(keys), Owner(tidy(block.word("name", "")), tidy(block.word("suggested_area", "")), tuple(hardware))
