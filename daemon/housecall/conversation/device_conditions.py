@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from housecall.calls.call import Call
-from housecall.conversation.replies.answers import ACTIVE, condition
+from housecall.conversation.replies.answers import condition
+from housecall.conversation.replies.surveys import ACTIVE
 from housecall.functions.questions import get_state
 from housecall.understanding.compound.patterns import filled, pattern
 from housecall.understanding.meaning import Act, Context

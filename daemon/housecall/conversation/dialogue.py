@@ -45,8 +45,18 @@ class Dialogue:
     fetch_tools: list[Callable[[], Awaitable[None]]] = field(default_factory=list)  # before tools are looked for
 
     def read(self, text: str, area: str | None, context: Context) -> Reading:
+        if choice := self._choice(text, area, context):
+            return choice
         readings = (reader.read(text, area, context) for reader in self.readers)
         return next(filter(None, readings), None) or self.rules.read(text, area, replace(context, note=None))
+
+    def _choice(self, text: str, area: str | None, context: Context) -> Reading | None:
+        """The reading of words that pick among an open question's choices, which comes before any other."""
+        if not (context.pending and context.pending.choices) or context.note is not None:
+            return None
+        reading = self.rules.read(text, area, context)
+        picks = isinstance(reading.meaning, meaning.Act) and reading.evidence.devices & set(context.pending.choices)
+        return reading if picks and self.rules.read(text, area, Context()).meaning != reading.meaning else None
 
     def is_complete(self, text: str, area: str | None) -> bool:
         """Whether this is a whole command, with nothing plainly to come."""
@@ -85,12 +95,13 @@ class Dialogue:
     async def _take_sentence(self, scene: Scene) -> None:
         turn, session, text = scene.turn, scene.session, scene.turn.request.text
         with turn.timing("rules"):
-            reading = self.read(text, scene.area, session.context)
+            choice = self._choice(text, scene.area, session.context)
+            reading = choice or self.read(text, scene.area, session.context)
         turn.explanation += reading.explanation
         turn.route = "rules"
         asked = session.context.asked if scene.before.held and isinstance(reading.meaning, meaning.Answer) else None
         session.context = reading.context
-        await self._route(scene, reading)
+        await (self._by_rules if choice and self.rules_act else self._route)(scene, reading)
         await tell_findings(scene, self.chat, asked or text)
         if scene.left.held:
             session.context = replace(session.context, asked=asked or text)

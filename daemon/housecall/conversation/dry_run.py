@@ -34,7 +34,7 @@ def dry_run(dialogue: Dialogue, text: str, area: str | None, context: Context) -
         case _ if routine := dialogue.routines.find(text):
             forecast.explanation.append(f'the routine "{routine.phrases[0]}"')
             calls, misses = dialogue.routines.calls(routine, area)
-            _foresee(forecast, dialogue, calls, area)
+            _foresee(forecast, dialogue, calls, area, text)
             forecast.told += misses
         case meaning.Answer() | meaning.Undo() | meaning.Cancel():
             forecast.told.append(phrase("dry_run.follows_up"))
@@ -43,14 +43,14 @@ def dry_run(dialogue: Dialogue, text: str, area: str | None, context: Context) -
         case other if _has_a_condition(dialogue, text, area, other):
             forecast.told.append(phrase("dry_run.depends"))
         case meaning.Act(calls=said, remark=remark):
-            _foresee(forecast, dialogue, said, area)
+            _foresee(forecast, dialogue, said, area, text)
             forecast.told += filter(None, [remark])
         case meaning.Ask(question):
             forecast.told.append(phrase("dry_run.would_say", reply=question))
         case _ if learned := dialogue.learned.find(text):
             forecast.can_be_taught = True
             forecast.explanation.append("a learned phrase")
-            _foresee(forecast, dialogue, learned, area)
+            _foresee(forecast, dialogue, learned, area, text)
         case _:
             forecast.can_be_taught = True
             forecast.told.append(_left_over(dialogue, reading))
@@ -62,9 +62,9 @@ def _has_a_condition(dialogue: Dialogue, text: str, area: str | None, found: mea
     return any(isinstance(dialogue.rules.read(order, area, Context()).meaning, meaning.Act) for order in orders)
 
 
-def _foresee(forecast: Forecast, dialogue: Dialogue, calls: Sequence[Call], area: str | None) -> None:
+def _foresee(forecast: Forecast, dialogue: Dialogue, calls: Sequence[Call], area: str | None, text: str) -> None:
     deferrer = dialogue.performer.deferrer
-    for verdict in dialogue.performer.guard.check(calls, area, Evidence()):
+    for verdict in dialogue.performer.guard.check(calls, area, Evidence(), said=text):
         if deferrer and (verdict.call.start or verdict.call.end):
             verdict = deferrer.checked(verdict)
         if isinstance(verdict, Refused):

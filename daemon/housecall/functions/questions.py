@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from housecall.calls.function import Fields, Function
+from housecall.functions.climate import Unit
 from housecall.functions.device_function import TARGET_FIELDS
 
 About = Literal["brightness", "color", "kelvin", "speed", "position", "tilt", "target", "temperature", "mode", "angle"]
-Condition = Literal["on", "off", "open", "closed", "locked", "unlocked"]
+Condition = Literal["on", "off", "open", "closed", "locked", "unlocked", "running"]
+Form = Literal["any", "which", "count"]
 
 
 class StateQuestion(Function):
@@ -19,6 +21,8 @@ class StateQuestion(Function):
             "about": (Annotated[About | None, Field(description="The value asked for")], None),
             "state": (Annotated[Condition | None, Field(description="The state asked about")], None),
             "every": (Annotated[bool, Field(description="Whether it was asked if all are in that state")], False),
+            "ask": (Annotated[Form | None, Field(description="If it was asked whether any, which or how many")], None),
+            "unit": (Annotated[Unit | None, Field(description="Only if it was said")], None),
         } | TARGET_FIELDS
 
 

@@ -1,7 +1,6 @@
 """The one check between any call and a device."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -11,10 +10,12 @@ from housecall.calls.evidence import Evidence
 from housecall.calls.function import Function
 from housecall.calls.refusal import Refusal, Unable
 from housecall.functions.catalog import Catalog
-from housecall.functions.device_function import DeviceFunction, Subject, plain
+from housecall.functions.device_function import DeviceFunction, Subject
 from housecall.functions.power import in_everything
 from housecall.functions.questions import StateQuestion
+from housecall.guard.asked import asked_about
 from housecall.guard.grounding import is_certain
+from housecall.guard.plugs import is_swept_along
 from housecall.guard.targets import Targets
 from housecall.languages.language import Phrase, phrase
 from housecall.settings.functions import CONFIRMED_BY_DEFAULT
@@ -43,7 +44,7 @@ class Cleared:
     devices: tuple[Device, ...] = ()
     orders: tuple[Order, ...] = ()
     excuses: tuple[Phrase, ...] = ()  # for the devices addressed that cannot comply
-    sensitive: bool = False  # it unlocks or opens something, and so needs a yes
+    sensitive: bool = False  # it unlocks or opens something, or sweeps up plugs, and so needs a yes
     guessed: bool = False  # a model's plausible guess, which needs one too
 
 
@@ -64,7 +65,7 @@ class Guard:
         self._targets = Targets(home)
 
     def check(
-        self, calls: Sequence[Call], here: str | None, evidence: Evidence, after: Sequence[Order] = ()
+        self, calls: Sequence[Call], here: str | None, evidence: Evidence, after: Sequence[Order] = (), said: str = ""
     ) -> list[Verdict]:
         """A verdict for each call, which sees the state that `after` and the earlier calls will leave."""
         planned: dict[str, State] = {}
@@ -81,7 +82,7 @@ class Guard:
                 continue
             verdicts.append(cleared)
             _plan(planned, () if call.start else cleared.orders)
-        return verdicts
+        return _minding_plugs(verdicts, said)
 
     def check_again(self, cleared: Cleared) -> Verdict:
         """For orders that were made earlier: those of an undo, or of a call that has just had its yes."""
@@ -138,7 +139,7 @@ class Guard:
             raise Refusal("unknown_function")
         arguments = function.validate(call.arguments)
         if isinstance(function, StateQuestion):
-            return Cleared(call, function, arguments, devices=tuple(self._asked_about(arguments, here)))
+            return Cleared(call, function, arguments, devices=tuple(asked_about(arguments, self._targets, here)))
         if not isinstance(function, DeviceFunction):
             return Cleared(call, function, arguments, sensitive=function.needs_yes)
         subjects = [self._subject(device, planned) for device in self._addressed(function, arguments, here)]
@@ -185,16 +186,6 @@ class Guard:
         # "The covers in here" are the curtains, not the garage door as well.
         return [device for device in found if kind is not Kind.COVER or device.device_class not in _WAYS_IN] or found
 
-    def _asked_about(self, arguments: Mapping[str, Any], here: str | None) -> list[Device]:
-        name, room, kind = arguments["device"], arguments["room"], arguments["kind"]
-        kind = kind or ("temperature" if arguments["about"] == "temperature" else None)
-        fits = _of_kind(None) if name else _of_kind(kind) if kind else _can_be(arguments["state"])
-        if not (name or room):
-            with suppress(Refusal):
-                return self._targets.find(fits, phrase("kind.such"), None, here or WHOLE_HOME, here)
-            room = WHOLE_HOME  # reading more than was meant does no harm
-        return self._targets.find(fits, phrase("kind.such"), name, room, here)
-
     def is_sensitive(self, order: Order) -> bool:
         reached = (order.device, *filter(None, map(self._home.get, order.device.members)))
         return any(map(self._is_guarded, reached)) and any(
@@ -211,27 +202,20 @@ def _plan(planned: dict[str, State], orders: Sequence[Order]) -> None:
         planned[order.device.id] = {**planned.get(order.device.id, {}), **order.change}
 
 
-def _can_be(state: str | None) -> Callable[[Device], bool]:
-    """Asking what is on is not about curtains, nor asking what is open about lights."""
-    match state:
-        case "on" | "off":
-            return lambda device: Trait.POWER in device.abilities or Trait.MODE in device.abilities
-        case "open" | "closed":
-            return lambda device: device.kind is Kind.COVER or device.device_class in ("window", *_WAYS_IN)
-        case "locked" | "unlocked":
-            return lambda device: device.kind is Kind.LOCK
-        case _:
-            return _of_kind(None)
-
-
-def _of_kind(kind: str | None) -> Callable[[Device], bool]:
-    def fits(device: Device) -> bool:
-        if kind is None:
-            return device.kind not in (Kind.SCENE, Kind.BUTTON)
-        measures_it = kind == "temperature" and Trait.TEMPERATURE in device.abilities
-        return measures_it or plain(kind) in (plain(device.kind), plain(device.device_class or device.kind))
-
-    return fits
+def _minding_plugs(verdicts: list[Verdict], said: str) -> list[Verdict]:
+    """The plugs are counted over all the calls of a sentence."""
+    swept = [
+        {order.device.id for order in one.orders if is_swept_along(order.device, one.call, said)}
+        if isinstance(one, Cleared)
+        else set()
+        for one in verdicts
+    ]
+    if len(set().union(*swept)) < 2:
+        return verdicts
+    return [
+        replace(one, sensitive=True) if plugs and isinstance(one, Cleared) else one
+        for one, plugs in zip(verdicts, swept, strict=True)
+    ]
 
 
 def _order(function: DeviceFunction, arguments: Mapping[str, Any], subject: Subject) -> Order:

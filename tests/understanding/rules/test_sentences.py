@@ -102,7 +102,7 @@ HALL_OFF = "turn_off_light(device=Hall Light)"
             "kettle on and is the street door locked",
             "turn_on_switch(device=Kettle) get_state(device=Street Door, state=locked)",
         ),
-        ("哪些灯没关", "get_state(kind=light, state=on, room=all)"),
+        ("哪些灯没关", "get_state(kind=light, state=on, ask=which, room=all)"),
         # Conversation
         ("turn left ten degrees → again", "turn_left(angle=10)"),
         ("dim the den lamp → too much", "adjust_brightness(by=20, device=Den Lamp)"),

@@ -60,7 +60,7 @@ def test_watering_leaves_the_mains_alone():
         ("en", "is anyone in the attic", "decline"),
         ("zh", "地下室有没有人", "get_state(device=Cellar motion)"),
         ("en", "is everything off", "get_state(state=off, every=True, room=all)"),
-        ("en", "is anything on", "get_state(state=on, room=all)"),
+        ("en", "is anything on", "get_state(state=on, ask=any, room=all)"),
         ("zh", "东西都关了吗", "get_state(state=off, every=True, room=all)"),
     ],
 )

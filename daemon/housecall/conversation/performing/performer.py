@@ -1,8 +1,9 @@
 """Takes calls through the guard to the devices, and says what came of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
@@ -15,6 +16,7 @@ from housecall.conversation.replies.reports import broker_fault, not_sent, propo
 from housecall.conversation.scene import Scene
 from housecall.conversation.session import Reversal
 from housecall.functions.own import OwnFunction
+from housecall.functions.plugs import power_sensor
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
 from housecall.languages.language import Language, Phrase, phrase
 from housecall_devices.orders import Order, Outcome, Status
@@ -34,12 +36,13 @@ class Performer:
     async def act(self, scene: Scene, calls: Sequence[Call], evidence: Evidence, corrects: bool = False) -> list[Call]:
         """With `corrects`, the mistake that they replace is reversed first. Returns the calls that the guard let by."""
         back = mistaken(calls, scene.before, scene.session.reversals) if corrects else []
+        said = "" if scene.turn.request.calls else scene.turn.request.text
         with scene.turn.timing("guard"):
-            verdicts = self.guard.check(calls, scene.area, evidence, after=back)
+            verdicts = self.guard.check(calls, scene.area, evidence, after=back, said=said)
             if any(reason.key == "refusal.unknown_level" for reason in _reasons(verdicts)):
                 with scene.turn.timing("devices"):
                     await self.switchboard.refresh(filter(None, map(self.switchboard.home.get, evidence.devices)))
-                verdicts = self.guard.check(calls, scene.area, evidence, after=back)
+                verdicts = self.guard.check(calls, scene.area, evidence, after=back, said=said)
         verdicts = list(map(self._timely, verdicts))
         cleared = [one for one in verdicts if isinstance(one, Cleared)]
         if corrects and cleared and self.deferrer and scene.before.scheduled:
@@ -143,8 +146,8 @@ class Performer:
                 with scene.turn.timing("tools"):
                     await run_tools(scene, list(neighbours))
             else:
-                for one in neighbours:
-                    await self._answer(scene, one)
+                for question, these in groupby(neighbours, key=_question):
+                    await self._answer(scene, question, list(these))
         deeds = [one for one in cleared if one.function and (one.orders or isinstance(one.function, OwnFunction))]
         if deeds:
             scene.session.reversals.append(Reversal(reversal(outcomes, before)))
@@ -164,12 +167,22 @@ class Performer:
             scene.say(sentence)
         return delivery.outcomes
 
-    async def _answer(self, scene: Scene, question: Cleared) -> None:
+    async def _answer(self, scene: Scene, question: Mapping[str, Any], cleared: Sequence[Cleared]) -> None:
+        """One answer for calls that ask the same of different devices."""
+        home = self.switchboard.home
+        devices = list(dict.fromkeys(device for one in cleared for device in one.devices))
+        meters = [power_sensor(device, home) for device in devices] if question["state"] == "running" else []
         with scene.turn.timing("devices"):
-            await self.switchboard.refresh(question.devices)
-        for sentence in answer(self.switchboard.home, question.devices, question.arguments):
+            await self.switchboard.refresh([*devices, *filter(None, meters)])
+        for sentence in answer(home, devices, question):
             scene.answers.append(sentence)
             scene.say(sentence)
+
+
+def _question(cleared: Cleared) -> dict[str, Any]:
+    """The arguments of `get_state`, without those that only pick the devices."""
+    picking = ("device", "room", "kind") if cleared.arguments["state"] else ("device", "room")
+    return {**cleared.arguments, **dict.fromkeys(picking)}
 
 
 def _reasons(verdicts: Sequence[Verdict]) -> list[Phrase]:

@@ -3,13 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from housecall.conversation.replies.wording import counted, level, names
+from housecall.conversation.replies.surveys import ACTIVE, are, not_known, survey
+from housecall.conversation.replies.wording import level
+from housecall.functions.plugs import watts
 from housecall.languages.language import Phrase, phrase
-from housecall_devices.device import Device, Kind, State, Trait
+from housecall_devices.device import Device, Kind, State, Trait, Value
 from housecall_devices.home import Home
 
 _MOST_DESCRIBED = 6
-ACTIVE = {"on", "open", "unlocked", "opening", "closing", "cleaning", "returning", "detected", "wet"}
+_STANDBY_WATTS = 5  # a display, a clock and a radio module draw less
+_SCALES = {"°C": "celsius", "°F": "fahrenheit"}
 _OPPOSITE = {"on": "off", "open": "closed", "unlocked": "locked", "detected": "clear", "wet": "dry"}
 _BINARY_CLASSES = (
     dict.fromkeys(("door", "garage_door", "garage", "gate", "opening", "window"), "open")
@@ -33,47 +36,37 @@ _DETAILS = (Trait.BRIGHTNESS, Trait.SPEED, Trait.POSITION)
 
 def answer(home: Home, devices: Sequence[Device], question: Mapping[str, Any]) -> list[Phrase]:
     """`question` holds the arguments of `get_state`."""
-    offline = [device for device in devices if not home.is_available(device)]
-    states = {device: home.state(device) for device in devices if home.is_available(device)}
+    asked, unit = question["state"], question["unit"]
+    if question["ask"] == "count" and not asked:
+        return [phrase("answer.total", count=len(devices))]
+    if asked and (stateful := [device for device in devices if device.kind is not Kind.SENSOR]):
+        online, offline = _by_availability(home, stateful)
+        words = {device: word for device in online if (word := condition_as_asked(home, device, asked))}
+        unknown = [device for device in online if device not in words]
+        return survey(words, unknown, offline, asked, question["ask"] or ("all" if question["every"] else None))
+    online, offline = _by_availability(home, devices)
+    if len(online) > _MOST_DESCRIBED:  # what is cut off must not be the one open door
+        online.sort(key=lambda device: condition(device, home.state(device)) not in ACTIVE)
     about = question["about"] or ("temperature" if question["kind"] == "temperature" else None)
-    if question["state"] and any(device.kind is not Kind.SENSOR for device in states):
-        states = {device: state for device, state in states.items() if device.kind is not Kind.SENSOR}
-        conditions = {device: word for device, state in states.items() if (word := condition(device, state))}
-        unknown = [device for device in states if device not in conditions]
-        told = _whether(conditions, question["state"], question["every"], all_known=not (unknown or offline))
-    else:
-        described = {device: _describe(device, state, about) for device, state in states.items()}
-        unknown = [device for device, description in described.items() if description is None]
-        told = [description for description in described.values() if description]
-        if len(told) > _MOST_DESCRIBED:
-            told = [*told[:_MOST_DESCRIBED], phrase("answer.more", count=len(told) - _MOST_DESCRIBED)]
-    if unknown:
-        told.append(phrase("answer.unknown", devices=names(unknown)))
-    return [*told, counted("outcome.offline", offline)] if offline else told
+    described = {device: _describe(device, home.state(device), about, unit) for device in online}
+    told = list(filter(None, described.values()))
+    if len(told) > _MOST_DESCRIBED:
+        told = [*told[:_MOST_DESCRIBED], phrase("answer.more", count=len(told) - _MOST_DESCRIBED)]
+    return told + not_known([device for device in online if not described[device]], offline)
 
 
-def _whether(conditions: dict[Device, str], asked: str, every: bool, all_known: bool) -> list[Phrase]:
-    if not conditions:
-        return []
-    matching = {device: word for device, word in conditions.items() if (word in ACTIVE) == (asked in ACTIVE)}
-    others = {device: word for device, word in conditions.items() if device not in matching}
-    if len(conditions) == 1 and all_known:
-        (word,) = conditions.values()
-        # "Is the door open" asked of a lock is answered with "locked", which is neither a yes nor a no.
-        direct = asked in (word, _OPPOSITE.get(word)) or _OPPOSITE.get(asked) == word
-        return [phrase("answer.yes" if matching else "answer.no")] * direct + _are(conditions)
-    if every and others:
-        return [phrase("answer.no"), *_are(others)]
-    if all_known and (every or others) and len(words := set(conditions.values())) == 1:
-        return [phrase("answer.yes")] * every + [phrase("answer.all", state=phrase(f"state.{words.pop()}"))]
-    return _are(matching or others)
+def _by_availability(home: Home, devices: Sequence[Device]) -> tuple[list[Device], list[Device]]:
+    return list(filter(home.is_available, devices)), [device for device in devices if not home.is_available(device)]
 
 
-def _are(conditions: dict[Device, str]) -> list[Phrase]:
-    return [
-        counted("answer.is", [d for d in conditions if conditions[d] == word], state=phrase(f"state.{word}"))
-        for word in dict.fromkeys(conditions.values())
-    ]
+def condition_as_asked(home: Home, device: Device, asked: str) -> str | None:
+    """That a plug is on does not say that its appliance is running."""
+    word = condition(device, home.state(device))
+    if asked != "running" or device.kind is not Kind.SWITCH or word == "off":
+        return word
+    if (drawn := watts(device, home)) is not None and drawn > _STANDBY_WATTS:
+        return "running"
+    return word and ("switched_on" if drawn is None else "standing_by")
 
 
 def condition(device: Device, state: State) -> str | None:
@@ -93,9 +86,9 @@ def condition(device: Device, state: State) -> str | None:
     return word if active else _OPPOSITE[word]
 
 
-def _describe(device: Device, state: State, about: str | None) -> Phrase | None:
+def _describe(device: Device, state: State, about: str | None, unit: str | None) -> Phrase | None:
     def told(key: str, trait: Trait) -> Phrase:
-        return phrase(f"answer.{key}", device=device.name, level=level(device, trait, state[trait]))
+        return phrase(f"answer.{key}", device=device.name, level=_level(device, trait, state[trait], unit))
 
     word = condition(device, state)
     if Trait.VALUE in state and word is None:
@@ -111,4 +104,14 @@ def _describe(device: Device, state: State, about: str | None) -> Phrase | None:
     detail = next((trait for trait in _DETAILS if trait in state), None)
     if word in ("on", "open") and detail and state[detail] != 100:
         return told("partly_open" if word == "open" else "on_at", detail)
-    return _are({device: word})[0] if word else None
+    return are({device: word})[0] if word else None
+
+
+def _level(device: Device, trait: Trait, value: Value, unit: str | None) -> object:
+    """A temperature is given in the unit that was asked for, if its own is known."""
+    own = _SCALES.get(device.abilities[trait].unit or "") if trait in device.abilities else None
+    if not (unit and own and isinstance(value, int | float)):
+        return level(device, trait, value)
+    if unit != own:
+        value = round((value - 32) / 1.8 if unit == "celsius" else value * 1.8 + 32, 1)
+    return phrase(f"level.{unit}", value=value)

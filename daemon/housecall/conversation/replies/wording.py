@@ -26,6 +26,10 @@ def names(devices: Sequence[Device]) -> list[object]:
 def names_or_count(devices: Sequence[Device]) -> object:
     if len(devices) <= _MOST_NAMED:
         return names(devices)
+    return how_many(devices)
+
+
+def how_many(devices: Sequence[Device]) -> Phrase:
     return phrase("name.lights" if all(d.kind is Kind.LIGHT for d in devices) else "name.devices", count=len(devices))
 
 

@@ -50,7 +50,7 @@ class Tidier:
         said = {
             parameter.name: choice
             for parameter in offered.function.parameters.values()
-            for choice in parameter.choices
+            for choice in ((True,) if parameter.type == "boolean" else parameter.choices)
             if was_said(choice, self.evidence)
         }
         if not offered.devices:

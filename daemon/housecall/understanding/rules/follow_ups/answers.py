@@ -51,7 +51,13 @@ def _picked(answer: Mention, pending: Pending, scene: Scene) -> Mention:
     choices = choices_of(pending, scene)
     if not choices:
         return answer
-    ordinal = next((int(part.get("ordinal")) for part in answer.parts if "ordinal" in part and "word" not in part), 0)
+    # "First" may also be a word of some name. That counts only if it fits a choice, or the other words fit none.
+    rest = Mention(tuple(part for part in answer.parts if "ordinal" not in part), choices)
+    by_order = not candidates(replace(answer, among=choices), scene) and (
+        not rest.has(*NOMINAL) or candidates(rest, scene)
+    )
+    ordinals = (part for part in answer.parts if "ordinal" in part and (by_order or "word" not in part))
+    ordinal = next((int(part.get("ordinal")) for part in ordinals), 0)
     if ordinal and ordinal <= len(pending.choices):
         return mention_of(scene.index.having("id", pending.choices[ordinal - 1 if ordinal > 0 else ordinal]))
     if not answer.has(*NOMINAL, "unknown"):

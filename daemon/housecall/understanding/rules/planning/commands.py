@@ -21,7 +21,7 @@ from housecall.understanding.rules.targeting.addressing import Address, addresse
 from housecall.understanding.rules.targeting.implication import implied_things, readings_of
 from housecall.understanding.rules.targeting.targets import Ambiguous, candidates, chosen, here_or_there
 from housecall.understanding.rules.verdict import Halt, Scene, Verdict, Why, declined, not_understood
-from housecall.understanding.rules.words.parts import NOMINAL, PLACES, implicit
+from housecall.understanding.rules.words.parts import NOMINAL, PLACES, implicit, values
 from housecall_devices.device import Kind
 
 _OPPOSITES = (("turn_on", "turn_off"), ("open_", "close_"), ("lock_", "unlock_"), ("start_", "stop_"))
@@ -130,7 +130,10 @@ class Commands:
             except Incomplete:
                 incomplete |= of_kind
         covers = fitting & index.having("kind", Kind.COVER)
-        return covers if covers and mention.has("name") and not mention.has("recalled") else fitting or incomplete
+        if not (covers and mention.has("name")) or mention.has("recalled"):
+            return fitting or incomplete
+        is_switched = not {"on", "off"}.isdisjoint(values(frame.effects, "action"))
+        return (is_switched and fitting & ~covers) or covers
 
     def _choose(self, frame: Frame, mention: Mention, found: Devices) -> Devices:
         left_out = self._left_out(frame, mention)

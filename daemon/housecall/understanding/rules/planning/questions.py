@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import Any, get_args
 
 from housecall.calls.call import WHOLE_HOME, Call
-from housecall.functions.questions import About
+from housecall.functions.questions import About, Form
+from housecall.languages.text import is_han
 from housecall.understanding.meaning import Act
 from housecall.understanding.rules.declining import misses
 from housecall.understanding.rules.frames.mentions import Mention, mention_of, mentions
@@ -20,7 +21,7 @@ from housecall_devices.device import Kind
 _EXPLAINED = EFFECTS | POINTING | {
     "asks", "inverted", "copula", "subject", "enquiring", "particle", "mark", "filler", "polite", "address",
     "article", "prep", "relation", "request", "wish", "joiner", "or", "told", "negation", "also", "unit", "keeps",
-    "sets", "today", "modal", "verb", "past", "meters",
+    "sets", "today", "modal", "verb", "past", "meters", "runs",
 }  # fmt: skip
 _STATES = {"on": "on", "off": "off", "open": "open", "close": "closed", "lock": "locked", "unlock": "unlocked"}
 _ABOUT = {trait: trait for trait in get_args(About)} | {"warmth": "temperature"}
@@ -37,6 +38,7 @@ _BY_STATE = {
     "on": (Kind.LIGHT, Kind.SWITCH, Kind.FAN, Kind.CLIMATE),
     "open": (Kind.COVER, Kind.BINARY_SENSOR, Kind.VALVE),
     "locked": (Kind.LOCK,),
+    "running": (Kind.LIGHT, Kind.SWITCH, Kind.FAN, Kind.CLIMATE, Kind.VACUUM, Kind.VALVE),
 }
 _PAIRED = {"off": "on", "closed": "open", "unlocked": "locked"}
 _OPPOSITE = _PAIRED | {one: other for other, one in _PAIRED.items()}
@@ -119,13 +121,25 @@ def _mentions(parts: list[Part], index: HomeIndex) -> list[Mention]:
 
 def _about(parts: list[Part]) -> str | None:
     about = next((_ABOUT[trait] for trait in values(parts, "trait") if trait in _ABOUT), None)
+    about = about or (_unit(parts) and "temperature")
     if not about and {*values(parts, "complaint"), *values(parts, "feel")} & {"hot", "cold"}:
         about = "temperature"
     is_of_heating = about == "temperature" or (not about and not _HEATING.isdisjoint(values(parts, "thing")))
     return "target" if is_of_heating and has(parts, "sets") else about
 
 
+def _unit(parts: list[Part]) -> str | None:
+    return next((unit for unit in values(parts, "unit") if unit in ("celsius", "fahrenheit")), None)
+
+
+def _form(parts: list[Part]) -> Form | None:
+    said = {*values(parts, "survey"), *["any"] * has(parts, "or")}
+    return next((form for form in reversed(get_args(Form)) if form in said), None)
+
+
 def _state(parts: list[Part]) -> str | None:
+    if has(parts, "runs") and {*values(parts, "action")} <= {"on", "start"}:
+        return "running"
     states = {_STATES[action] for action in values(parts, "action") if action in _STATES}
     if len(states) != 1:
         return None
@@ -168,7 +182,11 @@ def _candidates(mention: Mention, asked: _Asked) -> Devices:
 def _nearest(found: Devices, mention: Mention, asked: _Asked) -> Devices:
     """Those in this room, unless the question is plainly wider. Reading more than was meant does no harm."""
     asks_which = has(asked.parts, "asks", "enquiring") and not asked.about
-    is_survey = mention.has("plural") and (asks_which or mention.thing in ("door", "lock", "window"))
+    is_of_several = mention.has("plural") or bool(_form(asked.parts))
+    is_a_way_in = mention.thing in ("door", "lock", "window")
+    has_no_plural = any(is_han(part.text) for part in asked.parts)
+    is_survey = (is_of_several and (asks_which or is_a_way_in)) or (has_no_plural and is_a_way_in)
+    is_survey |= "all" in values(asked.parts, "survey")
     is_wide = is_survey or mention.places or mention.has("all", "home", "recalled") or mention.thing == "everything"
     return found if is_wide and not mention.has("here") else found & asked.scene.here or found
 
@@ -185,8 +203,11 @@ def _in_their_terms(state: str | None, devices: Devices, index: HomeIndex) -> st
 def _calls(devices: Devices, mention: Mention, asked: _Asked) -> list[Call]:
     scene, index = asked.scene, asked.scene.index
     state = _in_their_terms(asked.state, devices, index)
-    every = bool(state) and mention.has("all", "every", "entirety")
-    what: dict[str, Any] = {k: v for k, v in (("about", asked.about), ("state", state), ("every", every)) if v}
+    form = _form(asked.parts) if state else None
+    says_all = mention.has("all", "every", "entirety", "both") or "all" in values(asked.parts, "survey")
+    every = bool(state) and not form and (says_all or has(asked.parts, "joiner"))
+    given = {"about": asked.about, "state": state, "every": every, "ask": form, "unit": _unit(asked.parts)}
+    what: dict[str, Any] = {name: value for name, value in given.items() if value}
     listed = index.listed(devices)
     if len(listed) > 1:
         first = listed[0]

@@ -1,0 +1,24 @@
+"""Switching several plugs at a sweep needs a yes: one of them may be the freezer, or the iron."""
+
+from housecall.calls.call import Call, Origin
+from housecall.functions.plugs import feeds_a_light
+from housecall.languages.text import tokens
+from housecall_devices.device import Device, Kind
+
+# Not routines, which the user wrote, nor schedules, which were asked about when they were made.
+_ASKED = (Origin.RULES, Origin.MODEL, Origin.MCP)
+
+
+def is_swept_along(device: Device, call: Call, said: str) -> bool:
+    """Whether a call reaches this plug though nobody named it. `said` is empty for a call that came as one."""
+    if call.origin not in _ASKED or device.kind is not Kind.SWITCH or device.in_everything or feeds_a_light(device):
+        return False
+    if not said:
+        return not call.arguments.get("device")
+    # "All the plugs but the TV" comes as one call for each of the others, so only the words can tell.
+    words = tokens(said)
+    return not any(_is_among(tokens(name), words) for name in (device.name, *device.aliases))
+
+
+def _is_among(name: list[str], words: list[str]) -> bool:
+    return bool(name) and any(words[at : at + len(name)] == name for at in range(len(words)))
