@@ -1,7 +1,8 @@
 """Timers, alarms, reminders and commands for later, in SQLite. Every method blocks, so call them on a thread."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -17,13 +18,12 @@ if TYPE_CHECKING:
 VERSION = 1
 _OTHER_ENDS_WITHIN_S = 2
 Kind = Literal["timer", "alarm", "reminder", "command"]
-_TABLES = f"""
-BEGIN;
-CREATE TABLE entries (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE notices (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
+_TABLES = (
+    "CREATE TABLE entries (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
+    "CREATE TABLE notices (id INTEGER PRIMARY KEY, text TEXT NOT NULL)",
+    f"PRAGMA user_version = {VERSION}",
+)
+_MARK = re.compile(rf"over-v{VERSION}-(\d+)-(\d+\.\d+)")  # the suffix, with an entry's id and time
 
 
 class _Stored(BaseModel):
@@ -90,6 +90,7 @@ class ScheduleStore:
         if not self.path.exists():
             return [], {}
         with self._opened(f"{self.path} is unreadable, damaged or from a later release ({{}}). Move it away.") as db:
+            db.execute("BEGIN")
             if not _has_tables(db):
                 return [], {}
             entries = [Entry.model_validate_json(row) for (row,) in db.execute("SELECT json FROM entries")]
@@ -99,20 +100,53 @@ class ScheduleStore:
         """All or nothing, and on the disk when it returns. None deletes."""
         rows = {key: entry and entry.model_dump_json(exclude_defaults=True) for key, entry in entries.items()}
         with self._opened(f"Could not write {self.path}: {{}}.") as db, db:
-            if not _has_tables(db):
-                db.executescript(_TABLES)
+            db.execute("BEGIN IMMEDIATE")  # or two openers could each find it empty
+            for statement in () if _has_tables(db) else _TABLES:
+                db.execute(statement)
             for table, values in (("entries", rows), ("notices", notices)):
                 db.executemany(f"DELETE FROM {table} WHERE id = ?", ((key,) for key in values))
                 db.executemany(f"INSERT INTO {table} VALUES (?, ?)", (row for row in values.items() if row[1]))
+        for mark in self._marks():
+            with suppress(OSError):
+                mark.unlink()
+
+    def mark_as_over(self, entries: Iterable[Entry]) -> None:
+        """Until the next save, which must include it. An empty file's name can be written even to a full disk."""
+        try:
+            earlier = {key: mark for mark, (key, _) in self._marks().items()}
+            for entry in entries:
+                mark = self.path.with_name(f"{self.path.name}.over-v{VERSION}-{entry.id}-{entry.due:.3f}")
+                earlier[entry.id].rename(mark) if entry.id in earlier else mark.touch(0o600)
+        except OSError as error:
+            raise HousecallError(f"Could not write to {self.path.parent}: {error.strerror}.") from None
+
+    def marked_as_over(self) -> dict[int, float]:
+        """The time that is over, by the entry's id."""
+        return dict(self._marks().values())
+
+    def _marks(self) -> dict[Path, tuple[int, float]]:
+        paths = self.path.parent.glob(f"{self.path.name}.over-*")
+        found = ((path, _MARK.fullmatch(path.name.removeprefix(f"{self.path.name}."))) for path in paths)
+        return {path: (int(match[1]), float(match[2])) for path, match in found if match}
+
+    def _make_private(self) -> None:
+        """SQLite gives the files that it makes beside the database the database's mode."""
+        with suppress(FileExistsError):
+            self.path.touch(0o600, exist_ok=False)
+        for path in (self.path.with_name(self.path.name + end) for end in ("", "-journal", "-wal", "-shm")):
+            with suppress(FileNotFoundError):
+                if (mode := path.stat().st_mode) & 0o077:
+                    path.chmod(mode & 0o700)
 
     @contextmanager
     def _opened(self, fault: str) -> Iterator["Connection"]:
         import sqlite3
 
         try:
+            self._make_private()
             with closing(sqlite3.connect(self.path)) as db:
                 yield db
-        except (sqlite3.Error, ValueError) as error:
+        except (sqlite3.Error, ValueError, OSError) as error:
             before, _, after = fault.rpartition("{}")
             raise HousecallError(before + str(error).partition("\n")[0] + after) from None
 
