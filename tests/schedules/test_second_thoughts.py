@@ -30,24 +30,26 @@ async def test_a_yes_holds_only_for_its_time(broker, time, first, change):
 
 
 @pytest.mark.parametrize(
-    ("bulk", "alone"),
+    ("said", "question"),
     [
-        ("cancel all timers", "cancel the shed door"),
-        ("wake me at 7 am → thanks → cancel everything", "cancel the timer"),
-        ("取消所有定时", "取消定时任务"),
+        ("cancel all timers", "Shall I cancel the plan to lock Shed Door in 1 hour?"),
+        ("thanks → cancel the timer", "Shall I cancel the plan to lock Shed Door in 1 hour?"),
+        (
+            "wake me at 7 am → thanks → cancel everything",
+            "Shall I cancel the plan to lock Shed Door in 1 hour and the alarm tomorrow at 7 AM?",
+        ),
+        ("取消所有定时", "要取消1小时后锁上入户门的任务吗？"),
     ],
 )
-async def test_only_a_person_who_asks_for_it_alone_cancels_the_locking(broker, time, bulk, alone):
-    async with household(broker, code := language_of(bulk), demo=True) as family:
+async def test_only_the_yes_of_a_person_cancels_the_locking(broker, time, said, question):
+    async with household(broker, code := language_of(said), demo=True) as family:
         await family.say(UNLOCKS_A_WHILE[code])
         (kept,), (key,) = family.scheduled, family.book.entries
-        told = {"en": "I kept the plan to lock", "zh": "我保留了"}[code]
-        assert told in await family.say(bulk)
-        with pytest.raises(HousecallError, match=told):
-            await family.assistant.services["schedules"]({"cancel": "all"})
+        with pytest.raises(HousecallError, match={"en": "I kept the plan to lock", "zh": "我保留了"}[code]):
+            await family.assistant.services["schedules"]({"cancel": "all", "yes": True})
         assert (await call_tool(family.assistant, "cancel_schedule", {"which": f"#{key}"}, None))["isError"]
-        assert family.scheduled == [kept]
-        await family.say(alone)
+        assert (await family.say(said), family.scheduled[0]) == (question, kept)
+        await family.say({"en": "yes", "zh": "是的"}[code])
         assert family.scheduled == []
 
 

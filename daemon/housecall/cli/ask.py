@@ -30,7 +30,7 @@ def ask(
     if (words is None) == (audio is None):
         raise typer.BadParameter('give either a sentence, as in: housecall ask "turn on the light", or --audio FILE')
     heard = audio or " ".join(words or ())
-    if (turn := _through_daemon(options, heard)) is None:
+    if (turn := _through_daemon(options, heard, attended=sys.stdout.isatty() and not as_json)) is None:
         turn = _in_this_process(options.load(), heard)
         if turn["expects_answer"] and not as_json:
             turn["reply"] += " (Only a running daemon can take the answer: housecall run.)"
@@ -45,7 +45,7 @@ def ask(
         raise typer.Exit(1)
 
 
-def _through_daemon(options: Options, heard: str | Path) -> dict[str, Any] | None:
+def _through_daemon(options: Options, heard: str | Path, attended: bool) -> dict[str, Any] | None:
     """The settings are loaded only where it must be: that takes longer than all the rest."""
     if options.given["broker"]:
         return None
@@ -59,7 +59,7 @@ def _through_daemon(options: Options, heard: str | Path) -> dict[str, Any] | Non
         print("The demo that is running answers, with its own settings.", file=sys.stderr)
     if isinstance(heard, Path):
         heard = _transcribe(options.load(), heard, daemon.vocabulary)
-    return ask_daemon(name, {"ask": heard, "area": area})
+    return ask_daemon(name, {"ask": heard, "area": area, "attended": attended})
 
 
 def _in_this_process(settings: "Settings", heard: str | Path) -> dict[str, Any]:

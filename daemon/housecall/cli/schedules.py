@@ -27,23 +27,29 @@ def schedules(
         raise typer.BadParameter('give both, as in: --change 3 --to "7:30 am"', param_hint="--change and --to")
     if bool(cancel) + cancel_all + (change is not None) > 1:
         raise typer.BadParameter("give only one of --cancel, --cancel-all and --change")
-    request: dict[str, Any] = (
-        {"cancel": "all" if cancel_all else cancel} if cancel or cancel_all else {"change": change, "to": to}
-    )
-    request["yes"] = True
-    daemon = running_daemon(settings.name)
-    may_ask = daemon and (daemon.is_demo or not settings.demo)
-    if may_ask and (answer := ask_daemon(settings.name, {"service": "schedules", "request": request})):
-        response = answer["response"]
-    else:
-        response = asyncio.run(_in_this_process(settings, request))
-        if response["schedules"]:
-            print("No daemon is running, so none of these will happen until one is.", file=sys.stderr)
+    is_watched = sys.stdout.isatty() and not as_json
+    request = {"cancel": "all" if cancel_all else cancel} if cancel or cancel_all else {"change": change, "to": to}
+    response = _respond(settings, {**request, "yes": not (is_watched and sys.stdin.isatty())})
+    if response["question"]:
+        typer.confirm(printable(response["question"]), abort=True)
+        response = _respond(settings, {**request, "yes": True})
+    if response.pop("has_no_daemon", False) and response["schedules"]:
+        print("No daemon is running, so none of these will happen until one is.", file=sys.stderr)
     if as_json:
         print(json.dumps(response, ensure_ascii=False))
         return
     rows = [f"{one['id']:>4}  {one['text']}" for one in response["schedules"]] or ["Nothing is scheduled."]
     print("\n".join(map(printable, [response["reply"]] if response["reply"] else rows + response["missed"])))
+    if is_watched and response["notices"] and not response["reply"]:
+        _respond(settings, {"dismiss": [notice["id"] for notice in response["notices"]]})
+
+
+def _respond(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:
+    daemon = running_daemon(settings.name)
+    may_ask = daemon and (daemon.is_demo or not settings.demo)
+    if may_ask and (answer := ask_daemon(settings.name, {"service": "schedules", "request": request})):
+        return dict(answer["response"])
+    return asyncio.run(_in_this_process(settings, request)) | {"has_no_daemon": True}
 
 
 async def _in_this_process(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:

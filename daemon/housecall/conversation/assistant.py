@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from housecall.calls.call import Call
 from housecall.conversation.activity import Activity
 from housecall.conversation.dialogue import Dialogue
 from housecall.conversation.loudspeaker import Loudspeaker
@@ -56,7 +57,8 @@ class Assistant:
         def say(what: Phrase | str) -> None:
             sentences.append(self.language.join([self.language.say(what)]))
             turn.note(what)
-            turn.expects_answer |= isinstance(what, Phrase) and sentences[-1].endswith(("?", "？"))
+            if isinstance(what, Phrase) and sentences[-1].endswith(("?", "？")):
+                turn.expects_answer, turn.question = True, what
             if on_sentence:
                 on_sentence(sentences[-1])
 
@@ -78,15 +80,37 @@ class Assistant:
                     watcher(turn)
         return turn
 
+    async def note_as_heard(self, turn: Turn) -> None:
+        """For a spoken reply that was played to its end: its notices are not told again."""
+        if turn.notices and (deferrer := self.dialogue.performer.deferrer):
+            await deferrer.forget_notices(turn.notices)
+
     async def _take(self, turn: Turn, session: Session, say: Callable[[Phrase | str], None]) -> None:
         area = turn.request.area or self.area
         scene = Scene(turn, session, area, say, before=session.begin(self.sessions.clock(), area))
         with turn.timing_all():
-            await self.dialogue.serve(scene)
+            if not self._only_hushes(scene):
+                await self.dialogue.serve(scene)
         if turn.route == "chat":  # a miss, if it looked like a request
             turn.missed |= isinstance(self.dialogue.read(turn.request.text, area, Context()).meaning, Unsure)
         if turn.request.calls and scene.troubled:
             turn.explanation.append(TROUBLED)
-        elif (deferrer := self.dialogue.performer.deferrer) and not (turn.request.calls or turn.expects_answer):
-            await deferrer.tell_notices(scene)
+        is_for_a_person = turn.request.attended and not turn.request.calls
+        if (deferrer := self.dialogue.performer.deferrer) and is_for_a_person and not turn.expects_answer:
+            deferrer.tell_notices(scene)
+            if not turn.request.spoken:
+                await self.note_as_heard(turn)
+        scene.left.question = turn.question
         session.end(self.sessions.clock(), scene.left)
+
+    def _only_hushes(self, scene: Scene) -> bool:
+        """While something rings, "okay" is said to that, and is no yes to a question that is open."""
+        text = scene.turn.request.text
+        if scene.turn.request.calls or len(text) > LONGEST_TEXT:
+            return False
+        if not (scene.before.held and self.schedules and self.schedules.hush(text)):
+            return False
+        scene.turn.route, scene.session.context = "rules", Context()
+        scene.turn.calls.append(Call("stop_ringing"))
+        scene.say(phrase("schedule.only_stopped"))
+        return True

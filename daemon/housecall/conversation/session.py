@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from housecall.conversation.by_model.chat import Exchange
 from housecall.guard.guard import Cleared
+from housecall.languages.language import Phrase
 from housecall.schedules.book import OF_AN_AGENT, Change
 from housecall.understanding.meaning import Context
 from housecall_devices.orders import Order
@@ -24,6 +25,7 @@ class Aftermath:
     """What a turn leaves for the very next one, and for no other."""
 
     held: tuple[Cleared, ...] = ()  # calls that wait for a yes
+    question: Phrase | None = None
     teaches: str | None = None  # the phrase that such a yes would teach
     learned: str | None = None
     deeds: tuple[Cleared, ...] = ()  # what the latest reversal would take back

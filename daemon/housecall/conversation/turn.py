@@ -41,6 +41,7 @@ class Request:
     calls: tuple[Call, ...] = ()  # from a program, not a person: `text` then only describes them
     amends: tuple[Call, ...] = ()  # what was run for the start of `text`, before the speaker went on
     spoken: Spoken | None = None
+    attended: bool = True  # a person is there to hear or read the reply
 
 
 @dataclass(slots=True)
@@ -54,6 +55,8 @@ class Turn:
     sources: list[Source] = field(default_factory=list)
     found: list[str] = field(default_factory=list)  # the data that tools returned to a program's calls
     expects_answer: bool = False
+    question: Phrase | None = None  # the last that it asked
+    notices: dict[int, str] = field(default_factory=dict)  # those in the reply, by id
     missed: bool = False  # it, or a part of it, was not understood or was refused
     explanation: list[str] = field(default_factory=list)
     stage_ms: dict[str, float] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 MOST_ENTRIES = 5000
 FURTHEST_S = 367 * 86400
 SHORTEST_REPEAT_S = 10
+JUMP_S = 1  # a clock that differs by more has been set
 OF_AN_AGENT = "housecall mcp"  # as a conversation
 
 
@@ -34,7 +35,7 @@ class Book:
         """With no store, as in the demo, it is all forgotten at the end."""
         self.clock = clock
         self.entries: dict[int, Entry] = {}
-        self.notices: dict[int, str] = {}  # by the id of the entry that was missed or failed
+        self.notices: dict[int, str] = {}  # of what was missed or failed, until a person has been told
         self.under_way: set[int] = set()  # notices that count only if we are killed
         self.fault: Phrase | None = None  # why nothing can be scheduled
         self.write_fault: str | None = None  # of the latest write
@@ -54,11 +55,27 @@ class Book:
             if self._store:
                 entries, self.notices = await asyncio.to_thread(self._store.load)
                 self.entries = {entry.id: entry for entry in entries}
-                self._last_id = max(map(abs, [0, *self.entries, *self.notices]))
+                over = await asyncio.to_thread(self._store.marked_as_over)
+                self._last_id = max(map(abs, [0, *self.entries, *self.notices, *over]))
+                rest = {entry.id: self._after(entry, over[entry.id]) for entry in entries if entry.id in over}
+                self._unsaved = (rest, {})
+                self._apply(rest, {})
             yield
 
     def soonest_first(self) -> list[Entry]:
         return sorted(self.entries.values(), key=lambda entry: (entry.paused_with is not None, entry.due, entry.id))
+
+    def _after(self, entry: Entry, over: float) -> Entry | None:
+        return entry if entry.when.repeats and entry.due > over + JUMP_S else self.following(entry, over + JUMP_S)
+
+    def new_id(self) -> int:
+        self._last_id += 1
+        return self._last_id
+
+    def awaits_realigning(self, entry: Entry) -> bool:
+        """Whether it is a span of time, and the clock has been set since its `due` was."""
+        clock = self.clock
+        return entry.boot == clock.boot and abs(clock.now() - clock.uptime() - entry.booted_at) > JUMP_S
 
     def untold(self) -> dict[int, str]:
         return {key: text for key, text in self.notices.items() if key not in self.under_way}
@@ -69,8 +86,7 @@ class Book:
         """A new entry, not yet kept. Raises `Refusal`."""
         if len(self.entries) >= MOST_ENTRIES:
             raise Refusal("too_many_schedules", limit=MOST_ENTRIES)
-        self._last_id += 1
-        entry = Entry(id=self._last_id, kind=kind, label=label, rule="", due=0, area=area, said=said, steps=(*steps,))
+        entry = Entry(id=self.new_id(), kind=kind, label=label, rule="", due=0, area=area, said=said, steps=(*steps,))
         return self.timed(entry, when)
 
     def due(self, when: When) -> float:
@@ -114,6 +130,11 @@ class Book:
             return None
         return None if self.clock.has_ended(when, due) else entry.but(due=due, last=entry.due)
 
+    def after_cancelling(self, entries: Iterable[Entry], once: bool) -> tuple[list[Entry], list[Entry]]:
+        """What would go, and what is left of those that would only be skipped `once`."""
+        rest = [(entry, self.following(entry, 0) if once else None) for entry in entries]
+        return [entry for entry, left in rest if not left], [left for _, left in rest if left]
+
     def revived(self, old: Entry) -> Entry | None:
         """An entry that is brought back, or None if its only time has passed. A shut-off is never too late."""
         now = self.clock.now()
@@ -128,22 +149,50 @@ class Book:
         change.before = before | change.before
         change.dropped |= {key for key, entry in entries.items() if entry is None}
 
-    async def take_back(self, change: Change) -> tuple[list[Entry], list[Entry]]:
-        """Returns what went, and what is as it was. What has run since stays as it is. Raises `Refusal`."""
+    async def take_back(self, change: Change, still_open: Collection[str] = ()) -> tuple[list[Entry], list[Entry]]:
+        """Returns what went, and what is as it was. What has run since stays as it is. Raises `Refusal`.
+
+        The shut-off of a device that is `still_open` is due at once instead.
+        """
         async with self.writing:
-            went = [self.entries[key] for key, old in change.before.items() if old is None and key in self.entries]
+            added = [self.entries[key] for key, old in change.before.items() if old is None and key in self.entries]
+            needed = [entry for entry in added if shutting_steps(entry).keys() & still_open]
+            went = [entry for entry in added if entry not in needed]
             earlier = (
                 old for key, old in change.before.items() if old and (key in self.entries or key in change.dropped)
             )
             back = list(filter(None, map(self.revived, earlier)))
-            await self._keep({entry.id: None for entry in went} | {entry.id: entry for entry in back})
+            put = [*back, *(entry.but(due=self.clock.now()) for entry in needed)]
+            await self._keep({entry.id: None for entry in went} | {entry.id: entry for entry in put})
         return went, back
 
-    async def record(self, entries: Mapping[int, Entry | None], notices: Mapping[int, str | None]) -> None:
-        """For what time brings. It counts even on a full disk, and is then saved with the next change."""
-        if not await self._save(entries, notices):
+    async def record(
+        self, entries: Mapping[int, Entry | None], notices: Mapping[int, str | None], over: Sequence[Entry] = ()
+    ) -> bool:
+        """For what time brings. It counts even on a full disk, and is then saved with the next change.
+
+        Returns whether a restart would know that the times of those in `over` are.
+        """
+        is_known = await self._save(entries, notices)
+        if not is_known:
             self._unsaved = ({**self._unsaved[0], **entries}, {**self._unsaved[1], **notices})
+            is_known = await self._mark(over)
         self._apply(entries, notices)
+        return is_known
+
+    async def save_what_is_left(self) -> None:
+        """Once there is room on the disk again."""
+        async with self.writing:
+            await self._save({}, {})
+
+    async def _mark(self, over: Sequence[Entry]) -> bool:
+        assert self._store
+        try:
+            await asyncio.to_thread(self._store.mark_as_over, over)
+        except HousecallError as error:
+            log.error("%s", error)
+            return False
+        return True
 
     async def _keep(self, entries: Mapping[int, Entry | None]) -> None:
         if not await self._save(entries, {}):
@@ -159,7 +208,8 @@ class Book:
         try:
             await asyncio.shield(saving)
         except HousecallError as error:
-            log.error("%s", error)
+            if str(error) != self.write_fault:
+                log.error("%s", error)
             self.write_fault = str(error)
             return False
         except asyncio.CancelledError:  # a thread cannot be stopped, and memory must not differ from the disk

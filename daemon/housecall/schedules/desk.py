@@ -9,8 +9,8 @@ from housecall.calls.refusal import Refusal
 from housecall.calls.tool import Asker
 from housecall.calls.when import When
 from housecall.languages.language import AnyOf, Phrase, phrase
-from housecall.schedules.book import FURTHEST_S, OF_AN_AGENT, Book
-from housecall.schedules.choosing import Choice, Chooser, by_ids
+from housecall.schedules.book import FURTHEST_S, Book
+from housecall.schedules.choosing import Choice, Chooser
 from housecall.schedules.phrasing.patterns import Patterns
 from housecall.schedules.phrasing.said import Leaning, Unclear
 from housecall.schedules.phrasing.times import Times
@@ -96,22 +96,13 @@ class Desk:
             which: The words for it, such as "the pasta timer" or "all alarms".
             once: Skip only the next time of one that repeats.
         """
-        choice = self._chosen(which)
-        is_bulk = len(choice.entries) > 1 or (choice.is_plural and which != by_ids(choice.entries))
-        may_unsecure = not is_bulk and asker.conversation != OF_AN_AGENT
-        spared = [entry for entry in choice.entries if entry.ends and _had_a_yes(entry) and not may_unsecure]
-        names = list(map(self.wording.name, spared[:MOST_READ_OUT]))
-        if spared == choice.entries:
-            raise Refusal("secures", entries=names)
-        skipped = [(entry, self.book.following(entry, 0)) for entry in choice.entries if once and entry.when.repeats]
-        kept = {entry.id: following for entry, following in skipped if following}
-        dropped = [entry for entry in choice.entries if entry.id not in kept and entry not in spared]
+        dropped, kept = self.book.after_cancelling(self._chosen(which).entries, once)
         told = [self.wording.cancelled(dropped)] if dropped else []
-        for entry in list(kept.values())[:MOST_READ_OUT]:
+        for entry in kept[:MOST_READ_OUT]:
             day = self.wording.day(self.book.clock.local(entry.last).date())
             told.append(phrase("schedule.skipped", day=day, when=self.wording.instant(entry.due)))
-        await self.book.change(asker.conversation, kept.values(), dropped)
-        return told + [phrase("refusal.secures", entries=names)] * bool(spared)
+        await self.book.change(asker.conversation, kept, dropped)
+        return told
 
     async def change_schedule(self, asker: Asker, which: str, when: str = "", add_seconds: int = 0) -> Told:
         """Move a timer, an alarm, a reminder or a command for later to another time, or add time to it.

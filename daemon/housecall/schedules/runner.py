@@ -1,4 +1,4 @@
-"""Runs each entry when its time comes, once."""
+"""Runs each entry when its time comes, once. Shut-offs are left to `ShutOffRunner`."""
 
 import asyncio
 import logging
@@ -9,13 +9,14 @@ from dataclasses import dataclass
 
 from housecall.calls.refusal import Refusal
 from housecall.languages.language import Language, phrase
-from housecall.schedules.book import Book
+from housecall.schedules.book import JUMP_S, Book
+from housecall.schedules.shut_offs import shutting_steps
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry
 
 log = logging.getLogger(__name__)
 _LOOKS_EVERY_S = 0.5  # sleeping does not notice that the clock was set
-_JUMP_S = 1
+_SAVES_AGAIN_EVERY_S = 10
 _FURTHEST_SKIP_S = 31 * 86400
 
 
@@ -38,7 +39,7 @@ class Runner:
     async def run(self) -> None:
         book, clock = self._book, self._clock
         from_before = set() if clock.is_settled() else {e.id for e in book.entries.values() if e.boot != clock.boot}
-        soonest = -math.inf
+        soonest = saved_at = -math.inf
         async with asyncio.TaskGroup() as group:
             while True:
                 if self._has_jumped(clock.now()):
@@ -46,10 +47,13 @@ class Runner:
                     await self._realign(self._booted_at)
                 from_before = set() if from_before and clock.is_settled() else from_before
                 if soonest <= clock.now() or book.changed.is_set():
-                    for entry in await self._claim(from_before):
-                        group.create_task(self._carry_out(entry))
+                    for entry, is_noted in await self._claim(from_before):
+                        group.create_task(self._carry_out(entry, is_noted))
                     book.changed.clear()
-                    soonest = min((e.due for e in book.entries.values() if e.paused_with is None), default=math.inf)
+                    soonest = min((entry.due for entry in self._counting_down()), default=math.inf)
+                if book.write_fault and clock.uptime() - saved_at > _SAVES_AGAIN_EVERY_S:
+                    saved_at = clock.uptime()
+                    await book.save_what_is_left()
                 wait = soonest - clock.now()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(min(wait, _LOOKS_EVERY_S) if wait > 0 else _LOOKS_EVERY_S / 5):
@@ -58,10 +62,15 @@ class Runner:
     async def note(self, entry: Entry, key: str, why: str = "") -> None:
         """Keeps it to be told at the next turn."""
         async with self._book.writing:
-            await self._book.record({}, {entry.id: self._notice(entry, key, why)})
+            await self._book.record({}, self._notices([entry], key, why))
+
+    def _counting_down(self) -> list[Entry]:
+        return [
+            entry for entry in self._book.entries.values() if entry.paused_with is None and not shutting_steps(entry)
+        ]
 
     def _has_jumped(self, now: float) -> bool:
-        return abs(now - self._clock.uptime() - self._booted_at) > _JUMP_S
+        return abs(now - self._clock.uptime() - self._booted_at) > JUMP_S
 
     async def _realign(self, booted_at: float) -> None:
         """After the clock was set, ten minutes are still ten minutes, and seven o'clock is still seven."""
@@ -73,19 +82,22 @@ class Runner:
     def _realigned(self, entry: Entry, booted_at: float) -> Entry | None:
         now, jump = self._clock.now(), booted_at - entry.booted_at
         if entry.boot == self._clock.boot:
-            return entry.but(due=entry.due + jump, booted_at=booted_at) if abs(jump) > _JUMP_S else None
+            return entry.but(due=entry.due + jump, booted_at=booted_at) if abs(jump) > JUMP_S else None
         if entry.when.repeats and not entry.when.again:  # a clock that was far ahead must not put it off for years
             with suppress(Refusal):
                 due = self._clock.next(entry.when, max(now, entry.last if entry.last < now + _FURTHEST_SKIP_S else now))
                 return entry.but(due=due) if due < entry.due else None
         return None
 
-    async def _claim(self, waiting: set[int]) -> list[Entry]:
-        """Each is struck off before it runs. If we are killed in between, its notice is what remains."""
+    async def _claim(self, waiting: set[int]) -> list[tuple[Entry, bool]]:
+        """Each is struck off before it runs. If we are killed in between, its notice is what remains.
+
+        With each comes whether the disk has taken that in.
+        """
         book = self._book
         async with book.writing:
             now = self._clock.now()
-            due = [e for e in book.entries.values() if e.due <= now and e.paused_with is None and e.id not in waiting]
+            due = [entry for entry in self._counting_down() if entry.due <= now and entry.id not in waiting]
             missed = [entry for entry in due if entry.due < now - self._grace_s]
             ready = [entry for entry in due if entry.due >= now - self._grace_s and self._outlets.is_ready(entry)]
             if not (missed or ready) or self._has_jumped(now):
@@ -94,20 +106,31 @@ class Runner:
             later = ((entry, book.following(entry, now - self._grace_s)) for entry in missed)
             entries = {entry.id: following and following.but(last=entry.last) for entry, following in later}
             entries |= {entry.id: book.following(entry, now) for entry in ready}
-            notices = {entry.id: self._notice(entry, "missed") for entry in missed}
+            notices = self._notices(missed, "missed")
+            untold = book.untold()  # an earlier "unsure" must make way, and still be told
+            notices |= {book.new_id(): untold[-entry.id] for entry in ready if -entry.id in untold}
+            notices |= {-entry.id: self._notice(entry, "unsure") for entry in ready}
             book.under_way |= {-entry.id for entry in ready}
-            await book.record(entries, notices | {-entry.id: self._notice(entry, "unsure") for entry in ready})
+            is_noted = await book.record(entries, notices, over=[*missed, *ready])
         for entry in missed:
-            log.warning("%s", notices[entry.id])
-            self._outlets.announce(entry, notices[entry.id])
-        return sorted(ready, key=lambda entry: (entry.due, entry.id))
+            log.warning("%s", text := self._notice(entry, "missed"))
+            self._outlets.announce(entry, text)
+        return [(entry, is_noted) for entry in sorted(ready, key=lambda entry: (entry.due, entry.id))]
 
-    async def _carry_out(self, entry: Entry) -> None:
-        fault = await self._outlets.carry_out(entry)
+    async def _carry_out(self, entry: Entry, is_noted: bool) -> None:
+        if is_noted or entry.kind != "command" or entry.when.repeats:
+            fault = await self._outlets.carry_out(entry)
+        else:  # it could run again after each restart
+            fault = self._language.say(phrase("schedule.not_noted"))
         async with self._book.writing:
-            failure = {entry.id: self._notice(entry, "failed", fault)} if fault else {}
-            await self._book.record({}, {-entry.id: None, **failure})
+            await self._book.record({}, {-entry.id: None, **self._notices([entry] if fault else [], "failed", fault)})
             self._book.under_way.discard(-entry.id)
+
+    def _notices(self, entries: list[Entry], key: str, why: str | None = "") -> dict[int, str]:
+        """None replaces another, but for those of what repeats every so many minutes."""
+        book = self._book
+        keys = [entry.id if entry.when.again or entry.id not in book.notices else book.new_id() for entry in entries]
+        return {new: self._notice(entry, key, why or "") for new, entry in zip(keys, entries, strict=True)}
 
     def _notice(self, entry: Entry, key: str, why: str = "") -> str:
         return self._language.say(phrase(f"schedule.{key}", entry=self._wording.past(entry), why=why))

@@ -32,6 +32,13 @@ class Service:
             for one in self._desk.ringer.ringing
         ]
 
+    def hush(self, text: str) -> bool:
+        """Stops the ringing, if there is any and these are words for that."""
+        patterns, ringer = self._desk.patterns, self._desk.ringer
+        if is_hushed := bool(ringer.ringing and patterns.whole("hush", patterns.sentence(text))):
+            ringer.stop()
+        return is_hushed
+
     def faults(self) -> dict[str, str | None]:
         """By part, as health takes them."""
         book = self._book

@@ -14,7 +14,7 @@ _PARTS_OF_DAY = ((5, "small_hours"), (12, "morning"), (13, "midday"), (18, "afte
 _REPEATS = {(0, 1, 2, 3, 4, 5, 6): "daily", (0, 1, 2, 3, 4): "workdays", (5, 6): "weekends"}
 _SECONDS_MATTER_BELOW = 600
 _MOST_NAMED = 2
-MOST_READ_OUT = 5
+_MOST_LISTED = 5
 
 
 def length(seconds: float) -> Phrase:
@@ -94,15 +94,15 @@ class Wording:
     def names(self, entries: list[Entry]) -> list[Phrase]:
         """Every shut-off is named, and first. A long list of others is counted."""
         first = shut_offs(entries)
-        named = [*first, *(entry for entry in entries if entry not in first)][: max(MOST_READ_OUT, len(first))]
+        named = [*first, *(entry for entry in entries if entry not in first)][: max(_MOST_LISTED, len(first))]
         others = len(entries) - len(named)
         return [*map(self.name, named), *[phrase("entry.others", count=others)] * bool(others)]
 
     def ring(self, entry: Entry) -> Phrase:
         return self.entry("schedule.{kind}_rings", entry)
 
-    def cancelling(self, entries: list[Entry], once: bool = False) -> Phrase:
-        return phrase("schedule.skip" if once else "schedule.cancel", entries=self.names(entries))
+    def cancelling(self, entries: list[Entry]) -> Phrase:
+        return phrase("schedule.cancel", entries=self.names(entries))
 
     def cancelled(self, entries: list[Entry]) -> Phrase:
         if len(entries) <= _MOST_NAMED:
@@ -121,8 +121,8 @@ class Wording:
         return self.entry("entry.the_{kind}", entry, when)
 
     def standings(self, entries: list[Entry]) -> list[Phrase]:
-        more = [phrase("entry.more", count=len(entries) - MOST_READ_OUT)] * (len(entries) > MOST_READ_OUT)
-        return [*map(self.standing, entries[:MOST_READ_OUT]), *more]
+        more = [phrase("entry.more", count=len(entries) - _MOST_LISTED)] * (len(entries) > _MOST_LISTED)
+        return [*map(self.standing, entries[:_MOST_LISTED]), *more]
 
     def standing(self, entry: Entry) -> Phrase:
         if entry.paused_with is None and entry.due < self._clock.now() - 1:

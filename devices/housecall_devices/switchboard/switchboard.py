@@ -1,6 +1,7 @@
 """The one object through which the daemon knows and works the home."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 
 from housecall_devices.device import Device
@@ -21,7 +22,7 @@ from housecall_devices.switchboard.groups import Groups
 from housecall_devices.switchboard.inquirer import Inquirer
 from housecall_devices.switchboard.roster import Roster
 from housecall_devices.switchboard.tailoring import Tailor
-from housecall_devices.switchboard.tracker import Tracker
+from housecall_devices.switchboard.tracker import Listener, Tracker
 
 _CONNECT_SECONDS = 5
 _READ_SECONDS = 30
@@ -92,6 +93,10 @@ class Switchboard:
     async def refresh(self, devices: Iterable[Device]) -> None:
         """Asks those whose state is unknown, if they can be asked, and waits briefly. It changes nothing."""
         await self._inquirer.ask_now(devices, self._courier.wait_seconds)
+
+    def listening(self, device_id: str, listener: Listener) -> AbstractContextManager[None]:
+        """The listener gets each fresh report, and an empty one if the device goes offline."""
+        return self._tracker.listening(device_id, listener)
 
     def attach(self, device: Device, act: Act) -> None:
         """Adds a device that is worked inside this process."""

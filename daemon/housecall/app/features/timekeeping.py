@@ -2,17 +2,22 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 
 from housecall.app.features.parts import Parts
-from housecall.calls.call import Call, Origin, Pinned
+from housecall.calls.call import RESTORE, Call, Origin, Pinned
+from housecall.calls.evidence import Evidence
 from housecall.calls.when import When
 from housecall.conversation.assistant import TROUBLED
 from housecall.conversation.turn import Request, Turn
+from housecall.guard.guard import Cleared
 from housecall.languages.language import phrase
 from housecall.schedules.desk import Desk
 from housecall.schedules.runner import Outlets, Runner
+from housecall.schedules.shut_off_runner import ShutOffOutlets, ShutOffRunner
 from housecall.store.schedules import Entry, Step
+from housecall_devices.orders import Order, Outcome
 
 log = logging.getLogger(__name__)
 _ONLINE_WITHIN_S = 20
@@ -27,11 +32,17 @@ class Timekeeper:
         outlets = Outlets(self._is_ready, self._carry_out, self._announce)
         grace_s = parts.settings.schedules.grace_seconds
         self._runner = Runner(desk.book, outlets, desk.wording, self._assistant.language, grace_s)
+        ways = ShutOffOutlets(self._is_ready, self._shut_off, self._label_of, self._announce)
+        self._shut_offs = ShutOffRunner(
+            desk.book, self._switchboard, ways, desk.wording, self._assistant.language, grace_s
+        )
+        self._assistant.watchers.append(self._note_turn)
 
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._runner.run())
+                group.create_task(self._shut_offs.run())
                 group.create_task(self._desk.ringer.run(self._ring, self._unanswered))
                 group.create_task(self._publish())
                 group.create_task(self._get_ready())
@@ -60,6 +71,26 @@ class Timekeeper:
         calls = tuple(map(_call, entry.steps))
         turn = await self._assistant.answer(Request(entry.label, entry.area, id=_id(entry), calls=calls))
         return turn.reply if TROUBLED in turn.explanation else None
+
+    async def _shut_off(self, entry: Entry, steps: Sequence[Step], as_a_turn: bool) -> Sequence[Outcome]:
+        """Only the first try is a turn, or the later ones would fill the history."""
+        if not as_a_turn:
+            return (await self._switchboard.apply(self._orders(steps))).outcomes
+        request = Request(entry.label, entry.area, id=_id(entry), calls=tuple(map(_call, steps)))
+        return (await self._assistant.answer(request)).outcomes
+
+    def _orders(self, steps: Sequence[Step]) -> list[Order]:
+        verdicts = self._assistant.dialogue.performer.guard.check(list(map(_call, steps)), None, Evidence())
+        return [order for verdict in verdicts if isinstance(verdict, Cleared) for order in verdict.orders]
+
+    def _label_of(self, steps: Sequence[Step]) -> str | None:
+        """None while one of the devices is not there."""
+        deferrer, orders = self._assistant.dialogue.performer.deferrer, self._orders(steps)
+        return deferrer.label_of(orders) if deferrer and len(orders) == len(steps) else None
+
+    def _note_turn(self, turn: Turn) -> None:
+        if not any(call.name == RESTORE for call in turn.calls):
+            self._shut_offs.note_orders(turn.outcomes, turn.request.arrived)
 
     def _announce(self, entry: Entry, text: str) -> None:
         self._announcements.put_nowait(Turn(Request("", entry.area, id=_id(entry)), text))

@@ -1,6 +1,6 @@
 """Puts cleared calls off until later, and arranges the end of those that are for a while."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from housecall.calls.call import RESTORE, Call, Origin
@@ -14,11 +14,14 @@ from housecall.functions.device_function import DeviceFunction
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
 from housecall.languages.language import Language, Phrase, phrase
 from housecall.schedules.book import Book, Change
+from housecall.schedules.shut_offs import telling_traits
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
 from housecall_devices.home import Home
+from housecall_devices.orders import Order, Status
 
 _MOST_NOTICES_TOLD = 3
+_WENT_WELL = (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED)
 
 
 class Deferrer:
@@ -58,7 +61,8 @@ class Deferrer:
             async with self.book.writing:
                 ends = [self._end_of(scene, one, warnings) for one in cleared if one.call.end and not one.call.start]
                 alike = groupby(cleared, key=lambda one: (one.call.start, one.call.end))
-                later = [self._put_off(scene, start, list(these)) for (start, _), these in alike if start]
+                at_once = [one for one in (*cleared, *scene.left.held) if not one.call.start]
+                later = [self._put_off(scene, start, list(these), at_once) for (start, _), these in alike if start]
                 if entries := [*filter(None, ends), *later]:
                     await self.book.change(scene.turn.request.conversation, entries)
         except Refusal as refusal:
@@ -67,28 +71,48 @@ class Deferrer:
         return [*map(self._wording.standing, entries), *warnings]
 
     async def take_back(self, scene: Scene, change: Change, aloud: bool = True) -> None:
+        """After the devices have been put back. One that could not be keeps its shut-off."""
+        latest = {outcome.order.device.id: outcome for outcome in scene.turn.outcomes}.values()
+        still_open = {one.order.device.id for one in latest if one.status not in _WENT_WELL}
         try:
-            went, back = await self.book.take_back(change)
+            went, back = await self.book.take_back(change, still_open)
         except Refusal as refusal:
             _refuse(scene, refusal)
             return
-        told = [self._wording.cancelled(went)] * bool(went) + [*map(self._wording.standing, back[:_MOST_NOTICES_TOLD])]
-        for sentence in (told or [phrase("turn.cannot_undo")]) if aloud else ():
+        told = [self._wording.cancelled(went)] * bool(went) + self._wording.standings(back) if aloud else []
+        if any(entry.id in change.before and not change.before[entry.id] for entry in self.book.entries.values()):
+            told.append(phrase("shut_off.still_trying"))
+        for sentence in told or [phrase("turn.cannot_undo")] * (aloud and not latest):
             scene.say(sentence)
 
-    async def tell_notices(self, scene: Scene) -> None:
-        """What was missed or failed while nobody was listening."""
-        if not (notices := {key: text for key, text in self.book.notices.items() if key not in self.book.under_way}):
-            return
-        for text in list(notices.values())[:_MOST_NOTICES_TOLD]:
+    def tell_notices(self, scene: Scene) -> None:
+        """What was missed or failed while nobody was listening. The rest wait for later replies."""
+        untold = self.book.untold()
+        urgent_first = sorted(untold, key=lambda key: key not in self.book.unconfirmed)
+        scene.turn.notices = {key: untold[key] for key in urgent_first[:_MOST_NOTICES_TOLD]}
+        for key, text in scene.turn.notices.items():
             scene.say(text)
-        if len(notices) > _MOST_NOTICES_TOLD:
-            scene.say(phrase("schedule.more_missed", count=len(notices) - _MOST_NOTICES_TOLD))
-        async with self.book.writing:
-            await self.book.record({}, dict.fromkeys(notices))
+            if key in self.book.unconfirmed:
+                scene.say(phrase("shut_off.still_trying"))
+        if len(untold) > _MOST_NOTICES_TOLD:
+            scene.say(phrase("schedule.more_missed", count=len(untold) - _MOST_NOTICES_TOLD))
 
-    def _put_off(self, scene: Scene, start: When, cleared: Sequence[Cleared]) -> Entry:
-        label = self._language.say(deeds(cleared))
+    async def forget_notices(self, told: Mapping[int, str]) -> None:
+        async with self.book.writing:
+            await self.book.record({}, {key: None for key, text in told.items() if self.book.notices.get(key) == text})
+
+    def label_of(self, orders: Iterable[Order]) -> str:
+        """For an end, which is told by where each device ends up."""
+        last = tuple({order.device: order for order in orders}.values())
+        return self._language.say(deeds([Cleared(Call(RESTORE, origin=Origin.SCHEDULE), orders=last)]))
+
+    def _put_off(self, scene: Scene, start: When, cleared: Sequence[Cleared], at_once: Sequence[Cleared]) -> Entry:
+        label, orders = self._language.say(deeds(cleared)), [order for one in cleared for order in one.orders]
+        started = {order.device: one.call.name for one in at_once for order in one.orders}
+        is_plain = all(one.orders and not one.call.end for one in cleared) and not start.repeats
+        if is_plain and all(order.device in started and telling_traits(order.change) for order in orders):
+            # "On now, and off in an hour" is "on for an hour".
+            return self._entry(scene, label, start, _restoring(orders, False)).but(ends=started[orders[0].device])
         return self._entry(scene, label, start, list(map(_step, cleared)))
 
     def _end_of(self, scene: Scene, cleared: Cleared, told: list[Phrase]) -> Entry | None:
@@ -107,18 +131,19 @@ class Deferrer:
             told.append(phrase("schedule.will_not_open", devices=names(opened)))
         if not (orders := [order for order in orders if order.device not in opened]):
             return None
-        last = tuple({order.device: order for order in orders}.values())
-        label = self._language.say(deeds([Cleared(Call(RESTORE, origin=Origin.SCHEDULE), orders=last)]))
         secures = any(map(self._guard.is_sensitive, cleared.orders))  # the yes was given to the end as well
-        steps = [
-            Step(name=RESTORE, arguments=dict(o.change), devices={o.device.id: o.device.name}, confirmed=secures)
-            for o in orders
-        ]
-        return self._entry(scene, label, end, steps).but(ends=cleared.call.name)
+        return self._entry(scene, self.label_of(orders), end, _restoring(orders, secures)).but(ends=cleared.call.name)
 
     def _entry(self, scene: Scene, label: str, when: When, steps: list[Step]) -> Entry:
         entry = self.book.draft("command", label, when, scene.area, scene.turn.request.text, steps)
         return self.book.in_place_of_its_twin(entry)
+
+
+def _restoring(orders: Iterable[Order], confirmed: bool) -> list[Step]:
+    return [
+        Step(name=RESTORE, arguments=dict(o.change), devices={o.device.id: o.device.name}, confirmed=confirmed)
+        for o in orders
+    ]
 
 
 def _step(cleared: Cleared) -> Step:

@@ -9,6 +9,7 @@ from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
 from housecall.conversation.performing.deferring import Deferrer
+from housecall.conversation.performing.removals import asking_before_removal
 from housecall.conversation.performing.reversal import mistaken, overrides, reversal
 from housecall.conversation.performing.tool_calls import run_tools
 from housecall.conversation.replies.answers import answer
@@ -43,17 +44,18 @@ class Performer:
                 with scene.turn.timing("devices"):
                     await self.switchboard.refresh(filter(None, map(self.switchboard.home.get, evidence.devices)))
                 verdicts = self.guard.check(calls, scene.area, evidence, after=back, said=said)
-        verdicts = list(map(self._timely, verdicts))
+        verdicts = asking_before_removal(list(map(self._timely, verdicts)), scene.before.question)
         cleared = [one for one in verdicts if isinstance(one, Cleared)]
-        if corrects and cleared and self.deferrer and scene.before.scheduled:
-            is_replaced = any(one.call.start or one.call.end for one in cleared)
-            await self.deferrer.take_back(scene, scene.before.scheduled, aloud=not is_replaced)
+        if scheduled := scene.before.scheduled if corrects and cleared else None:
             scene.session.reversals[-1].scheduled = None
         if back and cleared:
             if rest := [order for order in scene.session.reversals.pop().orders if order not in back]:
                 scene.session.reversals.append(Reversal(rest))
             instead = [order for one in cleared if not (one.sensitive or one.call.start) for order in one.orders]
             await self._reverse(scene, [order for order in back if not any(overrides(new, order) for new in instead)])
+        if scheduled and self.deferrer:
+            is_replaced = any(one.call.start or one.call.end for one in cleared)
+            await self.deferrer.take_back(scene, scheduled, aloud=not is_replaced)
         await self._perform(scene, verdicts)
         return [one.call for one in cleared]
 

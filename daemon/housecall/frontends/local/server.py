@@ -75,7 +75,7 @@ async def _attend(
 async def respond(assistant: Assistant, broker: BrokerSettings | None, request: object) -> dict[str, Any]:
     match request:
         case {"ask": str(text), "area": str() | None as area}:
-            return await take_turn(assistant, text, area)
+            return await take_turn(assistant, text, area, attended=request.get("attended") is True)
         case {"describe": True}:
             return {"broker": broker and [broker.host, broker.port], "vocabulary": assistant.vocabulary()}
         case {"forget": str() | None as text}:
@@ -90,8 +90,8 @@ async def respond(assistant: Assistant, broker: BrokerSettings | None, request: 
             raise HousecallError("The daemon does not know that request. Restart it after an upgrade.")
 
 
-async def take_turn(assistant: Assistant, text: str, area: str | None) -> dict[str, Any]:
+async def take_turn(assistant: Assistant, text: str, area: str | None, attended: bool = False) -> dict[str, Any]:
     text = text.encode(errors="replace").decode()  # an argument can hold bytes that are no text
-    turn = await assistant.answer(Request(text, area, conversation="ask"))
+    turn = await assistant.answer(Request(text, area, conversation="ask", attended=attended))
     has_broker = assistant.switchboard.link.connected
     return turn.as_json() | {"explanation": turn.explanation, "has_broker": has_broker}

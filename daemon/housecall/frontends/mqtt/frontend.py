@@ -147,8 +147,8 @@ def _id_in(payload: bytes) -> Id:
 def _parse(payload: bytes, arrived: float) -> Request:
     text = payload.decode("utf-8-sig").strip()
     if not text.startswith(("{", "[")):
-        return Request(text, arrived=arrived)
+        return Request(text, arrived=arrived, attended=False)
     ask = _Ask.model_validate_json(text)
     # The prefix keeps a request on the broker from answering a question that was put to someone in the room.
     conversation = None if ask.conversation in (None, "") else f"mqtt:{ask.conversation}"
-    return Request(ask.text, ask.area, conversation, ask.id, arrived)
+    return Request(ask.text, ask.area, conversation, ask.id, arrived, attended=False)

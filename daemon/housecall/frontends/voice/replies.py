@@ -36,7 +36,7 @@ class Reply:
         """With `text` it is whole already. For `linger_s` after its end, "stop" still needs no wake word."""
         self.bell, self.linger_s = bell, linger_s
         self.said: list[str] = []
-        self.has_died_away = False
+        self.has_died_away = self.was_played = False
         self._written: asyncio.Queue[str | None] = asyncio.Queue()
         if text:
             self.write(text)
@@ -87,7 +87,7 @@ class Replies:
         with nullcontext() if self._interruptible else self._microphone.deaf():
             if reply.bell:
                 await self._mouth.play(reply.bell)
-            played = await self._mouth.speak(reply.sentences(shown))
+            played = reply.was_played = await self._mouth.speak(reply.sentences(shown))
         if reply.linger_s:
             await asyncio.sleep(ECHO_S)
             reply.has_died_away = True

@@ -122,6 +122,8 @@ class SpokenTurns:
             answering.add_done_callback(lambda _: reply.end())
             whole = await _afterthought(listener, answering) if is_command else None
             if whole is None and await self._replies.give(reply, self._shown):
+                if reply.was_played:
+                    await self._assistant.note_as_heard(await answering)
                 return await answering
             if reply.said or not is_command:  # a command on its way is seen through, so that it can be undone
                 answering.cancel()
@@ -135,7 +137,7 @@ class SpokenTurns:
         if self._between_turns.is_set() or not await self._is_ours():  # nobody was talking to it
             return
         if why == "unclear":  # a turn with no words, so that history shows what they might have been
-            apology = (await self._assistant.answer(Request("", spoken=_spoken(listener)))).reply
+            apology = (await self._assistant.answer(Request("", spoken=_spoken(listener), attended=False))).reply
         else:
             apology = self._assistant.language.say(phrase(f"voice.{why}"))
         await self._replies.give(Reply(apology), self._shown)
