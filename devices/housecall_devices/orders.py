@@ -1,6 +1,6 @@
 """What is asked of devices, and what came of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from housecall_devices.device import Device, State
@@ -28,6 +28,7 @@ class Status(StrEnum):
     DIFFERENT = "different"  # it answered, but not with what was asked: a jammed lock, say
     OFFLINE = "offline"  # nothing was sent
     NOT_SENT = "not_sent"  # the broker could not be reached, or the command could not be made
+    IN_DOUBT = "in_doubt"  # written to a broker that then fell silent, and may still pass it on
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Outcome:
     status: Status
     before: State
     after: State
+    reported: State = field(default_factory=dict)  # in answer to it
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,8 +52,9 @@ def to_gear(percent: Any, gears: int) -> int:
     return min(max(math.ceil((number(percent) - slack) * gears / 100), 1), gears)
 
 
-def gear_step(gears: int) -> float | None:
-    return 100 / gears if gears < 100 else None
+def percent_step(levels: float) -> float | None:
+    """None where there are enough levels for any percentage."""
+    return 100 / levels if levels < 100 else None
 
 
 def mireds(kelvin: Any) -> int:

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from housecall import paths
 from housecall.app.features.history import offer_history
+from housecall.app.features.late_orders import offer_late_orders
 from housecall.app.features.lent_tools import offer_lent_tools
 from housecall.app.features.lookups import offer_lookups
 from housecall.app.features.naming import offer_naming
@@ -32,7 +33,15 @@ from housecall.understanding.rules import Rules
 
 log = logging.getLogger(__name__)
 
-_FEATURES = (offer_naming, offer_history, offer_schedules, offer_volume_and_stop, offer_lookups, offer_lent_tools)
+_FEATURES = (
+    offer_naming,
+    offer_history,
+    offer_schedules,
+    offer_volume_and_stop,
+    offer_lookups,
+    offer_lent_tools,
+    offer_late_orders,
+)
 
 
 def catalog_of(settings: Settings) -> Catalog:

@@ -45,19 +45,20 @@ def _on_off(control: declared.OnOff, extra: dict[str, bool] | None = None) -> _C
 def _level(trait: Trait, level: declared.Level) -> _Codec:
     if trait is Trait.SPEED and level.scale.is_integer() and not level.reverse:
         gears = int(level.scale)
-        facts = {"step": units.gear_step(gears)}
+        facts = {"step": units.percent_step(gears)}
         return _Codec(lambda value: units.to_gear(value, gears), lambda text: units.to_percent(text, gears), facts)
     if trait is Trait.BRIGHTNESS and level.scale > 1 and not level.reverse:
         return _Codec(
             lambda value: units.from_brightness(value, level.scale),
             lambda text: units.to_brightness(text, level.scale),
-            {"step": 100 / level.scale if level.scale < 100 else None},
+            {"step": units.percent_step(level.scale)},
         )
     full, empty = (0, level.scale) if level.reverse else (level.scale, 0)
     digits = 2 if level.scale <= 1 else 0  # a scale of 1 means a fraction
     return _Codec(
         lambda value: units.neat(round(empty + value * (full - empty) / 100, digits)),
         lambda text: units.to_percent(text, full, empty),
+        {"step": units.percent_step(level.scale) if digits == 0 and trait is not Trait.SPEED else None},
     )
 
 

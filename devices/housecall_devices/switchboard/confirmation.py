@@ -6,9 +6,9 @@ from enum import Enum, auto
 from housecall_devices import units
 from housecall_devices.device import Ability, State, Trait, Value
 from housecall_devices.driver import Between, Reading, Report
+from housecall_devices.levels import is_near
 from housecall_devices.orders import Order, Status
 
-_TOLERANCE = {Trait.BRIGHTNESS: 2, Trait.SPEED: 2, Trait.POSITION: 2, Trait.TILT: 3, Trait.TARGET: 0.25, Trait.ANGLE: 1}
 _ACTIVITIES = {
     "start": ("cleaning",),
     "pause": ("paused", "idle"),
@@ -23,22 +23,6 @@ class _Sign(Enum):
     MOVING = auto()
     ELSEWHERE = auto()
     UNCLEAR = auto()
-
-
-def _is_near(trait: Trait, wanted: Value, seen: Reading, ability: Ability) -> bool:
-    """Devices round to their own steps, and bulbs to their own gamut."""
-    if isinstance(wanted, tuple) and isinstance(seen, tuple):
-        (hue, saturation), (seen_hue, seen_saturation) = units.to_hs(wanted), units.to_hs(seen)
-        same_hue = saturation < 15 or abs((hue - seen_hue + 180) % 360 - 180) <= 30
-        return same_hue and abs(saturation - seen_saturation) <= 50
-    if isinstance(wanted, bool) or not (isinstance(wanted, int | float) and isinstance(seen, int | float)):
-        return wanted == seen
-    if trait is Trait.KELVIN:
-        return abs(wanted - seen) <= wanted * 0.03
-    if trait is Trait.SPEED and ability.step:
-        gears = round(100 / ability.step)
-        return seen > 0 and abs(units.to_gear(wanted, gears) * ability.step - seen) <= 2
-    return abs(wanted - seen) <= max(_TOLERANCE.get(trait, 1e-6), (ability.step or 0) / 2)
 
 
 @dataclass(slots=True)
@@ -98,7 +82,7 @@ class Confirmation:
             return _Sign.MOVING
         if trait is Trait.ACTIVITY:
             return _Sign.THERE if value in _ACTIVITIES[str(wanted)] else _Sign.ELSEWHERE
-        if _is_near(trait, wanted, value, self.order.device.abilities[trait]):
+        if is_near(trait, wanted, value, self.order.device.abilities[trait]):
             return _Sign.THERE
         is_slow = trait in (Trait.ANGLE, Trait.TILT)
         return _Sign.MOVING if is_slow and _is_closer(wanted, value, self.before.get(trait)) else _Sign.ELSEWHERE
@@ -115,7 +99,7 @@ class Confirmation:
             is_unsure = start is None and 0 < goal < 100
             return _Sign.MOVING if is_unsure or upwards == (motion == "opening") else _Sign.ELSEWHERE
         if position is not None:
-            if _is_near(Trait.POSITION, goal, position, Ability()):
+            if is_near(Trait.POSITION, goal, position, self.order.device.abilities.get(Trait.POSITION, Ability())):
                 return _Sign.THERE
             # A motor often answers with where it still is, before it starts.
             return _Sign.MOVING if _is_closer(goal, position, start) else _Sign.UNCLEAR

@@ -4,18 +4,20 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
-from housecall_devices.device import State, Trait
-from housecall_devices.driver import Driver, Report
+from housecall_devices.device import Device, Kind, State, Trait
+from housecall_devices.driver import Between, Driver, Report
 from housecall_devices.home import Home
 from housecall_devices.link import Link
 from housecall_devices.link.link import LAST_LOOK_SECONDS
+from housecall_devices.naming import GUARDED_CLASSES
 from housecall_devices.orders import Delivery, Message, Order, Outcome, Status
 from housecall_devices.protocols.protocol import explain
 from housecall_devices.switchboard.confirmation import Confirmation
 from housecall_devices.switchboard.groups import Groups
+from housecall_devices.switchboard.late_orders import LateOrders
 from housecall_devices.switchboard.tracker import Tracker
 
 log = logging.getLogger(__name__)
@@ -51,14 +53,21 @@ class Courier:
     groups: Groups
     drivers: Mapping[str, Driver]
     acts: Mapping[str, Act]
+    late_orders: LateOrders
     wait_seconds: float = WAIT_SECONDS
+    _in_order: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def deliver(self, orders: Sequence[Order]) -> Delivery:
-        errands = [_Errand(Confirmation(order, self.home.state(order.device))) for order in orders]
-        messages = self._send(errands)
+        async with self._in_order:
+            if self.link.connected and any(_must_not_be_late(order.device) for order in orders):
+                await self.link.confirm(self.wait_seconds)  # drops a silent link, as nothing written can be recalled
+            errands = [_Errand(Confirmation(order, self.home.state(order.device))) for order in orders]
+            messages = self._send(errands)
+        self.late_orders.overtake(errand.order for errand in errands if errand.is_sent)
         _chain(errands)
         if messages and not await self._await_reports([errand for errand in errands if errand.is_sent]):
             messages = []
+            self.late_orders.expect(map(self._conclude, errands))
         for errand in errands:
             if act := self.acts.get(errand.order.device.id):
                 errand.status = await _run(act, errand.order)
@@ -125,7 +134,7 @@ class Courier:
                 listeners.enter_context(self.tracker.listening(errand.order.device.id, partial(hear, errand)))
             if not await self.link.confirm(self.wait_seconds) and not any(each.confirmation.fresh for each in errands):
                 for errand in errands:
-                    errand.status = Status.NOT_SENT
+                    errand.status = Status.IN_DOUBT
                 return False
             with suppress(TimeoutError):
                 while waiting:
@@ -138,12 +147,19 @@ class Courier:
 
     def _conclude(self, errand: _Errand) -> Outcome:
         order, status = errand.order, errand.outcome()
-        if errand.is_sent and status is not Status.NOT_SENT and self.home.get(order.device.id):
+        if errand.is_sent and status is not Status.IN_DOUBT and self.home.get(order.device.id):
             lasting = {trait: value for trait, value in order.change.items() if trait not in _MOMENTARY}
             if (motion := order.change.get(Trait.MOTION)) in ("open", "close"):
                 lasting[Trait.POSITION] = 100.0 if motion == "open" else 0.0
             self.home.assume(order.device.id, lasting)
-        return Outcome(order, status, errand.confirmation.before, self.home.state(order.device))
+        fresh = errand.confirmation.fresh.items()
+        reported = {trait: value for trait, value in fresh if value is not None and not isinstance(value, Between)}
+        return Outcome(order, status, errand.confirmation.before, self.home.state(order.device), reported)
+
+
+def _must_not_be_late(device: Device) -> bool:
+    """A door that unlocks an hour after it was asked to is worse than one round trip's delay."""
+    return device.kind in (Kind.LOCK, Kind.VALVE) or device.device_class in GUARDED_CLASSES or bool(device.confirm)
 
 
 def _chain(errands: list[_Errand]) -> None:

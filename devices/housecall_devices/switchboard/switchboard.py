@@ -20,6 +20,7 @@ from housecall_devices.switchboard.bridges import Bridges
 from housecall_devices.switchboard.courier import WAIT_SECONDS, Act, Courier
 from housecall_devices.switchboard.groups import Groups
 from housecall_devices.switchboard.inquirer import Inquirer
+from housecall_devices.switchboard.late_orders import LateOrders
 from housecall_devices.switchboard.roster import Roster
 from housecall_devices.switchboard.tailoring import Tailor
 from housecall_devices.switchboard.tracker import Listener, Tracker
@@ -56,7 +57,10 @@ class Switchboard:
         self._groups = Groups()
         self._tracker = Tracker(link, self.home)
         self._inquirer = Inquirer(link, self.home, self._tracker, self._drivers)
-        self._courier = Courier(link, self.home, self._tracker, self._groups, self._drivers, self._acts, wait_seconds)
+        self.late_orders = LateOrders(link, self.home)
+        self._courier = Courier(
+            link, self.home, self._tracker, self._groups, self._drivers, self._acts, self.late_orders, wait_seconds
+        )
         self._take(Announcement("settings", [declared_driver(device) for device in devices]))
         discovery = discovery or DiscoverySettings()
         self._bridges = Bridges(link, discovery.zigbee2mqtt)
@@ -87,7 +91,7 @@ class Switchboard:
         return await self.link.wait_connected(_CONNECT_SECONDS) and await self.link.flush(_READ_SECONDS)
 
     async def apply(self, orders: Sequence[Order]) -> Delivery:
-        """Publishes before its first await, then waits briefly for the devices' reports."""
+        """Publishes in the order of the calls, then waits briefly for the devices' reports."""
         return await self._courier.deliver(orders)
 
     async def refresh(self, devices: Iterable[Device]) -> None:

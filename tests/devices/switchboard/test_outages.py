@@ -59,7 +59,7 @@ async def test_a_command_into_a_silently_dead_link_is_not_called_sent(broker):
     ):
         plugged_in.clear()
         delivery = await bench.apply(bench.order("Bell", trigger=True))
-        assert (delivery.messages, delivery.outcomes[0].status) == ((), Status.NOT_SENT)
+        assert (delivery.messages, delivery.outcomes[0].status) == ((), Status.IN_DOUBT)
         assert not bench.board.link.connected
         plugged_in.set()
         await eventually(lambda: bench.board.link.connected)

@@ -8,7 +8,13 @@ from housecall.errors import HousecallError
 from housecall.frontends.printing import printable
 
 Record = dict[str, Any]
-_FAILURES = {"no_answer": "no answer", "different": "not as asked", "offline": "offline", "not_sent": "not sent"}
+_FAILURES = {
+    "no_answer": "no answer",
+    "different": "not as asked",
+    "offline": "offline",
+    "not_sent": "not sent",
+    "in_doubt": "in doubt",
+}
 _UNSCORED = ("schedule", "undo")  # in a case, these come to no call, as does a command for a while
 _BAR = 30
 

@@ -157,7 +157,6 @@ class Performer:
 
     async def _apply(self, scene: Scene, cleared: list[Cleared]) -> Sequence[Outcome]:
         link = self.switchboard.link
-        was_connected = link.connected
         delivery = await self.switchboard.apply([order for one in cleared for order in one.orders])
         scene.turn.published += delivery.messages
         scene.turn.outcomes += delivery.outcomes
@@ -165,7 +164,7 @@ class Performer:
         if cleared[0].call.origin is Origin.UNDO:  # only where each device ends up is of interest
             told = list({outcome.order.device.id: outcome for outcome in told}.values())
         scene.troubled |= any(one.status not in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED) for one in told)
-        for sentence in report(told, None if link.connected else not_sent(link, was_connected)):
+        for sentence in report(told, None if link.connected else not_sent(link)):
             scene.say(sentence)
         return delivery.outcomes
 

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
-from housecall.conversation.replies.wording import action, counted, names, names_or_count
+from housecall.conversation.replies.wording import action, counted, level, names, names_or_count
 from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase, phrase
 from housecall.schedules.tools import DeskTool
 from housecall_devices.device import Device, Kind, Trait
+from housecall_devices.levels import as_sent, taken, taken_instead
 from housecall_devices.link import Link
 from housecall_devices.orders import Order, Outcome, Status
+from housecall_devices.switchboard.late_orders import will_be_seen
 
-_FAILURES = (Status.OFFLINE, Status.NO_ANSWER, Status.DIFFERENT, Status.NOT_SENT)
+_FAILURES = (Status.OFFLINE, Status.NO_ANSWER, Status.DIFFERENT, Status.NOT_SENT, Status.IN_DOUBT)
 _WAYS: dict[object, str] = {"open": "opening", "close": "closing"}
 _MOST_ACTIONS_TOLD = 4
 
@@ -20,23 +22,52 @@ def broker_fault(link: Link) -> Phrase:
     return phrase(f"broker.{link.problem or 'unreachable'}")
 
 
-def not_sent(link: Link, was_connected: bool) -> Phrase:
-    return phrase("broker.fell_silent") if was_connected else phrase("broker.failed", why=broker_fault(link))
+def not_sent(link: Link, may_have_gone_out: bool = False) -> Phrase:
+    return phrase("broker.fell_silent") if may_have_gone_out else phrase("broker.failed", why=broker_fault(link))
 
 
 def report(outcomes: Sequence[Outcome], broker_fault: Phrase | None) -> list[Phrase]:
     """What worked, then who failed."""
     told = []
     for status in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED):
-        if orders := [outcome.order for outcome in outcomes if outcome.status is status]:
+        if orders := [Order(one.order.device, taken(one)) for one in outcomes if one.status is status]:
             told.append(_success(status, orders))
     for status in _FAILURES:
-        if failed := list(dict.fromkeys(outcome.order.device for outcome in outcomes if outcome.status is status)):
-            by_broker = broker_fault if status is Status.NOT_SENT else None
-            told.append(by_broker or counted(f"outcome.{status}", failed))
-            if status is Status.NO_ANSWER and any(device.kind is Kind.SCREEN for device in failed):
-                told.append(phrase("outcome.no_agent"))
+        if failed := [outcome for outcome in outcomes if outcome.status is status]:
+            told += _failure(status, failed, broker_fault)
     return told
+
+
+def went_through(outcomes: Sequence[Outcome]) -> list[Phrase]:
+    return [phrase("broker.went_through"), *report(outcomes, None)]
+
+
+def _failure(status: Status, outcomes: Sequence[Outcome], broker_fault: Phrase | None) -> list[Phrase]:
+    devices = list(dict.fromkeys(outcome.order.device for outcome in outcomes))
+    match status:
+        case Status.DIFFERENT:
+            return _differences(outcomes)
+        case Status.IN_DOUBT:
+            return [phrase("broker.fell_silent"), *[phrase("broker.will_tell")] * any(map(will_be_seen, outcomes))]
+        case Status.NOT_SENT if broker_fault:
+            return [broker_fault]
+        case Status.NO_ANSWER if any(device.kind is Kind.SCREEN for device in devices):
+            return [counted("outcome.no_answer", devices), phrase("outcome.no_agent")]
+        case _:
+            return [counted(f"outcome.{status}", devices)]
+
+
+def _differences(outcomes: Sequence[Outcome]) -> list[Phrase]:
+    """What the devices did instead, with those that did the same in one sentence."""
+    alike: dict[str, tuple[str, list[object], list[Device]]] = {}
+    for device, outcome in {outcome.order.device: outcome for outcome in outcomes}.items():
+        levels = [level(device, trait, value) for trait, value in taken_instead(outcome).items()]
+        key = "outcome.jammed" if outcome.after.get(Trait.JAMMED) else "outcome.different"
+        alike.setdefault(repr((key, levels)), (key, levels, []))[2].append(device)
+    return [
+        phrase("outcome.instead", devices=names(devices), levels=levels) if levels else counted(key, devices)
+        for key, levels, devices in alike.values()
+    ]
 
 
 def _success(status: Status, orders: list[Order]) -> Phrase:
@@ -64,7 +95,7 @@ def deeds(cleared: Iterable[Cleared]) -> object:
         if one.call.start and one.orders and "by" in one.arguments:  # from a level that is not known yet
             way = "up" if one.arguments["by"] > 0 else "down"
             actions.append(phrase(f"entry.{way}", devices=names_or_count(one.devices)))
-        elif orders := [order for order in one.orders if order.change]:
+        elif orders := [Order(order.device, as_sent(order)) for order in one.orders if order.change]:
             actions += _actions("do", orders, by_name=one.sensitive)
         elif isinstance(one.function, DeskTool) and (deed := one.function.deed(one.arguments)):
             actions.append(deed)
@@ -79,12 +110,16 @@ def _actions(tense: str, orders: Iterable[Order], by_name: bool) -> list[Phrase]
     """One for each set of devices that get the same change."""
     alike: dict[str, tuple[Order, list[Device]]] = {}
     for order in orders:
-        key = repr(action(tense, order.device, order.change, ""))
-        alike.setdefault(key, (order, []))[1].append(order.device)
+        alike.setdefault(repr(_action(tense, order, "")), (order, []))[1].append(order.device)
     return [
-        action(tense, order.device, order.change, (names if by_name else names_or_count)(list(dict.fromkeys(devices))))
+        _action(tense, order, (names if by_name else names_or_count)(list(dict.fromkeys(devices))))
         for order, devices in alike.values()
     ]
+
+
+def _action(tense: str, order: Order, who: object) -> Phrase:
+    is_its_fan = order.device.kind is Kind.CLIMATE and order.change.keys() <= {Trait.SPEED, Trait.PRESET}
+    return action(tense, order.device, order.change, phrase("name.fan_of", devices=who) if is_its_fan else who)
 
 
 def _in_turn(actions: Sequence[object]) -> object:

@@ -64,7 +64,12 @@ def _default(entity: Entity) -> None:
     config, wiring = entity.config, entity.wiring
     entity.on_off("state_value_template")
     scale, order = config.positive("brightness_scale", 255), config.word("on_command_type", "last")
-    dims = entity.command(Trait.BRIGHTNESS, command_keys("brightness"), lambda to: units.from_brightness(to, scale))
+    dims = entity.command(
+        Trait.BRIGHTNESS,
+        command_keys("brightness"),
+        lambda to: units.from_brightness(to, scale),
+        step=units.percent_step(scale),
+    )
     entity.report_value(Trait.BRIGHTNESS, state_keys("brightness"), lambda text: units.to_brightness(text, scale))
     white, whites = _whites(config)
     entity.command(Trait.KELVIN, command_keys("color_temp"), white, **whites)
@@ -126,8 +131,9 @@ def _json(entity: Entity) -> None:
         writers[Trait.COLOR] = "color", lambda color: dict(zip(form.keys, form.out(color), strict=True))
     if "color_temp" in modes:
         writers[Trait.KELVIN] = "color_temp", white
+    facts = {Trait.KELVIN: whites, Trait.BRIGHTNESS: {"step": units.percent_step(scale)}}
     for trait in writers:
-        wiring.describe(trait, settable=True, **(whites if trait is Trait.KELVIN else {}))
+        wiring.describe(trait, settable=True, **facts.get(trait, {}))
 
     def encode(change: State, _known: State) -> list[Message]:
         fields = {writers[trait][0]: writers[trait][1](value) for trait, value in change.items()}

@@ -40,12 +40,14 @@ def cover(entity: Entity) -> None:
         ("set_position_topic", "set_position_template"),
         lambda percent: units.from_percent(percent, opened, closed),
         lambda percent: constants | {"position": round(percent)},
+        step=None if config.text("set_position_template") else units.percent_step(abs(opened - closed)),
     )
     entity.command(
         Trait.TILT,
         command_keys("tilt"),
         lambda percent: units.from_percent(percent, tilted, flat),
         lambda percent: constants | {"tilt_position": round(percent)},
+        step=None if config.text("tilt_command_template") else units.percent_step(abs(tilted - flat)),
     )
 
     def parse_position(text: str) -> Report:
@@ -70,7 +72,12 @@ def valve(entity: Entity) -> None:
     closed, opened = config.span(("position_closed", 0), ("position_open", 100))
     if has_position := config.flag("reports_position"):
         _command_motions(entity, {"open": round(opened), "close": round(closed), "stop": stop}, COMMAND)
-        entity.command(Trait.POSITION, COMMAND, lambda percent: units.from_percent(percent, opened, closed))
+        entity.command(
+            Trait.POSITION,
+            COMMAND,
+            lambda percent: units.from_percent(percent, opened, closed),
+            step=units.percent_step(abs(opened - closed)),
+        )
     else:
         payloads = {name: config.text(f"payload_{name}", name.upper()) for name in ("open", "close")}
         _command_motions(entity, payloads | {"stop": stop}, COMMAND)

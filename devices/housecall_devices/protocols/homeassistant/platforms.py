@@ -26,7 +26,7 @@ def _fan(entity: Entity) -> None:
     below = round(config.number("speed_range_min", 1)) - 1
     if (gears := round(config.number("speed_range_max", 100)) - below) < 1:
         raise ValueError("speed_range_max is below speed_range_min")
-    step = units.gear_step(gears)
+    step = units.percent_step(gears)
     entity.command(Trait.SPEED, command_keys("percentage"), lambda to: below + units.to_gear(to, gears), step=step)
     entity.report_value(Trait.SPEED, state_keys("percentage"), lambda at: units.to_percent(at, below + gears, below))
     if presets := config.texts("preset_modes"):

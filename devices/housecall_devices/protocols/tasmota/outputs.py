@@ -136,7 +136,7 @@ def _shutter(board: Board, number: int, names: tuple[str, ...]) -> Driver:
 def _fan(board: Board) -> Driver:
     wiring = Wiring()
     wiring.describe(Trait.POWER, settable=True)
-    wiring.describe(Trait.SPEED, settable=True, step=units.gear_step(_FAN_GEARS))
+    wiring.describe(Trait.SPEED, settable=True, step=units.percent_step(_FAN_GEARS))
 
     def encode(change: State, known: State) -> list[Message]:
         speed = change.get(Trait.SPEED) or known.get(Trait.SPEED) or 50

@@ -66,7 +66,7 @@ def fan(part: Part, features: Features) -> None:
     part.bind_binary(Trait.POWER, features.get("state"))
     if speed := features.get("speed"):
         top = round(_at_least(speed.value_max, 1, 254))
-        step = units.gear_step(top)
+        step = units.percent_step(top)
         part.bind(
             Trait.SPEED, speed, lambda to: units.to_gear(to, top), lambda at: units.to_percent(at, top), step=step
         )
@@ -83,7 +83,7 @@ def fan(part: Part, features: Features) -> None:
             mode,
             lambda percent: gears[units.to_gear(percent, len(gears)) - 1],
             lambda name: units.to_percent(gears.index(name) + 1, len(gears)) if name in gears else None,
-            step=units.gear_step(len(gears)),
+            step=units.percent_step(len(gears)),
         )
     if presets := tuple(name for name in modes if name not in gears):
         part.bind(Trait.PRESET, mode, str, lambda name: name if name in presets else None, choices=presets)
