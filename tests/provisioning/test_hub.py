@@ -45,6 +45,14 @@ def test_a_mirror_never_sees_the_users_token(web, mirror, monkeypatch):
     assert {headers["Authorization"] for _, headers in web.requests} == {None}
 
 
+def test_the_hub_itself_gets_the_token_for_each_file(web, mirror, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_private")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    monkeypatch.setattr("housecall.provisioning.hub._HUB", web.url)
+    fetch_repository("owner/model", WANTED, mirror)
+    assert {headers["Authorization"] for path, headers in web.requests if "/resolve/" in path} == {"Bearer hf_private"}
+
+
 def test_a_folder_serves_as_a_mirror_and_is_never_discarded(tmp_path):
     folder = tmp_path / "stick" / "owner" / "model"
     folder.mkdir(parents=True)

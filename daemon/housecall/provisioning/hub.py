@@ -15,6 +15,7 @@ from housecall.paths import cache_folder
 from housecall.provisioning.download import PATIENCE_SECONDS, download, host_of, is_address
 from housecall.settings.downloads import DownloadSettings
 
+_HUB = "https://huggingface.co"
 _ADVICE = "Check the network, or name a mirror or a folder in HF_ENDPOINT or in `huggingface` under [downloads]."
 _GATED_ADVICE = "The repository is gated: accept its terms on huggingface.co, set HF_TOKEN, and use no mirror."
 
@@ -96,12 +97,11 @@ def _list(hub: str, repo: str, patterns: Sequence[str]) -> tuple[str, list[_File
 
 def _may_have_token(hub: str) -> bool | None:
     """The user's login goes to the hub itself, and never to a mirror."""
-    return None if hub == "https://huggingface.co" else False
+    return None if hub == _HUB else False
 
 
 def _fetch(hub: str, repo: str, revision: str, file: _File, target: Path, advice: str) -> None:
-    from huggingface_hub import constants, hf_hub_url, try_to_load_from_cache
-    from huggingface_hub.utils._headers import build_hf_headers
+    from huggingface_hub import constants, get_token, hf_hub_url, try_to_load_from_cache
 
     if isinstance(cached := try_to_load_from_cache(repo, file.path, revision=revision), str):
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -110,7 +110,8 @@ def _fetch(hub: str, repo: str, revision: str, file: _File, target: Path, advice
         except OSError:
             pass  # that cache is on another disk
     url = hf_hub_url(repo, file.path, revision=revision, endpoint=hub)
-    headers = build_hf_headers(token=_may_have_token(hub))
+    token = None if _may_have_token(hub) is False or constants.HF_HUB_DISABLE_IMPLICIT_TOKEN else get_token()
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
     patience = max(PATIENCE_SECONDS, constants.HF_HUB_DOWNLOAD_TIMEOUT)
     try:
         download(url, target, sha256=file.sha256, headers=headers, patience=patience)
