@@ -1,13 +1,18 @@
-from contextlib import closing
+import json
+from contextlib import aclosing, closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from housecall.languages.language import load_language
 from housecall.lookups.documents.extraction import extracted
+from housecall.lookups.documents.folder import explained
 from housecall.lookups.documents.index import Index
+from housecall.lookups.documents.library import Library
 from housecall.lookups.documents.passages import passages
 from housecall.lookups.documents.terms import terms_of
+from tests.support.daemon import housecall_here
 from tests.support.lookups import write_pdf
 
 DISHWASHER = [
@@ -149,7 +154,60 @@ async def test_a_bad_file_costs_one_log_line(talking, papers, caplog):
 )
 def test_the_cause_is_named(tmp_path, name, write, cause):
     write(tmp_path / name)
-    assert cause in extracted(tmp_path / name)["fault"]
+    why = explained(extracted(tmp_path / name)["fault"])
+    assert cause in load_language("en").say(why)
+    assert "请" in load_language("zh").say(why)
+
+
+async def test_the_reply_names_a_file_that_cannot_be_read_and_why(talking, papers):
+    (papers / "notes.txt").write_text(NOTES)
+    (papers / "washer.md").write_text(WASHER)
+    (papers / "dishwasher.txt").write_text("E4: Water at 70 °C is leaking.", encoding="cp1252")
+    told = "I can't read dishwasher.txt: it is not UTF-8; save it as UTF-8."
+    wanted = {
+        "search my documents for error E4 on the dishwasher": told,
+        "search my documents for the fuse box": f"I found nothing about that in the documents that I can read. {told}",
+        "search my documents for error E9 on the washer": "I found nothing about that in the washer document.",
+    }
+    for _ in ("as the files are read", "from the index"):
+        async with talking(settings(papers)) as say:
+            assert {text: await reply(say, text) for text in wanted} == wanted
+    (papers / "dishwasher.txt").write_text("E4: Water at 70 °C is leaking.", encoding="utf-8")
+    async with talking(settings(papers)) as say:
+        assert "leaking" in await reply(say, "search my documents for error E4 on the dishwasher")
+
+
+async def test_of_several_such_files_the_likeliest_is_named_in_chinese(talking, papers):
+    for name in ("保修卡.txt", "电费账单.txt"):
+        (papers / name).write_text(AIR, encoding="gbk")
+    async with talking(settings(papers, 'language = "zh"')) as say:
+        said = await reply(say, "在文档里查一下电费")
+    assert said == "有2个文件我读不了，其中有电费账单.txt：它不是 UTF-8 编码，请另存为 UTF-8。"
+
+
+def test_doctor_names_such_a_file_and_why(papers):
+    def finding():
+        env = {"HOUSECALL_DOCUMENTS__FOLDER": str(papers)}
+        done = housecall_here("doctor", "--json", "--demo", "--no-audio", "--no-model", env=env)
+        return next((one["ok"], one["detail"]) for one in json.loads(done.stdout) if one["check"] == "documents")
+
+    (papers / "空调.txt").write_text(AIR, encoding="gbk")
+    assert finding() == (False, f"{papers}/空调.txt: it is not UTF-8; save it as UTF-8.")
+    (papers / "空调.txt").write_text(AIR, encoding="utf-8")
+    assert finding() == (True, f"1 read from {papers}")
+    papers.rename(papers.with_name("away"))
+    assert finding() == (False, f"The documents folder {papers} is not read: No such file or directory")
+
+
+async def test_a_file_that_another_process_indexed_is_known_too(papers, empty_cache):
+    (papers / "notes.txt").write_text(NOTES)
+    async with aclosing(Library(papers, empty_cache, "en")) as daemons:
+        await daemons.refresh(None)
+        (papers / "washer.md").write_text(WASHER)
+        async with aclosing(Library(papers, empty_cache, "en")) as doctors:
+            await doctors.refresh(None)
+        await daemons.refresh(None)
+        assert [one.name for one in daemons.outlines] == ["notes.txt", "washer.md"]
 
 
 def test_windows_files_read_the_same(tmp_path):
@@ -161,8 +219,8 @@ def test_windows_files_read_the_same(tmp_path):
 async def test_a_damaged_index_is_set_aside_and_a_newer_one_left_alone(talking, papers, empty_cache):
     (papers / "notes.txt").write_text(NOTES)
     async with talking(settings(papers)):
-        (index,) = empty_cache.glob("documents-v1-*")
-    (newer := index.with_name(index.name.replace("v1", "v2"))).write_text("newer")
+        (index,) = empty_cache.glob("documents-v2-*")
+    (newer := index.with_name(index.name.replace("v2", "v3"))).write_text("newer")
     index.write_text("damaged" * 100)
     async with talking(settings(papers)) as say:
         assert "Thursday" in await reply(say, "when is bin day")

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable
 
 from housecall.app.assembly import catalog_of
 from housecall.cli.doctor import sound
+from housecall.cli.doctor.documents import check_documents
 from housecall.cli.doctor.finding import Finding, bounded
 from housecall.cli.doctor.home import HomeCheck
 from housecall.cli.doctor.models import check_models
@@ -30,6 +31,7 @@ async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Findin
     [(settings, catalog)] = loaded
     home = HomeCheck(settings, catalog)
     checks = [home.run(), check_models(settings), check_storage(settings), check_clock(settings), check_service()]
+    checks.append(check_documents(settings))
     if settings.audio:
         checks += [sound.check_microphone(settings), sound.check_speaker(settings)]
     sound_hangs = False

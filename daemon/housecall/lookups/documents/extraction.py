@@ -20,7 +20,7 @@ _MOST_MEMORY = 1 << 30
 
 
 class Unreadable(Exception):
-    pass
+    """Holds the cause, as a key of the replies' `documents_unreadable`."""
 
 
 def extracted(path: Path) -> dict[str, Any]:
@@ -29,8 +29,10 @@ def extracted(path: Path) -> dict[str, Any]:
         found = _pdf(path) if path.suffix.lower() == ".pdf" else _text(path)
     except Unreadable as fault:
         return {"fault": str(fault)}
-    except OSError as error:
-        return {"fault": error.strerror}
+    except PermissionError:
+        return {"fault": "no_permission"}
+    except OSError:
+        return {"fault": "cannot_open"}
     rows = [(one.page, one.heading, "\n".join(one.lines)) for one in found]
     return {"passages": [(*row, " ".join(terms_of(f"{row[1]}\n{row[2]}"))) for row in rows]}
 
@@ -39,9 +41,9 @@ def _text(path: Path) -> list[Passage]:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise Unreadable("it is not UTF-8; save it as UTF-8") from None
+        raise Unreadable("not_utf8") from None
     if "\0" in text:
-        raise Unreadable("it is not UTF-8; save it as UTF-8")
+        raise Unreadable("not_utf8")
     _check_length(len(text))
     is_markdown = path.suffix.lower() != ".txt"
     return list(passages(without_markup(text) if is_markdown else text, 0, marks_headings=is_markdown))
@@ -51,20 +53,20 @@ def _pdf(path: Path) -> list[Passage]:
     try:
         import pypdf
     except ImportError:
-        raise Unreadable("PDFs need the extra: in the checkout, pip install '.[pdf]'") from None
+        raise Unreadable("no_pdf_extra") from None
     try:
         pages = list(map(_text_of, pypdf.PdfReader(path).pages))
     except pypdf.errors.FileNotDecryptedError:
-        raise Unreadable("it needs a password") from None
+        raise Unreadable("password") from None
     except pypdf.errors.DependencyError:
-        raise Unreadable("it is encrypted; pip install 'pypdf[crypto]' may open it") from None
+        raise Unreadable("encrypted") from None
     except OSError:
         raise
     except Exception:  # a damaged file can make pypdf raise nearly anything
-        raise Unreadable("it is damaged, or no PDF") from None
+        raise Unreadable("damaged") from None
     _check_length(sum(map(len, pages)))
     if not any(text.strip() for text in pages):
-        raise Unreadable("it has no text; a scan needs OCR first")
+        raise Unreadable("no_text")
     pages = [text.encode(errors="ignore").decode() for text in pages]  # broken fonts give halves of characters
     pages = [re.sub(r"\n\d{1,4}\s*\Z", "", text) for text in pages]  # the page's number
     return [one for page, text in enumerate(pages, 1) for one in passages(text, page, marks_headings=False)]
@@ -84,7 +86,7 @@ def _text_of(page: "PageObject") -> str:
 
 def _check_length(length: int) -> None:
     if length > LONGEST_TEXT:
-        raise Unreadable(f"it has more than {LONGEST_TEXT:,} characters; split it")
+        raise Unreadable("too_long")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from housecall.languages.language import Phrase, phrase
+from housecall.lookups.documents.extraction import LONGEST_TEXT
 from housecall.lookups.documents.index import Row
 
 MOST_FILES = 1000
@@ -19,7 +21,13 @@ _SUFFIXES = (".txt", ".md", ".markdown", ".pdf")
 
 
 class Skipped(Exception):
-    """Says why a file cannot be read."""
+    """Holds the cause, for `explained`."""
+
+
+def explained(cause: str) -> Phrase:
+    """Why a file was skipped."""
+    limits = {"megabytes": _LARGEST_FILE_MB, "seconds": _LONGEST_READING_S, "characters": LONGEST_TEXT}
+    return phrase(f"documents_unreadable.{cause}", **limits)
 
 
 def stamps(folder: Path) -> dict[str, str]:
@@ -43,7 +51,7 @@ def stamps(folder: Path) -> dict[str, str]:
 async def read(path: Path, stamp: str) -> list[Row]:
     """Raises `Skipped`."""
     if int(stamp.split()[0]) > _LARGEST_FILE_MB << 20:
-        raise Skipped(f"it is larger than {_LARGEST_FILE_MB} MB")
+        raise Skipped("too_large")
     command = (sys.executable, "-P", "-m", "housecall.lookups.documents.extraction", path)
     pipe, nowhere = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL
     # In its own session, or Ctrl-C would end it first and the file would be taken for a bad one.
@@ -54,7 +62,7 @@ async def read(path: Path, stamp: str) -> list[Row]:
         async with asyncio.timeout(_LONGEST_READING_S):
             output, _ = await process.communicate()
     except TimeoutError:
-        raise Skipped(f"reading it took more than {_LONGEST_READING_S} s") from None
+        raise Skipped("too_slow") from None
     finally:
         if process.returncode is None:
             with suppress(ProcessLookupError):
@@ -63,7 +71,7 @@ async def read(path: Path, stamp: str) -> list[Row]:
     if process.returncode == -signal.SIGTERM:  # the service is being stopped: the file is not at fault
         raise InterruptedError(f"reading {path.name} was stopped")
     if process.returncode:
-        raise Skipped("reading it failed, perhaps for lack of memory")
+        raise Skipped("failed")
     if "fault" in (result := json.loads(output)):
         raise Skipped(result["fault"])
     return [(page, heading, text, terms) for page, heading, text, terms in result["passages"]]

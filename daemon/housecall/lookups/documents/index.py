@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 log = logging.getLogger(__name__)
-VERSION = 1  # part of the file's name, so that no version opens another's
+VERSION = 2  # part of the file's name, so that no version opens another's
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT, opening TEXT, labels TEXT);
+CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT, opening TEXT, labels TEXT, fault TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS passages
     USING fts5(terms, name UNINDEXED, page UNINDEXED, heading UNINDEXED, text UNINDEXED, tokenize = ascii);
 """
@@ -46,14 +46,15 @@ class Index:
     def stamps(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT name, stamp FROM files"))
 
-    def outlines(self) -> list[tuple[str, str, str]]:
-        """The name, opening words and labels of each file that has text."""
-        return self._db.execute("SELECT name, opening, labels FROM files WHERE opening != ''").fetchall()
+    def outlines(self) -> list[tuple[str, str, str, str]]:
+        """The name, opening words, labels and fault of each file that is not empty."""
+        wanted = "SELECT name, opening, labels, fault FROM files WHERE opening != '' OR fault != '' ORDER BY name"
+        return self._db.execute(wanted).fetchall()
 
-    def put(self, name: str, stamp: str, opening: str, labels: str, rows: Sequence[Row]) -> None:
+    def put(self, name: str, stamp: str, opening: str, labels: str, rows: Sequence[Row], fault: str = "") -> None:
         with self._db:
             self._delete(name)
-            self._db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (name, stamp, opening, labels))
+            self._db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (name, stamp, opening, labels, fault))
             self._db.executemany(
                 "INSERT INTO passages (name, page, heading, text, terms) VALUES (?, ?, ?, ?, ?)",
                 ((name, *row) for row in rows),

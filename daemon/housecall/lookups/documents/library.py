@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from housecall.languages.language import load_language
 from housecall.languages.text import tokens
 from housecall.lookups.documents import folder
 from housecall.lookups.documents.index import VERSION, Hit, Index, Row, is_damage
@@ -33,8 +34,9 @@ class Library:
         self._code = code
         self._worker = Worker("documents")
         self._index: Index | None = None
+        self._outlined: dict[str, str] = {}  # the stamps that `outlines` goes by; another process may index files too
         self._refreshing: asyncio.Task[None] | None = None
-        self._fault: tuple[str, str] | None = None  # the reply, and the line that was logged
+        self.fault: tuple[str, str] | None = None  # the reply, and the line that was logged
 
     def is_about(self, question: str) -> bool:
         """Whether it names an appliance that has a manual, a fault code in one, or only the words of a heading."""
@@ -62,8 +64,8 @@ class Library:
 
     async def find(self, query: Query) -> list[Hit]:
         """Raises `LookupFault`."""
-        if self._fault:
-            raise LookupFault(self._fault[0])
+        if self.fault:
+            raise LookupFault(self.fault[0])
         try:
             return await self._with_index(lambda index: index.find(query.terms, query.names)) if query.terms else []
         except (OSError, sqlite3.Error) as error:
@@ -79,43 +81,46 @@ class Library:
         self._worker.close()
 
     async def _refresh(self) -> None:
-        fault, before = None, self._fault
+        fault, before = None, self.fault
         try:
             present = await self._worker.run(partial(folder.stamps, self.path), _LONGEST_STEP_S)
         except OSError as error:
             fault = "documents.no_folder", f"The documents folder {self.path} is not read: {error.strerror or error}"
         else:
             try:
-                self._fault = None
+                self.fault = None
                 await self._catch_up(present)
             except (OSError, sqlite3.Error) as error:
                 fault = "documents.no_index", f"The index {self._file} cannot be brought up to date: {error}"
         if fault and fault != before:
             log.warning("%s", fault[1])
-        self._fault = fault
+        self.fault = fault
 
     async def _catch_up(self, present: dict[str, str]) -> None:
         known = await self._with_index(Index.stamps)
-        if known.keys() - present.keys() or (known and not self.outlines):
+        if known.keys() - present.keys() or known != self._outlined:
             await self._with_index(lambda index: index.remove(known.keys() - present.keys()))
             self.outlines = await self._with_index(self._outlines)
+            self._outlined = {name: stamp for name, stamp in known.items() if name in present}
         for name, stamp in present.items():
             if known.get(name) != stamp:
                 try:
-                    rows = await folder.read(self.path / name, stamp)
-                except folder.Skipped as why:
+                    rows, fault = await folder.read(self.path / name, stamp), ""
+                except folder.Skipped as skipped:
+                    rows, fault = [], str(skipped)
+                    why = load_language("en").say(folder.explained(fault))
                     log.warning("%s is left out of the documents: %s.", self.path / name, why)
-                    rows = []
-                added = await self._with_index(partial(self._put, name, stamp, rows))
+                added = await self._with_index(partial(self._put, name, stamp, rows, fault))
                 self.outlines = [one for one in self.outlines if one.name != name] + added
+                self._outlined[name] = stamp
 
     def _outlines(self, index: Index) -> list[Outline]:
         return [outline(*row, self._code) for row in index.outlines()]
 
-    def _put(self, name: str, stamp: str, rows: list[Row], index: Index) -> list[Outline]:
+    def _put(self, name: str, stamp: str, rows: list[Row], fault: str, index: Index) -> list[Outline]:
         opening, labels = opening_of(rows), labels_of(rows)
-        index.put(name, stamp, opening, labels, rows)
-        return [outline(name, opening, labels, self._code)] * bool(opening)
+        index.put(name, stamp, opening, labels, rows, fault)
+        return [outline(name, opening, labels, fault, self._code)] * bool(opening or fault)
 
     async def _with_index(self, work: Callable[[Index], T]) -> T:
         def on_the_thread() -> T:

@@ -20,6 +20,7 @@ class Outline:
     title: frozenset[str]  # the terms of its path
     appliances: frozenset[str]
     labels: str  # a line of terms for each heading and label, with a space at either end
+    fault: str  # why it cannot be read, which leaves only its name to go by
 
     def has_label_for(self, asked: set[str]) -> bool:
         """Whether one heading has every term that the title does not."""
@@ -39,11 +40,11 @@ class Query:
     required: set[str]  # terms that no answer can be without
 
 
-def outline(name: str, opening: str, labels: str, code: str) -> Outline:
+def outline(name: str, opening: str, labels: str, fault: str, code: str) -> Outline:
     """A file called SMS46.pdf is about the appliance that its first words name."""
     words = tokens(str(PurePath(name).with_suffix("")))
     about = appliances(words) or dict(list(appliances(tokens(opening)).items())[:1])
-    return Outline(name, frozenset(terms_asked(words, code)), frozenset(about), labels)
+    return Outline(name, frozenset(terms_asked(words, code)), frozenset(about), labels, fault)
 
 
 def opening_of(rows: Sequence[Row]) -> str:

@@ -9,10 +9,11 @@ from pydantic import Field
 
 from housecall.calls.function import Fields
 from housecall.calls.tool import Asker, Result, Source, Tool
-from housecall.languages.language import Language, phrase
+from housecall.languages.language import Language, Phrase, phrase
+from housecall.lookups.documents.folder import explained
 from housecall.lookups.documents.index import Hit
 from housecall.lookups.documents.library import Library
-from housecall.lookups.documents.outlines import query_of
+from housecall.lookups.documents.outlines import Query, query_of
 from housecall.lookups.documents.passages import ROW
 from housecall.lookups.documents.terms import is_code, terms_of
 from housecall.lookups.excerpts import Excerpt, quoted, shortened
@@ -53,9 +54,26 @@ class SearchDocuments(Tool):
             return quoted([Excerpt(_from_its_best_line(hit, query.terms), self._source(hit)) for hit in best])
         if not is_up_to_date:
             return Result(phrase("documents.reading"), failed=True)
+        if unreadable := self._unreadable(query):
+            return Result(unreadable, failed=True)
         if len(query.names) == 1:
             return Result(phrase("documents.nothing_in", source=self._spoken(query.names[0])))
         return Result(phrase("documents.nothing"))
+
+    def _unreadable(self, query: Query) -> Phrase | None:
+        """Names the likeliest of the files that might have held the answer, had they been read."""
+        outlines = self._library.outlines
+        meant = [one for one in outlines if one.name in query.names] or outlines
+        if not (unread := [one for one in meant if one.fault]):
+            return None
+        likeliest = max(unread, key=lambda one: len(one.title & query.terms))
+        told = phrase(
+            "documents.unreadable_among" if unread[1:] else "documents.unreadable",
+            file=PurePath(likeliest.name).name,
+            cause=explained(likeliest.fault),
+            count=len(unread),
+        )
+        return told if len(unread) == len(meant) else phrase("documents.nothing_but", unreadable=told)
 
     def _source(self, hit: Hit) -> Source:
         name, location = self._spoken(hit.name), str(self._library.path / hit.name)
