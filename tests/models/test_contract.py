@@ -47,8 +47,8 @@ def faked(api, model_server, monkeypatch):
 @pytest.fixture
 def real(api, ollama_with_tiny_model):
     """OLLAMA_HOST leads nowhere, so only the table's own address can work."""
-    url = f"http://{ollama_with_tiny_model.address}"
-    return lambda name=TINY_MODEL: aclosing(open_model(ModelSettings(api=api, url=url, name=name, timeout=250)))
+    table = {"api": api, "url": f"http://{ollama_with_tiny_model.address}", "reasoning_effort": "none", "timeout": 250}
+    return lambda name=TINY_MODEL: aclosing(open_model(ModelSettings(name=name, **table)))
 
 
 @pytest.fixture(scope="session")
@@ -146,7 +146,7 @@ FAULTS = {
     "hang-up": (lambda lines: [*lines.text("One"), HANG_UP], "broke_off"),
     "nothing": (lambda _: [], "broke_off"),
     "a web page": (lambda _: [b"<html>Log in</html>"], "garbled"),
-    "no object": (lambda _: [b"data: [1]"], "garbled"),
+    "no object": (lambda _: [b"event: message_delta\ndata: [1]\n"], "garbled"),
     "silence": (lambda _: [HANG], "slow"),
     "no end": (lambda lines: itertools.cycle(lines.text("and so on " * 100)), "endless"),
 }

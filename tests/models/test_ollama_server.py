@@ -36,6 +36,12 @@ async def test_every_request_keeps_the_model_loaded_in_the_same_way_with_thinkin
         assert body["options"]["num_ctx"] == 4096
 
 
+async def test_a_reasoning_effort_turns_thinking_on_with_room_for_it(fake_ollama):
+    async with model_with(reasoning_effort="low") as model:
+        await text_of(model)
+    assert [(body["think"], body["options"]["num_predict"]) for body in fake_ollama.chats] == [("low", 2008)]
+
+
 async def test_calls_are_gathered_from_every_line(fake_ollama):
     fake_ollama.on_chat = calls(("a", {"x": 1}), ("b", {}))
     async with model_with() as model:

@@ -10,7 +10,8 @@ STYLES = ["ollama", "openai", "anthropic"]
 
 
 def event(data):
-    return b"data: " + json.dumps(data, ensure_ascii=False).encode() + b"\r\n\r"
+    name = f"event: {data['type']}\r\n".encode() if "type" in data else b""
+    return name + b"data: " + json.dumps(data, ensure_ascii=False).encode() + b"\r\n\r"
 
 
 def _openai(delta, finish_reason=None):
@@ -27,7 +28,7 @@ class Lines:
         return {
             "ollama": [{"message": {"role": "assistant", "content": text}}],
             "openai": [_openai({"content": text})],
-            "anthropic": [b"event: content_block_delta", self._delta(0, type="text_delta", text=text)],
+            "anthropic": [self._delta(0, type="text_delta", text=text)],
         }[self.api]
 
     def thought(self, text):

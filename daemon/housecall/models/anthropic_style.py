@@ -1,27 +1,52 @@
 """Anthropic's Messages."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import AsyncGenerator, Mapping
 from itertools import groupby
-from types import MappingProxyType
 from typing import Any
 
-from housecall.models.server import Json, Message, Prompt
-from housecall.models.style import ROOM_TO_THINK, Draft, with_call_ids
+import anthropic
+import httpx2
+from anthropic.resources import AsyncMessages
 
+from housecall.models.faults import refusal
+from housecall.models.server import Json, Message, Prompt
+from housecall.models.style import PLACEHOLDER_KEY, Draft, with_call_ids
+from housecall.settings.models import LanguageModelSettings
+
+_API_VERSION = "2023-06-01"  # the one that other servers of this style know too
 _REFUSED_IN_A_SCHEMA = ("maxItems", "minimum", "maximum", "minLength", "maxLength")  # the guard holds these anyway
 
 
 class AnthropicStyle:
-    path = "/v1/messages"
-    headers: Mapping[str, str] = MappingProxyType({"anthropic-version": "2023-06-01"})
-    quirks = ("temperature", "thinking")
+    def __init__(self, settings: LanguageModelSettings) -> None:
+        self._settings = settings
 
-    def request(self, prompt: Prompt, quirks: Collection[str]) -> dict[str, Any]:
+    async def events(self, prompt: Prompt, http: httpx2.AsyncClient) -> AsyncGenerator[Json]:
+        client = anthropic.AsyncAnthropic(
+            api_key=PLACEHOLDER_KEY,
+            base_url=self._settings.url,
+            http_client=http,
+            max_retries=0,
+            default_headers={"anthropic-version": _API_VERSION},
+            open_telemetry=False,
+        )
+        try:
+            async with await AsyncMessages(client).create(stream=True, **self._request(prompt)) as events:
+                async for event in events:
+                    yield event.to_dict(warnings=False)
+        except anthropic.APIConnectionError as error:
+            raise error.__cause__ or ConnectionError() from None
+        except anthropic.APIStatusError as error:
+            raise refusal(self._settings, error.status_code, str(error.body or "")) from None
+
+    def _request(self, prompt: Prompt) -> dict[str, Any]:
+        effort = self._settings.reasoning_effort
         turns = with_call_ids([message for message in prompt.messages if message.role != "system"])
         blocks = [(message.role == "assistant", block) for message, ids in turns for block in _blocks(message, ids)]
         body: dict[str, Any] = {
-            "max_tokens": prompt.max_tokens,
+            "model": self._settings.name,
+            "max_tokens": prompt.token_limit(may_think=effort != "none"),
             "messages": [  # the results of calls made together must come in one message
                 {"role": "assistant" if is_own else "user", "content": [block for _, block in run]}
                 for is_own, run in groupby(blocks, key=lambda each: each[0])
@@ -29,16 +54,16 @@ class AnthropicStyle:
         }
         if system := "\n\n".join(message.text for message in prompt.messages if message.role == "system"):
             body["system"] = system
-        if "thinking" in quirks:
-            body["max_tokens"] += ROOM_TO_THINK
-        else:
+        if effort == "none":
             body["thinking"] = {"type": "disabled"}
-        if "temperature" not in quirks:
-            body["temperature"] = prompt.temperature
+        elif effort:
+            body["output_config"] = {"effort": effort}
+        if self._settings.sends_temperature:
+            body["extra_body"] = {"temperature": prompt.temperature}  # the SDK has no argument for it
         if prompt.tools:
             body["tools"] = [_tool(tool["function"]) for tool in prompt.tools]
         if prompt.schema:
-            body["output_config"] = {"format": {"type": "json_schema", "schema": _loosened(prompt.schema)}}
+            body.setdefault("output_config", {})["format"] = {"type": "json_schema", "schema": _loosened(prompt.schema)}
         return body
 
     def read(self, event: Json, draft: Draft) -> str:

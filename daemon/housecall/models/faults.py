@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import ModuleType
 
 from housecall.models.connection import key_of
 from housecall.models.server import ModelFault
@@ -34,23 +35,23 @@ def refusal(settings: LanguageModelSettings, status: int, said: str) -> ModelFau
         cause = "missing"
     elif cause == "failed" and (status in (404, 405) or 300 <= status < 400):
         cause = "garbled"  # the address is that of something else
+    elif cause == "failed" and status in (400, 422) and settings.api != "ollama":
+        cause = "bad_request"
     if cause == "bad_key":  # servers quote a wrong key, whole or in part
         return _fault(settings, cause if settings.key_variable else "no_key", f"status {status}")
     return _fault(settings, cause, f"status {status}: {said}" if status > 200 else said)
 
 
 @contextmanager
-def wire_faults_explained(settings: LanguageModelSettings) -> Iterator[None]:
-    """Turns a connection that fails, or a reply of the wrong shape, into a `ModelFault`."""
-    import httpx
-
+def wire_faults_explained(settings: LanguageModelSettings, http: ModuleType) -> Iterator[None]:
+    """Turns a connection that fails, or a reply of the wrong shape, into a `ModelFault`. `http` is httpx or httpx2."""
     try:
         yield
-    except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout) as error:
+    except (ConnectionError, http.ConnectError, http.ConnectTimeout) as error:
         raise _fault(settings, "down", str(error) if "SSL" in str(error) else "nothing answers") from None
     except TimeoutError:
         raise _fault(settings, "slow", settings.name) from None
-    except httpx.HTTPError as error:
+    except http.HTTPError as error:
         raise _fault(settings, "broke_off", repr(error)) from None
     except (ValueError, TypeError, AttributeError, LookupError, RecursionError) as error:
         raise _fault(settings, "garbled", type(error).__name__) from None

@@ -5,10 +5,11 @@ import logging
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
-from housecall.models.ollama_client import connect, faults_explained, served_name
+from housecall.models.ollama_client import connect, faults_explained, own_name, served_name
 from housecall.models.server import CONTEXT_TOKENS, LONGEST_REPLY, Calling, Message, ModelFault, Piece, Prompt, ToolCall
+from housecall.models.tool_template import with_json_tools
 from housecall.settings.models import LanguageModelSettings, ModelSettings
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ class OllamaModel:
     def __init__(self, settings: LanguageModelSettings) -> None:
         self.name = served_name(settings)
         self._settings = settings
-        self._calling: Calling | None = None
+        self._known: ollama.ShowResponse | None = None
+        self._copy: str | None = None  # the name of the copy that shows tools as JSON, once it is made
         self._loading: asyncio.Task[None] | None = None
 
     @cached_property
@@ -52,15 +54,28 @@ class OllamaModel:
     async def calling(self) -> Calling:
         if isinstance(self._settings, ModelSettings) and self._settings.calling != "auto":
             return self._settings.calling
-        if self._calling is None and (description := await self._description()):
-            self._calling = _better_calling(description)
-        return self._calling or "tools"
+        self._known = self._known or await self._description()
+        if self._known and _better_calling(self._known) == "schema":
+            return "schema"
+        try:
+            with faults_explained(self._settings):
+                async with asyncio.timeout(self._settings.timeout):
+                    await self._name_for_tools(self._known)
+        except ModelFault as fault:
+            log.warning("%s", fault)
+            return "schema"
+        return "tools"
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
         deadline = asyncio.get_running_loop().time() + self._settings.timeout
         length = 0
         with self._faults_logged():
-            async with aclosing(await self._chat(prompt)) as parts:
+            name = self.name
+            if prompt.tools:
+                async with asyncio.timeout_at(deadline):
+                    self._known = self._known or await self._description()
+                    name = await self._name_for_tools(self._known)
+            async with aclosing(await self._chat(name, prompt)) as parts:
                 while part := await self._next(parts, deadline):
                     calls = [call.function for call in part.message.tool_calls or ()]
                     length += len(part.message.content or "") + sum(len(repr(call)) for call in calls)
@@ -83,17 +98,34 @@ class OllamaModel:
         if client := vars(self).pop("_client", None):
             await client.close()
 
-    async def _chat(self, prompt: Prompt) -> "AsyncGenerator[ollama.ChatResponse]":
+    async def _name_for_tools(self, description: "ollama.ShowResponse | None") -> str:
+        """A template that prints tools as Go structs is mended in a copy, which shares the weights and their memory."""
+        import ollama
+
+        template = (description and description.template) or ""
+        if self._copy is None and (mended := with_json_tools(template)) != template:
+            copy = own_name(f"{self.name}-json", self.name.encode())
+            try:
+                await self._client.create(copy, from_=self.name, template=mended)
+            except ollama.ResponseError as error:
+                detail = f"its template garbles them, and Ollama made no mended copy: {str(error.error)[:300]}"
+                raise ModelFault("no_tools", detail, name=self.name) from None
+            self._copy = copy
+        return self._copy or self.name
+
+    async def _chat(self, name: str, prompt: Prompt) -> "AsyncGenerator[ollama.ChatResponse]":
         # A penalty on repetition would push a call away from the very names that it must copy.
         penalty = 1.1 if prompt.temperature else 1.0
         sampling = {"temperature": prompt.temperature, "top_p": 0.8, "top_k": 20, "repeat_penalty": penalty}
+        effort = self._settings.reasoning_effort
+        think: Literal[False, "low", "medium", "high"] = effort if effort in ("low", "medium", "high") else False
         parts = await self._client.chat(
-            self.name,
+            name,
             [_on_the_wire(message) for message in prompt.messages],
             tools=prompt.tools,
             format=dict(prompt.schema) if prompt.schema else None,
-            options=_LOAD_OPTIONS | sampling | {"num_predict": prompt.max_tokens},
-            think=False,
+            options=_LOAD_OPTIONS | sampling | {"num_predict": prompt.token_limit(bool(think))},
+            think=think,
             keep_alive=_FOR_EVER,
             stream=True,
         )
@@ -130,7 +162,7 @@ class OllamaModel:
                 yield
         except ModelFault as fault:
             log.warning("%s", fault)
-            self._calling = None  # the model may be another by the time that it is back
+            self._known = self._copy = None  # the model may be another by the time that it is back
             raise
 
 

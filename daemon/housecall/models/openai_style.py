@@ -1,33 +1,52 @@
 """OpenAI's Chat Completions, which llama.cpp, vLLM, LM Studio and most hosted services speak too."""
 
 import json
-from collections.abc import Collection, Mapping
-from types import MappingProxyType
+from collections.abc import AsyncGenerator
 from typing import Any
 
+import httpx2
+import openai
+from openai.resources.chat import AsyncCompletions
+
+from housecall.models.faults import refusal
 from housecall.models.server import Json, Message, Prompt
-from housecall.models.style import ROOM_TO_THINK, Draft, with_call_ids
+from housecall.models.style import PLACEHOLDER_KEY, Draft, with_call_ids
+from housecall.settings.models import LanguageModelSettings
 
 _FEWEST_COMPLETION_TOKENS = 16  # with less, OpenAI's reasoning models may fail instead of stopping short
 
 
 class OpenAIStyle:
-    path = "/chat/completions"
-    headers: Mapping[str, str] = MappingProxyType({})
-    quirks = ("reasoning_effort", "temperature", "max_completion_tokens")
+    def __init__(self, settings: LanguageModelSettings) -> None:
+        self._settings = settings
 
-    def request(self, prompt: Prompt, quirks: Collection[str]) -> dict[str, Any]:
-        body: dict[str, Any] = {"messages": [_on_the_wire(*each) for each in with_call_ids(prompt.messages)]}
-        tokens = prompt.max_tokens
-        if "reasoning_effort" in quirks:
-            tokens += ROOM_TO_THINK
-        else:
-            body["reasoning_effort"] = "none"
-        if "max_completion_tokens" in quirks:
+    async def events(self, prompt: Prompt, http: httpx2.AsyncClient) -> AsyncGenerator[Json]:
+        client = openai.AsyncOpenAI(
+            api_key=PLACEHOLDER_KEY, base_url=self._settings.url, http_client=http, max_retries=0
+        )
+        try:
+            async with await AsyncCompletions(client).create(stream=True, **self._request(prompt)) as chunks:
+                async for chunk in chunks:
+                    yield chunk.to_dict(warnings=False)
+        except openai.APIConnectionError as error:
+            raise error.__cause__ or ConnectionError() from None
+        except openai.APIStatusError as error:
+            raise refusal(self._settings, error.status_code, str(error.body or "")) from None
+        except openai.APIError as error:  # in mid-reply
+            raise refusal(self._settings, 200, str(error.body)) from None
+
+    def _request(self, prompt: Prompt) -> dict[str, Any]:
+        settings = self._settings
+        messages = [_on_the_wire(*each) for each in with_call_ids(prompt.messages)]
+        body: dict[str, Any] = {"model": settings.name, "messages": messages}
+        tokens = prompt.token_limit(may_think=settings.reasoning_effort != "none")
+        if settings.uses_max_completion_tokens:
             body["max_completion_tokens"] = max(tokens, _FEWEST_COMPLETION_TOKENS)
         else:
             body["max_tokens"] = tokens
-        if "temperature" not in quirks:
+        if settings.reasoning_effort:
+            body["reasoning_effort"] = settings.reasoning_effort
+        if settings.sends_temperature:
             body["temperature"] = prompt.temperature
         if prompt.tools:
             body["tools"] = [*prompt.tools]

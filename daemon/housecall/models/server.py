@@ -8,6 +8,7 @@ from housecall.languages.language import Phrase, load_language, phrase
 
 CONTEXT_TOKENS = 4096
 LONGEST_REPLY = 20_000  # characters; far beyond any `max_tokens`
+_ROOM_TO_THINK = 2000  # tokens
 Json = Mapping[str, Any]
 Calling = Literal["tools", "schema"]
 
@@ -35,6 +36,10 @@ class Prompt:
     temperature: float = 0
     tools: Sequence[Json] = ()
     schema: Json | None = None  # constrains the reply's text; never together with `tools`
+
+    def token_limit(self, may_think: bool) -> int:
+        """Thinking counts against the limit. A prompt for one token only tries the model, and needs no reply."""
+        return self.max_tokens + (_ROOM_TO_THINK if may_think and self.max_tokens > 1 else 0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,18 @@
 """What the OpenAI and Anthropic styles have in common: ids for calls, and a reply that comes as events."""
 
 import json
-from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from housecall.models.server import Json, Message, ModelFault, Piece, Prompt, ToolCall
 
-ROOM_TO_THINK = 2000  # tokens. Thinking that cannot be switched off counts against the reply's limit.
-_LONGEST_STREAM = 4 * 2**20  # bytes
+if TYPE_CHECKING:
+    import httpx2
+
+# Given to an SDK, so that it looks for no key itself. The HTTP client puts the table's key, or none, in its place.
+PLACEHOLDER_KEY = "unused"
 
 
 @dataclass(slots=True)
@@ -47,18 +50,8 @@ class Draft:
 
 
 class Style(Protocol):
-    @property
-    def path(self) -> str: ...
-
-    @property
-    def headers(self) -> Mapping[str, str]: ...
-
-    @property
-    def quirks(self) -> Sequence[str]:
-        """Parameters that some models refuse or demand, naming them in their error."""
-
-    def request(self, prompt: Prompt, quirks: Collection[str]) -> dict[str, Any]:
-        """The body, for a model that has these quirks."""
+    def events(self, prompt: Prompt, http: "httpx2.AsyncClient") -> AsyncGenerator[Json]:
+        """Raises `ModelFault` for an error that the server sent, and httpx2's own errors for a failed connection."""
 
     def read(self, event: Json, draft: Draft) -> str:
         """Returns the event's text for the listener, and notes the rest in `draft`."""
@@ -74,18 +67,6 @@ def with_call_ids(messages: Sequence[Message]) -> Iterator[tuple[Message, list[s
         else:
             unanswered = [next(fresh) for _ in message.calls]
             yield message, [*unanswered]
-
-
-async def event_data(chunks: AsyncIterator[bytes]) -> AsyncGenerator[str]:
-    """Server-sent events, which in both styles are a line each. httpx's own lines would also end at U+2028."""
-    rest, size = b"", 0
-    async for chunk in chunks:
-        if (size := size + len(chunk)) > _LONGEST_STREAM:
-            raise ModelFault("endless")
-        *lines, rest = (rest + chunk).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:") and (data := line[5:].strip()):
-                yield data.decode()
 
 
 def _arguments(written: str) -> Json | None:

@@ -3,12 +3,20 @@
 import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import Field, HttpUrl, ValidationInfo, field_validator, model_validator
 
 from housecall.settings.section import AnyCase, Section
 
 DEFAULT_MODEL = "qwen3:0.6b"
+_EFFORTS = {
+    "ollama": ("none", "low", "medium", "high"),
+    "openai": ("none", "minimal", "low", "medium", "high", "xhigh", "max"),
+    "anthropic": ("none", "low", "medium", "high", "xhigh", "max"),
+}
+# Their reasoning models refuse `temperature`, and OpenAI's `max_tokens` too. Other servers may know only those.
+_STRICT_HOSTS = re.compile(r"(.+\.)?(api\.openai\.com|openai\.azure\.com|api\.anthropic\.com)")
 
 
 class LanguageModelSettings(Section):
@@ -18,6 +26,9 @@ class LanguageModelSettings(Section):
     name: str = DEFAULT_MODEL  # an Ollama name, a Hugging Face repository, or the absolute path of a folder or GGUF
     enabled: bool = True
     timeout: Annotated[float, Field(gt=0, le=600)] = 30  # seconds for a whole request
+    reasoning_effort: AnyCase[Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]] | None = None
+    send_temperature: bool | None = None
+    token_limit_key: AnyCase[Literal["max_tokens", "max_completion_tokens"]] | None = None
 
     @field_validator("url")
     @classmethod
@@ -52,6 +63,16 @@ class LanguageModelSettings(Section):
             raise ValueError("with key_variable, give the url that the key is for")
         return self
 
+    @model_validator(mode="after")
+    def _parameters_fit_the_api(self) -> Self:
+        if self.reasoning_effort not in (None, *_EFFORTS[self.api]):
+            raise ValueError(f'with api = "{self.api}", reasoning_effort is one of {", ".join(_EFFORTS[self.api])}')
+        if self.send_temperature is not None and self.api == "ollama":
+            raise ValueError('send_temperature is only for api = "openai" or "anthropic"')
+        if self.token_limit_key and self.api != "openai":
+            raise ValueError('token_limit_key is only for api = "openai"')
+        return self
+
     @field_validator("name")
     @classmethod
     def _name_or_path(cls, name: str, info: ValidationInfo) -> str:
@@ -76,6 +97,18 @@ class LanguageModelSettings(Section):
     @property
     def path(self) -> Path | None:
         return path if self.api == "ollama" and (path := Path(self.name)).is_absolute() else None
+
+    @property
+    def sends_temperature(self) -> bool:
+        return not self._is_at_a_strict_host if self.send_temperature is None else self.send_temperature
+
+    @property
+    def uses_max_completion_tokens(self) -> bool:
+        return self.token_limit_key == "max_completion_tokens" if self.token_limit_key else self._is_at_a_strict_host
+
+    @property
+    def _is_at_a_strict_host(self) -> bool:
+        return bool(_STRICT_HOSTS.fullmatch(urlsplit(self.url or "").hostname or ""))
 
 
 class ModelSettings(LanguageModelSettings):
