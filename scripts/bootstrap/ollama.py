@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import socket
+import subprocess
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from .commands import Output, StepFailed, apart, run, running
 from .environment import Environment
 from .wishes import cache_folder
 
+VERSION = "0.24.0"  # the one that is fetched; also in housecall.settings.downloads
 _OWN_HOSTS = {"127.0.0.1": "127.0.0.1", "localhost": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::1": "[::1]", "::": "[::1]"}
 _SECONDS_TO_START = 30
 
@@ -22,14 +24,20 @@ def find_program() -> Path | None:
     return Path(found) if found else None
 
 
-async def fetch_program(environment: Environment, source: str, output: Output = None) -> None:
+def is_the_tested_version(program: Path) -> bool:
+    """It names a running server's version first, and its own last."""
+    said = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
+    return said.split()[-1:] == [VERSION]
+
+
+async def fetch_program(environment: Environment, source: str, output: Output = None, to: Path | None = None) -> None:
     await environment.add(environment.extra("ollama"), output)
     installer = environment.programs / "python", "-m", "housecall.provisioning.ollama.program"
-    await run(*installer, cache_folder() / "ollama", *([source] if source else []), output=output)
+    await run(*installer, to or cache_folder() / "ollama", *([source] if source else []), output=output)
 
 
 def download_size() -> str:
-    return "about 25 MB" if shutil.which("micromamba") or shutil.which("conda") else "about 2 GB"
+    return "about 25 MB" if shutil.which("micromamba") or shutil.which("conda") else "about 1.2 GB"
 
 
 def own_address() -> str | None:

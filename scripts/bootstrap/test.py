@@ -11,7 +11,7 @@ from . import ollama
 from .apt import ask_for_root, install_packages, missing_packages
 from .commands import StepFailed, run, run_until_stopped, running
 from .environment import CHECKOUT, Environment
-from .wishes import Wishes
+from .wishes import Wishes, cache_folder
 
 _LIBRARIES = ["libportaudio2", "libasound2-plugins", "libatomic1"]
 _PACKAGE_OF_PROGRAM = {
@@ -52,14 +52,17 @@ async def prepare(environment: Environment) -> None:
         raise StepFailed(f"Install your system's packages for: {', '.join(absent)}")
     await environment.prepare()
     steps = [install_packages(packages)] if packages else []
-    if not ollama.find_program():
-        steps.append(ollama.fetch_program(environment, Wishes([]).ollama_source))
+    program = ollama.find_program()
+    if not (program and ollama.is_the_tested_version(program)):  # the user's own is left as it is
+        folder = cache_folder().with_name("housecall-tests") / f"ollama-{ollama.VERSION}"
+        if not (program := folder / "bin" / "ollama").exists():
+            steps.append(ollama.fetch_program(environment, Wishes([]).ollama_source, to=folder))
     steps.append(environment.add([*environment.extra("all"), *environment.group("dev")]))
     for failure in await asyncio.gather(*steps, return_exceptions=True):  # side by side, and none is left half done
         if failure:
             raise failure
-    if not shutil.which("ollama") and (program := ollama.find_program()):
-        os.environ["PATH"] += f"{os.pathsep}{program.parent}"
+    if shutil.which("ollama") != str(program):
+        os.environ["PATH"] = os.pathsep.join([str(environment.programs), str(program.parent), os.environ["PATH"]])
 
 
 async def lint(log: TextIO) -> list[str]:

@@ -8,6 +8,8 @@ from pydantic import AfterValidator, Field, ValidationInfo
 
 from housecall.settings.section import Section
 
+OLLAMA_VERSION = "0.24.0"  # the one that the tests run; also in scripts/bootstrap/ollama.py
+
 
 def _source(text: str, info: ValidationInfo) -> str:
     scheme, is_address, rest = text.partition("://")
@@ -30,4 +32,5 @@ def _usual_hub() -> str:
 class DownloadSettings(Section):
     huggingface: Source = Field(default_factory=_usual_hub)  # as a folder, it holds OWNER/NAME/...
     vosk: Source = "https://alphacephei.com/vosk/models"  # holds NAME.zip, or is that file
-    ollama: Source = "https://ollama.com/download"  # holds ollama-linux-ARCH.tar.zst, or is that file
+    # It holds ollama-linux-ARCH.tar.zst, or is that file.
+    ollama: Source = f"https://github.com/ollama/ollama/releases/download/v{OLLAMA_VERSION}"

@@ -2,6 +2,7 @@ import io
 import json
 import re
 import shutil
+import struct
 from contextlib import aclosing
 
 import httpx
@@ -10,13 +11,13 @@ from pydantic import ValidationError
 from rich.console import Console
 
 from housecall.errors import HousecallError
-from housecall.models.ollama_client import served_name
+from housecall.models.ollama_client import served_name, version_of
 from housecall.models.ollama_server import OllamaModel
 from housecall.models.server import Message, Prompt
 from housecall.provisioning.ollama.models import provide
 from housecall.provisioning.ollama.templates import template_for
 from housecall.provisioning.ollama.weights import TENSORS, read_weights
-from housecall.settings.downloads import DownloadSettings
+from housecall.settings.downloads import OLLAMA_VERSION, DownloadSettings
 from housecall.settings.models import ModelSettings
 from tests.support.ollama import TINY_MODEL, RealOllama, keep_to_one_thread, tiny_model_folder
 
@@ -160,6 +161,43 @@ def test_a_pull_that_fails_says_why(fake_ollama, provided, pull, name, message):
     fake_ollama.routes = {"/api/tags": [{"models": []}], "/api/pull": pull}
     with pytest.raises(HousecallError, match=message):
         provided(name)
+
+
+def test_a_real_server_tells_its_version(real_ollama):
+    assert version_of(ModelSettings()) == OLLAMA_VERSION
+
+
+@pytest.fixture
+def ollama_of_version(fake_ollama, monkeypatch):
+    def run(version):
+        monkeypatch.setattr("ollama.Client.create_blob", lambda *_: "sha256:7f40")  # the fake reads only JSON
+        fake_ollama.routes = {"/api/tags": [{"models": []}], "/api/version": [{"version": version}]}
+        fake_ollama.routes["/api/create"] = [{"status": "success"}]
+        return fake_ollama
+
+    return run
+
+
+@pytest.mark.parametrize("version", ["0.34.1", "0.40.0-rc1", "1.0.0"])
+def test_a_newer_server_is_said_to_need_gguf_before_anything_is_fetched_or_sent(
+    ollama_of_version, web, tmp_path, version
+):
+    server = ollama_of_version(version)
+    for file in ("config.json", "tokenizer_config.json", "model.safetensors"):
+        (tmp_path / file).write_text("{}")
+    for name in ("owner/model", str(tmp_path)):
+        with pytest.raises(HousecallError, match=r"cannot convert safetensors.*GGUF"):
+            provide(ModelSettings(name=name), DownloadSettings(huggingface=web.url), Console(quiet=True))
+    assert web.requests == []
+    assert "/api/create" not in dict(server.requests)
+
+
+@pytest.mark.parametrize(("version", "quantised"), [("0.34.0", "q8_0"), ("0.34.1", None)])
+def test_only_a_server_that_can_quantise_is_asked_to(ollama_of_version, provided, tmp_path, version, quantised):
+    server, key = ollama_of_version(version), b"general.file_type"
+    (file := tmp_path / "f16.gguf").write_bytes(b"GGUF" + struct.pack("<Q", len(key)) + key + struct.pack("<II", 4, 1))
+    provided(file)
+    assert dict(server.requests)["/api/create"].get("quantize") == quantised
 
 
 def test_with_no_ollama_the_message_says_to_start_it(provided):

@@ -1,13 +1,16 @@
 import io
 import platform
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from housecall.errors import HousecallError
 from housecall.provisioning.ollama import program as ollama_program
 from housecall.provisioning.ollama.program import install_ollama, tarfile
-from housecall.settings.downloads import DownloadSettings
+from housecall.settings.downloads import OLLAMA_VERSION, DownloadSettings
+from scripts.bootstrap import ollama as scripts_ollama
 
 PROGRAM = {"bin/ollama": b"#!/bin/sh\necho running\n", "lib/ollama/libggml-cpu.so": b"cpu"}
 RELEASE = "/ollama-linux-arm64.tar.zst"
@@ -46,6 +49,20 @@ def test_the_release_is_fetched_resumed_and_unpacked_without_its_gpu_libraries(w
     install_ollama(folder, DownloadSettings(ollama=web.url))
     assert subprocess.check_output([folder / "bin" / "ollama"]) == b"running\n"
     assert files_in(empty_cache) == {f"ollama/{name}" for name in PROGRAM | links}
+
+
+def test_the_version_that_users_get_is_the_one_that_these_tests_run():
+    assert scripts_ollama.VERSION == OLLAMA_VERSION
+    assert DownloadSettings().ollama.endswith(f"/v{OLLAMA_VERSION}")
+    assert scripts_ollama.is_the_tested_version(Path(shutil.which("ollama")))
+
+
+def test_conda_is_asked_for_that_version_too(folder, tmp_path, monkeypatch):
+    (conda := tmp_path / "conda").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/asked\n')
+    conda.chmod(0o755)
+    monkeypatch.setattr(ollama_program.shutil, "which", lambda _: str(conda))
+    install_ollama(folder, DownloadSettings())
+    assert f"ollama={OLLAMA_VERSION}=cpu*" in (tmp_path / "asked").read_text().split()
 
 
 def test_a_local_copy_is_used_and_kept(folder, tmp_path):

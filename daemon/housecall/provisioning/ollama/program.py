@@ -9,7 +9,7 @@ from pathlib import Path
 
 from housecall.errors import HousecallError
 from housecall.provisioning.archives import archive_from, put_in_place, scratch_beside
-from housecall.settings.downloads import DownloadSettings
+from housecall.settings.downloads import OLLAMA_VERSION, DownloadSettings
 
 if sys.version_info >= (3, 14):
     import tarfile
@@ -41,7 +41,7 @@ def _from_conda_forge(conda: str, folder: Path) -> bool:
     """Its CPU build is a fiftieth of the size of the makers' release."""
     shutil.rmtree(folder, ignore_errors=True)
     channel = ["--override-channels", "--channel", "conda-forge"]
-    command = [conda, "create", "--yes", "--prefix", str(folder), *channel, "ollama=*=cpu*"]
+    command = [conda, "create", "--yes", "--prefix", str(folder), *channel, f"ollama={OLLAMA_VERSION}=cpu*"]
     if subprocess.run(command, stdin=subprocess.DEVNULL, check=False).returncode == 0:
         return True
     shutil.rmtree(folder, ignore_errors=True)
