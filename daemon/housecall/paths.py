@@ -1,5 +1,6 @@
 """Where Housecall keeps things, by the XDG rules."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import PlatformDirs
@@ -14,6 +15,28 @@ def settings_file() -> Path:
 def state_folder(daemon_name: str | None = None) -> Path:
     """Daemons that share a machine each keep their own."""
     return _DIRS.user_state_path / "rooms" / daemon_name if daemon_name else _DIRS.user_state_path
+
+
+def make_private(folder: Path) -> None:
+    """Makes a folder to store things in. The state folder is closed to others down to there, whoever made it."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for each in (folder, *folder.parents):
+        if each.is_relative_to(state_folder()):
+            close_to_others(each)
+
+
+def close_to_others(path: Path) -> None:
+    with suppress(OSError):  # it is another user's, or its file system has no modes
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
+
+
+def names_file(state: Path) -> Path:
+    return state / "names.json"
+
+
+def page_token_file(state: Path) -> Path:
+    return state / "page-token.json"
 
 
 def phrases_file(state: Path) -> Path:

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
 from housecall.frontends.local import client as local_client
-from housecall.frontends.local.server import serve_locally
+from housecall.frontends.local.server import LocalServer
 from housecall.settings.root import Settings
 from tests.frontends.web.hosting import NO_MODELS, until
 from tests.support.processes import free_port
@@ -25,7 +25,7 @@ async def starting(address, tmp_path_factory, monkeypatch, has_read_the_home):
             return await has_read_the_home.wait() and await ready()
 
         monkeypatch.setattr(house.switchboard, "ready", slowly)
-        serving = asyncio.create_task(serve_locally(path, assistant, settings.broker))
+        serving = asyncio.create_task(LocalServer(path, assistant, settings.broker).run())
         await until(path.exists)
         await asyncio.sleep(0.05)
         yield lambda text: asyncio.create_task(local_client.relay_to_daemon(None, {"ask": text, "area": None}))

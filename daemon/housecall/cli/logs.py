@@ -5,30 +5,39 @@ import os
 import sys
 from contextlib import suppress
 
+from housecall.frontends.printing import escaped
+
 _PRIORITIES = {logging.CRITICAL: 2, logging.ERROR: 3, logging.WARNING: 4, logging.INFO: 6}
 
 
 def start() -> None:
     handler = logging.StreamHandler()
+    handler.setFormatter(_Escaping("%(asctime)s %(levelname)s %(message)s", "%H:%M:%S"))
     if _goes_to_the_journal():
         handler.setFormatter(_ForTheJournal())
         sys.excepthook = lambda *error: logging.critical("Housecall has crashed", exc_info=error)
-    logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
+    logging.basicConfig(handlers=[handler])
 
 
 def print_fatal(message: str) -> None:
+    message = escaped(message)
     print(_at_level(logging.ERROR, message) if _goes_to_the_journal() else message, file=sys.stderr)
 
 
-class _ForTheJournal(logging.Formatter):
+class _Escaping(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return escaped(super().format(record))
+
+
+class _ForTheJournal(_Escaping):
     def format(self, record: logging.LogRecord) -> str:
         return _at_level(record.levelno, super().format(record))
 
 
 def _at_level(level: int, text: str) -> str:
-    """The journal takes each line, and what follows a NUL, as an entry of its own."""
+    """The journal takes each line as an entry of its own."""
     priority = next((priority for least, priority in _PRIORITIES.items() if level >= least), 7)
-    return "\n".join(f"<{priority}>{line}" for line in text.replace("\0", " ").splitlines())
+    return "\n".join(f"<{priority}>{line}" for line in text.splitlines())
 
 
 def _goes_to_the_journal() -> bool:

@@ -96,7 +96,7 @@ class Scribe:
         while self._is_writing:
             if expire := self._clock.uptime() >= next_expiry:
                 next_expiry = self._clock.uptime() + EXPIRES_EVERY_S
-            if expire or self._unwritten:
+            if expire or self._unwritten or self.fault:
                 written = self._worker.submit(partial(self._write, self._take_batch(), expire))
                 await asyncio.shield(asyncio.wrap_future(written))  # a batch that was taken must be written
             with suppress(TimeoutError):
@@ -116,6 +116,9 @@ class Scribe:
                 if batch:
                     self._store.add(batch)
                     self.fault = self._logged = None
+                elif self.fault and self._is_writing:  # or health would tell of it until the next turn
+                    self._store.add([])
+                    self.fault = None
             finally:
                 if expire:
                     now, settings = moment_of(self._clock), self._settings

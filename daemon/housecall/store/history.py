@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from housecall.errors import HousecallError
+from housecall.paths import make_private
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -73,7 +74,7 @@ class HistoryStore:
         from filelock import FileLock, Timeout
 
         with self._opened():
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private(self.path.parent)
             try:
                 self._claim.enter_context(FileLock(self.path.with_suffix(".lock"), timeout=_OTHER_ENDS_WITHIN_S))
             except Timeout:
@@ -122,7 +123,7 @@ class HistoryStore:
 
         try:
             if to_create and not self.path.exists():
-                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                make_private(self.path.parent)
                 self.path.touch(mode=0o600)  # its journal gets the same mode
             is_there = to_create or (self.path.exists() and self.path.stat().st_size > 0)
             with closing(sqlite3.connect(self.path if is_there else ":memory:")) as db:

@@ -1,5 +1,6 @@
 """Phrases that a user has confirmed a guess for, so that the rules take them at once next time."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 
@@ -41,9 +42,9 @@ class PhraseStore:
             self.fault = f"{path} is unreadable, damaged or from a later release. Move it away to start afresh."
 
     def save(self, phrases: list[Learned]) -> None:
-        if self.fault:
+        if self.fault and os.path.lexists(self._path):
             raise HousecallError(self.fault)
         if len(phrases) > MOST_PHRASES:
             raise HousecallError(f"{MOST_PHRASES} phrases are stored already. Forget some with `housecall phrases`.")
         write_whole(self._path, _File(version=1, phrases=phrases).model_dump_json(indent=1))
-        self.phrases = phrases
+        self.phrases, self.fault = phrases, None

@@ -1,5 +1,6 @@
 """The volume that was last set by voice."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -29,7 +30,7 @@ class VolumeStore:
             self.fault = f"{path} is unreadable, damaged or from a later release. Move it away to keep the volume."
 
     def save(self, percent: int) -> None:
-        if self.fault:
+        if self.fault and os.path.lexists(self._path):
             raise HousecallError(self.fault)
         write_whole(self._path, _File(version=1, percent=percent).model_dump_json())
-        self.percent = percent
+        self.percent, self.fault = percent, None

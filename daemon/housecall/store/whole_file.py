@@ -6,13 +6,14 @@ from itertools import count
 from pathlib import Path
 
 from housecall.errors import HousecallError
+from housecall.paths import make_private
 
 
 def write_whole(path: Path, text: str) -> None:
     """Only its owner can read it, at any moment."""
     draft = path.with_name(f"{path.name}.draft")
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private(path.parent)
         draft.unlink(missing_ok=True)
         with open(draft, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(text)

@@ -6,6 +6,7 @@ import logging
 import os
 import shutil
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from housecall import systemd
@@ -65,6 +66,14 @@ class Health:
         self._link.publish(Message(self._topic, json.dumps(health, ensure_ascii=False)), retain=True)
         told = " ".join(f"{part}: {cause}" for part, cause in (self._faults or {}).items())
         systemd.notify(f"STATUS={' '.join(told.split()) or 'All is well.'}")  # a line break would begin another order
+
+
+def privacy_fault(folder: Path) -> str | None:
+    """For the state folder, once the daemon has tried to close it."""
+    with suppress(OSError):
+        if os.name == "posix" and folder.stat().st_mode & 0o077:
+            return f"Other users can look into {folder}. Make it yours, with mode 0700."
+    return None
 
 
 def storage_fault(folder: Path) -> str | None:

@@ -9,14 +9,15 @@ from contextlib import asynccontextmanager, suppress
 
 from housecall.app.advice import lights_hint, room_faults, routine_faults
 from housecall.app.assembly import open_assistant
-from housecall.app.daemon.health import Health, Source, storage_fault
+from housecall.app.daemon.health import Health, Source, privacy_fault, storage_fault
 from housecall.app.daemon.model_watch import ModelWatch
 from housecall.app.daemon.plan import Plan
+from housecall.app.daemon.stored_files import StoredFiles
 from housecall.app.house import House, open_house
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Turn
 from housecall.frontends.local.client import socket_path
-from housecall.frontends.local.server import serve_locally
+from housecall.frontends.local.server import LocalServer
 from housecall.frontends.mqtt.frontend import MqttFrontend
 from housecall.frontends.mqtt.homeassistant import announce
 from housecall.frontends.mqtt.mute import MuteSwitch
@@ -66,16 +67,16 @@ class Life:
         self._peers = Peers(self._link, topics, house.area)
         self._voice = voice = VoiceFrontend(settings, assistant) if settings.audio else None
         self.mute = MuteSwitch(self._link, topics, self._folder / "muted", voice.set_muted if voice else lambda _: None)
-        self.health = Health(self._link, topics.own("health"), self._faults)
+        self._files = StoredFiles(self._folder)
+        self._local = LocalServer(socket_path(settings.name), assistant, None if settings.demo else self._link.settings)
+        self.health = Health(self._link, topics.own("health"), self._faults, *assistant.faults)
         self._page_link = PageLink(settings.web)
         assistant.services["page"] = self._page_link.tell
 
     async def begin(self, terminal: Terminal, keyboard: Keyboard) -> None:
         settings, assistant = self._settings, self._assistant
         self._watch_models()
-        self._start(
-            serve_locally(socket_path(settings.name), assistant, None if settings.demo else self._link.settings)
-        )
+        self._start(self._local.run())
         is_listening = await self._listen()
         await self._house.switchboard.ready()
         assistant.dialogue.rules.warm_up()
@@ -110,8 +111,14 @@ class Life:
         self._jobs.append(self._group.create_task(job))
 
     def _faults(self) -> dict[str, str | None]:
-        storage = storage_fault(self._folder) or self.mute.fault
-        return {"broker": self._link.fault, "rooms": self._peers.fault, "storage": storage}
+        storage = [storage_fault(self._folder) or self.mute.fault, privacy_fault(self._folder), *self._files.faults()]
+        return {
+            "broker": self._link.fault,
+            "devices": self._house.switchboard.fault,
+            "rooms": self._peers.fault,
+            "socket": self._local.fault,
+            "storage": " ".join(filter(None, storage)),
+        }
 
     def _watch_models(self) -> None:
         settings, dialogue, one_load_at_a_time = self._settings, self._assistant.dialogue, asyncio.Lock()
@@ -168,8 +175,9 @@ async def _report_on_home(house: House, assistant: Assistant) -> None:
 
 
 def _log_turn(turn: Turn) -> None:
+    """Only with --verbose, since clearing the history cannot clear the journal."""
     calls = [call.as_json() for call in turn.calls]
     if turn.request.text or calls:
-        log.info("Heard %.500r; %s %s; replied %r", turn.request.text, turn.route, calls, turn.reply)
+        log.debug("Heard %.500r; %s %s; replied %r", turn.request.text, turn.route, calls, turn.reply)
     else:
-        log.info("Said %r", turn.reply)
+        log.debug("Said %r", turn.reply)

@@ -11,6 +11,7 @@ from contextlib import suppress
 from housecall import systemd
 from housecall.app.daemon.life import Life, open_life
 from housecall.app.daemon.plan import Plan
+from housecall.app.daemon.sole_owner import SoleOwner
 from housecall.errors import HousecallError
 from housecall.frontends.terminal import Keyboard, has_terminal
 from housecall.settings.root import Settings
@@ -35,6 +36,7 @@ class _Daemon:
     def __init__(self, plan: Plan, reload: Callable[[], Settings]) -> None:
         self._plan, self._reload = plan, reload
         self._fallback: Plan | None = None  # the last that worked, while a new one is on trial
+        self._owner = SoleOwner()
         self._life: Life | None = None
         self._without_life_since = time.monotonic()
         self._keyboard = Keyboard(on_end=self._stop)
@@ -52,6 +54,7 @@ class _Daemon:
                 await self._lives
         finally:
             watchdog.cancel()
+            self._owner.release()
 
     def _take_signals(self) -> None:
         loop = asyncio.get_running_loop()
@@ -95,6 +98,7 @@ class _Daemon:
 
     async def _live_once(self) -> Plan:
         """Returns the plan of the next life."""
+        self._owner.take(self._plan.settings.state_folder)
         async with open_life(self._plan, self._keyboard, lambda: {"settings": self._fault}, self._was_muted) as life:
             if self._fallback:
                 log.info("The new settings are in force")

@@ -9,7 +9,7 @@ import typer
 
 from housecall.cli.doctor.finding import Finding
 from housecall.cli.options import JsonFlag, Options, with_options
-from housecall.frontends.printing import printable
+from housecall.frontends.printing import printable, printable_json
 
 
 @with_options
@@ -33,5 +33,5 @@ async def _report(options: Options, as_json: bool) -> list[Finding]:
             if finding.fix:
                 typer.echo(f"{'':22}Fix: {printable(finding.fix)}")
     if as_json:
-        print(json.dumps([asdict(finding) for finding in findings], ensure_ascii=False))
+        print(printable_json([asdict(finding) for finding in findings]))
     return findings

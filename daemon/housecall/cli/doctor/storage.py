@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from housecall import paths
 from housecall.app.daemon.health import storage_fault
-from housecall.app.house import name_store
+from housecall.app.daemon.stored_files import StoredFiles, fault_of
 from housecall.cli.doctor.finding import Finding, bounded, verdict
 from housecall.cli.threads import on_a_thread
 from housecall.errors import HousecallError
@@ -30,17 +30,7 @@ def _look(settings: Settings) -> Finding:
 
 
 def _faults(settings: Settings) -> Iterator[str | None]:
-    yield PhraseStore(paths.phrases_file(settings.state_folder)).fault
-    yield VolumeStore(paths.volume_file(settings.state_folder)).fault
-    yield _fault_of(name_store(settings).load)
-    yield _fault_of(ScheduleStore(paths.schedules_file(settings.name)).load)
+    yield from StoredFiles(settings.state_folder).faults()
+    yield fault_of(ScheduleStore(paths.schedules_file(settings.name)).load)
     if settings.history.seconds:
-        yield _fault_of(lambda: HistoryStore(paths.history_file(settings.name)).rows(1))
-
-
-def _fault_of(read: Callable[[], object]) -> str | None:
-    try:
-        read()
-    except HousecallError as error:
-        return str(error)
-    return None
+        yield fault_of(lambda: HistoryStore(paths.history_file(settings.name)).rows(1))

@@ -17,7 +17,7 @@ from housecall.cli.history import text as history_text
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_daemon, running_daemon
-from housecall.frontends.printing import printable
+from housecall.frontends.printing import escaped, printable, printable_json
 from housecall.settings.root import Settings
 
 Ask = Callable[[dict[str, Any]], Any]
@@ -46,7 +46,7 @@ def history(
     with _history_of(settings, to_clear=clear) as ask:
         if clear:
             cleared = ask({"clear": True})
-            print(json.dumps(cleared) if as_json else "History is cleared.")
+            print(printable_json(cleared) if as_json else "History is cleared.")
             return
         turns = _find(ask, ids, {"list": limit if is_listing else 1, "missed": missed})
         if not turns and not (is_listing and as_json):
@@ -57,10 +57,10 @@ def history(
         elif audio:
             _save(audio, base64.b64decode(ask({"audio": turns[0]["id"]})))
         elif export:
-            print(history_text.as_cases(turns), end="")
+            print(escaped(history_text.as_cases(turns)), end="")
             print("Each case has the calls that were made. Correct them to those that you wanted.", file=sys.stderr)
         elif as_json:
-            print(json.dumps(turns, ensure_ascii=False))
+            print(printable_json(turns))
         elif is_listing:
             print("\n".join(map(history_text.in_brief, reversed(turns))))
         else:

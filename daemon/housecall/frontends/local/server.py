@@ -15,41 +15,57 @@ from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import connect
 from housecall.frontends.mcp.service import call_tool, list_tools
+from housecall.paths import make_private
 from housecall_devices.settings import BrokerSettings
 
 log = logging.getLogger(__name__)
 
+_RETRY_S = 1
 
-async def serve_locally(path: Path, assistant: Assistant, broker: BrokerSettings | None) -> None:
-    """The demo has no `broker`. It listens at once, or a command would go round the daemon, and answers once the
-    home is known or the broker is found to be away."""
-    if not hasattr(socket, "AF_UNIX"):
-        return
-    if other := connect(path):
-        other.close()
-        log.warning("Another daemon answers at %s, so `housecall ask` goes there. Give each a `name`.", path)
-        return
-    knows_the_home = asyncio.Event()
 
-    async def respond_when_ready(request: object) -> dict[str, Any]:
-        await knows_the_home.wait()
-        return await respond(assistant, broker, request)
+class LocalServer:
+    def __init__(self, path: Path, assistant: Assistant, broker: BrokerSettings | None) -> None:
+        """The demo has no `broker`."""
+        self._path, self._assistant, self._broker = path, assistant, broker
+        self._knows_the_home = asyncio.Event()
+        self.fault: str | None = None
 
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        server = await asyncio.start_unix_server(partial(_attend, respond_when_ready), path, start_serving=False)
-    except OSError as error:
-        log.warning("`housecall ask` cannot reach this daemon: %s: %s", path, error)
-        return
-    try:
-        path.chmod(0o600)  # noqa: ASYNC240
-        await server.start_serving()
-        await assistant.switchboard.ready()
-        knows_the_home.set()
-        await asyncio.Event().wait()
-    finally:
-        server.close()
-        path.unlink(missing_ok=True)  # noqa: ASYNC240
+    async def run(self) -> None:
+        """It listens at once, or a command would go round the daemon, and answers once the home is known or the
+        broker is found to be away. The demo and the home share one socket, which only the home's daemon waits for."""
+        while hasattr(socket, "AF_UNIX"):
+            if other := connect(self._path):
+                other.close()
+                why = f"the demo or another daemon answers at {self._path}"
+            else:
+                try:
+                    return await self._serve()
+                except OSError as error:
+                    why = f"{self._path}: {error}"
+            if (fault := f"`housecall ask` cannot reach this daemon: {why}.") != self.fault:
+                log.warning("%s", fault)
+            if self._broker is None:
+                return
+            self.fault = fault
+            await asyncio.sleep(_RETRY_S)
+
+    async def _serve(self) -> None:
+        make_private(self._path.parent)
+        server = await asyncio.start_unix_server(partial(_attend, self._respond), self._path, start_serving=False)
+        try:
+            self._path.chmod(0o600)
+            await server.start_serving()
+            self.fault = None
+            await self._assistant.switchboard.ready()
+            self._knows_the_home.set()
+            await asyncio.Event().wait()
+        finally:
+            server.close()
+            self._path.unlink(missing_ok=True)
+
+    async def _respond(self, request: object) -> dict[str, Any]:
+        await self._knows_the_home.wait()
+        return await respond(self._assistant, self._broker, request)
 
 
 async def _attend(

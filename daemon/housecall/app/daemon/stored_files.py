@@ -1,0 +1,44 @@
+"""Whether the small files in the state folder can be read. Schedules and history tell of their own."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from housecall import paths
+from housecall.errors import HousecallError
+from housecall.store.names import NameStore
+from housecall.store.page_token import stored_token
+from housecall.store.phrases import PhraseStore
+from housecall.store.volume import VolumeStore
+
+
+class StoredFiles:
+    def __init__(self, folder: Path) -> None:
+        self._checks: dict[Path, Callable[[Path], str | None]] = {
+            paths.names_file(folder): lambda path: fault_of(NameStore(path).load),
+            paths.page_token_file(folder): lambda path: fault_of(lambda: stored_token(path)),
+            paths.phrases_file(folder): lambda path: PhraseStore(path).fault,
+            paths.volume_file(folder): lambda path: VolumeStore(path).fault,
+        }
+        self._found: dict[Path, tuple[object, str | None]] = {}
+
+    def faults(self) -> list[str]:
+        """Cheap: a file is read again only once it has changed."""
+        return [fault for path in self._checks if (fault := self._fault(path))]
+
+    def _fault(self, path: Path) -> str | None:
+        try:
+            facts = path.stat()
+        except OSError:  # there is none yet, or the fault is the folder's
+            return None
+        edition = facts.st_ino, facts.st_size, facts.st_ctime_ns
+        if path not in self._found or self._found[path][0] != edition:
+            self._found[path] = edition, self._checks[path](path)
+        return self._found[path][1]
+
+
+def fault_of(read: Callable[[], object]) -> str | None:
+    try:
+        read()
+    except HousecallError as error:
+        return str(error)
+    return None
