@@ -1,7 +1,9 @@
 """An assistant with schedules, for the two homes of the rules' tests, whose clock a test sets."""
 
 import asyncio
-from contextlib import asynccontextmanager
+import resource
+import signal
+from contextlib import asynccontextmanager, contextmanager
 from datetime import datetime
 from uuid import uuid4
 from zoneinfo import ZoneInfo
@@ -38,6 +40,7 @@ class Time:
         monkeypatch.setattr(f"{clock}.boot", property(lambda _: self.boot))
         monkeypatch.setattr(f"{clock}.is_settled", lambda _: self.is_settled)
         monkeypatch.setattr("housecall.schedules.runner._LOOKS_EVERY_S", 0.01)
+        monkeypatch.setattr("housecall.schedules.shut_off_runner._LOOKS_EVERY_S", 0.01)
         monkeypatch.setattr("housecall.schedules.ringer._SHORTEST_ROUND_S", 0.01)
 
     def passes(self, seconds):
@@ -81,6 +84,17 @@ class Household:
 
     def _due(self):
         return any(e.due <= self.book.clock.now() and e.paused_with is None for e in self.book.entries.values())
+
+
+@contextmanager
+def full_disk():
+    limit, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limit[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+        signal.signal(signal.SIGXFSZ, handler)
 
 
 async def until(condition):

@@ -1,10 +1,8 @@
 """What happens when the time comes, or has gone by."""
 
 import asyncio
-import resource
-import signal
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -12,7 +10,8 @@ import pytest
 from housecall import paths
 from housecall.calls.call import Call, Origin, Pinned
 from housecall.conversation.turn import Request
-from tests.schedules.household import household, instant, until
+from housecall.store.schedules import ScheduleStore
+from tests.schedules.household import full_disk, household, instant, until
 from tests.understanding.homes import add_device
 
 FAN_OFF = "Tower Fan: power=False"
@@ -25,17 +24,6 @@ class Loudspeaker:
     async def ring(self, text):
         self.rounds.append(text)
         await asyncio.sleep(0.01)
-
-
-@contextmanager
-def full_disk():
-    limit, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limit[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
-        signal.signal(signal.SIGXFSZ, handler)
 
 
 def device(family, name):
@@ -224,6 +212,68 @@ async def test_on_a_full_disk_nothing_is_promised_or_started_and_what_is_due_run
         assert family.done == [FAN_OFF]
     async with household(broker) as family:
         assert family.scheduled == ["in 3600s: timer"]
+
+
+@pytest.mark.parametrize(("said", "left"), [("in a minute", 0), ("every day at 3:01 pm", 1), ("every minute", 1)])
+async def test_on_a_full_disk_what_has_run_does_not_run_again_at_a_restart(broker, time, capfd, said, left):
+    async with household(broker) as family:
+        await family.say(f"turn off the fan {said}")
+    time.passes(60)
+    done = []
+    with capfd.disabled(), full_disk():
+        for _ in range(3):
+            async with household(broker) as family:
+                await family.settled()
+                done += family.done
+    async with household(broker) as family:
+        await family.settled()
+        assert (done + family.done, len(family.scheduled)) == ([FAN_OFF], left)
+
+
+async def test_a_disk_that_is_full_is_a_fault_until_there_is_room(broker, time, capfd):
+    async with household(broker) as family:
+        await family.say("turn off the fan in a minute")
+        with capfd.disabled(), full_disk():
+            time.passes(60)
+            await family.settled()
+            assert "Could not write" in family.assistant.schedules.faults()["schedules"]
+        await until(lambda: time.passes(1) or not family.assistant.schedules.faults()["schedules"])
+    assert ScheduleStore(paths.schedules_file(None)).load() == ([], {})
+
+
+async def test_a_command_is_not_run_if_nothing_at_all_can_be_written(broker, time):
+    async with household(broker) as family:
+        await family.say("turn off the fan in a minute")
+        folder = paths.state_folder()
+        folder.rename(folder.with_name("unmounted"))
+        folder.touch()
+        time.passes(60)
+        await family.settled()
+        assert (family.done, "so I did not run it" in await family.say("thanks")) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("code", "timer", "unlock", "answer", "unlocks"),
+    [
+        ("en", "set a timer for a minute", "unlock the shed door", "okay", False),
+        ("en", "set a timer for a minute", "unlock the shed door", "All right.", False),
+        ("en", "set a timer for a minute", "unlock the shed door", "yes", True),
+        ("zh", "计时一分钟", "打开入户门", "好的", False),
+        ("zh", "计时一分钟", "打开入户门", "是的", True),
+    ],
+)
+async def test_okay_to_a_ring_is_no_yes_to_a_question(broker, time, code, timer, unlock, answer, unlocks):
+    async with household(broker, code, demo=True) as family:
+        await family.say(timer)
+        assert (await family.say(unlock)).endswith(("?", "？"))
+        time.passes(60)
+        await until(family.assistant.schedules.ringing)
+        reply = await family.say(answer)
+        assert (bool(family.done), bool(family.assistant.schedules.ringing())) == (unlocks, unlocks)
+        if not unlocks:
+            assert reply in ("I stopped the ringing, and did nothing else.", "铃声已停，别的没有执行。")
+            await family.say(answer)
+            assert not family.done
 
 
 @pytest.mark.parametrize("harm", ["PRAGMA user_version = 2", "UPDATE entries SET json = '{}'", None])
