@@ -13,7 +13,7 @@ from housecall.app.house import open_house
 from housecall.cli.main import commands
 from housecall.conversation.turn import Request, Spoken
 from housecall.frontends.local.client import socket_path
-from housecall.frontends.local.server import serve_locally
+from housecall.frontends.local.server import LocalServer
 from housecall.frontends.mcp.service import call_tool
 from housecall.settings.root import Settings
 from housecall.teaching.cases import read_cases
@@ -39,7 +39,7 @@ def daemon(broker, obedient):
             async with open_assistant(settings, catalog_of(settings), house, is_daemon=True) as assistant:
                 await house.switchboard.ready()
                 serving = asyncio.create_task(
-                    serve_locally(socket_path(None), assistant, None if demo else settings.broker)
+                    LocalServer(socket_path(None), assistant, None if demo else settings.broker).run()
                 )
                 await eventually(socket_path(None).exists)
                 yield assistant

@@ -34,6 +34,7 @@ class Assistant:
         self.loudspeaker: Loudspeaker | None = None
         self.schedules: Service | None = None  # in a daemon
         self.services: dict[str, Callable[[Any], Awaitable[Any]]] = {}  # for the command line: JSON in, JSON out
+        self.faults: list[Callable[[], dict[str, str | None]]] = []  # of its features, by part, for health
 
     @property
     def switchboard(self) -> Switchboard:

@@ -1,18 +1,15 @@
 """Whether what is stored can be read, and more can be written. Nothing is changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from housecall import paths
 from housecall.app.daemon.health import storage_fault
 from housecall.app.daemon.stored_files import StoredFiles, fault_of
 from housecall.cli.doctor.finding import Finding, bounded, verdict
 from housecall.cli.threads import on_a_thread
-from housecall.errors import HousecallError
 from housecall.settings.root import Settings
 from housecall.store.history import HistoryStore
-from housecall.store.phrases import PhraseStore
 from housecall.store.schedules import ScheduleStore
-from housecall.store.volume import VolumeStore
 
 _FREE_THE_DISK = "Free some space, and see that the folder is yours and can be written to."
 _MOVE_AWAY = "If a later release wrote it, upgrade. Otherwise move that file away, and restart the daemon."

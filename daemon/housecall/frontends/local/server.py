@@ -45,7 +45,7 @@ class LocalServer:
             if (fault := f"`housecall ask` cannot reach this daemon: {why}.") != self.fault:
                 log.warning("%s", fault)
             if self._broker is None:
-                return
+                return None
             self.fault = fault
             await asyncio.sleep(_RETRY_S)
 
