@@ -27,6 +27,8 @@ function row(device) {
   return { element: make("li.entry", {}, text, opener) };
 }
 
+const needOf = (listed) => listed && words.naming.needs[listed.room ? "name" : "room"];
+
 export function rename(device) {
   const name = make("input", { value: device.name, maxlength: 60, required: "", autocomplete: "off" });
   const room = make("input", { value: device.room, maxlength: 60, list: "room-names", autocomplete: "off" });
@@ -57,7 +59,7 @@ export function rename(device) {
     const changed = Object.entries({ name: name.value.trim(), room: room.value.trim() }).filter(
       ([key, value]) => value !== (device[key] ?? ""),
     );
-    const need = () => words.naming.needs[unnamed.find(({ id }) => id === device.id)?.needs];
+    const need = () => needOf(unnamed.find(({ id }) => id === device.id));
     if (!changed.length) return need() ? showRefusal(fault, need()) : dialog.close();
     if (isSaving) return;
     isSaving = true;
