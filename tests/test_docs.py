@@ -1,6 +1,8 @@
-"""Every relative link in the manual leads somewhere."""
+"""The manual's links lead somewhere, and its commands work."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -38,3 +40,14 @@ def test_a_broken_link_is_found(tmp_path):
     page = tmp_path / "page.md"
     page.write_text("# The `run` step\n[a](#the-run-step) [b](page.md#gone) ![c](lost.png) [d](https://x.invalid)")
     assert list(broken_links(page)) == ["page.md#gone", "lost.png"]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "-m venv" in page.read_text()], ids=lambda page: page.name)
+@pytest.mark.parametrize(("python3", "chosen"), [(sys.executable, "python3"), ("/bin/false", "python3.11")])
+def test_an_environment_is_made_with_a_python_that_is_new_enough(page, python3, chosen, tmp_path):
+    """Like /bin/false, Ubuntu 22.04's python3 fails to import what came with 3.11."""
+    text = page.read_text(encoding="utf-8")
+    assert set(re.findall(r"(\S+) -m venv", text)) == {'"$python"'}
+    (tmp_path / "python3").symlink_to(Path(python3).resolve())
+    script = re.search(r"(?m)^python=.*", text)[0] + '\necho "$python"'
+    assert subprocess.check_output(["/bin/sh", "-c", script], env={"PATH": tmp_path}, text=True).strip() == chosen
