@@ -36,6 +36,7 @@ class ScriptedAssistant:
         self.activity.watchers.append(self.states.append)
         self._replies = list(replies)
         self.cancelled = False
+        self.played = []
 
     def check_heard(self, *sentences):
         """These turns and no others. Live sound is never cut at quite the same sample, so a word may differ."""
@@ -62,6 +63,9 @@ class ScriptedAssistant:
                 raise
             on_sentence(reply)
             return Turn(request, reply, expects_answer=reply.endswith("?"))
+
+    async def note_as_heard(self, turn):
+        self.played.append(turn.reply)
 
     async def is_idle_after(self, turns):
         await eventually(lambda: len(self.requests) >= turns and self.activity.now == "idle")
@@ -141,6 +145,7 @@ async def test_row_13_chime_then_command_then_an_answer_without_the_wake_word(ec
     assistant.check_heard("turn the fan on", "the kitchen")
     assert assistant.states == [*ONE_TURN[:-1], *ONE_TURN]
     assert {request.conversation for request in assistant.requests} == {"spoken"}
+    assert assistant.played == ["Which one?", "Done."]
 
 
 async def test_row_18_a_stalled_decoder_loses_no_sound_and_a_hung_one_is_left_behind(sound, monkeypatch, caplog):
@@ -183,7 +188,7 @@ async def test_a_model_that_comes_late_is_taken_up_and_a_missing_speaker_stops_n
         for turns in (1, 2):
             await say(sound, WAKE, "Open the door.")
             await assistant.is_idle_after(turns)
-        assert list(voice.faults) == ["speaker"]
+        assert (list(voice.faults), assistant.played) == (["speaker"], [])
     assert caplog.text.count("The speaker cannot be used") == caplog.text.count("holds no Whisper model") == 1
 
 

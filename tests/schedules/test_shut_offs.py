@@ -294,15 +294,13 @@ async def test_on_a_full_disk_it_is_not_sent_again_after_a_restart(yard, devices
         assert not list(paths.state_folder().glob("schedules.db.*"))
 
 
-@pytest.mark.parametrize(
-    ("late_s", "done"), [(0, ["brightness=", "brightness=", "power=False"]), (600, ["power=False"])]
-)
-async def test_of_a_mixed_end_only_the_switching_off_is_kept_past_its_grace(broker, time, late_s, done):
+@pytest.mark.parametrize(("late_s", "changes"), [(0, 3), (600, 1)])
+async def test_of_a_mixed_end_only_the_switching_off_is_kept_past_its_grace(broker, time, late_s, changes):
     async with household(broker) as family:
         await family.say("turn off the reading lamp → set the lounge lights to 10 percent for a minute")
         family.done.clear()
         time.passes(60 + late_s)
         await family.settled()
-        assert len(family.done) == len(done)
+        assert len(family.done) == changes
         assert [change for change in family.done if "Reading Lamp" in change][-1] == "Reading Lamp: power=False"
         assert ("I missed" in await family.say("thanks")) == bool(late_s)

@@ -138,7 +138,7 @@ class ShutOffRunner:
                     progress.result = progress.result or "confirmed"
             else:
                 progress.lose_touch()
-                progress.has_failed |= is_due
+                progress.has_failed |= is_due and (is_ready or self._switchboard.link.fault is not None)  # not starting
         if one.is_sending:
             return []
         async with self._book.writing:

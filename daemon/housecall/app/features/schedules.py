@@ -63,6 +63,7 @@ async def offer_schedules(parts: Parts) -> AsyncIterator[None]:
 
     assistant.schedules = Service(desk)
     assistant.services["schedules"] = assistant.schedules.respond
+    assistant.faults.append(assistant.schedules.faults)
     async with AsyncExitStack() as lifetime:
         try:
             await lifetime.enter_async_context(desk.book.opened())
