@@ -27,13 +27,13 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def own_surroundings(tmp_path, monkeypatch):
+def own_surroundings(tmp_path, tmp_path_factory, monkeypatch):
     """Keeps a test away from the settings, stored data, desktop and Ollama of whoever runs it."""
     for name in list(os.environ):
         if name.startswith("HOUSECALL_") or name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER", "NOTIFY_SOCKET"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("s") / "state"))  # a socket's path has a limit
     monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{free_port()}")
 
 

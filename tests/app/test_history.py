@@ -39,6 +39,7 @@ def eager(monkeypatch):
 
 class Daemon:
     def __init__(self):
+        self.faults = []
         self.watchers, self.services, self.area = [], {}, None
 
     def hear(self, *texts, wav=lambda: WAV):

@@ -61,7 +61,7 @@ def test_damaged_stores_and_an_offline_bridge_are_faults(spy, obedient, options)
         for name in small:
             (folder / name).unlink()
         spy.publish("zigbee2mqtt/bridge/state", '{"state": "online"}', retain=True)
-        wait_until(lambda: faults(spy).keys() <= {"history", "schedules", "socket"})
+        wait_until(lambda: faults(spy).keys() == {"history", "schedules"})
         ask_over_mqtt(spy, "turn off the pantry light")
         wait_until(lambda: "Heard 'turn off the pantry light'" in daemon.output())
 
@@ -90,8 +90,7 @@ def test_a_second_daemon_refuses_to_start_even_after_a_reload_until_the_first_ha
         wait_until(lambda: latest(spy, "housecall/status") == "online", 120)
 
 
-def test_the_homes_daemon_takes_the_socket_over_from_a_demo(spy, obedient, options, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("s")))
+def test_the_homes_daemon_takes_the_socket_over_from_a_demo(spy, obedient, options):
     with run_daemon("--demo", "--no-audio", "--no-model") as demo:
         wait_until(lambda: connect(socket_path(None)), 120).close()
         with run_daemon(*options):

@@ -16,17 +16,13 @@ from housecall.frontends.local.client import socket_path
 from housecall.frontends.local.server import LocalServer
 from housecall.frontends.mcp.service import call_tool
 from housecall.settings.root import Settings
+from housecall.store.phrases import Learned, PhraseStore, StoredCall
 from housecall.teaching.cases import read_cases
 from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
 from tests.support.houses import HOME
 from tests.support.pulse import eventually
 
 SPOKEN = Spoken(("turn off the pantry lights", "turn of the country light"), 18.5, {"decoding": 240.0}, lambda: b"RIFF")
-
-
-@pytest.fixture(autouse=True)
-def short_state_folder(own_surroundings, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("s")))  # a socket's path has a limit
 
 
 @pytest.fixture
@@ -134,3 +130,20 @@ def test_a_real_daemon_writes_its_last_turns_when_it_is_stopped(broker, spy, hom
         ask_over_mqtt(spy, "turn on the flurble")
     (turn,) = json.loads(housecall("history", "--json").stdout)
     assert (turn["heard"], turn["missed"]) == ("turn on the flurble", True)
+
+
+async def test_no_command_prints_a_control_or_bidirectional_character_raw(daemon):
+    odd = "\x9b2J\u202e\x7f\u2066\U000e0041灯"
+    calls = [StoredCall(name="turn_on_light", arguments={"device": odd})]
+    PhraseStore(paths.phrases_file(paths.state_folder())).save([Learned(text=odd, calls=calls)])
+    printed = {}
+    async with daemon() as assistant:
+        await assistant.answer(Request(f"turn on the {odd}", area=odd))
+        for line in (
+            *("history --json", "history", "history --explain", "history --export"),
+            *("phrases --json", "phrases", f"ask --json {odd}", f"ask --explain {odd}"),
+        ):
+            printed[line] = (await asyncio.to_thread(CliRunner().invoke, commands, line.split())).stdout
+            assert "灯" in printed[line] and printed[line].replace("\n", "").isprintable(), line
+    assert json.loads(printed["history --json"])[0]["heard"] == f"turn on the {odd}"
+    assert odd in str(tomllib.loads(printed["history --export"])["cases"][0]["area"])

@@ -9,8 +9,8 @@ SCRIPT = """
 import logging
 from housecall.cli import logs
 logs.start()
-logging.warning("one\\n<0>two")
-logs.print_fatal("three")
+logging.warning("one\\n<0>two\\x9b\\0")
+logs.print_fatal("three\\u202e")
 1 / 0
 """
 
@@ -23,9 +23,9 @@ def test_only_the_journal_gets_a_priority_on_each_line_and_no_clock(tmp_path, is
         subprocess.run([sys.executable, "-c", SCRIPT], stderr=log, env=env)
     lines = path.read_text().splitlines()
     if is_journal:
-        assert lines[:3] == ["<4>one", "<4><0>two", "<3>three"]
+        assert lines[:3] == ["<4>one", r"<4><0>two\u009b\u0000", r"<3>three\u202e"]
         assert {line[:3] for line in lines[3:]} == {"<2>"}
         assert "ZeroDivisionError" in lines[-1]
     else:
         assert re.fullmatch(r"\d\d:\d\d:\d\d WARNING one", lines[0])
-        assert lines[2] == "three"
+        assert lines[1:3] == [r"<0>two\u009b\u0000", r"three\u202e"]

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
+from housecall import paths
 from housecall.desktop import has_desktop, open_page
 from housecall.errors import HousecallError
 from housecall.languages.language import load_language, phrase
@@ -77,7 +78,7 @@ async def survey(settings: Settings) -> AsyncIterator[Switchboard]:
 
 
 def name_store(settings: Settings) -> NameStore:
-    return NameStore(settings.state_folder / "names.json")
+    return NameStore(paths.names_file(settings.state_folder))
 
 
 def _given_names(settings: Settings) -> dict[str, GivenNames]:

@@ -10,7 +10,7 @@ import typer
 from housecall.cli.options import JsonFlag, Options, with_options
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_daemon, running_daemon
-from housecall.frontends.printing import printable
+from housecall.frontends.printing import printable, printable_json
 
 if TYPE_CHECKING:
     from housecall.settings.root import Settings
@@ -38,7 +38,7 @@ def ask(
         print(f"The running daemon answered, with its own settings and not {' or '.join(ignored)}.", file=sys.stderr)
     explanation, has_broker = turn.pop("explanation"), turn.pop("has_broker", True)
     if as_json:
-        print(json.dumps(turn | ({"explanation": explanation} if explain else {}), ensure_ascii=False))
+        print(printable_json(turn | ({"explanation": explanation} if explain else {})))
     else:
         _print(turn, explanation if explain else None, was_recorded=audio is not None)
     if not has_broker:

@@ -1,13 +1,13 @@
 """`housecall devices`."""
 
 import asyncio
-import json
 from typing import Annotated
 
 import typer
 
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
+from housecall.frontends.printing import printable_json
 from housecall.settings.root import Settings
 from housecall_devices.device import Device
 from housecall_devices.driver import Skipped
@@ -24,7 +24,7 @@ def devices(
     home, left_out = asyncio.run(_look(settings))
     if as_json:
         reasons = [{"name": one.name, "source": one.source, "reason": one.reason} for one in left_out]
-        print(json.dumps(reasons if skipped else [_as_json(home, one) for one in home.devices], ensure_ascii=False))
+        print(printable_json(reasons if skipped else [_as_json(home, one) for one in home.devices]))
         return
     from housecall.app.advice import lights_hint
     from housecall.frontends.tables import print_devices, print_skipped

@@ -1,7 +1,6 @@
 """`housecall eval`."""
 
 import asyncio
-import json
 import logging
 import sys
 from pathlib import Path
@@ -11,7 +10,7 @@ import typer
 
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
-from housecall.frontends.printing import printable
+from housecall.frontends.printing import printable, printable_json
 from housecall.settings.root import Settings
 
 Seed = Annotated[int, typer.Option(metavar="N", help="Another number gives other sentences.")]
@@ -43,7 +42,7 @@ def evaluate(
         logging.getLogger("housecall.models").setLevel(logging.ERROR)  # their faults are told below
     results = asyncio.run(evaluation.evaluate(settings, names, cases, size, seed))
     if as_json:
-        print(json.dumps({"version": 1, "models": results}, ensure_ascii=False))
+        print(printable_json({"version": 1, "models": results}))
     elif scores := [result for result in results if result.get("cases")]:
         if show_failures and (lines := [line for score in scores for line in failures(score)]):
             print(*map(printable, lines[1:]), "", sep="\n")

@@ -10,7 +10,7 @@ from housecall import paths
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_daemon, running_daemon
-from housecall.frontends.printing import printable
+from housecall.frontends.printing import printable, printable_json
 from housecall.settings.root import Settings
 from housecall.store.phrases import PhraseStore
 
@@ -32,7 +32,7 @@ def phrases(
             raise HousecallError(f'"{forget}" is not a learned phrase. `housecall phrases` lists them.')
         print(json.dumps({"forgotten": forgotten}) if as_json else f"Phrases forgotten: {forgotten}.")
     elif as_json:
-        print(json.dumps([learned.model_dump() for learned in store.phrases], ensure_ascii=False))
+        print(printable_json([learned.model_dump() for learned in store.phrases]))
     else:
         for learned in store.phrases:
             calls = (f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}" for call in learned.calls)

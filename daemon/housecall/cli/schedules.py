@@ -1,7 +1,6 @@
 """`housecall schedules`."""
 
 import asyncio
-import json
 import sys
 from typing import Annotated, Any
 
@@ -9,7 +8,7 @@ import typer
 
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.frontends.local.client import ask_daemon, running_daemon
-from housecall.frontends.printing import printable
+from housecall.frontends.printing import printable, printable_json
 from housecall.settings.root import Settings
 
 
@@ -36,7 +35,7 @@ def schedules(
     if response.pop("has_no_daemon", False) and response["schedules"]:
         print("No daemon is running, so none of these will happen until one is.", file=sys.stderr)
     if as_json:
-        print(json.dumps(response, ensure_ascii=False))
+        print(printable_json(response))
         return
     rows = [f"{one['id']:>4}  {one['text']}" for one in response["schedules"]] or ["Nothing is scheduled."]
     print("\n".join(map(printable, [response["reply"]] if response["reply"] else rows + response["missed"])))

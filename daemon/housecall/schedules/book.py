@@ -126,7 +126,7 @@ class Book:
         try:
             due = self.clock.next(when, max(after, entry.due))
         except Refusal:  # the place was taken out of the settings
-            log.error('"%s" ends here: sunrise and sunset need latitude and longitude under [place]', entry.label)
+            log.error("Schedule %d ends here: sunrise and sunset need latitude and longitude under [place]", entry.id)
             return None
         return None if self.clock.has_ended(when, due) else entry.but(due=due, last=entry.due)
 

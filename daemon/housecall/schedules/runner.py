@@ -113,8 +113,8 @@ class Runner:
             book.under_way |= {-entry.id for entry in ready}
             is_noted = await book.record(entries, notices, over=[*missed, *ready])
         for entry in missed:
-            log.warning("%s", text := self._notice(entry, "missed"))
-            self._outlets.announce(entry, text)
+            log.warning("The %s with the id %d was missed", entry.kind, entry.id)  # not its words: they are the user's
+            self._outlets.announce(entry, self._notice(entry, "missed"))
         return [(entry, is_noted) for entry in sorted(ready, key=lambda entry: (entry.due, entry.id))]
 
     async def _carry_out(self, entry: Entry, is_noted: bool) -> None:

@@ -1,7 +1,6 @@
 """`housecall doctor`."""
 
 import asyncio
-import json
 import logging
 from dataclasses import asdict
 

@@ -33,7 +33,9 @@ class LocalServer:
     async def run(self) -> None:
         """It listens at once, or a command would go round the daemon, and answers once the home is known or the
         broker is found to be away. The demo and the home share one socket, which only the home's daemon waits for."""
-        while hasattr(socket, "AF_UNIX"):
+        if not hasattr(socket, "AF_UNIX"):
+            return None
+        while True:
             if other := connect(self._path):
                 other.close()
                 why = f"the demo or another daemon answers at {self._path}"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from housecall.paths import make_private
 from housecall.rooms.topics import Topics
 from housecall_devices.link import Incoming, Link
 from housecall_devices.orders import Message
@@ -53,8 +54,8 @@ class MuteSwitch:
     def _remember(self) -> None:
         try:
             if self.is_muted:
-                self._marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._marker.touch()
+                make_private(self._marker.parent)
+                self._marker.touch(mode=0o600)
             else:
                 self._marker.unlink(missing_ok=True)
             self.fault = None

@@ -39,7 +39,7 @@ async def say_what_is_sent(link: Link, topics: Topics, loudspeaker: Loudspeaker 
         link.subscribe(topic, receive)
     while loudspeaker:
         text = await waiting.get()
-        log.info("Saying %r", text)
+        log.debug("Saying %r", text)
         try:
             await loudspeaker.say(text)
         except Exception:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from pathlib import Path
 
+from housecall import paths
 from housecall.errors import HousecallError
 from housecall.settings.secrets import read_secret
 from housecall.settings.web import WebSettings
@@ -21,7 +22,7 @@ def page_token(state_folder: Path) -> str:
             raise HousecallError(f"{TOKEN_VARIABLE} must be at least {SHORTEST_TOKEN} characters long.")
         return given
     try:
-        return stored_token(state_folder / "page-token.json")
+        return stored_token(paths.page_token_file(state_folder))
     except HousecallError as error:
         log.warning("The page's link will change at each start. %s", error)
         return new_token()
