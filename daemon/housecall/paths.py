@@ -31,6 +31,10 @@ def close_to_others(path: Path) -> None:
             path.chmod(mode & 0o700)
 
 
+def devices_file(state: Path) -> Path:
+    return state / "devices.json"
+
+
 def names_file(state: Path) -> Path:
     return state / "names.json"
 

@@ -3,10 +3,17 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from housecall_devices.device import Device, State, Trait, Value
+from housecall_devices.memory import Memory
 
 
 class Home:
-    def __init__(self, devices: Iterable[Device] = (), floors: Mapping[str, Sequence[str]] | None = None) -> None:
+    def __init__(
+        self,
+        devices: Iterable[Device] = (),
+        floors: Mapping[str, Sequence[str]] | None = None,
+        memory: Memory | None = None,
+    ) -> None:
+        self.memory = memory or Memory()
         self.floors = dict(floors or {})
         self.twin_rooms: Mapping[str, str] = {}  # a room's name in another language, and the one that its devices have
         self.revision = 0  # grows when devices come, go or change, so that indexes of their names can be kept
@@ -34,6 +41,10 @@ class Home:
         """The known state, filled in with what was last sent. Good to take a step from, but never to report."""
         return self._assumed.get(device.id, {}) | self._states.get(device.id, {})
 
+    def last_mode(self, device: Device) -> str | None:
+        """The mode that a thermostat was in when it last ran."""
+        return self.memory.modes.get(device.id)
+
     def is_available(self, device: Device) -> bool:
         return device.id not in self._offline
 
@@ -51,11 +62,13 @@ class Home:
 
     def assume(self, device_id: str, sent: State) -> None:
         self._assumed.setdefault(device_id, {}).update(sent)
+        self.memory.note_mode(device_id, self._states.get(device_id, {}).get(Trait.MODE, sent.get(Trait.MODE)))
 
     def record(self, device_id: str, report: Mapping[Trait, Value | None]) -> None:
         """Take in a report, where None means that a value is no longer known."""
         merged = self._states.get(device_id, {}) | dict(report)
         self._states[device_id] = {trait: value for trait, value in merged.items() if value is not None}
+        self.memory.note_mode(device_id, report.get(Trait.MODE))
 
     def set_available(self, device_id: str, available: bool) -> None:
         (self._offline.discard if available else self._offline.add)(device_id)

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from housecall.store.devices import DeviceStore
 from housecall.store.history import HistoryStore
 from housecall.store.names import NameStore
 from housecall.store.page_token import stored_token
@@ -42,6 +43,12 @@ def test_history(tmp_path):
 def test_names(tmp_path):
     given = NameStore(copy("names.json", tmp_path)).load()["settings:hall:lamp"]
     assert (given.name, given.room, given.aliases, given.light) == (None, "Study", ("阅读灯",), False)
+
+
+def test_devices(tmp_path):
+    remembered = DeviceStore(copy("devices.json", tmp_path)).remembered
+    assert remembered.matched_names == {"zigbee2mqtt:0x00158d0001a2b3c4:lock": ("gun safe",)}
+    assert remembered.modes == {"homeassistant:climate:hall": "cool"}
 
 
 def test_phrases(tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from housecall import paths
+from housecall.app.features.device_memory import offer_device_memory
 from housecall.app.features.history import offer_history
 from housecall.app.features.late_orders import offer_late_orders
 from housecall.app.features.lent_tools import offer_lent_tools
@@ -41,6 +42,7 @@ _FEATURES = (
     offer_lookups,
     offer_lent_tools,
     offer_late_orders,
+    offer_device_memory,
 )
 
 

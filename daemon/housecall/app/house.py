@@ -12,10 +12,12 @@ from housecall.desktop import has_desktop, open_page
 from housecall.errors import HousecallError
 from housecall.languages.language import load_language, phrase
 from housecall.settings.root import Settings
+from housecall.store.devices import DeviceStore
 from housecall.store.names import NameStore
 from housecall.understanding.names import home_words, room_sorts
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.link import Link
+from housecall_devices.memory import Memory
 from housecall_devices.naming import GivenNames
 from housecall_devices.orders import Message
 from housecall_devices.settings import BrokerSettings, DeclaredDevice
@@ -28,6 +30,7 @@ log = logging.getLogger(__name__)
 class House:
     switchboard: Switchboard
     area: str | None  # the microphone's room
+    store: DeviceStore | None = None  # none for simulated devices, which are new at each start
 
 
 @asynccontextmanager
@@ -49,6 +52,7 @@ async def open_house(
             declared = [*declared, _agents_screen(screen_name, settings.prefix)]
         link = await lifetime.enter_async_context(Link(broker, f"housecall-{secrets.token_hex(6)}", will))
         room_words, class_words = home_words()
+        store = None if settings.demo else DeviceStore(paths.devices_file(settings.state_folder))
         switchboard = Switchboard(
             link,
             devices=declared,
@@ -60,13 +64,14 @@ async def open_house(
             room_sorts=room_sorts(settings.language),
             area=area,
             class_words=class_words,
+            memory=store and _memory_in(store),
         )
         if needs_screen and has_desktop():
             desktop = Device("desktop", screen_name, Kind.SCREEN, {Trait.URL: Ability()}, area, source="desktop")
             switchboard.attach(desktop, lambda change: _open_in_browser(str(change[Trait.URL])))
         while settings.demo and not await switchboard.ready():  # noqa: ASYNC110
             await asyncio.sleep(0.1)  # its broker shares this loop, which the rest of a slow start would hold up
-        yield House(switchboard, area)
+        yield House(switchboard, area, store)
 
 
 @asynccontextmanager
@@ -79,6 +84,12 @@ async def survey(settings: Settings) -> AsyncIterator[Switchboard]:
 
 def name_store(settings: Settings) -> NameStore:
     return NameStore(paths.names_file(settings.state_folder))
+
+
+def _memory_in(store: DeviceStore) -> Memory:
+    if store.fault:
+        log.warning("%s", store.fault)
+    return Memory(store.remembered.matched_names, store.remembered.modes)
 
 
 def _given_names(settings: Settings) -> dict[str, GivenNames]:

@@ -7,10 +7,15 @@ from pydantic import Field
 from housecall.calls.refusal import Refusal, Unable
 from housecall.functions.device_function import Subject, works
 from housecall.languages.language import phrase
-from housecall_devices.device import Kind, State, Trait, Value
+from housecall_devices.device import Device, Kind, State, Trait, Value
 
 Unit = Literal["celsius", "fahrenheit"]
 Mode = Literal["heat", "cool", "auto", "dry", "fan_only"]
+
+
+def has_a_fan(device: Device) -> bool:
+    """Whether it is an air conditioner whose fan can be set. That fan is not switched on or off by itself."""
+    return device.kind is Kind.CLIMATE and (device.can_set(Trait.SPEED) or device.can_set(Trait.PRESET))
 
 
 def _unit_of(thermostat: Subject) -> Unit:
@@ -85,7 +90,15 @@ def turn_on_thermostat(thermostat: Subject) -> State:
     modes = [mode for mode in _modes(thermostat) if mode != "off"]
     target, now = thermostat.number(Trait.TARGET), thermostat.number(Trait.TEMPERATURE)
     towards_target = None if target is None or now is None else "cool" if now > target else "heat"
-    for mode in (thermostat.state.get(Trait.MODE), towards_target, "heat_cool", "auto", "heat", *modes):
+    for mode in (
+        thermostat.state.get(Trait.MODE),
+        thermostat.last_mode,
+        towards_target,
+        "heat_cool",
+        "auto",
+        "heat",
+        *modes,
+    ):
         if mode in modes:
             return {Trait.MODE: str(mode)}
     raise Unable("unable", device=thermostat.device.name, what=phrase("trait.power"))

@@ -28,6 +28,7 @@ class Subject:
 
     device: Device
     state: State
+    last_mode: str | None = None  # a thermostat's, from before it was switched off
 
     def number(self, trait: Trait) -> float | None:
         value = self.state.get(trait)
@@ -68,10 +69,17 @@ def plain(name: str) -> str:
 class DeviceFunction(Function):
     """`plan(subject, **arguments)` gives the change for one device. Every such function takes `device` and `room`."""
 
-    def __init__(self, plan: Callable[..., State], kinds: tuple[Kind, ...], own_fields: Fields | None = None) -> None:
+    def __init__(
+        self,
+        plan: Callable[..., State],
+        kinds: tuple[Kind, ...],
+        own_fields: Fields | None = None,
+        also: Callable[[Device], bool] = lambda _: False,
+    ) -> None:
         super().__init__(plan.__name__, summary_of(plan))
         self.plan = plan
         self.kinds = kinds
+        self.also = also  # whether it works a device of another kind, which then has to be named
         self._own_fields = own_fields
 
     def fields(self) -> Fields:
@@ -81,5 +89,7 @@ class DeviceFunction(Function):
         return self.plan(subject, **{name: value for name, value in arguments.items() if name not in TARGET_FIELDS})
 
 
-def works(*kinds: Kind) -> Callable[[Callable[..., State]], DeviceFunction]:
-    return lambda plan: DeviceFunction(plan, kinds)
+def works(
+    *kinds: Kind, also: Callable[[Device], bool] = lambda _: False
+) -> Callable[[Callable[..., State]], DeviceFunction]:
+    return lambda plan: DeviceFunction(plan, kinds, also=also)

@@ -1,7 +1,7 @@
 """Switches, plugs and fans, and everything at once."""
 
-from housecall.calls.refusal import Unable
-from housecall.functions.climate import turn_off_thermostat, turn_on_thermostat
+from housecall.calls.refusal import Refusal, Unable
+from housecall.functions.climate import has_a_fan, turn_off_thermostat, turn_on_thermostat
 from housecall.functions.device_function import Percent, PercentStep, Subject, works
 from housecall.functions.openings import shut
 from housecall_devices.device import Kind, State, Trait, Value
@@ -21,7 +21,7 @@ def turn_off_switch(switch: Subject) -> State:
     return {Trait.POWER: False}
 
 
-@works(Kind.FAN)
+@works(Kind.FAN, also=has_a_fan)
 def turn_on_fan(fan: Subject, speed: Percent | None = None, preset: str | None = None) -> State:
     """Turn a fan on, or set its speed or preset.
 
@@ -29,14 +29,21 @@ def turn_on_fan(fan: Subject, speed: Percent | None = None, preset: str | None =
         speed: Percent, if one was said.
         preset: One of the fan's own modes, if one was said.
     """
-    if speed == 0:
+    change = _running(fan)
+    if speed == 0 and change:
         return {Trait.POWER: False}
-    change: dict[Trait, Value] = {Trait.POWER: True}
     if speed is not None:
         change[Trait.SPEED] = speed
     if preset:
         change[Trait.PRESET] = fan.choice(Trait.PRESET, preset)
+    if not change:
+        raise Refusal("missing_value")
     return change
+
+
+def _running(fan: Subject) -> dict[Trait, Value]:
+    """Setting an air conditioner's fan does not start it heating or cooling."""
+    return {} if fan.device.kind is Kind.CLIMATE else {Trait.POWER: True}
 
 
 @works(Kind.FAN)
@@ -45,7 +52,7 @@ def turn_off_fan(fan: Subject) -> State:
     return {Trait.POWER: False}
 
 
-@works(Kind.FAN)
+@works(Kind.FAN, also=has_a_fan)
 def adjust_fan_speed(fan: Subject, by: PercentStep) -> State:
     """Make a fan faster or slower than it is.
 
@@ -57,7 +64,7 @@ def adjust_fan_speed(fan: Subject, by: PercentStep) -> State:
     fan.need(Trait.SPEED)
     gear = fan.device.abilities[Trait.SPEED].step or 1  # a three-speed fan would ignore a smaller step
     by = max(by, gear) if by > 0 else min(by, -gear)
-    return {Trait.POWER: True, Trait.SPEED: min(max(fan.stepped(Trait.SPEED, by), gear), 100)}
+    return _running(fan) | {Trait.SPEED: min(max(fan.stepped(Trait.SPEED, by), gear), 100)}
 
 
 @works(Kind.FAN)

@@ -111,7 +111,7 @@ class Guard:
         if not isinstance(function := self._catalog.get(call.name), DeviceFunction):
             raise Refusal("unknown_function")
         for device in filter(None, map(self._home.get, pinned.devices)):
-            if function.kinds != (device.kind,):
+            if function.kinds != (device.kind,) and not function.also(device):
                 raise Refusal("wrong_kind", device=device.name)
         return self._clear_pinned(call, pinned, planned)
 
@@ -132,7 +132,9 @@ class Guard:
         return self._with_orders(Cleared(call, function, arguments), plans)
 
     def _subject(self, device: Device, planned: Mapping[str, State]) -> Subject:
-        return Subject(device, {**self._home.believed(device), **planned.get(device.id, {})})
+        return Subject(
+            device, {**self._home.believed(device), **planned.get(device.id, {})}, self._home.last_mode(device)
+        )
 
     def _clear_afresh(self, call: Call, here: str | None, planned: Mapping[str, State]) -> Cleared:
         if (function := self._catalog.get(call.name)) is None:
@@ -182,7 +184,11 @@ class Guard:
             place = room if name else room or here or WHOLE_HOME
             return self._targets.find(included, phrase("kind.anything"), name, place, here)
         kind = function.kinds[0]
-        found = self._targets.find(lambda device: device.kind is kind, phrase(f"kind.{kind}"), name, room, here)
+
+        def fits(device: Device) -> bool:
+            return device.kind is kind or (bool(name) and function.also(device))
+
+        found = self._targets.find(fits, phrase(f"kind.{kind}"), name, room, here)
         # "The covers in here" are the curtains, not the garage door as well.
         return [device for device in found if kind is not Kind.COVER or device.device_class not in _WAYS_IN] or found
 

@@ -8,6 +8,7 @@ from housecall_devices.device import Device
 from housecall_devices.driver import Announcement, Driver, Skipped
 from housecall_devices.home import Home
 from housecall_devices.link import Incoming, Link
+from housecall_devices.memory import Memory
 from housecall_devices.naming import GivenNames
 from housecall_devices.orders import Delivery, Order
 from housecall_devices.protocols.declared import declared_driver
@@ -22,6 +23,7 @@ from housecall_devices.switchboard.groups import Groups
 from housecall_devices.switchboard.inquirer import Inquirer
 from housecall_devices.switchboard.late_orders import LateOrders
 from housecall_devices.switchboard.roster import Roster
+from housecall_devices.switchboard.short_names import ShortNames
 from housecall_devices.switchboard.tailoring import Tailor
 from housecall_devices.switchboard.tracker import Listener, Tracker
 
@@ -43,13 +45,17 @@ class Switchboard:
         room_sorts: Mapping[str, str] | None = None,
         area: str | None = None,
         class_words: Mapping[str, str] | None = None,
+        memory: Memory | None = None,
         wait_seconds: float = WAIT_SECONDS,
     ) -> None:
         self.link = link
-        self.home = Home(floors=floors)
+        self.home = Home(floors=floors, memory=memory)
+        self._short_names = ShortNames(self.home)
         own_rooms = [device.room for device in devices if device.room]
         own_rooms += [room for rooms in self.home.floors.values() for room in rooms]
-        self._tailor = Tailor(overrides, own_rooms, room_words or {}, class_words or {}, given_names, room_sorts, area)
+        self._tailor = Tailor(
+            overrides, own_rooms, room_words or {}, class_words or {}, given_names, room_sorts, area, self.home.memory
+        )
         self._roster = Roster(self._tailor)
         self._drivers: dict[str, Driver] = {}
         self._acts: dict[str, Act] = {}
@@ -105,14 +111,14 @@ class Switchboard:
     def attach(self, device: Device, act: Act) -> None:
         """Adds a device that is worked inside this process."""
         self._acts[device.id], self._attached[device.id] = act, device
-        self.home.put(self._tailor.with_given_names(device))
+        self._short_names.put(self._tailor.with_given_names(device))
 
     def give_names(self, given: Mapping[str, GivenNames]) -> None:
         """In place of all that were given before. A new room may also be found in other devices' names."""
         self._tailor.give(given)
         self._refit()
         for device in self._attached.values():
-            self.home.put(self._tailor.with_given_names(device))
+            self._short_names.put(self._tailor.with_given_names(device))
 
     def _refit(self) -> None:
         self.home.twin_rooms = self._tailor.twin_rooms
@@ -139,12 +145,12 @@ class Switchboard:
         self._groups.update(device_id, driver)
         if driver and not driver.is_shortcut:
             self._drivers[device_id] = driver
-            self.home.put(driver.device)
+            self._short_names.put(driver.device)
             self._tracker.follow(device_id, driver)
             self._inquirer.ask_soon([device_id])
         elif self._drivers.pop(device_id, None):
             self._tracker.follow(device_id, None)
-            self.home.remove(device_id)
+            self._short_names.remove(device_id)
 
 
 def _protocols(settings: DiscoverySettings) -> list[Discovery]:

@@ -7,11 +7,14 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from housecall_devices.device import Ability, Device, Kind, Trait
+from housecall_devices.memory import Memory
 from housecall_devices.naming import GUARDED_CLASSES, GivenNames, WordFinder, class_by_name, tidy
 from housecall_devices.settings import Override
 from housecall_devices.switchboard.rooms import Rooms
 
 _SWITCHED = (Kind.LIGHT, Kind.SWITCH, Kind.FAN)
+# These outlast a renaming at the source. Any other wish may be wrong for whatever the device has become.
+_PRECAUTIONS = {"hide": True, "confirm": True, "in_everything": False}
 _ONLY_A_KIND = re.compile(r"(?:(?:all|the|group|lights?|lamps?|lighting|所有|全部|的|灯光|灯|组) ?)*")
 
 
@@ -33,7 +36,9 @@ class Tailor:
         given: Mapping[str, GivenNames] | None = None,
         room_sorts: Mapping[str, str] | None = None,
         area: str | None = None,
+        memory: Memory | None = None,
     ) -> None:
+        self._memory = memory or Memory()
         self._overrides = [([_key(pattern) for pattern in override.match], override) for override in overrides]
         self._own_rooms = [*own_rooms, *(override.room for override in overrides if override.room)]
         self._room_words, self._room_sorts, self._area = room_words, room_sorts or {}, area
@@ -96,14 +101,33 @@ class Tailor:
         """Later overrides win, and aliases add up."""
         wishes: dict[str, Any] = {}
         names = [_key(name) for name in (device.name, device.id, *device.aliases)] if self._overrides else []
+        earlier = self._memory.matched_names.get(device.id, ())
+        matched: dict[str, str] = {}  # for each precaution, the name that calls for it
         for index, (patterns, override) in enumerate(self._overrides):
             # The rockers of a switch share its name as an alias. They can be moved or hidden by it, but not renamed.
-            candidates = names[:2] if override.name else names
-            if any(_matches(pattern, name) for pattern in patterns for name in candidates):
-                self._used.add(index)
-                aliases = (*wishes.get("aliases", device.aliases), *override.aliases)
-                wishes |= override.model_dump(exclude={"match"}, exclude_none=True) | {"aliases": aliases}
+            name, earlier_name = (
+                _first_match(patterns, names[:2] if override.name else names),
+                _first_match(patterns, earlier),
+            )
+            if not (name or earlier_name):
+                continue
+            self._used.add(index)
+            wished = override.model_dump(exclude={"match"}, exclude_none=True)
+            if name:
+                wishes |= wished | {"aliases": (*wishes.get("aliases", device.aliases), *override.aliases)}
+            for key in wished.keys() & _PRECAUTIONS:
+                if wished[key] == _PRECAUTIONS[key]:
+                    wishes[key], matched[key] = wished[key], earlier_name or name
+                elif not name and wishes.get(key) == _PRECAUTIONS[key]:
+                    del wishes[key]
+        for key, name in matched.items():
+            if wishes.get(key) == _PRECAUTIONS[key]:
+                self._memory.note_name(device.id, name)
         return wishes
+
+
+def _first_match(patterns: Sequence[str], names: Sequence[str]) -> str:
+    return next((name for name in names for pattern in patterns if _matches(pattern, name)), "")
 
 
 def _as_kind(device: Device, kind: Kind) -> Device:

@@ -8,10 +8,12 @@ from housecall_devices import units
 from housecall_devices.device import State, Trait, Value
 from housecall_devices.driver import Report
 from housecall_devices.orders import Message
+from housecall_devices.protocols.fan_modes import FanModes
 from housecall_devices.protocols.homeassistant.config import Config
 from housecall_devices.protocols.homeassistant.entity import Entity, command_keys
 
 _MODES = ("auto", "off", "cool", "heat", "dry", "fan_only")
+_FAN_MODES = ("auto", "low", "medium", "high")
 _END_BY_MODE: dict[Value | None, str] = {"heat": "low", "cool": "high"}
 
 
@@ -40,11 +42,25 @@ def climate(entity: Entity) -> None:
         wiring.describe(Trait.TEMPERATURE, unit=unit)
     entity.command(Trait.MODE, command_keys("mode"), str, choices=modes)
     has_power = entity.command(Trait.POWER, command_keys("power"), lambda wanted: on if wanted else off)
+    # With no "off" among its modes, it shows the same mode whether it runs or not.
+    told = (Trait.MODE, Trait.POWER) if has_power and "off" in modes else (Trait.MODE,)
     entity.report(
-        (Trait.MODE, Trait.POWER) if has_power else (Trait.MODE,),
+        told,
         _state_keys(config, "mode_state"),
-        lambda mode: {Trait.MODE: mode, Trait.POWER: mode != "off"} if mode in modes else {},
+        lambda mode: dict(zip(told, (mode, mode != "off"), strict=False)) if mode in modes else {},
     )
+    if config.topic("fan_mode_command_topic"):
+        _wire_fan(entity, FanModes(config.texts("fan_modes", _FAN_MODES)))
+
+
+def _wire_fan(entity: Entity, modes: FanModes) -> None:
+    commands, states = command_keys("fan_mode"), _state_keys(entity.config, "fan_mode_state")
+    if modes.speeds:
+        entity.command(Trait.SPEED, commands, modes.at, step=modes.step)
+        entity.report_value(Trait.SPEED, states, modes.percent)
+    if modes.presets:
+        entity.command(Trait.PRESET, commands, str, choices=modes.presets)
+        entity.report_value(Trait.PRESET, states, modes.preset)
 
 
 @dataclass(slots=True)

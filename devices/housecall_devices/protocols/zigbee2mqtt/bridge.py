@@ -8,7 +8,8 @@ from housecall_devices.driver import Announcement, Skipped
 from housecall_devices.protocols.protocol import faulty
 from housecall_devices.protocols.zigbee2mqtt import listing
 from housecall_devices.protocols.zigbee2mqtt.drivers import SOURCE, Built, group_drivers, node_drivers, unwatched
-from housecall_devices.protocols.zigbee2mqtt.watch import Watch, read_watch
+from housecall_devices.protocols.zigbee2mqtt.inversion import inverted
+from housecall_devices.protocols.zigbee2mqtt.options import Options, read_options
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class Zigbee2Mqtt:
         self._nodes: dict[str, _Listed] = {}
         self._groups: list[listing.Group | Skipped] = []
         self._group_keys: set[str] = set()
-        self._watch = Watch()
+        self._options = Options()
 
     @property
     def filters(self) -> dict[str, list[str]]:
@@ -36,8 +37,8 @@ class Zigbee2Mqtt:
         if topic.endswith("/devices"):
             yield from self._read_devices(data)
         elif topic.endswith("/info"):
-            before, self._watch = self._watch, read_watch(data)
-            if before == self._watch:
+            before, self._options = self._options, read_options(data)
+            if before == self._options:
                 return
             yield from map(self._announcement, self._nodes.values())
         else:
@@ -55,7 +56,9 @@ class Zigbee2Mqtt:
                 yield self._announcement(node)
 
     def _announcement(self, node: _Listed) -> Announcement:
-        items = node.built.items if self._watch.covers(node.address) else unwatched(node.built.items)
+        items = node.built.items if self._options.availability.is_set_for(node.address) else unwatched(node.built.items)
+        if self._options.invert_cover.is_set_for(node.address):
+            items = inverted(items)
         return Announcement(f"{self._base} {node.address}", items)
 
     def _node(self, item: Any, digest: int) -> _Listed:
@@ -77,8 +80,10 @@ class Zigbee2Mqtt:
                     items = group_drivers(self._base, group, nodes)
                 except ValueError as error:
                     items = [faulty(group.friendly_name, SOURCE, error)]
-                if not all(self._watch.covers(member.ieee_address) for member in group.members):
+                if not all(self._options.availability.is_set_for(member.ieee_address) for member in group.members):
                     items = unwatched(items)
+                if self._options.invert_group.is_set_for(str(group.id)):
+                    items = inverted(items)
                 current[f"{self._base} group {group.id}"] = items  # type: ignore[assignment]
         gone, self._group_keys = self._group_keys - current.keys(), set(current)
         yield from map(Announcement, gone)

@@ -6,6 +6,7 @@ from typing import Any
 from housecall_devices import units
 from housecall_devices.device import Kind, State, Trait
 from housecall_devices.driver import Between, Reading, Report, position_report
+from housecall_devices.protocols.fan_modes import FanModes
 from housecall_devices.protocols.readings import short_text, tint
 from housecall_devices.protocols.zigbee2mqtt.listing import Feature
 from housecall_devices.protocols.zigbee2mqtt.parts import Part, Table
@@ -14,7 +15,6 @@ Features = Mapping[str, Feature]
 
 _LOCK_STATES: dict[str, Reading] = {"locked": True, "unlocked": False, "not_fully_locked": Between.STUCK}
 _DIRECTIONS = {"UP": "opening", "DOWN": "closing", "opening": "opening", "closing": "closing"}
-_NAMED_SPEEDS = ("low", "medium", "high")
 
 
 def _at_least(value: float | None, least: float, otherwise: float) -> float:
@@ -75,18 +75,15 @@ def fan(part: Part, features: Features) -> None:
     part.on_is_implied = not speed
     if part.on_is_implied:  # a report of the state itself, read after this, has the last word
         part.readers.insert(0, lambda table: {Trait.POWER: table[mode.key] != "off"} if table.get(mode.key) else {})
-    modes = [value for value in mode.values if isinstance(value, str) and value not in ("on", "off")]
-    gears = [name for name in _NAMED_SPEEDS if name in modes] or [name for name in modes if name.isdigit()]
-    if gears and not speed:
-        part.bind(
-            Trait.SPEED,
-            mode,
-            lambda percent: gears[units.to_gear(percent, len(gears)) - 1],
-            lambda name: units.to_percent(gears.index(name) + 1, len(gears)) if name in gears else None,
-            step=units.percent_step(len(gears)),
-        )
-    if presets := tuple(name for name in modes if name not in gears):
-        part.bind(Trait.PRESET, mode, str, lambda name: name if name in presets else None, choices=presets)
+    fan_modes(part, mode, has_speed=bool(speed))
+
+
+def fan_modes(part: Part, mode: Feature, has_speed: bool = False) -> None:
+    modes = FanModes(value for value in mode.values if isinstance(value, str))
+    if modes.speeds and not has_speed:
+        part.bind(Trait.SPEED, mode, modes.at, modes.percent, step=modes.step)
+    if modes.presets:
+        part.bind(Trait.PRESET, mode, str, modes.preset, choices=modes.presets)
 
 
 def cover(part: Part, features: Features) -> None:
@@ -128,6 +125,8 @@ def climate(part: Part, features: Features) -> None:
         part.bind(Trait.TEMPERATURE, measured, None, units.number, unit=_degrees(measured))
     if mode and (modes := tuple(short_text(value) for value in mode.values)):
         part.bind(Trait.MODE, mode, str, short_text, choices=modes)
+    if fan_mode := features.get("fan_mode"):
+        fan_modes(part, fan_mode)
     if heating and cooling and mode and Trait.TARGET in part.writers:
         _follow_the_mode(part, heating.key, cooling.key, mode.key)
 

@@ -40,6 +40,7 @@ _SPOKEN = (*controls.CONTROLS, *_ALARMS, *_MEASURES)
 def spoken_parts(exposes: list[Any], name: str, description: str) -> tuple[list[Part], list[str]]:
     """The parts, the main one first, and the names of the exposes that were left out."""
     wanted, left_out = [], []
+    has_climate = any(isinstance(given, dict) and given.get("type") == "climate" for given in exposes)
     for given in exposes:
         if not isinstance(given, dict):
             raise ValueError("an expose is not a JSON object")
@@ -48,7 +49,8 @@ def spoken_parts(exposes: list[Any], name: str, description: str) -> tuple[list[
             own_name = plain
             given = given | {"name": plain, "endpoint": variant["channel"] or given.get("endpoint")}
         is_setting = given.get("category") in ("config", "diagnostic")
-        if not is_setting and (own_name in _SPOKEN or given.get("type") in _SPOKEN or _GENERIC.fullmatch(own_name)):
+        is_spoken = own_name in _SPOKEN or given.get("type") in _SPOKEN or (own_name == "fan_mode" and has_climate)
+        if not is_setting and (is_spoken or _GENERIC.fullmatch(own_name)):
             wanted.append(Expose.model_validate(given))
         else:
             left_out.append(tidy(own_name))
@@ -95,8 +97,10 @@ def _specific(exposes: list[Expose], is_valve: bool, left_out: list[str]) -> Ite
             wire(part, features)
             if kind is Kind.CLIMATE:
                 thermostats[endpoint] = part
-                for power in (each for each in exposes if each.name == "state" and _endpoint(each) == endpoint):
-                    part.bind_binary(Trait.POWER, power)
+                beside = by_name(each for each in exposes if _endpoint(each) == endpoint)
+                part.bind_binary(Trait.POWER, beside.get("state"))
+                if "fan_mode" in beside:
+                    controls.fan_modes(part, beside["fan_mode"])
             yield part
     yield from (_choice(expose) for expose in exposes if expose.name == "pilot_wire_mode" and specific)
 
