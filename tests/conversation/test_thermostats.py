@@ -56,6 +56,8 @@ async def test_one_that_cannot_report_off_is_not_blamed_for_silence(announced):
     unit = entity("climate", "x", "Study unit", modes=["heat", "cool"], power_command_topic="~/power", **MODES)
     async with announced(unit, ("x/mode", "heat")) as say:
         turn = await say("", OFF)
+        answer = await say("", Call("get_state", {"device": "Study unit", "state": "on"}))
+    assert answer.reply == "The state of Study unit is unknown."
     assert sent(turn) == [("x/power", "OFF")]
     assert turn.reply == "I sent the command to turn off Study unit, but I can't confirm it."
 

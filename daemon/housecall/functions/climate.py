@@ -52,7 +52,7 @@ def set_thermostat(
         modes = _modes(thermostat)
         own_name = "heat_cool" if mode == "auto" and "auto" not in modes else mode
         if own_name not in modes:
-            raise Unable("no_such_mode", device=thermostat.device.name, mode=phrase(f"mode.{mode}"))
+            raise Unable("no_such_mode", device=thermostat.device.spoken_name, mode=phrase(f"mode.{mode}"))
         change[Trait.MODE] = own_name
     if temperature is not None:
         if unit and unit != _unit_of(thermostat):
@@ -101,7 +101,7 @@ def turn_on_thermostat(thermostat: Subject) -> State:
     ):
         if mode in modes:
             return {Trait.MODE: str(mode)}
-    raise Unable("unable", device=thermostat.device.name, what=phrase("trait.power"))
+    raise Unable("unable", device=thermostat.device.spoken_name, what=phrase("trait.power"))
 
 
 @works(Kind.CLIMATE)

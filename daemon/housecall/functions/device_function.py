@@ -36,7 +36,7 @@ class Subject:
 
     def need(self, trait: Trait) -> None:
         if not self.device.can_set(trait):
-            raise Unable("unable", device=self.device.name, what=phrase(f"trait.{trait}"))
+            raise Unable("unable", device=self.device.spoken_name, what=phrase(f"trait.{trait}"))
 
     def clamp(self, trait: Trait, value: float) -> float:
         self.need(trait)
@@ -48,7 +48,7 @@ class Subject:
         """The present value plus `by`. With no value known, a guess could move it the wrong way."""
         self.need(trait)
         if (now := self.number(trait)) is None:
-            raise Unable("unknown_level", device=self.device.name, what=phrase(f"trait.{trait}"))
+            raise Unable("unknown_level", device=self.device.spoken_name, what=phrase(f"trait.{trait}"))
         return now + by
 
     def choice(self, trait: Trait, wanted: str) -> str:
@@ -57,7 +57,9 @@ class Subject:
         for choice in self.device.abilities[trait].choices:
             if plain(choice) == plain(wanted):
                 return choice
-        raise Refusal("no_such_choice", device=self.device.name, choices=[*self.device.abilities[trait].choices[:6]])
+        raise Refusal(
+            "no_such_choice", device=self.device.spoken_name, choices=[*self.device.abilities[trait].choices[:6]]
+        )
 
 
 @lru_cache(maxsize=4096)

@@ -71,7 +71,7 @@ def adjust_brightness(light: Subject, by: PercentStep) -> State:
     """
     if light.state.get(Trait.POWER) is False:
         if by <= 0:
-            raise Unable("is_off", device=light.device.name)
+            raise Unable("is_off", device=light.device.spoken_name)
         if not light.device.can_set(Trait.BRIGHTNESS):
             return {Trait.POWER: True}
         return {Trait.POWER: True, Trait.BRIGHTNESS: max(by, light.number(Trait.BRIGHTNESS) or 0)}
@@ -86,6 +86,6 @@ def adjust_color_temperature(light: Subject, by: Annotated[float, Field(ge=-5000
         by: Kelvin to add: -700 is warmer, 700 is cooler.
     """
     if light.state.get(Trait.POWER) is False:
-        raise Unable("is_off", device=light.device.name)
+        raise Unable("is_off", device=light.device.spoken_name)
     now = light.number(Trait.KELVIN) or NEUTRAL_KELVIN
     return {Trait.POWER: True, Trait.KELVIN: light.clamp(Trait.KELVIN, now + by)}

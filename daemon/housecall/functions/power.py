@@ -60,7 +60,7 @@ def adjust_fan_speed(fan: Subject, by: PercentStep) -> State:
         by: Percent to add: 25 is faster, -25 is slower.
     """
     if by <= 0 and fan.state.get(Trait.POWER) is False:
-        raise Unable("is_off", device=fan.device.name)
+        raise Unable("is_off", device=fan.device.spoken_name)
     fan.need(Trait.SPEED)
     gear = fan.device.abilities[Trait.SPEED].step or 1  # a three-speed fan would ignore a smaller step
     by = max(by, gear) if by > 0 else min(by, -gear)

@@ -21,7 +21,7 @@ def _turn(mount: Subject, degrees: float) -> State:
         now = ((limits.minimum or 0) + (limits.maximum or 0)) / 2
     wanted = round(now + degrees, 3)
     if (reachable := mount.clamp(Trait.ANGLE, wanted)) != wanted:
-        raise Refusal("too_far", device=mount.device.name, degrees=abs(reachable - now))
+        raise Refusal("too_far", device=mount.device.spoken_name, degrees=abs(reachable - now))
     return {Trait.ANGLE: wanted}
 
 

@@ -112,7 +112,7 @@ class Guard:
             raise Refusal("unknown_function")
         for device in filter(None, map(self._home.get, pinned.devices)):
             if function.kinds != (device.kind,) and not function.also(device):
-                raise Refusal("wrong_kind", device=device.name)
+                raise Refusal("wrong_kind", device=device.spoken_name)
         return self._clear_pinned(call, pinned, planned)
 
     def _clear_pinned(self, call: Call, pinned: Pinned, planned: Mapping[str, State]) -> Cleared:
@@ -171,7 +171,7 @@ class Guard:
 
     def _as_it_is_now(self, order: Order) -> Order:
         if (device := self._home.get(order.device.id)) is None:
-            raise Unable("gone", device=order.device.name)
+            raise Unable("gone", device=order.device.spoken_name)
         return Order(device, order.change)
 
     def _addressed(self, function: DeviceFunction, arguments: Mapping[str, Any], here: str | None) -> list[Device]:
@@ -244,10 +244,10 @@ def _check_abilities(order: Order) -> None:
         Subject(device, {}).need(trait)
         ability = device.abilities[trait]
         if ability.choices and value not in ability.choices:
-            raise Unable("wrong_kind", device=device.name)
+            raise Unable("wrong_kind", device=device.spoken_name)
         if isinstance(value, int | float) and not isinstance(value, bool):
             low, high = ability.minimum, ability.maximum
             if (low is not None and value < low) or (high is not None and value > high):
                 if low is None or high is None:
                     raise Refusal("bad_value")
-                raise Refusal("beyond_limits", device=device.name, minimum=low, maximum=high)
+                raise Refusal("beyond_limits", device=device.spoken_name, minimum=low, maximum=high)

@@ -49,11 +49,11 @@ class Targets:
         if not named:
             raise Refusal("unknown_device", device=name)
         if not (found := list(filter(fits, named))):
-            raise Refusal("wrong_kind", device=named[0].name)
+            raise Refusal("wrong_kind", device=named[0].spoken_name)
         place = self._by_place.get(plain(room or here or ""), [])
         there = [device for device in found if any(device is other for other in place) or _is_a_group_in(device, room)]
         if room and not there:
-            raise Refusal("none_there", what=found[0].name, room=room)
+            raise Refusal("none_there", what=found[0].spoken_name, room=room)
         return _only(there or found)
 
     def _refresh(self) -> None:
@@ -89,6 +89,6 @@ def _only(devices: list[Device]) -> Device:
 
 def distinct_name(device: Device, among: list[Device]) -> Phrase:
     """A device's name, with its room where another has the same name."""
-    if device.room and sum(other.name == device.name for other in among) > 1:
-        return phrase("name.in_room", name=device.name, room=device.room)
-    return phrase("name.plain", name=device.name)
+    if device.room and sum(other.spoken_name == device.spoken_name for other in among) > 1:
+        return phrase("name.in_room", name=device.spoken_name, room=device.room)
+    return phrase("name.plain", name=device.spoken_name)

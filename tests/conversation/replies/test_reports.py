@@ -64,3 +64,10 @@ async def test_a_level_that_stays_as_it_was_is_not_called_a_change(announced):
     async with announced(HEATER, ("x/state", "19"), answers={"x/set": state("19")}) as say:
         turn = await say("", Call("set_thermostat", {"temperature": 25, "device": "Tower"}))
     assert turn.reply == "Tower responded, but did not do it."
+
+
+@pytest.mark.parametrize(("language", "reply"), [("en", "No. Tower is jammed."), ("zh", "Tower卡住了。")])
+async def test_a_jammed_lock_is_called_jammed_when_asked_about(announced, language, reply):
+    async with announced(LOCK, ("x/state", "254"), language=language) as say:
+        turn = await say("", Call("get_state", {"device": "Tower", "state": "locked"}))
+    assert turn.reply.endswith(reply)

@@ -141,7 +141,7 @@ class Deferrer:
 
 def _restoring(orders: Iterable[Order], confirmed: bool) -> list[Step]:
     return [
-        Step(name=RESTORE, arguments=dict(o.change), devices={o.device.id: o.device.name}, confirmed=confirmed)
+        Step(name=RESTORE, arguments=dict(o.change), devices={o.device.id: o.device.spoken_name}, confirmed=confirmed)
         for o in orders
     ]
 
@@ -152,7 +152,7 @@ def _step(cleared: Cleared) -> Step:
     return Step(
         name=cleared.call.name,
         arguments=dict(cleared.call.arguments),
-        devices={device.id: device.name for device in cleared.devices if is_settled},
+        devices={device.id: device.spoken_name for device in cleared.devices if is_settled},
         confirmed=cleared.sensitive,
         end=str(cleared.call.end) if cleared.call.end else None,
     )

@@ -73,11 +73,13 @@ def condition(device: Device, state: State) -> str | None:
     """One word for a device's state."""
     if (reported := state.get(Trait.MOTION, state.get(Trait.ACTIVITY))) in _TOLD_AS_REPORTED:
         return str(reported)
+    if state.get(Trait.JAMMED):
+        return "jammed"
     if isinstance(position := state.get(Trait.POSITION), int | float):
         word, active = "open", position > 0
     elif Trait.LOCKED in state:
         word, active = "unlocked", not state[Trait.LOCKED]
-    elif Trait.POWER in state or Trait.MODE in state:
+    elif Trait.POWER in state or (Trait.MODE in state and not _hides_being_off(device)):
         word, active = "on", bool(state.get(Trait.POWER, True)) and state.get(Trait.MODE) != "off"
     elif isinstance(value := state.get(Trait.VALUE), bool):
         word, active = _BINARY_CLASSES.get(device.device_class or "", "on"), value
@@ -86,9 +88,14 @@ def condition(device: Device, state: State) -> str | None:
     return word if active else _OPPOSITE[word]
 
 
+def _hides_being_off(device: Device) -> bool:
+    """With a power switch and no mode "off", it shows the same mode whether it runs or not."""
+    return device.can_set(Trait.POWER) and "off" not in device.abilities[Trait.MODE].choices
+
+
 def _describe(device: Device, state: State, about: str | None, unit: str | None) -> Phrase | None:
     def told(key: str, trait: Trait) -> Phrase:
-        return phrase(f"answer.{key}", device=device.name, level=_level(device, trait, state[trait], unit))
+        return phrase(f"answer.{key}", device=device.spoken_name, level=_level(device, trait, state[trait], unit))
 
     word = condition(device, state)
     if Trait.VALUE in state and word is None:

@@ -15,9 +15,9 @@ _MODES = ("off", "heat", "cool", "auto", "heat_cool", "dry", "fan_only")
 def names(devices: Sequence[Device]) -> list[object]:
     """Each device by name, as far as can be listened to."""
     listed: list[object] = [
-        phrase("name.in_room", name=device.name, room=device.room)
-        if device.room and sum(other.name == device.name for other in devices) > 1
-        else device.name
+        phrase("name.in_room", name=device.spoken_name, room=device.room)
+        if device.room and sum(other.spoken_name == device.spoken_name for other in devices) > 1
+        else device.spoken_name
         for device in devices[:_MOST_LISTED]
     ]
     return listed + [phrase("name.more", count=len(devices) - _MOST_LISTED)] * (len(devices) > _MOST_LISTED)
