@@ -17,6 +17,7 @@ async def opened(browser, url, **options):
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda told: told.type == "error" and "WebSocket" not in told.text and faults.append(told))
+        page.finger = Finger(page)
         await page.goto(url)
         yield page
         assert faults == []
@@ -31,8 +32,14 @@ async def type_in(page, text, how="Send"):
     await button(page, how).click()
 
 
+async def tap(element):
+    """Never the second half of a double tap, as Playwright's own would be on a fast machine."""
+    await element.tap(trial=True)
+    await element.page.finger.tap(await middle_of(element))
+
+
 async def go_to(page, tab):
-    await button(page.get_by_role("navigation"), tab).tap()
+    await tap(button(page.get_by_role("navigation"), tab))
 
 
 async def middle_of(element):

@@ -17,6 +17,7 @@ from housecall.frontends.web.link import PageLink
 from housecall.frontends.web.server import serve_page
 from housecall.rooms.topics import Topics
 from housecall.settings.root import Settings
+from housecall.settings.web import WebSettings
 from tests.support.processes import free_port
 
 NO_MODELS = {"audio": False, "model": {"enabled": False}, "chat": {"enabled": False}}
@@ -67,11 +68,11 @@ async def until(ready):
 
 @asynccontextmanager
 async def hosted(file="", web=None, **more):
-    settings = Settings.model_validate(
-        NO_MODELS | tomllib.loads(file) | more | {"web": {"port": free_port(), **(web or {})}}
-    )
+    settings = Settings.model_validate(NO_MODELS | tomllib.loads(file) | more)
     async with open_house(settings) as house, open_assistant(settings, catalog_of(settings), house, True) as assistant:
         await house.switchboard.ready()
+        # Chosen last, or a connection to the broker could be given the same port.
+        settings = settings.model_copy(update={"web": WebSettings(**{"port": free_port()} | (web or {}))})
         topics, faults = Topics(settings.prefix, None), {}
         mute = MuteSwitch(house.switchboard.link, topics, paths.state_folder(None) / "muted", lambda _: None)
         host = Hosted(Panel(settings, assistant, house.switchboard, topics, mute, Microphone(), lambda: faults), faults)

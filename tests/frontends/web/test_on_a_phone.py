@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from housecall.conversation import session
 from housecall_devices.device import Trait
-from tests.frontends.web.browsing import PHONE, Finger, button, go_to, middle_of, opened
+from tests.frontends.web.browsing import PHONE, button, go_to, middle_of, opened, tap
 from tests.frontends.web.hosting import hosted, until
 from tests.support.daemon import housecall, run_daemon
 from tests.support.houses import HOME
@@ -34,7 +34,7 @@ async def schedules_of(host):
 
 async def test_a_second_tap_on_unlock_never_lands_on_yes(browser):
     async with hosted(demo=True) as host, opened(browser, host.link, **PHONE) as page:
-        finger, unlock, dialog = Finger(page), button(page, "Unlock: Front Door"), page.get_by_role("dialog")
+        finger, unlock, dialog = page.finger, button(page, "Unlock: Front Door"), page.get_by_role("dialog")
         await unlock.wait_for()
         await page.locator("main").evaluate("it => it.style.paddingBlock = '100vh'")  # as in a larger home
         for y in (110, 360, 380, 590):  # level with each place of Yes, and on each side of the middle
@@ -53,7 +53,7 @@ async def test_a_double_click_opens_one_question_and_its_yes_counts(browser):
     async with hosted(demo=True) as host, opened(browser, host.link, **PHONE) as page:
         turns = turns_of(host)
         await button(page, "Unlock: Front Door").evaluate("it => (it.click(), it.click())")  # both before any answer
-        await button(page, "Yes").tap()
+        await tap(button(page, "Yes"))
         await expect(page.locator("#toast")).to_have_text("Unlocked Front Door.")
         await expect(page.locator("dialog")).to_have_count(0)
         assert [turn.expects_answer for turn in turns] == [True, False]
@@ -63,13 +63,13 @@ async def test_a_question_goes_once_it_cannot_be_answered(browser, broker, obedi
     async with hosted(HOME, broker=broker.address) as host, opened(browser, host.link, **PHONE) as page:
         with monkeypatch.context() as briefly:
             briefly.setattr(session, "YES_WITHIN_S", 0.2)
-            await button(page, "Unlock: Side door").tap()
+            await tap(button(page, "Unlock: Side door"))
             await expect(page.locator("#toast")).to_have_text(EXPIRED)
             await expect(page.locator("dialog, .busy")).to_have_count(0)
             await page.locator("#sentence").fill("unlock the side door")
-            await button(page, "Send").tap()
+            await tap(button(page, "Send"))
             await expect(page.locator("#answer")).to_contain_text(EXPIRED)
-        await button(page, "Unlock: Side door").tap()
+        await tap(button(page, "Unlock: Side door"))
         await expect(page.get_by_role("dialog")).to_be_visible()
         await host.stop()
         await expect(page.locator("#link")).to_contain_text("cannot be reached")
@@ -79,8 +79,8 @@ async def test_a_question_goes_once_it_cannot_be_answered(browser, broker, obedi
 
 async def test_a_scroll_that_begins_on_a_slider_sends_nothing_but_a_drag_or_a_tap_does(browser):
     async with hosted(demo=True) as host, opened(browser, host.link, **PHONE) as page:
-        turns, finger, slider = turns_of(host), Finger(page), page.get_by_role("slider", name="Set to")
-        await button(page, re.compile("^Thermostat")).tap()
+        turns, finger, slider = turns_of(host), page.finger, page.get_by_role("slider", name="Set to")
+        await tap(button(page, re.compile("^Thermostat")))
         before = await slider.input_value()
         await page.clock.install()
         for right, down in ((0, -120), (0, 120), (-40, 120)):
@@ -103,7 +103,7 @@ async def test_a_double_tap_on_a_cross_removes_one_row_which_says_so_and_can_be_
         for text in ("set a pasta timer for ten minutes", "set an egg timer for an hour"):
             await host.say(text)
         await go_to(page, "More")
-        finger, due = Finger(page), [one["next"] for one in await schedules_of(host)]
+        finger, due = page.finger, [one["next"] for one in await schedules_of(host)]
         await expect(button(page, "Remove: egg")).to_be_visible()
         await finger.tap(point := await middle_of(button(page, "Remove: pasta")))
         await expect(page.locator("#schedules li").first).to_contain_text("Removed: pasta")
@@ -123,10 +123,10 @@ async def test_a_phrase_an_alias_and_a_name_come_back_too(browser, broker, obedi
         await host.say("is the lantern on")
         await go_to(page, "More")
         for name in ("snacks are over", "disco ball", "Lantern · Porch"):
-            await button(page, f"Remove: {name}").tap()
+            await tap(button(page, f"Remove: {name}"))
             await expect(page.locator("#learned")).to_contain_text(f"Removed: {name}")
             assert ((await names({"list": True}))["devices"], learned.all) != before
-            await button(page, f"Undo removing: {name}").tap()
+            await tap(button(page, f"Undo removing: {name}"))
             await expect(button(page, f"Remove: {name}")).to_be_visible()
         (now,), (was,) = (await names({"list": True}))["devices"], before[0]
         assert (now["name"], now["room"], {*now["aliases"]}) == ("Lantern", "Porch", {*was["aliases"]})
@@ -138,12 +138,12 @@ async def test_removing_an_end_that_switches_off_asks_first(browser, broker, obe
         await host.say("turn off the pantry light")
         await host.say("turn on the pantry light for ten minutes")
         await go_to(page, "More")
-        await button(page, "Remove: ").tap()
+        await tap(button(page, "Remove: "))
         await expect(dialog := page.get_by_role("dialog")).to_contain_text("Pantry light")
-        await button(dialog, "No").tap()
+        await tap(button(dialog, "No"))
         assert len(await schedules_of(host)) == 1
-        await button(page, "Remove: ").tap()
-        await button(dialog, "Yes").tap()
+        await tap(button(page, "Remove: "))
+        await tap(button(dialog, "Yes"))
         await expect(page.locator("#schedules")).to_contain_text("Removed: ")
         assert await schedules_of(host) == []
 
@@ -158,7 +158,7 @@ async def test_a_frozen_daemon_is_not_well_and_is_sent_nothing(browser, broker, 
             try:
                 await expect(page.locator("#link")).to_contain_text("cannot be reached")
                 await expect(page.locator("#health .empty")).to_contain_text("Not known")
-                await switch.tap()
+                await tap(switch)
                 await expect(page.locator("#toast")).to_contain_text("was not sent")
             finally:
                 daemon.process.send_signal(signal.SIGCONT)
@@ -174,7 +174,7 @@ async def test_a_fault_stays_in_view_and_leads_to_what_helps(browser):
         await page.locator(".device").last.scroll_into_view_if_needed()
         await expect(page.get_by_role("heading", name="Housecall")).not_to_be_in_viewport()
         await expect(banner).to_be_in_viewport(ratio=1)
-        await button(banner, "What to do").tap()
+        await tap(button(banner, "What to do"))
         for text in ("Its model is missing.", "housecall setup"):
             await expect(page.locator("#health").get_by_text(text)).to_be_in_viewport(ratio=1)
         host.faults.clear()
@@ -194,12 +194,12 @@ async def test_only_the_demo_says_that_it_is_one_and_forgets_schedules(browser, 
 
 async def test_a_three_speed_fan_has_three_steps(browser):
     async with hosted(demo=True) as host, opened(browser, host.link, **PHONE) as page:
-        await button(page, re.compile("^Bedroom Fan")).tap()
+        await tap(button(page, re.compile("^Bedroom Fan")))
         await expect(steps := page.get_by_role("group", name="Speed").get_by_role("button")).to_have_text([*"123"])
         await expect(page.get_by_role("slider")).to_have_count(0)
         await expect(chosen := steps.and_(page.get_by_role("button", pressed=True))).to_have_count(0)  # it is off
         for step, percent in ((2, 67), (1, 33), (3, 100)):
-            await steps.nth(step - 1).tap()
+            await tap(steps.nth(step - 1))
             await expect(chosen).to_have_text(str(step))
             assert host.state_of("Bedroom Fan")[Trait.SPEED] == percent
 
@@ -208,17 +208,17 @@ async def test_a_phrase_or_an_alias_that_is_refused_says_why_in_view(browser):
     async with hosted(demo=True) as host, opened(browser, host.link, **PHONE) as page:
         await host.say("snacks are over")
         await go_to(page, "Recent")
-        await button(page, "Add a phrase").tap()
+        await tap(button(page, "Add a phrase"))
         dialog = page.get_by_role("dialog")
         for typed, why in (("turn off the floor lamp in an hour", "with no time"), ("flurb", "does not work")):
             await dialog.get_by_role("searchbox").fill(typed)
             await expect(dialog.get_by_text(why)).to_be_in_viewport(ratio=1)
-        await button(dialog, "Cancel").tap()
+        await tap(button(dialog, "Cancel"))
         await page.set_viewport_size({"width": 390, "height": 400})  # what a keyboard leaves
-        await button(page, "Add an alias").tap()
+        await tap(button(page, "Add an alias"))
         await expect(dialog.locator(".choices button")).to_have_count(8)
         await dialog.get_by_role("textbox", name="Alias").fill("?!")
-        await dialog.locator(".choices button").last.tap()
+        await tap(dialog.locator(".choices button").last)
         await expect(dialog.get_by_role("alert")).to_contain_text("at least one letter")
         await expect(dialog.get_by_role("alert")).to_be_in_viewport(ratio=0.9)
 
@@ -230,7 +230,7 @@ async def test_a_ring_shows_wherever_the_page_is_scrolled_to(browser, answer, le
         await host.say("set a pasta timer for one second")
         await expect(ring := page.locator("#ringing")).to_contain_text(re.compile("pasta", re.IGNORECASE))
         await expect(ring).to_be_in_viewport(ratio=1)
-        await button(ring, answer).tap()
+        await tap(button(ring, answer))
         await expect(ring).to_be_hidden()
         assert (host.assistant.schedules.ringing(), len(await schedules_of(host))) == ([], left)
 
@@ -238,7 +238,7 @@ async def test_a_ring_shows_wherever_the_page_is_scrolled_to(browser, answer, le
 async def test_a_double_tap_on_stop_does_not_work_the_switch_beneath_it(browser):
     async with hosted(demo=True) as host, opened(browser, host.link, **PHONE) as page:
         await host.say("set a timer for one second")
-        finger, switch = Finger(page), page.get_by_role("switch", name="Floor Lamp")
+        finger, switch = page.finger, page.get_by_role("switch", name="Floor Lamp")
         await expect(stop := button(page.locator("#ringing"), "Stop")).to_be_visible()
         await switch.scroll_into_view_if_needed()
         point, was_on = await middle_of(stop), await switch.is_checked()
@@ -248,8 +248,8 @@ async def test_a_double_tap_on_stop_does_not_work_the_switch_beneath_it(browser)
         turns = turns_of(host)
         await finger.tap(point, after_s=0.15)
         await finger.tap(await middle_of(page.get_by_role("switch", name="Kitchen Light")))
-        await until(lambda: turns)
-        assert "Kitchen Light" in turns[0].reply
+        await until(lambda: any("Kitchen Light" in turn.reply for turn in turns))
+        assert not any("Floor Lamp" in turn.reply for turn in turns)
         await finger.tap(point)
         await expect(switch).to_be_checked(checked=not was_on)
 
@@ -260,13 +260,13 @@ async def test_a_notice_shows_on_every_pane_until_it_is_dismissed(browser, broke
         await until(lambda: not host.home.is_available(host.home.get(host.id_of("Attic light"))))
         await host.say("turn on the attic light in one second")
         await expect(notices := page.locator("#notices")).to_contain_text("Attic light")
-        await button(page, "Unlock: Side door").tap()
-        await button(page.get_by_role("dialog"), "No").tap()
+        await tap(button(page, "Unlock: Side door"))
+        await tap(button(page.get_by_role("dialog"), "No"))
         await expect(page.locator("#toast")).to_have_text("Okay, I won't.")  # which fades, so it tells no notice
         await page.reload()
         for tab in ("Recent", "More", "Home"):
             await go_to(page, tab)
             await expect(notices).to_be_in_viewport(ratio=1)
-        await button(notices, "Got it").tap()
+        await tap(button(notices, "Got it"))
         await expect(notices).to_be_hidden()
         assert host.assistant.schedules.notices() == []
