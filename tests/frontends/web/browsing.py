@@ -65,6 +65,10 @@ class Finger:
         self._at += 0.2 if right or down else 0  # it rests before it lifts, so nothing is flung
         await self._touch("touchEnd")
 
+    def catch_up(self):
+        """Counts `after_s` from now."""
+        self._at = time.time()
+
     async def _touch(self, kind, *points):
         self._session = self._session or await self._page.context.new_cdp_session(self._page)
         self._at += 0.02

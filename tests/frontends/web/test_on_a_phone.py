@@ -16,6 +16,7 @@ from tests.support.processes import free_port
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 EXPIRED = "That question is no longer open, so nothing was done."
+SETTLED = "new Promise((then) => setTimeout(then, 500))"  # timers keep their order, so a slider's has run by then
 
 
 def turns_of(host):
@@ -82,12 +83,17 @@ async def test_a_scroll_that_begins_on_a_slider_sends_nothing_but_a_drag_or_a_ta
         turns, finger, slider = turns_of(host), page.finger, page.get_by_role("slider", name="Set to")
         await tap(button(page, re.compile("^Thermostat")))
         before = await slider.input_value()
-        await page.clock.install()
+        finger.catch_up()
+        x, y = await scroll_to(slider, 300)
+        await slider.evaluate("() => new Promise(requestAnimationFrame)")
+        await finger.tap((x + 120, y), after_s=0.01)  # which stops a page that is still rolling
+        await page.evaluate(SETTLED)
+        await expect(slider).to_have_value(before)
         for right, down in ((0, -120), (0, 120), (-40, 120)):
             x, y = await scroll_to(slider, 400)
             await finger.drag((x + 120, y), right, down)
             assert (await middle_of(slider))[1] != y
-            await page.clock.run_for(1000)  # by when a change would have been sent
+            await page.evaluate(SETTLED)
             await expect(slider).to_have_value(before)
         await finger.drag(await scroll_to(slider, 400), right=100)
         await until(lambda: turns)
@@ -245,11 +251,11 @@ async def test_a_double_tap_on_stop_does_not_work_the_switch_beneath_it(browser)
         await finger.tap(point)
         await expect(stop).to_be_hidden()
         await scroll_to(switch, point[1])
-        turns = turns_of(host)
         await finger.tap(point, after_s=0.15)
-        await finger.tap(await middle_of(page.get_by_role("switch", name="Kitchen Light")))
-        await until(lambda: any("Kitchen Light" in turn.reply for turn in turns))
-        assert not any("Floor Lamp" in turn.reply for turn in turns)
+        await finger.tap(await middle_of(opener := button(page, re.compile("^Floor Lamp"))))
+        await expect(opener).to_have_attribute("aria-expanded", "true")  # so the tap before it has been dealt with
+        await expect(page.locator(".busy")).to_have_count(0)
+        assert await switch.is_checked() == was_on
         await finger.tap(point)
         await expect(switch).to_be_checked(checked=not was_on)
 

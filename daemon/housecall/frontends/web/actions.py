@@ -36,7 +36,9 @@ class Actions:
                 return await self._control(device, name, arguments)
             case {"control": str(device), "yes": bool(yes)}:
                 word = self._language.say(phrase("page.yes" if yes else "page.no"))
-                return self._told(await self._assistant.answer(Request(word, conversation=self._about(device))))
+                # Its reply soon fades, so it must not use up a notice.
+                answer = Request(word, conversation=self._about(device), attended=False)
+                return self._told(await self._assistant.answer(answer))
             case {"mute": bool(muted)}:
                 return self._panel.mute.set(muted)
             case {"service": "names" | "schedules" | "history" as service, "request": dict(asked)}:

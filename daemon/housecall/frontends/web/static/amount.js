@@ -5,6 +5,10 @@ import { words } from "./words.js";
 
 const SETTLE_MS = 400; // an arrow key held down is one change, not fifty
 const LEAST_DRAG_PX = 8;
+const AT_REST_MS = 150; // a touch that comes sooner after a scroll is there to stop it
+let scrolledAt = -Infinity;
+
+addEventListener("scroll", ({ timeStamp }) => (scrolledAt = timeStamp));
 
 export function amount(control, label, work) {
   const { type, min, max, step, unit } = control;
@@ -56,11 +60,14 @@ export function amount(control, label, work) {
 function watchFinger(input, onScroll) {
   let landed = null; // where a touch began, until it shows itself to be meant
   input.onpointerdown = (event) => (landed = event.pointerType === "mouse" ? null : event);
-  input.onpointermove = ({ screenX, screenY }) => {
-    const across = landed && Math.abs(screenX - landed.screenX);
-    if (across > LEAST_DRAG_PX && across > 2 * Math.abs(screenY - landed.screenY)) landed = null;
+  const moved = (event, axis) => Math.abs(event[axis] - landed[axis]);
+  input.onpointermove = (event) => {
+    if (landed && moved(event, "screenX") > Math.max(LEAST_DRAG_PX, 2 * moved(event, "screenY"))) landed = null;
   };
-  input.onclick = input.onkeydown = () => (landed = null);
+  input.addEventListener("pointerup", (event) => {
+    if (landed?.timeStamp > scrolledAt + AT_REST_MS && moved(event, "screenY") < LEAST_DRAG_PX) landed = null;
+  });
+  input.onkeydown = () => (landed = null);
   input.onpointercancel = (event) => {
     landed = event;
     onScroll();

@@ -6,16 +6,16 @@ import { hasIcon, icon } from "./icons.js";
 import { rename } from "./naming.js";
 import { words } from "./words.js";
 
-export function deviceRow(first) {
+export function deviceRow() {
   let device;
   const [name, summary] = [make("span.name"), make("span.soft")];
-  const symbol = make("span.symbol", {}, icon(hasIcon(first.class) ? first.class : first.kind));
+  const symbol = make("span.symbol");
   const opener = make("button.opener", { "aria-expanded": false, onclick: toggle }, symbol, name, " ", summary);
   const main = make("div.main");
   const others = make("div.others", { role: "group" });
   const renamer = make("button.plain", { onclick: () => rename(device) }, words.naming.rename);
   const drawer = make("div.drawer", { hidden: "" }, others, renamer);
-  const element = make("li.device", { "data-kind": first.kind }, opener, main, drawer);
+  const element = make("li.device", {}, opener, main, drawer);
 
   function toggle() {
     drawer.hidden = !drawer.hidden;
@@ -32,7 +32,9 @@ export function deviceRow(first) {
 
   function update(now) {
     if (now === device) return;
+    if (now.kind !== device?.kind) symbol.replaceChildren(icon(hasIcon(now.class) ? now.class : now.kind));
     device = now;
+    element.dataset.kind = device.kind;
     setText(name, device.name);
     setText(summary, device.summary);
     element.classList.toggle("lit", device.lit);

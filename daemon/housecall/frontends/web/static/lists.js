@@ -24,7 +24,7 @@ export function showSchedules({ schedules, error }) {
   listSchedules(schedules.map(scheduleEntry), error);
 }
 
-function namingEntries({ id, name, room, aliases }) {
+function namingEntries({ id, name, room, aliases, light }) {
   const forget = (more) => ({ remove: "names", key: id, ...more });
   const entries = aliases.map((alias) => ({
     symbol: "tag",
@@ -32,8 +32,9 @@ function namingEntries({ id, name, room, aliases }) {
     note: fill(words.learned.alias, { device: nameOf(id) }),
     removal: forget({ alias }),
   }));
-  const title = [name, room].filter(Boolean).join(" · ");
-  return title ? [...entries, { symbol: "tag", title, note: name ? words.learned.name : fill(words.learned.room, { device: nameOf(id) }), removal: forget() }] : entries;
+  const title = [name, room, light && words.learned.light].filter(Boolean).join(" · ");
+  const note = name ? words.learned.name : fill(words.learned.device, { device: nameOf(id) });
+  return title ? [...entries, { symbol: "tag", title, note, removal: forget() }] : entries;
 }
 
 export function showLearned(phrases, { devices = [], error }) {

@@ -6,7 +6,7 @@ import { showFaults } from "./health.js";
 import { showDevices } from "./home.js";
 import { signIn, start } from "./link.js";
 import { showLearned, showSchedules } from "./lists.js";
-import { showUnnamed } from "./naming.js";
+import { showNames } from "./naming.js";
 import { showStatus } from "./status.js";
 import { showTurns } from "./turns.js";
 import { words } from "./words.js";
@@ -23,7 +23,7 @@ function showChanges(changes) {
   if (changes.ringing) showRinging(changes.ringing);
   if (changes.notices) showNotices(changes.notices);
   if (changes.faults) showFaults(changes.faults);
-  if (changes.names) showUnnamed(changes.names.unnamed ?? []);
+  if (changes.names) showNames(changes.names);
   if (changes.names || changes.phrases) showLearned(known.phrases, known.names);
 }
 

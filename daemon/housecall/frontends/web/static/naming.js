@@ -9,15 +9,23 @@ const MOST_SHOWN = 4;
 const section = $("#unnamed");
 const names = (asked) => request({ service: "names", request: asked });
 
-let unnamed = [];
+let known = {};
 
-export function showUnnamed(devices) {
-  unnamed = devices;
+export function showNames(listed) {
+  known = listed;
+  const devices = known.unnamed ?? [];
   showList(section.querySelector(".rows"), devices.slice(0, MOST_SHOWN), JSON.stringify, row);
   const count = devices.length - MOST_SHOWN;
   setText(section.querySelector(".more"), count > 0 ? fill(words.naming.more, { count }) : "");
   if (!devices.length && section.contains(document.activeElement)) $("#home-title").focus({ preventScroll: true });
   section.hidden = !devices.length;
+}
+
+const among = (list, device) => known[list]?.find(({ id }) => id === device.id);
+
+function needOf(device) {
+  const wanting = among("unnamed", device);
+  return wanting && words.naming.needs[wanting.needs_name ? "name" : "room"];
 }
 
 function row(device) {
@@ -27,11 +35,13 @@ function row(device) {
   return { element: make("li.entry", {}, text, opener) };
 }
 
-const needOf = (listed) => listed && words.naming.needs[listed.room ? "name" : "room"];
-
 export function rename(device) {
   const name = make("input", { value: device.name, maxlength: 60, required: "", autocomplete: "off" });
-  const room = make("input", { value: device.room, maxlength: 60, list: "room-names", autocomplete: "off" });
+  const wanting = among("unnamed", device);
+  const offered = !device.room && wanting?.offered_room;
+  const wasLight = Boolean(among("devices", device)?.light);
+  const light = (wasLight || among("switches", device)) && make("input", { type: "checkbox", checked: wasLight });
+  const room = make("input", { value: offered || device.room, maxlength: 60, list: "room-names", autocomplete: "off" });
   const fault = make("p.fault", { role: "alert" });
   const showFault = (error) => showRefusal(fault, error.message);
   const blink = () => names({ blink: device.id }).then(() => setText(fault, ""), showFault);
@@ -41,6 +51,8 @@ export function rename(device) {
     { onsubmit: save },
     make("label", {}, words.naming.name, name),
     make("label", {}, words.naming.room, room),
+    offered && make("p.soft", {}, words.naming.offered),
+    light && make("label.tick", {}, light, words.naming.is_light),
     fault,
     make(
       "div.buttons",
@@ -52,21 +64,22 @@ export function rename(device) {
   );
   const dialog = openDialog(fill(words.naming.dialog, device), form);
   let isSaving = false;
-  name.select();
+  if (!wanting || wanting.needs_name) name.select();
+  else (offered ? dialog.querySelector("h2") : room).focus(); // a phone's keyboard would be in the way of a mere yes
 
   async function save(event) {
     event.preventDefault();
     const changed = Object.entries({ name: name.value.trim(), room: room.value.trim() }).filter(
       ([key, value]) => value !== (device[key] ?? ""),
     );
-    const need = () => needOf(unnamed.find(({ id }) => id === device.id));
-    if (!changed.length) return need() ? showRefusal(fault, need()) : dialog.close();
+    if (light && light.checked !== wasLight) changed.push(["light", light.checked]);
+    if (!changed.length) return needOf(device) ? showRefusal(fault, needOf(device)) : dialog.close();
     if (isSaving) return;
     isSaving = true;
     try {
       await names({ device: device.id, ...Object.fromEntries(changed) });
       dialog.close();
-      toast(need() ? fill(words.naming.partly_saved, { need: need() }) : words.naming.saved);
+      toast(needOf(device) ? fill(words.naming.partly_saved, { need: needOf(device) }) : words.naming.saved);
     } catch (error) {
       showFault(error);
     }
