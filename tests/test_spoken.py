@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 from tests.support.daemon import ask_json, housecall, run_daemon
 from tests.support.houses import HOME, ObedientDevices
 from tests.support.processes import wait_until
-from tests.support.speech import RATE, pink_noise, plain, spoken, transcribed, whisper_env
+from tests.support.speech import RATE, About, pink_noise, plain, spoken, transcribed, whisper_env
 
 WAKE = "Hey Jarvis."
 
@@ -48,13 +48,13 @@ def test_speak_and_it_happens(sound, spy, options, whisper):
         heard = transcribed(whisper, recorded[max(0, recorded.nonzero()[0][0] - 3000) :], ["ceiling light"])
         assert fuzz.ratio(plain(heard), plain(reply.replace("%", " percent"))) > 60
 
-        _, sent = turn(sound, spy, WAKE, "Turn off all the lights,", 0.45, "except the ceiling light.")
+        _, sent = turn(sound, spy, WAKE, "Turn off all the lights,", 0.45, "but not the ceiling light.")
         assert {topic for topic, _ in sent} == {"home/pantry/set", "home/attic/set"}
 
         _, sent = turn(sound, spy, WAKE, "Turn off the light,", 0.45, "in ten minutes.")
         assert sent == []
 
-        turn(sound, spy, WAKE, "Turn on all the lights,", 0.75, "except the attic light.")
+        turn(sound, spy, WAKE, "Turn on all the lights,", 0.75, "but not the attic light.")
         assert [devices.lights[name]["state"] for name in ("pantry", "attic")] == ["ON", "OFF"]
 
         _, sent = turn(sound, spy, WAKE, "Unlock the side door.", until="listening")
@@ -84,7 +84,7 @@ def test_ask_takes_a_recording(tmp_path, spy, options):
     stereo = soxr.resample(spoken(WAKE, 0.2, "Turn off the pantry light."), RATE, 44100)[:, None].repeat(2, 1)
     soundfile.write(tmp_path / "command.flac", stereo, 44100)
     answer = ask_json("--audio", tmp_path / "command.flac", *options, env=whisper_env())
-    assert plain(answer["heard"]) == "turn off the pantry light"
+    assert answer["heard"] == About("turn off the pantry light")
     assert spy.wait_for("home/pantry/set") == '{"state": "OFF"}'
 
 

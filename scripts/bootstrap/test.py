@@ -22,6 +22,7 @@ _PACKAGE_OF_PROGRAM = {
     "openssl": "openssl",
     "pactl": "pulseaudio-utils",
     "pulseaudio": "pulseaudio",
+    "qemu-x86_64": "qemu-user",
     "shellcheck": "shellcheck",
     "systemd-analyze": "systemd",
     "Xvfb": "xvfb",

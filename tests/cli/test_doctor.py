@@ -143,24 +143,42 @@ async def test_stored_data_that_cannot_be_read_is_named_and_left_alone(name):
         ({"LoadState": "masked", "UnitFileState": "masked"}, "yes", "unmask"),
     ],
 )
-async def test_the_service(system_facts, unit, linger, fix):
+async def test_the_service(system_facts, be_user, unit, linger, fix):
     system_facts.shows("systemctl", "--user show housecall.service", **SERVING | unit)
     if linger:
         system_facts.shows("loginctl", f"show-user {os.getuid()}", Linger=linger)
-    (found,) = await system.check_service()
+    (found,) = await system.check_service(Settings())
     assert (found.ok, fix in found.fix) == (not fix, True)
+
+
+@pytest.mark.parametrize(
+    ("user", "audio", "command", "ok"),
+    [
+        ({"groups": []}, True, "run", False),
+        ({"groups": []}, True, "run --no-audio", True),
+        ({"groups": []}, False, "run", True),
+        ({"groups": [], "uid": 0}, True, "run", True),
+        ({}, True, "run", True),
+    ],
+)
+async def test_a_user_service_that_listens_needs_the_audio_group(system_facts, be_user, user, audio, command, ok):
+    be_user(**user)
+    system_facts.shows("systemctl", "--user show housecall.service", **SERVING, ExecStart=command)
+    system_facts.shows("loginctl", "show-user", Linger="yes")
+    (found,) = await system.check_service(Settings(audio=audio))
+    assert (found.ok, "usermod -aG audio" in found.fix) == (ok, not ok)
 
 
 async def test_the_services_own_flags_are_named_without_their_values(system_facts):
     command = "{ path=/bin/python ; argv[]=/bin/python -m housecall run --broker mqtt://me:secret@pi --no-model ; }"
     system_facts.shows("systemctl", "show housecall-system.service", **SERVING, ExecStart=command)
-    (found,) = await system.check_service()
+    (found,) = await system.check_service(Settings())
     assert ("runs with --broker, --no-model:" in found.detail, "secret" in found.detail) == (True, False)
 
 
 async def test_the_system_unit_needs_no_lingering(system_facts):
     system_facts.shows("systemctl", "show housecall-system.service", **SERVING, StatusText="All is well.")
-    (found,) = await system.check_service()
+    (found,) = await system.check_service(Settings())
     assert (found.ok, found.detail) == (True, "housecall-system.service is active, and starts at boot. All is well.")
 
 

@@ -70,7 +70,7 @@ def program(path, text="#!/bin/sh\n"):
 
 
 @pytest.fixture
-def machine(tmp_path, monkeypatch, own_surroundings):
+def machine(tmp_path, monkeypatch, own_surroundings, be_user):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("LOGNAME", "ada")
@@ -129,6 +129,15 @@ def test_the_unit_runs_a_daemon_with_all_that_was_in_force_and_shows_no_secret(t
                 turn = wait_until(lambda: ask_daemon(None, {"ask": "开灯", "area": None}))
                 assert turn["published"] == [{"topic": "lamp", "payload": "ON"}]
                 assert "already running" in machine.service("install")[0]
+
+
+def test_a_user_outside_the_audio_group_is_told_and_the_rest_is_done(machine, be_user):
+    be_user(groups=[])
+    told, calls = machine.service("install", "--no-model")
+    assert (machine.failed, "usermod -aG audio" in told) == (True, True)
+    assert "systemctl --user restart housecall.service" in calls
+    machine.service("install", "--no-model", "--no-audio")
+    assert not machine.failed
 
 
 def test_it_prints_the_link_of_the_page(broker, machine):

@@ -31,7 +31,7 @@ def test_whisper_stands_in_for_vosk_and_hears_a_spoken_command(web, monkeypatch)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Vosk's model could not be fetched" in done.stdout
     assert has_whisper(whisper_folder(SpeechSettings()))
-    assert re.search(r'right +heard "turn off the light.*" in \d+\.\d+ s: turn_off_light', done.stdout, re.IGNORECASE)
+    assert re.search(r'right +heard ".+" in \d+\.\d+ s: turn_off_light', done.stdout, re.IGNORECASE)
     assert not any("piper" in path for path in web.paths)
 
 

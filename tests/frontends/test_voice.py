@@ -21,7 +21,7 @@ from housecall.languages.language import load_language
 from housecall.settings.root import Settings
 from housecall.speaking.piper_voice import PiperVoice
 from tests.support.pulse import eventually
-from tests.support.speech import LINDA, piper_model, plain, spoken, whisper_model
+from tests.support.speech import LINDA, About, piper_model, plain, spoken, whisper_model
 
 WAKE = "Hey Jarvis."
 ENDLESS = "Blue light is scattered more than red, and so it comes from all over the sky."
@@ -308,6 +308,6 @@ async def test_row_28_speech_that_makes_no_words_is_a_turn_with_what_was_heard(s
         await assistant.is_idle_after(1)
     (request,) = assistant.requests
     assert request.text == ""
-    assert "door" in request.spoken.rivals[0]
+    assert request.spoken.rivals[0] == About("open the door")
     assert request.spoken.stage_ms.keys() == {"pause", "recognition"}
     assert 2 < soundfile.info(io.BytesIO(request.spoken.wav())).duration < 5

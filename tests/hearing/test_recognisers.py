@@ -17,7 +17,7 @@ from housecall.hearing import models
 from housecall.hearing.recognisers import load_recogniser
 from housecall.hearing.vosk import VoskRecogniser, as_written
 from housecall.settings.audio import SpeechSettings
-from tests.support.speech import korean, korean_vosk_model, pink_noise, plain, spoken, whisper_model, words
+from tests.support.speech import About, korean, korean_vosk_model, pink_noise, spoken, whisper_model, words
 
 KOREAN = ["문 열어 줘", "불 꺼"]
 
@@ -56,22 +56,22 @@ def test_speech_in_small_pieces_becomes_text(case):
     transcription = case.recogniser.begin(["door", "Desk-Lamp 2", "客厅灯"])
     for piece in np.array_split(case.sound(0), 20):
         transcription.feed(piece)
-    assert plain(transcription.text()) == case.texts[0]
+    assert transcription.text() == About(case.texts[0])
 
 
 def test_more_may_be_said_after_the_text_was_asked_for(case):
     transcription = case.recogniser.begin([])
     transcription.feed(case.sound(0))
-    assert plain(transcription.text()) == case.texts[0]
+    assert transcription.text() == About(case.texts[0])
     transcription.feed(case.sound(1))
-    assert plain(transcription.text()) == f"{case.texts[0]} {case.texts[1]}"
+    assert transcription.text() == About(f"{case.texts[0]} {case.texts[1]}")
 
 
 def test_an_abandoned_utterance_does_not_leak_into_the_next(case):
     case.recogniser.begin([]).feed(case.sound(0))
     transcription = case.recogniser.begin([])
     transcription.feed(case.sound(1))
-    assert plain(transcription.text()) == case.texts[1]
+    assert transcription.text() == About(case.texts[1])
 
 
 @pytest.mark.parametrize("sound", [None, spoken(1), pink_noise(1)], ids=["nothing", "silence", "noise"])

@@ -9,7 +9,7 @@ from housecall.hearing.recording import read_recording, transcribe
 from housecall.hearing.voice_detector import VoiceDetector
 from housecall.hearing.wake_word import load_wake_word
 from housecall.settings.audio import WakeSettings
-from tests.support.speech import RATE, pink_noise, plain, spoken
+from tests.support.speech import RATE, About, pink_noise, plain, spoken
 
 
 @pytest.fixture
@@ -28,13 +28,13 @@ def heard_in(whisper):
 def test_any_rate_and_channel_count(heard_in, tmp_path, name, rate, channels, subtype):
     samples = soxr.resample(spoken("Turn off the light."), RATE, rate)
     soundfile.write(tmp_path / name, np.repeat(samples[:, None], channels, 1), rate, subtype)
-    assert heard_in(tmp_path / name) == "turn off the light"
+    assert heard_in(tmp_path / name) == About("turn off the light")
 
 
 @pytest.mark.parametrize(("word", "said"), [(None, "Hey Jarvis."), ("hello computer", "Hello computer.")])
 def test_a_leading_wake_word_is_left_out(heard_in, tmp_path, word, said):
     soundfile.write(tmp_path / "a.wav", spoken(said, 1.5, "Turn off the light.", 5), RATE)
-    assert heard_in(tmp_path / "a.wav", word) == "turn off the light"
+    assert heard_in(tmp_path / "a.wav", word) == About("turn off the light")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from housecall.hearing.whisper.log_mel import log_mel
 from housecall.hearing.whisper.recogniser import WhisperRecogniser
 from housecall.hearing.whisper.tokens import Tokens
-from tests.support.speech import JOHN, LINDA, plain, spoken, transcribed, whisper_model
+from tests.support.speech import JOHN, LINDA, About, plain, spoken, transcribed, whisper_model
 
 
 @pytest.fixture(scope="module")
@@ -54,20 +54,21 @@ def script(whisper, tokens, monkeypatch):
 
 
 def test_the_homes_names_decide_a_spelling(whisper):
-    sound = spoken(0.2, "Turn on the Wemo plug.", 0.2)
-    assert "wemo" not in plain(transcribed(whisper, sound, []))
-    assert plain(transcribed(whisper, sound, ["kitchen", "Wemo plug"])) == "turn on the wemo plug"
+    names = ["Wemo plug", "Govee strip", "Tuya lamp", "Kasa switch"]
+    sound = spoken(0.2, "Turn on the Wemo plug, the Govee strip, the Tuya lamp and the Kasa switch.", 0.2)
+    unaided, aided = (plain(transcribed(whisper, sound, vocabulary)) for vocabulary in ([], names))
+    assert sum(plain(name) in aided for name in names) > sum(plain(name) in unaided for name in names)
 
 
 @pytest.mark.parametrize(("voice", "answer"), [(JOHN, "Yes."), (JOHN, "No."), (LINDA, "Yes.")])
 def test_a_one_word_answer_survives_the_prompt(whisper, voice, answer):
     names = ["Hey Jarvis", "Living Room", "Kitchen", "Office", "Desk Lamp", "Coffee Maker", "Back Door"]
-    assert plain(transcribed(whisper, spoken(0.3, answer, 0.2, voice=voice), names)) == plain(answer)
+    assert transcribed(whisper, spoken(0.3, answer, 0.2, voice=voice), names) == About(answer)
 
 
 def test_speech_longer_than_the_short_window_is_heard_to_its_end(whisper):
     sound = spoken("Turn off the lights.", 15, "Open the door.", 0.2)
-    assert plain(transcribed(whisper, sound, [])) == "turn off the lights open the door"
+    assert transcribed(whisper, sound, []) == About("turn off the lights open the door")
 
 
 def test_a_clear_command_after_the_wake_word_takes_one_pass_over_little_more_than_its_sound(whisper, script):

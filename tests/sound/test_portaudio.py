@@ -21,3 +21,16 @@ def test_a_sound_system_that_does_not_start_is_a_fault_to_wait_out(tmp_path, mon
     monkeypatch.setattr(portaudio, "_sounddevice", portaudio._sounddevice.__wrapped__)
     with pytest.raises(portaudio.SoundFault, match="sound system did not start"):
         portaudio.find_device(None, "input")
+
+
+def test_a_sound_server_is_used_while_it_runs_though_alsas_default_goes_round_it(sound, tmp_path, monkeypatch):
+    (conf := tmp_path / "alsa.conf").write_text("pcm.default { type null }\npcm.pulse { type pulse }\n")
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(conf))
+
+    def chosen(name=None):
+        portaudio._look_again()
+        return {portaudio.find_device(name, direction)["name"] for direction in ("input", "output")}
+
+    assert (chosen(), chosen("default")) == ({"pulse"}, {"default"})
+    sound.stop()
+    assert chosen() == {"default"}

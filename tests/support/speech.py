@@ -6,6 +6,7 @@ import importlib.util
 import inspect
 import io
 import json
+import math
 import os
 import subprocess
 from functools import cache
@@ -14,6 +15,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 from platformdirs import user_cache_path
+from rapidfuzz.distance import Levenshtein
 
 RATE = 16000
 JOHN, LINDA = "en_US-john-medium", "en_US-ljspeech-medium"
@@ -146,6 +148,27 @@ def pink_noise(seconds, level=0.03):
 def plain(text):
     """Without the case and punctuation that a recogniser chooses."""
     return " ".join("".join(letter if letter.isalnum() else " " for letter in text.lower()).split())
+
+
+class About:
+    """Equal to a transcript of these words, give or take a letter in eight and three in all.
+
+    Which of "except" and "accept" Whisper writes differs between processors. A word lost or added is still told.
+    """
+
+    def __init__(self, text):
+        self._text = text
+
+    def __eq__(self, transcript):
+        meant, heard = map(self._letters, (self._text, transcript or ""))
+        return Levenshtein.distance(meant, heard) <= min(3, math.ceil(len(meant) / 8))
+
+    def __repr__(self):
+        return f"About({self._text!r})"
+
+    @staticmethod
+    def _letters(text):
+        return "".join({"10": "ten", "40": "forty", "2": "to"}.get(word, word) for word in plain(text).split())
 
 
 @pytest.fixture(scope="session")

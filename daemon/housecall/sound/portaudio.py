@@ -12,6 +12,9 @@ from housecall.errors import HousecallError
 Direction = Literal["input", "output"]
 _CALLED = {"input": "microphone", "output": "speaker"}
 _BUFFER_S = 0.1  # how long Python may be busy elsewhere before sound is lost
+# ALSA's names for sound servers, which are listed only while one answers. ALSA's default may go round it, as on
+# Raspberry Pi OS. PipeWire answers as "pulse" too, and may run for video alone beside PulseAudio.
+_SOUND_SERVERS = ("pulse", "pipewire")
 _BUSY_OR_GONE = {-9985, -9993}  # PortAudio's error codes
 
 _lock = threading.RLock()
@@ -47,14 +50,15 @@ def list_devices(direction: Direction) -> list[dict[str, Any]]:
 
 
 def find_device(name: str | None, direction: Direction) -> dict[str, Any]:
-    """The device whose name has all the words of `name`, in any letter case; with none, the default device."""
+    """The device whose name has all the words of `name`, in any letter case; with none, the system's choice."""
     with _lock:
         devices = list_devices(direction)
         default = _sounddevice().default.device[direction]
     if not devices:
         raise SoundFault(f"No {_CALLED[direction]} was found. Plug one in, or start the sound server.")
     if not name:
-        return next((device for device in devices if device["index"] == default), devices[0])
+        servers = [device for server in _SOUND_SERVERS for device in devices if device["name"] == server]
+        return next(iter(servers + [device for device in devices if device["index"] == default]), devices[0])
     words = name.casefold().split()
     matching = [device for device in devices if all(word in device["name"].casefold() for word in words)]
     if not matching:

@@ -30,7 +30,8 @@ async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Findin
         return
     [(settings, catalog)] = loaded
     home = HomeCheck(settings, catalog)
-    checks = [home.run(), check_models(settings), check_storage(settings), check_clock(settings), check_service()]
+    checks = [home.run(), check_models(settings), check_storage(settings), check_clock(settings)]
+    checks.append(check_service(settings))
     checks.append(check_documents(settings))
     if settings.audio:
         checks += [sound.check_microphone(settings), sound.check_speaker(settings)]

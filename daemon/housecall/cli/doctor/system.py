@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
+from housecall.cli.audio_group import DEAF_AT_BOOT, JOIN_AUDIO, lacks_audio_group
 from housecall.cli.doctor.finding import Finding, bounded
 from housecall.schedules.clock import Clock
 from housecall.settings.root import Settings
@@ -25,8 +26,8 @@ async def check_clock(settings: Settings) -> list[Finding]:
     return await bounded("clock", "See why `timedatectl` does not answer.", _clock(settings))
 
 
-async def check_service() -> list[Finding]:
-    return await bounded("service", "See why `systemctl --user status` does not answer.", _service())
+async def check_service(settings: Settings) -> list[Finding]:
+    return await bounded("service", "See why `systemctl --user status` does not answer.", _service(settings.audio))
 
 
 async def _clock(settings: Settings) -> list[Finding]:
@@ -46,15 +47,15 @@ def _installed_at() -> float:
     return Path(__file__).stat().st_mtime
 
 
-async def _service() -> list[Finding]:
+async def _service(listens: bool) -> list[Finding]:
     for unit, scope in (("housecall.service", ["--user"]), ("housecall-system.service", [])):
         facts = await _shown("systemctl", *scope, "show", unit, _UNIT_FACTS)
         if facts.get("LoadState", "not-found") != "not-found":
-            return [await _judge(unit, bool(scope), facts)]
+            return [await _judge(unit, bool(scope), listens, facts)]
     return [Finding("service", True, "none was found; `housecall service install` starts Housecall at boot")]
 
 
-async def _judge(unit: str, is_users: bool, facts: dict[str, str]) -> Finding:
+async def _judge(unit: str, is_users: bool, listens: bool, facts: dict[str, str]) -> Finding:
     scope, sudo = (" --user", "") if is_users else ("", "sudo ")
     systemctl, state = f"{sudo}systemctl{scope}", facts.get("ActiveState")
 
@@ -73,6 +74,8 @@ async def _judge(unit: str, is_users: bool, facts: dict[str, str]) -> Finding:
         return failure("is not enabled, so it does not start at boot", f"Run `{systemctl} enable --now {unit}`.")
     if is_users and (await _shown("loginctl", "show-user", str(os.getuid()), "--property=Linger")) != {"Linger": "yes"}:
         return failure("runs only while you are logged in", 'Run `sudo loginctl enable-linger "$USER"`.')
+    if is_users and listens and " --no-audio" not in facts.get("ExecStart", "") and lacks_audio_group():
+        return failure(DEAF_AT_BOOT, JOIN_AUDIO)
     if state == "inactive":  # which is what plain ALSA needs for the check of the microphone
         return Finding("service", True, f"{unit} starts at boot, but is stopped now: `{systemctl} start {unit}`")
     told = [f"{unit} is {state}, and starts at boot.", facts.get("StatusText")]

@@ -58,12 +58,12 @@ def _settle(
 def _names(direction: Direction) -> list[str]:
     """Without ALSA's card number, which may differ at the next boot, unless that alone tells two apart."""
     try:
-        find_device(None, direction)  # raises if there is none
+        usual = find_device(None, direction)["name"]  # raises if there is none
     except SoundFault as fault:
         if isinstance(fault.__cause__, ImportError):
             raise SoundFault(f"The speech packages are not installed. {INSTALL_VOICE}") from None
         raise
-    names = [device["name"] for device in list_devices(direction) if device["name"] != "default"]
+    names = [device["name"] for device in list_devices(direction) if device["name"] != usual]
     bare = [_CARD_NUMBER.sub("", name) for name in names]
     return [short if bare.count(short) == 1 else name for name, short in zip(names, bare, strict=True)]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from housecall.app.daemon.plan import Plan
+from housecall.cli.audio_group import DEAF_AT_BOOT, JOIN_AUDIO, lacks_audio_group
 from housecall.cli.options import Options
 from housecall.cli.page import page_link
 from housecall.cli.service import wishes
@@ -43,6 +44,8 @@ def install(options: Options, force: bool) -> None:
         print(f"Wrote {daemon.file.path}, with these variables: {', '.join(sorted(variables))}.")
         did = daemon.file.also_did
         _linger(did, undone)
+        if settings.audio and lacks_audio_group():
+            undone.append(f"Housecall {DEAF_AT_BOOT}. {JOIN_AUDIO}")
         if address and program and runs_ollama:
             ollama.write([str(program), "serve"], wishes.ollama_variables(address))
         else:
