@@ -168,6 +168,14 @@ async def test_a_line_without_an_end_is_cut_off(model_server, api):
         await ask(model_server, api)
 
 
+@both_styles
+async def test_a_missing_sdk_is_a_fault_of_the_model_alone(model_server, api, monkeypatch):
+    monkeypatch.setitem(sys.modules, api, None)
+    monkeypatch.delitem(sys.modules, f"housecall.models.{api}_style", raising=False)
+    with pytest.raises(ModelFault, match=f"package {api}.*install Housecall again"):
+        await ask(model_server, api)
+
+
 def test_no_sdk_is_imported_for_the_default_settings():
     script = (
         "import sys, housecall.cli.main, housecall.app.assembly, housecall.cli.doctor.examination;"

@@ -59,6 +59,7 @@ async def test_a_real_ollama_renders_json_for_a_template_that_prints_structs(oll
     assert list(map(json.loads, printed)) == list(PRINTING.values())
     assert turns == "user: Look in the hall.\n"
     assert "{look Look in a room. {object" in shown_by(real, request | {"model": name})[0]  # the user's is as it was
+    assert len(httpx.get(f"http://{real.address}/api/ps", trust_env=False).json()["models"]) == 1  # loaded once
 
 
 @pytest.mark.parametrize(

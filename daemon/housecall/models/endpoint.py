@@ -28,20 +28,21 @@ class EndpointModel:
             pass
 
     async def load(self) -> None:
-        """Neither style has a way to ask for that."""
+        """Only the SDK: neither style has a way to ask for the model."""
+        await self._loaded_parts()
 
     async def calling(self) -> Calling:
         chosen = self._settings.calling if isinstance(self._settings, ModelSettings) else "auto"
         return "tools" if chosen == "auto" else chosen
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
-        self._parts = self._parts or await asyncio.to_thread(self._import_parts)
+        parts = await self._loaded_parts()
         import httpx2
 
         deadline = asyncio.get_running_loop().time() + self._settings.timeout
         try:
             with wire_faults_explained(self._settings, httpx2):
-                async with aclosing(self._pieces(prompt, *self._parts)) as pieces:
+                async with aclosing(self._pieces(prompt, *parts)) as pieces:
                     while True:
                         async with asyncio.timeout_at(deadline):  # not around a yield, where the caller's code runs
                             piece = await anext(pieces, None)
@@ -55,8 +56,17 @@ class EndpointModel:
     async def aclose(self) -> None:
         """No connection outlives its request."""
 
-    def _import_parts(self) -> "tuple[Style, HttpClients]":
+    async def _loaded_parts(self) -> "tuple[Style, HttpClients]":
         """Importing an SDK takes seconds, which must not hold up the event loop."""
+        try:
+            self._parts = self._parts or await asyncio.to_thread(self._import_parts)
+        except ImportError as error:
+            fault = ModelFault("no_sdk", str(error), package=self._settings.api)
+            log.warning("%s", fault)
+            raise fault from None
+        return self._parts
+
+    def _import_parts(self) -> "tuple[Style, HttpClients]":
         from housecall.models.sdk_http import HttpClients
 
         if self._settings.api == "openai":

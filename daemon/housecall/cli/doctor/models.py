@@ -1,7 +1,7 @@
 """Ollama, and the two language models."""
 
 import asyncio
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 from housecall.cli.doctor.finding import Finding, bounded
 from housecall.languages.language import load_language
@@ -31,6 +31,9 @@ async def check_models(settings: Settings) -> list[Finding]:
 
 
 async def _within_time(table: str, chosen: LanguageModelSettings) -> list[Finding]:
+    if chosen.api != "ollama":
+        with suppress(ModelFault):  # the check meets it again
+            await open_model(chosen).load()  # or a slow import of the SDK would count against the server
     if chosen.url:
         return await bounded(table, _FIXES["down"].replace("[table]", f"[{table}]"), _check(table, chosen))
     return await bounded("ollama", "Restart Ollama, or mend OLLAMA_HOST.", _check(table, chosen))
