@@ -1,6 +1,7 @@
 """Questions about several devices, about what is running, and in another unit."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -119,6 +120,12 @@ async def test_the_answer_is_true_of_all_that_was_asked_about(furnished, home):
 async def test_a_call_about_locks_with_no_room_is_about_the_whole_home(furnished, arguments):
     async with furnished(HOME) as say:
         assert await say(calls=(Call("get_state", arguments | {"state": "locked"}, Origin.MCP),)) == NOT_LOCKED
+
+
+async def test_a_plugs_own_sensor_is_found_whatever_it_is_called(furnished):
+    async with furnished("Hall | switch | Dryer | on\nHall | sensor/power | Load | 800 W") as say:
+        say.home.put(replace(say.home.get("d1"), part_of="d0"))
+        assert await say("is the dryer running") == "Yes. Dryer is running."
 
 
 def announce(spy, *entities):

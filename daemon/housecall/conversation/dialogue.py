@@ -19,6 +19,7 @@ from housecall.conversation.turn import LONGEST_TEXT
 from housecall.errors import HousecallError
 from housecall.functions.own import OwnFunction
 from housecall.languages.language import Phrase, phrase
+from housecall.languages.text import tokens
 from housecall.settings.functions import RoutineSettings
 from housecall.understanding import meaning
 from housecall.understanding.compound.joined import LOOK_UPS
@@ -29,6 +30,7 @@ from housecall.understanding.rules import Rules
 
 log = logging.getLogger(__name__)
 LONGEST_WAIT_S = 15  # behind slow turns; by then nobody expects the command
+MOST_WORDS = 100  # or Chinese characters, in a request. The readers go over each many times, and hold up the loop
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,8 @@ class Dialogue:
     fetch_tools: list[Callable[[], Awaitable[None]]] = field(default_factory=list)  # before tools are looked for
 
     def read(self, text: str, area: str | None, context: Context) -> Reading:
+        if _is_long_talk(text):
+            return Reading(meaning.Chat(), Evidence(veto="too_long"), Context(), ("too many words for a request",))
         if choice := self._choice(text, area, context):
             return choice
         readings = (reader.read(text, area, context) for reader in self.readers)
@@ -52,7 +56,7 @@ class Dialogue:
 
     def _choice(self, text: str, area: str | None, context: Context) -> Reading | None:
         """The reading of words that pick among an open question's choices, which comes before any other."""
-        if not (context.pending and context.pending.choices) or context.note is not None:
+        if not (context.pending and context.pending.choices) or context.note is not None or _is_long_talk(text):
             return None
         reading = self.rules.read(text, area, context)
         picks = isinstance(reading.meaning, meaning.Act) and reading.evidence.devices & set(context.pending.choices)
@@ -60,6 +64,8 @@ class Dialogue:
 
     def is_complete(self, text: str, area: str | None) -> bool:
         """Whether this is a whole command, with nothing plainly to come."""
+        if _is_long_talk(text):
+            return False
         for reader in self.readers:
             if reading := reader.read(text, area, Context()):
                 return isinstance(reading.meaning, meaning.Act)
@@ -67,6 +73,8 @@ class Dialogue:
 
     def provisos(self, text: str, found: meaning.Meaning) -> list[Proviso]:
         """The ways to take it as an order with a condition, in place of what was `found`."""
+        if _is_long_talk(text):
+            return []
         return [proviso for proviso in provisos_in(text, self.code) if _counts(proviso, found)]
 
     async def serve(self, scene: Scene) -> None:
@@ -221,6 +229,10 @@ class Dialogue:
         """A guess that is taken back at once was not right after all."""
         if scene.before.learned:
             await self.learned.forget(scene.before.learned)
+
+
+def _is_long_talk(text: str) -> bool:
+    return len(text) > MOST_WORDS and len(tokens(text)) > MOST_WORDS
 
 
 def _counts(proviso: Proviso, found: meaning.Meaning) -> bool:

@@ -1,4 +1,4 @@
-"""What a switch feeds and which sensor measures it, as far as their names tell."""
+"""What a switch feeds and which sensor measures it."""
 
 from housecall.languages.lexicon import nouns
 from housecall.languages.text import singular, tokens
@@ -16,15 +16,12 @@ def feeds_a_light(switch: Device) -> bool:
 
 
 def power_sensor(plug: Device, home: Home) -> Device | None:
-    """ "Dryer power" for "Dryer plug". None unless there is just one."""
-    stems = _stems(plug)
-    found = [
-        sensor
-        for sensor in home.devices
-        if sensor.kind is Kind.SENSOR
-        and sensor.device_class == "power"
-        and (sensor.room == plug.room or not (sensor.room and plug.room))
-        and stems & _stems(sensor)
+    """One that is part of it, or else one of its name: "Dryer power" for "Dryer plug". None unless just one."""
+    meters = [device for device in home.devices if device.kind is Kind.SENSOR and device.device_class == "power"]
+    found = [meter for meter in meters if meter.part_of == plug.id] or [
+        meter
+        for meter in meters
+        if (meter.room == plug.room or not (meter.room and plug.room)) and _stems(plug) & _stems(meter)
     ]
     return found[0] if len(found) == 1 else None
 

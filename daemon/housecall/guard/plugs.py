@@ -17,7 +17,7 @@ def is_swept_along(device: Device, call: Call, said: str) -> bool:
         return not call.arguments.get("device")
     # "All the plugs but the TV" comes as one call for each of the others, so only the words can tell.
     words = tokens(said)
-    return not any(_is_among(tokens(name), words) for name in (device.name, *device.aliases))
+    return not any(_is_among(tokens(name), words) for name in (device.name, device.spoken_name, *device.aliases))
 
 
 def _is_among(name: list[str], words: list[str]) -> bool:

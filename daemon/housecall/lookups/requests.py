@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from housecall.languages.language import load_language
 from housecall.languages.text import is_han, tokens
 
+_RUN_OF_MARKS = re.compile(r"(?<=\W{3})\W+(\W)")
+
 
 class Requests:
     def __init__(self, code: str) -> None:
@@ -34,7 +36,8 @@ def requests_of(code: str) -> Requests:
 
 @lru_cache(maxsize=1)
 def _plain(text: str) -> str:
-    text = " ".join(text.replace("’", "'").split())
+    """A run of marks is cut short, since the patterns would try every way to share it out."""
+    text = _RUN_OF_MARKS.sub(r"\1", " ".join(text.replace("’", "'").split()))
     if text.isascii():
         return text
     text = re.sub(r"(?<=[^\x00-\x7f]) (?=[\u3400-\u9fff])", "", text)

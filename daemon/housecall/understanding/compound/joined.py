@@ -52,6 +52,8 @@ class Joined:
     rules: Rules
 
     def read(self, text: str, area: str | None, context: Context) -> Reading | None:
+        if len(pattern(self.code, "joint").findall(text)) > 2 * _MOST_JOINTS:  # each try reads all of it again
+            return None
         return self._taken_back(text, area) or self._divided(text, area, context)
 
     def _taken_back(self, text: str, area: str | None) -> Reading | None:
