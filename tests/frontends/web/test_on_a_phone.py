@@ -192,9 +192,8 @@ async def test_only_the_demo_says_that_it_is_one_and_forgets_schedules(browser, 
     settings = {"demo": True} if is_demo else {"broker": broker.address}
     async with hosted(**settings) as host, opened(browser, host.link, **PHONE) as page:
         await expect(page.locator("#listener")).to_be_visible()
-        await expect(page.get_by_text("This home is simulated")).to_be_visible(visible=is_demo)
+        await expect(page.get_by_text("This is a demo")).to_be_visible(visible=is_demo)
         await go_to(page, "More")
-        await expect(page.get_by_text("Demo", exact=True)).to_be_visible(visible=is_demo)
         await expect(page.get_by_text("The demo forgets its timers")).to_be_visible(visible=is_demo)
 
 
@@ -239,6 +238,15 @@ async def test_a_ring_shows_wherever_the_page_is_scrolled_to(browser, answer, le
         await tap(button(ring, answer))
         await expect(ring).to_be_hidden()
         assert (host.assistant.schedules.ringing(), len(await schedules_of(host))) == ([], left)
+
+
+async def test_a_yes_to_unlocking_counts_while_something_rings(browser):
+    async with hosted(demo=True) as host, opened(browser, host.link, **PHONE) as page:
+        await host.say("set a timer for one second")
+        await expect(page.locator("#ringing")).to_be_visible()
+        await tap(button(page, "Unlock: Front Door"))
+        await tap(button(page, "Yes"))
+        await expect(page.locator("#toast")).to_have_text("Unlocked Front Door.")
 
 
 async def test_a_double_tap_on_stop_does_not_work_the_switch_beneath_it(browser):

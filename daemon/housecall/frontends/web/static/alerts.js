@@ -11,7 +11,7 @@ const schedules = (request) => attempt({ service: "schedules", request });
 for (const button of document.querySelectorAll("#ringing button")) {
   button.onclick = async () => {
     const told = await schedules({ [button.value]: true });
-    if (told?.reply) toast(told.reply);
+    if (told && button.value === "snooze") toast(told.reply);
   };
 }
 
