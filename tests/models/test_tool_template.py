@@ -41,6 +41,10 @@ def shown_by(server, request):
     return rendered["_debug_info"]["rendered_template"].split("<next>")
 
 
+def loaded_in(server):
+    return httpx.get(f"http://{server.address}/api/ps", trust_env=False).json()["models"]
+
+
 async def ask(prompt=ASKED, **settings):
     async with aclosing(open_model(ModelSettings(timeout=250, **settings))) as model:
         return [piece async for piece in model.stream(prompt)]
@@ -59,7 +63,7 @@ async def test_a_real_ollama_renders_json_for_a_template_that_prints_structs(oll
     assert list(map(json.loads, printed)) == list(PRINTING.values())
     assert turns == "user: Look in the hall.\n"
     assert "{look Look in a room. {object" in shown_by(real, request | {"model": name})[0]  # the user's is as it was
-    assert len(httpx.get(f"http://{real.address}/api/ps", trust_env=False).json()["models"]) == 1  # loaded once
+    assert len(loaded_in(real)) == 1
 
 
 @pytest.mark.parametrize(
