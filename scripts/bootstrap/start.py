@@ -53,7 +53,7 @@ class Launcher:
         preface = "For voice and chat, Housecall would fetch:"
         if not self._environment.is_ready:
             extra = "".join(f", after installing {name} with apt" for name in packages_for_venv())
-            print(f"The typed demo needs Python packages (about 25 MB), which go in {self._environment.folder}{extra}.")
+            print(f"The typed demo needs Python packages (about 30 MB), which go in {self._environment.folder}{extra}.")
         settle(self._wanted, self._record, preface)
 
     async def main(self) -> int:
