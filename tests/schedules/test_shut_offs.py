@@ -42,7 +42,7 @@ class Devices:
 
     def _obey(self, client, _data, message):
         name = message.topic.partition("/")[0]
-        if answer := self.answers.get(name, STATES[message.payload.decode()]):
+        if answer := self.answers.get(name, STATES.get(message.payload.decode())):
             client.publish(name, answer, retain=True)
         self.spy.messages.append(message)
 
@@ -201,6 +201,18 @@ async def test_it_is_dropped_when_somebody_asks_for_the_opposite_while_it_is_ove
         await until(lambda: not family.scheduled)
         assert (devices.commands(), family.fault) == (["OPEN", "CLOSE", "OPEN"], None)
         assert "because somebody has worked Sprinklers since" in await family.say("what time is it")
+
+
+@pytest.mark.parametrize("said", ["stop", "stop the sprinklers", "close the sprinklers"])
+async def test_it_is_kept_when_somebody_tries_in_vain_to_stop_the_water(yard, devices, time, said):
+    async with yard() as family:
+        await family.say(WATER)
+        devices.answers["water"] = None
+        time.passes(60)
+        await until(lambda: family.fault)
+        await family.say(said)
+        await family.caught_up()
+        assert family.scheduled == ["in 60s: close Sprinklers"]
 
 
 async def test_a_door_that_is_locked_by_hand_while_it_is_overdue_may_be_unlocked_again(yard, devices, time):

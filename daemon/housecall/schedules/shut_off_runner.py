@@ -8,11 +8,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 
 from housecall.languages.language import Language, phrase
 from housecall.schedules.book import Book
 from housecall.schedules.shut_off_progress import Progress
-from housecall.schedules.shut_offs import is_shut, shut_offs, shutting_steps, telling_traits
+from housecall.schedules.shut_offs import is_shut, opens, shut_offs, shutting_steps
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
 from housecall_devices.driver import Report
@@ -84,13 +85,12 @@ class ShutOffRunner:
     def note_orders(self, outcomes: Sequence[Outcome], asked_at: float) -> None:
         """Of a turn that is no end itself. It was asked for at that `time.monotonic`."""
         sent = [outcome.order for outcome in outcomes if outcome.status not in (Status.OFFLINE, Status.NOT_SENT)]
-        for order in sent if self._followed else ():
-            for one in self._followed.values():
-                progress = one.devices.get(order.device.id)
-                opens = progress and progress.traits & order.change.keys() and not telling_traits(order.change)
-                if progress and opens and asked_at > (one.since if progress.is_or_was_shut else one.due_since):
-                    progress.result = progress.result or "worked"
-                    self._news.set()
+        for order, one in product(sent, self._followed.values()):
+            if not (progress := one.devices.get(order.device.id)) or not opens(progress.traits, order.change):
+                continue
+            if asked_at > (one.since if progress.is_or_was_shut else one.due_since):
+                progress.result = progress.result or "worked"
+                self._news.set()
 
     def _follow_the_book(self) -> None:
         """At once, since the command that a shut-off ends goes out as soon as that is stored."""
@@ -206,5 +206,6 @@ class ShutOffRunner:
 
     def _text(self, key: str, entry: Entry, devices: list[str]) -> str:
         names = {device: name for step in entry.steps for device, name in step.devices.items()}
+        names |= {device.id: device.spoken_name for device in filter(None, map(self._home.get, devices))}
         told = phrase(f"shut_off.{key}", entry=self._wording.past(entry), devices=[names[each] for each in devices])
         return self._language.join([self._language.say(told)])

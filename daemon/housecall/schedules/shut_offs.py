@@ -18,6 +18,11 @@ def telling_traits(change: Mapping[Any, object]) -> set[Trait]:
     return traits | _TRAVEL if traits & _TRAVEL else traits
 
 
+def opens(traits: set[Trait], change: State) -> bool:
+    """Whoever says "stop" to running water does not want it left on."""
+    return bool(traits & change.keys()) and not telling_traits(change) and change.get(Trait.MOTION) != "stop"
+
+
 def is_shut(traits: set[Trait], state: State) -> bool | None:
     """None if that is not known, or if motion and position disagree."""
     signs = {_sign(trait, state[trait]) for trait in traits & state.keys()} - {None}
