@@ -64,7 +64,7 @@ async def open_house(
             room_sorts=room_sorts(settings.language),
             area=area,
             class_words=class_words,
-            memory=store and _memory_in(store),
+            memory=_memory_in(store) if store else None,
         )
         if needs_screen and has_desktop():
             desktop = Device("desktop", screen_name, Kind.SCREEN, {Trait.URL: Ability()}, area, source="desktop")
