@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -175,7 +175,7 @@ class ShutOffRunner:
             log.warning("%s", text)
             await book.record({}, {entry.id: self._text("not_in_time", one.entry, failed)})
 
-    def _results(self, one: _Followed, settled: dict[str, str]) -> dict[int, str | None]:
+    def _results(self, one: _Followed, settled: Mapping[str, str]) -> dict[int, str | None]:
         """The notices. That all went as planned needs none."""
         entry, notices = one.entry, dict[int, str | None]()
         for result in ("worked", "confirmed") if one.is_late else ("worked",):

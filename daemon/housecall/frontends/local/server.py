@@ -92,8 +92,8 @@ async def _attend(
 
 async def respond(assistant: Assistant, broker: BrokerSettings | None, request: object) -> dict[str, Any]:
     match request:
-        case {"ask": str(text), "area": str() | None as area}:
-            return await take_turn(assistant, text, area, attended=request.get("attended") is True)
+        case {"ask": str(text), "area": str() | None as area, **more}:
+            return await take_turn(assistant, text, area, attended=more.get("attended") is True)
         case {"describe": True}:
             return {"broker": broker and [broker.host, broker.port], "vocabulary": assistant.vocabulary()}
         case {"forget": str() | None as text}:
