@@ -85,9 +85,10 @@ def make_home(code):
 
 def add_device(home, kind, name, room, device_class=None):
     abilities, state = _KINDS[kind]
-    device = Device(f"id{len(home.devices)}", name, Kind(kind), abilities, room, device_class=device_class)
+    device = Device(f"id{home.revision}", name, Kind(kind), abilities, room, device_class=device_class)
     home.put(device)
     home.record(device.id, state)
+    return device
 
 
 @dataclass
