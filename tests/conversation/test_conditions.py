@@ -5,49 +5,12 @@ import json
 import pytest
 
 from housecall.calls.tool import Result
-from tests.schedules.household import household, language_of
 from tests.support.lookups import weather_settings
 from tests.support.tools import Probe, scripted
-from tests.understanding.compound.test_joined import looking_up
 
 both_callings = pytest.mark.parametrize("calling", ["tools", "schema"])
 TRACK, LIGHT_OFF = ("track_parcel", {}), ("turn_off_light", {"device": "Pantry light"})
 ASKED = "check the parcel and if it has arrived turn off the pantry light"
-# In Leeds it rains, at 10 degrees. In Paris it is dry.
-HOLD = """
-if it's going to rain close the left shade | close the left shade if it's raining | if it's not going to rain in Paris, run the fan
-will it rain tomorrow? if so close the left shade | if it's below twelve degrees outside turn on the kettle
-check if it's raining and close the left shade | 今天会下雨吗，下雨的话就关纱帘
-如果今天会下雨就把纱帘关上 | 查一下今天会不会下雨，如果会就关上纱帘 | 如果外面低于十二度就打开加湿器
-if it's going to rain tomorrow turn on the kettle | 如果明天会下雨就打开加湿器
-if the kettle is off turn it on | turn on the kettle if the street door is locked | if the left shade is open close it
-check if the kettle is not on and turn it on | 如果加湿器关着就打开 | 如果加湿器没开就把它打开
-"""  # noqa: E501
-DO_NOT = """
-if it's going to rain in Paris close the left shade | check if it's going to rain and if not open the sprinklers
-if it's going to snow close the left shade | if it's above 25 outside turn on the fan | if it rains close the left shade
-if it's raining don't close the left shade | if it's raining i will close the left shade | if it's raining unlock the shed door
-if it's going to stop raining open the left shade | she said if it's raining close the left shade
-should i close the left shade if it's raining | if it's raining close the left shade at seven
-if it's below 12 degrees turn on the kettle | if it's raining close the left shade, never mind
-what if it's raining close the left shade | check if it's snowing, close the left shade
-要是明天不下雨，就打开风扇 | 如果今天下雨就别关纱帘 | 如果下雨就关纱帘 | 他说如果今天下雨就关纱帘
-if it's raining tomorrow turn on the kettle | if it's below twelve degrees outside tonight turn on the kettle | 如果明天下雨就关纱帘
-search for the song if it's raining turn on the kettle | what would you do if it's raining, turn on the kettle?
-if the kettle is on, turn off the fan | if the street door isn't locked turn on the kettle | if the street door is locked unlock it
-if the street door is closed turn on the kettle | if the lights are on turn on the kettle | if the kettle is off tomorrow turn it on
-if no kettle is off turn on the fan | if the sprinklers are closed turn on the kettle | 如果加湿器开着就关掉 | 如果加湿器关了就打开
-"""  # noqa: E501
-
-
-@pytest.mark.parametrize("code", ["en", "zh"])
-async def test_rain_snow_degrees_and_a_devices_state_are_judged_with_no_model(broker, services, code):
-    async with household(broker, code, **looking_up(services)) as family:
-        for sentences, deeds in ((HOLD, 1), (DO_NOT, 0)):
-            for said in sentences.strip().replace("\n", " | ").split(" | "):
-                if language_of(said) == code:
-                    await family.afresh(said)
-                    assert len(family.done) == deeds, said
 
 
 async def test_a_forecast_that_cannot_be_had_meets_no_condition(talking, services):

@@ -3,62 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from housecall.lookups.excerpts import shortened
-from housecall.lookups.reader import SearchReader
-from housecall.understanding.meaning import Context
 from tests.support.lookups import weather_settings
 from tests.support.ollama import calls, says
 from tests.support.processes import free_port
-from tests.understanding.homes import talk_in
 
 PAGE = {"url": "https://www.travel.example/peru", "title": "Peru", "content": "Lima is the capital of Peru ..."}
-
-
-def read(text, has_web=True):
-    talk = talk_in(text)
-    reading = SearchReader(talk.rules, talk.code, has_web, None).read(text, talk.area, Context())
-    return reading and reading.meaning
-
-
-@pytest.mark.parametrize(
-    ("text", "query"),
-    [
-        ("Search the web for C++ lambdas.", "C++ lambdas"),
-        ("could you search online for how to turn off the kettle", "how to turn off the kettle"),
-        ("please look up the capital of Peru", "the capital of Peru"),
-        ("look otters up", "otters"),
-        ("find my train times on the internet", "my train times"),
-        ("google the tallest tree", "the tallest tree"),
-        ("what's the news", "what's the news"),
-        ("帮我查一下秘鲁的首都", "秘鲁的首都"),
-        ("上網搜一下 紅燒肉 怎麼做", "红烧肉怎么做"),
-        ("搜索下水道堵了怎么办", "下水道堵了怎么办"),
-        ("今天有什么新闻？", "今天有什么新闻"),
-        ("look up", None),
-        ("look up a bit", None),
-        ("look up my next meeting", None),
-        ("look up my password", None),
-        ("look up whether the street door is locked", None),
-        ("search for the reading lamp", None),
-        ("google turn on the kettle", None),
-        ("who wrote Hamlet", None),
-        ("I'll search the web later", None),
-        ("don't look up the score", None),
-        ("I saw it on the news", None),
-        ("open the news site", None),
-        ("查一下", None),
-        ("查一下卧室湿度", None),
-        ("查一下客厅灯开着吗", None),
-        ("查一下我的日程", None),
-    ],
-)
-def test_what_goes_to_the_web(text, query):
-    assert [call.arguments["query"] for call in getattr(read(text), "calls", ())] == [query] * bool(query)
-
-
-def test_while_it_is_off_only_a_sentence_that_names_it_hears_so():
-    assert read("search the web for otters", has_web=False).reason.key == "search.off"
-    assert read("what does the oven manual say about cleaning", has_web=False).reason.key == "documents.off"
-    assert [read(text, has_web=False) for text in ("look up otters", "what's the news")] == [None, None]
 
 
 @pytest.mark.parametrize(

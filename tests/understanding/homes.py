@@ -1,12 +1,5 @@
-"""Two homes to talk to, and a short way to write down what a sentence came to."""
+"""Two homes to talk to."""
 
-from dataclasses import dataclass, field
-
-from housecall.functions.catalog import make_catalog
-from housecall.guard.guard import Cleared, Guard
-from housecall.languages.language import load_language
-from housecall.understanding.meaning import Act, Ask, Context, Decline, Unsure
-from housecall.understanding.rules import Rules
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.home import Home
 
@@ -89,55 +82,3 @@ def add_device(home, kind, name, room, device_class=None):
     home.put(device)
     home.record(device.id, state)
     return device
-
-
-@dataclass
-class Talk:
-    """One conversation with the rules, whose calls pass the guard."""
-
-    code: str
-    own: tuple = ()
-    context: Context = field(default_factory=Context)
-
-    def __post_init__(self):
-        self.home = make_home(self.code)
-        self.area = next(iter(ROOMS[self.code]))
-        catalog = make_catalog(sites={"news": "https://news.example/"}, own=self.own)
-        self.rules = Rules(self.home, catalog, load_language(self.code))
-        self.guard = Guard(self.home, catalog)
-
-    def read(self, text):
-        """The reading of the last of these turns, which " → " divides, in a new conversation."""
-        context = Context()
-        for turn in text.split(" → "):
-            reading = self.rules.read(turn, self.area, context)
-            context = reading.context
-        return reading
-
-    def result(self, text):
-        """Its calls, or else the name of its meaning."""
-        meaning = self.read(text).meaning
-        if not isinstance(meaning, Act):
-            return type(meaning).__name__.lower()
-        calls = (f"{c.name}({', '.join(f'{k}={v}' for k, v in c.arguments.items())})" for c in meaning.calls)
-        return "instead: " * meaning.corrects + " ".join(calls)
-
-    def changes(self, text):
-        """What would be published, by the name of each device."""
-        reading = self.read(text)
-        calls = reading.meaning.calls if isinstance(reading.meaning, Act) else ()
-        verdicts = self.guard.check(calls, self.area, reading.evidence)
-        return {o.device.name: dict(o.change) for v in verdicts if isinstance(v, Cleared) for o in v.orders}
-
-    def reply(self, text):
-        match self.read(text).meaning:
-            case Ask(said) | Decline(said) | Unsure(said):
-                return load_language(self.code).say(said)
-        return None
-
-
-TALKS = {code: Talk(code) for code in ROOMS}  # for tests that leave the home as it is
-
-
-def talk_in(text):
-    return TALKS["zh" if any("\u4e00" <= character <= "\u9fff" for character in text) else "en"]

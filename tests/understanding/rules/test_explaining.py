@@ -1,3 +1,5 @@
+import re
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -5,11 +7,11 @@ import pytest
 from housecall.languages.language import load_language
 from housecall.languages.lexicon import LANGUAGES
 from housecall.understanding.rules.verdict import Why
-from tests.understanding.homes import talk_in
+from tests.understanding.bare_rules import rules_for
 
 
 def explained(said):
-    return talk_in(said).read(said).explanation
+    return rules_for(said).read(said).explanation
 
 
 def test_it_gives_the_words_the_candidates_and_the_reason():
@@ -48,3 +50,11 @@ def test_every_language_has_every_line():
         table: list(texts) for table, texts in chinese.items()
     }
     assert set(english["why"]) == set(get_args(Why))
+
+
+PAGE = (Path(__file__).parents[3] / "docs" / "what-you-can-say.md").read_text(encoding="utf-8")
+
+
+def test_the_explanation_is_as_the_manual_shows_it():
+    [(said, shown)] = re.findall(r'--explain "(.+)"\n([^`]+)```', PAGE)
+    assert list(rules_for(said).read(said).explanation) == shown.splitlines()

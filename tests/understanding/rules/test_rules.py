@@ -1,51 +1,16 @@
-"""What the rules offer the rest of the daemon: evidence, users' own phrases, and help for the recogniser."""
-
-from typing import Literal
+"""What the rules offer the rest of the daemon: evidence for the model, and help for the recogniser."""
 
 import pytest
 
 from housecall.functions.own import OwnFunction
+from housecall.languages.lexicon import entries
 from housecall.understanding.meaning import Unsure
 from housecall.understanding.names import home_words
-from tests.understanding.homes import TALKS, Talk, talk_in
+from tests.corpus import generated
+from tests.corpus.bench import OWN
+from tests.understanding.bare_rules import RULES, BareRules, rules_for
 
-EN, ZH = TALKS["en"], TALKS["zh"]
-OWN = (
-    OwnFunction(
-        "drive",
-        "Drive the car ahead.",
-        ["forward {distance} centimetres", "forward", "前进{distance}厘米"],
-        {"distance": (float, 20)},
-        print,
-    ),
-    OwnFunction("honk", "Sound the horn.", ["honk {times} times", "鸣笛"], {"times": (int, 1)}, print),
-    OwnFunction("brake", "Halt the car.", ["stop", "停"], {}, print),
-    OwnFunction("feed", "Feed a pet.", ["feed the {pet} now"], {"pet": (Literal["cat", "Gold Fish"], ...)}, print),
-    OwnFunction("announce", "Speak a text.", ["announce {text}", "{text} on the board"], {"text": (str, ...)}, print),
-)
-
-
-@pytest.mark.parametrize(
-    ("code", "said", "result"),
-    [
-        ("en", "Forward!", "drive()"),
-        ("en", "could you forward thirty five centimeters please", "drive(distance=35)"),
-        ("en", "forward 12.5 cm", "drive(distance=12.5)"),
-        ("en", "前进五十厘米", "drive(distance=50)"),
-        ("zh", "请前进 两百 厘米吧", "drive(distance=200)"),
-        ("en", "honk twice, please", "honk(times=2)"),
-        ("en", "honk once", "honk(times=1)"),
-        ("en", "please don't feed the cat", "decline"),
-        ("zh", "别鸣笛了", "decline"),
-        ("en", "stop", "brake()"),
-        ("zh", "停", "brake()"),
-        ("en", "stop the fan", "turn_off_fan()"),
-        ("en", "please feed the goldfish", "feed(pet=Gold Fish)"),
-        ("en", "announce dinner is ready", "announce(text=dinner is ready)"),
-    ],
-)
-def test_own_phrases(code, said, result):
-    assert Talk(code, OWN).result(said) == result
+EN, ZH = RULES["en"], RULES["zh"]
 
 
 @pytest.mark.parametrize(
@@ -58,14 +23,13 @@ def test_own_phrases(code, said, result):
         "don't put it on the board",
     ],
 )
-def test_restraints_hold_for_own_functions(said):
-    talk = Talk("en", OWN)
-    assert "(" not in talk.result(said)
+def test_a_restraint_makes_no_own_function_plausible(said):
+    talk = BareRules("en", OWN)
     assert not talk.read(said).evidence.plausible
 
 
 def test_the_model_sees_own_functions_that_a_sentence_could_mean():
-    talk = Talk("en", OWN)
+    talk = BareRules("en", OWN)
     related, unexplained = talk.read("give my pet some supper"), talk.read("please wiggle")
     assert isinstance(related.meaning, Unsure)
     assert related.evidence.plausible == {"feed"}
@@ -115,7 +79,7 @@ def test_a_command_with_strange_words_is_plausible_unless_vetoed():
     ],
 )
 def test_an_own_function_is_stated_by_the_words_of_its_name(said, is_stated):
-    talk = Talk("en", (OwnFunction("feed_fish", "Drop food into the tank.", [], {}, print),))
+    talk = BareRules("en", (OwnFunction("feed_fish", "Drop food into the tank.", [], {}, print),))
     assert talk.read(said).evidence.stated == ({"feed_fish"} if is_stated else set())
 
 
@@ -131,11 +95,6 @@ def test_evidence_of_a_hint_and_of_an_unknown_target():
     assert not unknown.devices
 
 
-def test_what_cannot_be_done_after_a_command_is_remarked_on():
-    meaning = EN.read("dim the lights and play a song").meaning
-    assert ([call.name for call in meaning.calls], meaning.remark.key) == (["adjust_brightness"], "cannot.music")
-
-
 @pytest.mark.parametrize(
     ("said", "is_complete"),
     [
@@ -147,12 +106,13 @@ def test_what_cannot_be_done_after_a_command_is_remarked_on():
         ("turn off the lights in the", False),
         ("turn off the lights except", False),
         ("dim the lights to", False),
+        ("set the reading lamp to", False),
         ("关灯", True),
         ("关灯然后", False),
     ],
 )
 def test_is_complete(said, is_complete):
-    talk = talk_in(said)
+    talk = rules_for(said)
     assert talk.rules.is_complete(said, talk.area) is is_complete
 
 
@@ -168,15 +128,8 @@ def test_vocabulary_has_rooms_first_and_sensors_last():
     assert "kitchen wall switch left" in vocabulary
 
 
-def test_a_device_that_goes_is_no_longer_understood():
-    talk = Talk("en")
-    [kettle] = talk.read("kettle on").evidence.devices
-    talk.home.remove(kettle)
-    assert talk.result("kettle on") == "decline"
-
-
 def test_help_offers_only_the_tools_that_are_there():
-    talk = Talk("en")
+    talk = BareRules("en")
     assert "timers" not in talk.reply("what can you do")
     talk.rules.catalog["set_timer"] = OWN[0]
     assert "set timers" in talk.reply("what can you do")
@@ -187,3 +140,21 @@ def test_home_words():
     rooms, classes = home_words()
     assert (rooms["living room"], rooms["厨房"]) == ("Living Room", "厨房")
     assert (classes["garage door"], classes["窗帘"]) == ("garage", "curtain")
+
+
+def test_no_sound_alike_stands_for_two_words():
+    heard = [" ".join(words) for words, role, _ in entries("en", "sounds") if role == "meant"]
+    assert len(heard) == len(set(heard))
+
+
+def test_every_restraint_is_a_veto():
+    for case in generated.restraints():
+        said = case.said.partition(" → ")[0]
+        assert rules_for(said).read(said).evidence.veto, said
+
+
+@pytest.mark.parametrize(
+    "said", ["why do kettles whistle", "I had a lovely day", "my fan was a present", "灯泡为什么会发光"]
+)
+def test_talk_makes_nothing_plausible(said):
+    assert not rules_for(said).read(said).evidence.plausible
