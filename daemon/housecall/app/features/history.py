@@ -28,7 +28,7 @@ async def offer_history(parts: Parts) -> AsyncIterator[None]:
             store = HistoryStore(paths.history_file(settings.name))
             scribe = lifetime.enter_context(closing(Scribe(store, settings.history, clock)))
             await lifetime.enter_async_context(scribe.writing())
-            assistant.faults.append(lambda: {"history": scribe and scribe.fault})
+            assistant.faults.append(lambda: {"history": scribe.fault if scribe else None})
         history = History(clock, settings.history.seconds, scribe)
         assistant.watchers.append(note)
         assistant.services["history"] = history.respond
