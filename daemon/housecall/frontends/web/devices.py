@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from housecall.conversation.replies.answers import ACTIVE, condition
+from housecall.conversation.replies.answers import condition
+from housecall.conversation.replies.surveys import ACTIVE
 from housecall.conversation.replies.wording import level
 from housecall.frontends.web.controls import controls
 from housecall.languages.language import Language, phrase
