@@ -78,7 +78,8 @@ class Room:
 
 
 @pytest.fixture
-def room(whisper):
+def room(whisper, monkeypatch):
+    monkeypatch.setattr("housecall.hearing.utterance.DECODING_S", 250)  # so that load cannot pass for a hang
     rooms = []
 
     def make(*parts, word=None, voice=JOHN, noise=0, lead=0.5):

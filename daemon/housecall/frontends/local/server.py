@@ -93,7 +93,7 @@ async def _attend(
 async def respond(assistant: Assistant, broker: BrokerSettings | None, request: object) -> dict[str, Any]:
     match request:
         case {"ask": str(text), "area": str() | None as area, **more}:
-            return await take_turn(assistant, text, area, attended=more.get("attended") is True)
+            return await take_turn(assistant, text, area, attended=more == {"attended": True})
         case {"describe": True}:
             return {"broker": broker and [broker.host, broker.port], "vocabulary": assistant.vocabulary()}
         case {"forget": str() | None as text}:
