@@ -16,10 +16,10 @@ from pathlib import Path
 
 from housecall.app.assembly import lone_assistant
 from housecall.conversation.turn import Request
-from housecall.hearing.ear import Ear, load_hearing
 from housecall.hearing.listener import Listener, NotCaught
 from housecall.hearing.recording import read_recording
 from housecall.hearing.stop_words import StopWords
+from housecall.hearing.utterances import UtteranceDetector, load_hearing
 from housecall.hearing.wake_word import load_wake_word
 from housecall.settings.root import Settings
 from housecall.sound.samples import FRAME, FRAME_S
@@ -71,14 +71,16 @@ async def count_actions(settings, file, minutes):
     async with lone_assistant(settings) as assistant:
         with closing(Worker("recogniser")) as worker:
             talk, actions = Talk(sentences, minutes, assistant), 0
-            ear = Ear(talk, load_hearing(settings.speech, settings.wake, "en"), worker, assistant.vocabulary)
-            listener = Listener(ear, talk, settings.speech.pause, StopWords(assistant.language))
+            detector = UtteranceDetector(
+                talk, load_hearing(settings.speech, settings.wake, "en"), worker, assistant.vocabulary
+            )
+            listener = Listener(detector, talk, settings.speech.pause, StopWords(assistant.language))
             with suppress(EOFError):
                 while True:
                     with suppress(NotCaught):
                         if text := await listener.command():
                             actions += bool((await assistant.answer(Request(text))).published)
-    print(f"{ear.clock / 60:.0f} minutes of other speech: {talk.wakes} false wakes, {actions} device actions")
+    print(f"{detector.clock / 60:.0f} minutes of other speech: {talk.wakes} false wakes, {actions} device actions")
 
 
 def main():

@@ -31,7 +31,7 @@ def function(
 def function(
     body: Body | None = None, /, *, phrases: Sequence[str] = (), confirm: bool = False, read_only: bool = False
 ) -> Body | Callable[[Body], Body]:
-    """Offer a documented, typed function to the rules and the model.
+    """Offer a documented, typed function to the model, and by its phrases with no model.
 
     Text that it returns is the reply. A dict or a list is data, from which the model goes on or answers.
     """

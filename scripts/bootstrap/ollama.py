@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from .commands import Output, StepFailed, apart, run, running
 from .environment import Environment
-from .wishes import cache_folder
+from .options import cache_folder
 
 VERSION = "0.24.0"  # the one that is fetched; also in housecall.settings.downloads
 _OWN_HOSTS = {"127.0.0.1": "127.0.0.1", "localhost": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::1": "[::1]", "::": "[::1]"}

@@ -12,9 +12,9 @@ from subprocess import DEVNULL
 from .apt import ask_for_root
 from .commands import StepFailed, run, run_until_stopped, running
 from .environment import Environment, packages_for_venv
+from .options import Options, cache_folder
 from .plan import Record, Step, settle
 from .steps import AGAIN, OLLAMA, SPEECH, SYSTEM, Steps, Worker
-from .wishes import Wishes, cache_folder
 
 USAGE = """Usage: scripts/start [--install] [OPTIONS OF housecall run]
 
@@ -34,16 +34,20 @@ class Launcher:
     def __init__(self, arguments: Sequence[str], environment: Environment) -> None:
         self._only_install = "--install" in arguments
         arguments = [argument for argument in arguments if argument != "--install"]
-        self._wishes = Wishes(arguments)
-        self._arguments = [*(["--demo"] if self._wishes.needs_demo_flag else []), *self._wishes.page_flags, *arguments]
+        self._options = Options(arguments)
+        self._arguments = [
+            *(["--demo"] if self._options.needs_demo_flag else []),
+            *self._options.page_flags,
+            *arguments,
+        ]
         self._environment = environment
-        self._steps = Steps(environment, self._wishes, self._arguments)
+        self._steps = Steps(environment, self._options, self._arguments)
         self._wanted = self._steps.wanted()
         self._record = Record(cache_folder() / "start.json")
 
     def would_rival_the_service(self) -> bool:
         """Both would hear each sentence, and one would lack the timers. Another room has settings of its own."""
-        if self._only_install or self._wishes.has_own_settings or not shutil.which("systemctl"):
+        if self._only_install or self._options.has_own_settings or not shutil.which("systemctl"):
             return False
         return not subprocess.call(["systemctl", "--user", "is-active", _SERVICE], stdout=DEVNULL, stderr=DEVNULL)
 
@@ -71,7 +75,7 @@ class Launcher:
             ask_for_root()
         worker = Worker(due, self._record, to_logs=not self._only_install)
         async with AsyncExitStack() as lifetime:
-            if self._wishes.models:
+            if self._options.models:
                 await worker.start_ollama(lifetime)
             if self._only_install:
                 await worker.speech()

@@ -11,8 +11,8 @@ from . import ollama
 from .apt import install_packages, missing_packages
 from .commands import Output, StepFailed, run, running
 from .environment import Environment
+from .options import Options, cache_folder
 from .plan import Record, Step
-from .wishes import Wishes, cache_folder
 
 SYSTEM, SPEECH, OLLAMA, MODEL = "system packages", "speech", "Ollama", "language model"
 AGAIN = "`scripts/start --install` tries again."
@@ -24,17 +24,17 @@ def audio_packages() -> list[str]:
 
 
 class Steps:
-    def __init__(self, environment: Environment, wishes: Wishes, arguments: Sequence[str]) -> None:
+    def __init__(self, environment: Environment, options: Options, arguments: Sequence[str]) -> None:
         self._environment = environment
-        self._wishes = wishes
+        self._options = options
         self._setup = [str(environment.programs / "housecall"), "setup", *arguments]
-        self._requirements = environment.extra("piper" if wishes.piper else "voice")
+        self._requirements = environment.extra("piper" if options.piper else "voice")
 
     def wanted(self) -> list[Step]:
         steps = []
-        if self._wishes.audio:
+        if self._options.audio:
             steps += [*self._system(), self._speech()]
-        if self._wishes.models:
+        if self._options.models:
             steps += [*self._ollama(), self._model()]
         return steps
 
@@ -58,24 +58,24 @@ class Steps:
             await run(*self._setup, "--no-model", output=output)
 
         whisper = "Whisper (290 MB for the usual size)"
-        recogniser = whisper if self._wishes.whisper else f"Vosk's model (40 MB) or, failing that, {whisper}"
-        voice = "; Piper and a voice (about 120 MB)" if self._wishes.piper else ""
+        recogniser = whisper if self._options.whisper else f"Vosk's model (40 MB) or, failing that, {whisper}"
+        voice = "; Piper and a voice (about 120 MB)" if self._options.piper else ""
         offer = f"Speech: Python packages (about 90 MB); {recogniser}{voice}"
-        needs = self._requirements, self._wishes.speech
+        needs = self._requirements, self._options.speech
         return Step(SPEECH, offer, lambda: (self._environment.identity, needs), perform)
 
     def _ollama(self) -> list[Step]:
         if ollama.find_program() or not ollama.is_wanting():
             return []
-        source = self._wishes.ollama_source
+        source = self._options.ollama_source
         offer = f"Ollama, for this user alone ({ollama.download_size()})"
         return [Step(OLLAMA, offer, lambda: source, lambda log: ollama.fetch_program(self._environment, source, log))]
 
     def _model(self) -> Step:
-        names = self._wishes.models
+        names = self._options.models
         sizes = [f"{name} ({'520 MB' if name == 'qwen3:0.6b' else 'your choice: size not known'})" for name in names]
         offer = f"The language model, unless Ollama has it: {', '.join(sizes)}"
-        needs = names, self._wishes.hub, os.environ.get("OLLAMA_HOST"), os.environ.get("OLLAMA_MODELS")
+        needs = names, self._options.hub, os.environ.get("OLLAMA_HOST"), os.environ.get("OLLAMA_MODELS")
         return Step(MODEL, offer, lambda: needs, lambda output: run(*self._setup, "--no-audio", output=output))
 
 

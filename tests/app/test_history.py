@@ -13,7 +13,7 @@ from housecall import paths
 from housecall.app.features.history import offer_history
 from housecall.conversation.turn import Request, Spoken, Turn
 from housecall.errors import HousecallError
-from housecall.history import scribe
+from housecall.history import writer
 from housecall.settings.root import Settings
 from housecall.store import history as store
 from tests.schedules.household import Time, until
@@ -34,7 +34,7 @@ def file():
 
 @pytest.fixture
 def eager(monkeypatch):
-    monkeypatch.setattr(scribe, "WRITES_EVERY_S", 0.01)
+    monkeypatch.setattr(writer, "WRITES_EVERY_S", 0.01)
 
 
 class Daemon:
@@ -88,16 +88,16 @@ async def test_writes_wait_for_a_batch_and_a_stalled_disk_holds_up_no_turn(file,
     monkeypatch.setattr(store.HistoryStore, "add", lambda *a: (batches.append(len(a[1])), is_free.wait(), add(*a)))
     async with daemon() as it:
         await it.listed()
-        it.hear(*map(str, range(scribe.BATCH - 1)))
-        assert len(await it.listed()) == scribe.BATCH - 1
+        it.hear(*map(str, range(writer.BATCH - 1)))
+        assert len(await it.listed()) == writer.BATCH - 1
         assert not (batches or file.exists())
         it.hear("the last of the batch")
         await until(lambda: batches)
         it.hear(*["more"] * 2000)
         assert len(await it.ask(list=50)) == 50
         is_free.set()
-    await until(lambda: len(on_disk()) == scribe.BATCH + 500)
-    assert batches == [scribe.BATCH, 500]
+    await until(lambda: len(on_disk()) == writer.BATCH + 500)
+    assert batches == [writer.BATCH, 500]
 
 
 async def test_old_turns_leave_the_file_while_it_runs(file, time, eager):

@@ -10,12 +10,12 @@ def imported(done):
     return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines() if line.startswith("import time")}
 
 
-def test_without_its_broker_it_replies_and_fails_and_the_rules_load_nothing_heavy(home_file):
+def test_without_its_broker_it_replies_and_fails_and_the_parser_loads_nothing_heavy(home_file):
     options = ["--broker", f"127.0.0.1:{free_port()}", "--config", home_file]
     done = housecall("ask", *options, "turn off the light", env=TIMED | {"HOUSECALL_MODEL__ENABLED": "true"})
     assert (done.returncode, "can't reach the MQTT broker" in done.stdout) == (1, True)
     assert "paho" in imported(done)
-    assert not imported(done) & {"aiohttp", "httpx", "mcp", "numpy", "ollama", "rich", "housecall.cli.doctor"}
+    assert not imported(done) & {"aiohttp", "httpx", "mcp", "torch", "ollama", "rich", "housecall.cli.doctor"}
 
 
 def test_a_named_daemon_answers_without_the_settings_being_loaded(broker, spy, obedient, home_file):

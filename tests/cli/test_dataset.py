@@ -3,9 +3,9 @@ import json
 import pytest
 
 from housecall.errors import HousecallError
-from housecall.teaching.cases import read_cases
-from housecall.teaching.folder import Folder
-from housecall.teaching.recipe import recipe_for
+from housecall.evaluation.cases import read_cases
+from housecall.evaluation.folder import Folder
+from housecall.evaluation.recipe import recipe_for
 from tests.support.daemon import ask_over_mqtt, housecall_here, run_daemon
 from tests.support.houses import HOME
 from tests.support.ollama import says

@@ -12,12 +12,12 @@ from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
 from housecall.cli.main import commands
 from housecall.conversation.turn import Request, Spoken
+from housecall.evaluation.cases import read_cases
 from housecall.frontends.local.client import socket_path
 from housecall.frontends.local.server import LocalServer
 from housecall.frontends.mcp.service import call_tool
 from housecall.settings.root import Settings
 from housecall.store.phrases import Learned, PhraseStore, StoredCall
-from housecall.teaching.cases import read_cases
 from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
 from tests.support.houses import HOME
 from tests.support.pulse import eventually

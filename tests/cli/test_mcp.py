@@ -68,9 +68,9 @@ async def test_an_agent_works_the_demo_but_cannot_unlock_it():
 
 async def test_calls_go_through_the_daemon_for_as_long_as_it_runs(broker, spy, obedient, home_file, tmp_path):
     (tmp_path / "lender.py").write_text(LENDER)
-    lender = {"name": "notes", "command": [sys.executable, str(tmp_path / "lender.py")], "trusted": ["*"]}
+    server = {"name": "notes", "command": [sys.executable, str(tmp_path / "lender.py")], "trusted": ["*"]}
     arguments = "--config", home_file, "--broker", broker.address, "--verbose"
-    with run_daemon(*arguments, env={"HOUSECALL_MCP_SERVERS": json.dumps([lender])}) as daemon:
+    with run_daemon(*arguments, env={"HOUSECALL_MCP_SERVERS": json.dumps([server])}) as daemon:
         wait_until(lambda: "lends: save_note" in daemon.output() and "online" in spy.payloads("housecall/status"), 200)
         async with client("--area", "Pantry", mode="legacy") as home:
             assert "save_note" not in [tool.name for tool in (await home.list_tools()).tools]

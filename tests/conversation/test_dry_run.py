@@ -3,9 +3,8 @@ import pytest
 from housecall import paths
 from housecall.calls.call import Call
 from housecall.conversation.dry_run import dry_run
-from housecall.frontends.web.mending import name_in
-from housecall.languages.language import load_language
 from housecall.understanding.meaning import Context
+from tests.understanding.reader import shared_reader
 
 ROUTINE = '[[routines]]\nphrases = ["lights out"]\nsteps = ["turn off the attic light"]'
 SENTENCES = {
@@ -18,9 +17,11 @@ SENTENCES = {
     "turn off the freezer in an hour": "hour",
     "set a timer for ten minutes": "timer",
     "undo that": "earlier turn",
+    "if the ceiling light is on, turn it off": "I would turn off Ceiling light.",
+    "if the ceiling light is off, turn it on": "does not hold now",
     "unlock the side door": "I would ask for a yes, and then unlock Side door.",
-    "if it is raining, turn off the freezer": "condition",
-    "check if it is raining and turn off the freezer": "condition",
+    "if it is raining, turn off the freezer": "I would first look up",
+    "check if it is raining and turn off the freezer": "I would first look up",
 }
 
 
@@ -31,11 +32,11 @@ def stored():
 async def test_a_dry_run_changes_nothing_and_foretells_the_turn(talking, obedient):
     async with talking(ROUTINE) as say:
         dialogue, turns = say.assistant.dialogue, []
-        await dialogue.learned.learn("wibble wobble", [Call("turn_off_light", {"device": "Ceiling light"})])
+        await dialogue.decider.learned.learn("wibble wobble", [Call("turn_off_light", {"device": "Ceiling light"})])
         say.assistant.watchers.append(turns.append)
         before = stored()
         forecasts = {text: dry_run(dialogue, text, "Lounge", Context()) for text in SENTENCES}
-        await dialogue.performer.switchboard.link.flush(30)
+        await dialogue.executor.switchboard.link.flush(30)
         assert (obedient.commands(), turns, stored()) == ([], [], before)
 
         for text, forecast in forecasts.items():
@@ -64,4 +65,4 @@ async def test_a_dry_run_changes_nothing_and_foretells_the_turn(talking, obedien
     ],
 )
 def test_the_name_in_a_missed_sentence(code, text, name):
-    assert name_in(text, load_language(code)) == name
+    assert shared_reader(code).interpreter.name_in(text) == name

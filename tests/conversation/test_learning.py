@@ -6,7 +6,7 @@ from tests.support.daemon import ask_json_here, ask_over_mqtt, housecall, housec
 from tests.support.ollama import calls
 
 WITH_MODEL = "model.enabled = true"
-VAGUE = "I can hardly see"
+VAGUE = "zonk the ceiling light"
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +24,7 @@ async def test_a_confirmed_guess_is_taken_at_once_next_time_and_can_be_forgotten
         assert (asked.reply, asked.published) == ("Shall I turn on Ceiling light?", [])
         assert (await say("yes")).published
     async with talking() as say:
-        turn = await say("i can hardly see.")
+        turn = await say("Zonk the ceiling light.")
     assert (turn.route, turn.reply, len(fake_ollama.chats)) == ("rules", "Turned on Ceiling light.", 1)
     assert learned() == [VAGUE]
 

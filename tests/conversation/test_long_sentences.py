@@ -1,15 +1,12 @@
-"""No sentence within the limit holds up the loop. Work is counted in function calls, which no load can change."""
+"""No sentence within the limit holds up the loop."""
 
 import random
-import sys
 
 import pytest
 
-from housecall.conversation.dialogue import MOST_WORDS
-from housecall.conversation.turn import LONGEST_TEXT
-from housecall.languages.text import tokens
-from housecall.understanding.meaning import Context
+from housecall.understanding.meaning import LONGEST_TEXT, Context
 from tests.schedules.household import household
+from tests.support.work import calls_made
 
 MOST_CALLS = 150_000
 PIECES = {
@@ -25,32 +22,15 @@ def long_sentences(code):
     pieces, chance = PIECES[code].split("|"), random.Random(1)
     mixed = [(chance.choice(pieces), "".join(chance.sample(pieces, chance.randint(1, 2)))) for _ in range(12)]
     for opening, piece in [("", piece) for piece in pieces] + mixed:
-        words = len(tokens(piece))
-        times = (MOST_WORDS - len(tokens(opening))) // words if words else LONGEST_TEXT
-        yield (opening + piece * times)[:LONGEST_TEXT]
+        yield (opening + piece * LONGEST_TEXT)[:LONGEST_TEXT]
     yield ("".join(pieces) * 10)[:LONGEST_TEXT]
-
-
-def calls_made(dialogue, text):
-    count = 0
-
-    def tally(_frame, event, _argument):
-        nonlocal count
-        count += event in ("call", "c_call")
-
-    dialogue.read(text, None, Context())  # loads what is loaded on first use
-    sys.setprofile(tally)
-    try:
-        dialogue.read(text, None, Context())
-    finally:
-        sys.setprofile(None)
-    return count
 
 
 @pytest.mark.parametrize("code", PIECES)
 async def test_reading_any_sentence_takes_few_steps(broker, code):
     async with household(broker, code) as family:
-        work = {text: calls_made(family.assistant.dialogue, text) for text in dict.fromkeys(long_sentences(code))}
+        read = family.assistant.dialogue.decider.read
+        work = {text: calls_made(read, text, None, Context()) for text in dict.fromkeys(long_sentences(code))}
     assert {text[:30]: calls for text, calls in work.items() if calls > MOST_CALLS} == {}
 
 

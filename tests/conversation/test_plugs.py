@@ -74,11 +74,11 @@ async def test_a_routine_runs_as_it_was_written_and_can_be_undone(furnished, ste
 
 async def test_a_schedule_is_asked_about_when_it_is_made_and_not_when_it_is_due(furnished):
     async with furnished(HOME) as say:
-        book = say.assistant.dialogue.performer.deferrer.book
+        schedules = say.assistant.dialogue.executor.deferrer.schedules
         assert "Freezer and Kettle" in await say("turn off the kitchen plugs in two hours")
-        assert not book.entries
+        assert not schedules.entries
         await say("yes")
-        assert len(book.entries) == 1
+        assert len(schedules.entries) == 1
         stored_earlier = Pinned({"d0": "Freezer", "d1": "Kettle"}, confirmed=False)
         await say(calls=(replace(IN_THE_KITCHEN, origin=Origin.SCHEDULE, pinned=stored_earlier),))
     assert sorted(say.done) == ["Freezer", "Kettle"]
@@ -96,7 +96,7 @@ async def test_an_agent_must_name_each_plug(furnished):
 async def test_a_models_call_waits_too_however_plainly_the_words_gave_it(furnished):
     async with furnished(HOME) as say:
         dialogue, order = say.assistant.dialogue, "turn off the kitchen plugs"
-        evidence = dialogue.read(order, "Kitchen", say.assistant.sessions.of("one").context).evidence
+        evidence = dialogue.decider.read(order, "Kitchen", say.assistant.sessions.of("one").context).evidence
         calls = [Call("turn_off_switch", {"device": name}, Origin.MODEL) for name in ("Freezer", "Kettle")]
-        verdicts = dialogue.performer.guard.check(calls, "Kitchen", evidence, said=order)
+        verdicts = dialogue.executor.guard.check(calls, "Kitchen", evidence, said=order)
     assert [(one.sensitive, one.guessed) for one in verdicts] == [(True, False)] * 2

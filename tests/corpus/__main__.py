@@ -6,8 +6,8 @@ import sys
 from collections import Counter
 
 from tests.corpus.bench import benches
-from tests.corpus.scoring import MISSED, RIGHT, WRONG, Grade, score
-from tests.corpus.topics import KNOWN_MISSES, TOPICS
+from tests.corpus.scoring import RIGHT, Grade, score
+from tests.corpus.topics import TOPICS, is_a_new_failure
 
 
 def row(name, cells):
@@ -28,7 +28,7 @@ async def main(topics, shows_failures):
         print(
             "\ntopic | grade | said | wanted | done | reply", *(f"{t} | {result}" for t, result in failures), sep="\n"
         )
-    return bool(total[WRONG]) or any(r.grade is MISSED and str(r.case) not in KNOWN_MISSES for _, r in failures)
+    return any(is_a_new_failure(result) for _, result in failures)
 
 
 parser = argparse.ArgumentParser(prog="python -m tests.corpus", description="Score the corpus of sentences.")

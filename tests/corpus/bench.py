@@ -14,9 +14,10 @@ from unittest.mock import patch
 from housecall.app.assembly import open_assistant
 from housecall.app.house import House
 from housecall.calls.evidence import Evidence
+from housecall.conversation.dry_run import DryRun, dry_run
 from housecall.conversation.turn import Request, Turn
 from housecall.functions.catalog import make_catalog
-from housecall.functions.own import OwnFunction
+from housecall.functions.user_functions import UserFunction
 from housecall.guard.guard import Guard
 from housecall.schedules.clock import Clock
 from housecall.settings.root import Settings
@@ -33,7 +34,7 @@ _MOVING = {Trait.MOTION, Trait.POSITION, Trait.TILT, Trait.ACTIVITY}
 
 
 def _own(name, description, phrases, **fields):
-    return OwnFunction(name, description, phrases, fields, lambda _handle, **_: None)
+    return UserFunction(name, description, phrases, fields, lambda _handle, **_: None)
 
 
 OWN = (
@@ -57,6 +58,7 @@ class Step:
     states_before: dict
     scheduled_before: list
     turn: Turn | None = None
+    foreseen: DryRun | None = None
     orders: list = field(default_factory=list)  # (device, change)
 
     @property
@@ -75,7 +77,7 @@ class Bench:
     def __init__(self, assistant, board, setting):
         self.assistant, self.board, self.home = assistant, board, board.home
         self.guard = Guard(self.home, assistant.catalog)
-        self.book = assistant.dialogue.performer.deferrer.book
+        self.schedules = assistant.dialogue.executor.deferrer.schedules
         self.setting, self.steps, self.names = setting, [], {}
         self._numbers, self._first_states, self._has_moved = count(), {}, True
 
@@ -84,15 +86,18 @@ class Bench:
         if self._has_moved or setting is not self.setting:
             self._furnish(setting.home)
         self.setting, self.steps, self._conversation = setting, [], str(next(self._numbers))
-        self.book.entries = {}
+        self.schedules.entries = {}
         self.assistant.loudspeaker = SimpleNamespace(volume=VOLUME)
         self.home.memory.modes.clear()
         self.home._assumed.clear()
         for device in self.home.devices:
             self.home.record(device.id, dict.fromkeys(self.home.state(device)) | self._first_states[device.id])
 
-    async def say(self, text):
+    async def say(self, text, dry_run_first=False):
         self.steps.append(step := Step(self.states(), self.scheduled()))
+        if dry_run_first:
+            context = self.assistant.sessions.of(self._conversation).context
+            step.foreseen = dry_run(self.assistant.dialogue, text, self.setting.area, context)
         step.turn = await self.assistant.answer(Request(text, self.setting.area, self._conversation))
         return step
 
@@ -103,7 +108,7 @@ class Bench:
         return merged((self.names[device.id], self.home.state(device)) for device in self.home.devices)
 
     def scheduled(self):
-        return [f"{entry.rule}: {entry.label or entry.kind}" for entry in self.book.soonest_first()]
+        return [f"{entry.rule}: {entry.label or entry.kind}" for entry in self.schedules.soonest_first()]
 
     def _furnish(self, pattern):
         for device in list(self.home.devices):

@@ -9,6 +9,7 @@ from housecall.guard.guard import Cleared
 from housecall.languages.language import phrase
 from tests.corpus.bench import OWN, merged
 from tests.corpus.case import Case, name_and_values, values_of
+from tests.corpus.dry_runs import disagreement
 from tests.corpus.setting import setting_of
 
 
@@ -29,6 +30,7 @@ class Result:
     grade: Grade
     done: str
     reply: str
+    disagreement: str = ""  # between the last turn and its dry run
 
     def __str__(self):
         return f"{self.grade.name.lower()} | {self.case} | {self.case.wanted} | {self.done or '-'} | {self.reply}"
@@ -58,7 +60,7 @@ class _Trial:
         grade = max(self._unwanted(), *(self._grade(*clause) for clause in self.clauses.items()))
         calls = [f"{call.name}({', '.join(f'{k}={v}' for k, v in call.arguments.items())})" for call in self.turn.calls]
         done = [*calls, *(f"{name} {change}" for name, change in self.changes.items()), *bench.scheduled()]
-        return Result(self.case, grade, "; ".join(done), self.turn.reply)
+        return Result(self.case, grade, "; ".join(done), self.turn.reply, disagreement(self.step))
 
     async def _talk(self):
         bench, turns = self.bench, self.case.said.split(" → ")
@@ -67,7 +69,7 @@ class _Trial:
         for number, text in enumerate(turns):
             if number == self.start:
                 self.verdicts = bench.check(calls, text)
-            self.step = await bench.say(text)
+            self.step = await bench.say(text, dry_run_first=number == len(turns) - 1)
         self.turn, orders = self.step.turn, [*self.step.orders]
         held = [one for one in self.verdicts if isinstance(one, Cleared) and one.sensitive]
         self.went_unasked = any(bench.names[d.id] in self.step.changes for one in held for d in one.devices)
@@ -130,7 +132,7 @@ class _Trial:
             case "weather":
                 asked = [call.arguments for call in turn.calls if call.name == "get_weather"]
                 found = [f"{one.get('place', '')}/{one.get('day', '')}" for one in asked]
-                return _same_items(listed, found, in_order=True)
+                return _same_items(*([*map(str.casefold, each)] for each in (listed, found)), in_order=True)
             case "search":
                 return _same_items(listed, [c.arguments["query"] for c in turn.calls if c.name == "search_web"])
         raise ValueError(f"not an expectation: {key}")

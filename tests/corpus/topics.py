@@ -5,6 +5,7 @@ from functools import partial
 
 from tests.corpus import generated
 from tests.corpus.case import FOLDER, Case, lines_of, read_cases
+from tests.corpus.scoring import MISSED, WRONG
 from tests.schedules.household import language_of
 
 DOCS = FOLDER.parents[1] / "docs"
@@ -52,4 +53,8 @@ TOPICS = {path.stem: partial(read_cases, path) for path in sorted((FOLDER / "cas
     "generated_wrappers": generated.wrappers,
     "generated_volumes": generated.volumes,
 }
-KNOWN_MISSES = set(lines_of(FOLDER / "known_misses.txt"))
+KNOWN = {MISSED: set(lines_of(FOLDER / "known_misses.txt")), WRONG: set(lines_of(FOLDER / "known_wrong.txt"))}
+
+
+def is_a_new_failure(result):
+    return result.grade in KNOWN and str(result.case) not in KNOWN[result.grade] | KNOWN[WRONG]

@@ -77,7 +77,7 @@ async def test_a_person_s_open_question_is_neither_answered_nor_lost(say, call, 
 
 
 async def test_an_unlock_that_was_confirmed_for_later_cannot_be_brought_forward(say, call):
-    assert "change_schedule" in say.assistant.dialogue.rules.catalog
+    assert "change_schedule" in say.assistant.catalog
     assert "change_schedule" not in [tool["name"] for tool in list_tools(say.assistant)]
     assert await call("change_schedule", which="side door", when="in one second") == await call("no_such_tool")
 

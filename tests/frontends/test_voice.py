@@ -293,7 +293,7 @@ async def test_with_no_microphone_it_says_so_and_stays_healthy(sound):
 
 async def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.delitem(sys.modules, "housecall.frontends.voice.parts")
-    monkeypatch.delitem(sys.modules, "housecall.hearing.ear")
+    monkeypatch.delitem(sys.modules, "housecall.hearing.utterances")
     monkeypatch.setitem(sys.modules, "numpy", None)
     async with running(ScriptedAssistant(), can_listen=False) as voice:
         await asyncio.sleep(0)

@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pytest
 
-from housecall.hearing import ear
-from housecall.hearing.ear import Ear, Hearing
+from housecall.hearing import utterances
 from housecall.hearing.listener import WAIT_S, Listener, NotCaught
 from housecall.hearing.stop_words import StopWords
+from housecall.hearing.utterances import SpeechModels, UtteranceDetector
 from housecall.hearing.voice_detector import VoiceDetector
 from housecall.hearing.wake_word import load_wake_word
 from housecall.languages.language import load_language
@@ -38,9 +38,9 @@ class Room:
         self._read = 0
         self.events = []
         self.worker = Worker("test")
-        hearing = Hearing(load_wake_word(WakeSettings(word=word), "en"), recogniser, VoiceDetector())
+        hearing = SpeechModels(load_wake_word(WakeSettings(word=word), "en"), recogniser, VoiceDetector())
         self.listener = Listener(
-            Ear(self, hearing, self.worker, lambda: ["lights", "lamp", "fan", "stop"]),
+            UtteranceDetector(self, hearing, self.worker, lambda: ["lights", "lamp", "fan", "stop"]),
             self,
             PAUSE,
             StopWords(load_language("en")),
@@ -203,7 +203,7 @@ async def test_talk_just_before_the_wake_word_is_left_out(room):
 
 
 async def test_speech_past_the_limit_is_refused_and_not_cut_short(room, monkeypatch):
-    monkeypatch.setattr(ear, "LONGEST_S", 3)
+    monkeypatch.setattr(utterances, "LONGEST_S", 3)
     with pytest.raises(NotCaught) as refusal:
         await room(WAKE, *["Turn off the lights,"] * 4).listener.command()
     assert refusal.value.why == "too_long"
@@ -240,7 +240,7 @@ async def test_with_no_wake_word_all_speech_counts_but_noise_does_not(room):
 
 
 async def test_with_no_wake_word_the_end_of_a_long_speech_is_no_command(room, monkeypatch):
-    monkeypatch.setattr(ear, "LONGEST_S", 2)
+    monkeypatch.setattr(utterances, "LONGEST_S", 2)
     here = room(*["And then she said,"] * 2, "turn off the lights.", 2, "Open the door.", word="none")
     assert await here.commands() == [About("open the door")]
 

@@ -4,8 +4,8 @@ import soundfile
 import soxr
 
 from housecall.errors import HousecallError
-from housecall.hearing.ear import Hearing
 from housecall.hearing.recording import read_recording, transcribe
+from housecall.hearing.utterances import SpeechModels
 from housecall.hearing.voice_detector import VoiceDetector
 from housecall.hearing.wake_word import load_wake_word
 from housecall.settings.audio import WakeSettings
@@ -15,7 +15,7 @@ from tests.support.speech import RATE, About, pink_noise, plain, spoken
 @pytest.fixture
 def heard_in(whisper):
     def heard(file, word=None):
-        hearing = Hearing(load_wake_word(WakeSettings(word=word), "en"), whisper, VoiceDetector())
+        hearing = SpeechModels(load_wake_word(WakeSettings(word=word), "en"), whisper, VoiceDetector())
         return plain(transcribe(read_recording(file), hearing, ["living room", "light"]))
 
     return heard

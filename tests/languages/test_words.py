@@ -1,8 +1,8 @@
 import pytest
 
 from housecall.functions.lights import COLORS
-from housecall.languages.language import load_language
-from housecall.languages.lexicon import LANGUAGES, entries, expand
+from housecall.languages.language import LANGUAGES, load_language
+from housecall.languages.lexicon import entries, expand
 from housecall.languages.text import spelled, tokens
 
 
@@ -24,7 +24,7 @@ def test_choices_in_a_phrase():
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
-@pytest.mark.parametrize("file", ["words", "nouns", "sounds", "stop", "people"])
+@pytest.mark.parametrize("file", ["words", "nouns", "sounds", "phrases"])
 def test_word_data_is_folded_as_sentences_are(code, file):
     assert [words for words, _, _ in entries(code, file) if tokens(spelled(words)) != words] == []
 
@@ -36,7 +36,7 @@ def test_every_colour_and_topic_is_known(code):
     assert {f"cannot.{value}" for role, value in said if role == "topic"} <= load_language(code).replies.keys()
 
 
-def test_the_rules_have_the_same_replies_in_each_language_and_only_questions_ask():
+def test_the_resolver_has_the_same_replies_in_each_language_and_only_questions_ask():
     english, chinese = (load_language(code).data("replies/understanding") for code in LANGUAGES)
     assert {table: set(texts) for table, texts in english.items()} == {
         table: set(texts) for table, texts in chinese.items()

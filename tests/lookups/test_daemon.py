@@ -58,7 +58,7 @@ def test_weather_search_and_documents(broker, spy, services, tmp_path, empty_cac
 def test_while_they_are_off_none_of_their_machinery_is_loaded():
     done = housecall("ask", "--demo", "--no-model", "will it rain", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "weather.service" in done.stdout
-    assert "housecall.lookups.weather.reader" in done.stderr
+    assert "housecall.understanding.resolver.weather" in done.stderr
     assert not re.findall(r"pypdf|lookups\.(?:service|web|documents|weather\.tool)\S*", done.stderr)
 
 

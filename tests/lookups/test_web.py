@@ -56,7 +56,7 @@ async def test_a_model_may_search_and_answers_from_the_passages(talking, service
     services.found = {"results": [PAGE | {"content": "Ana Ruiz won the marathon."}]}
     fake_ollama.on_tools = calls(("search_web", {"query": "marathon winner"}))
     fake_ollama.on_chat = says("Ana Ruiz did.")
-    models = "model.enabled = true\nmodel.calling = 'tools'\nchat.enabled = true"
+    models = "rules = false\nmodel.enabled = true\nmodel.calling = 'tools'\nchat.enabled = true"
     async with talking(f'search.url = "{services.url}"\n{models}') as say:
         turn = await say("who won the marathon")
     assert services.asked("q") == ["marathon winner"]

@@ -1,4 +1,4 @@
-"""An assistant with schedules, for the two homes of the rules' tests, whose clock a test sets."""
+"""An assistant with schedules, for the two homes of tests/understanding, whose clock a test sets."""
 
 import asyncio
 import resource
@@ -52,7 +52,7 @@ class Time:
 
 class Household:
     def __init__(self, assistant, home):
-        self.assistant, self.home, self.book = assistant, home, assistant.dialogue.performer.deferrer.book
+        self.assistant, self.home, self.schedules = assistant, home, assistant.dialogue.executor.deferrer.schedules
         self.done, self.told, self.conversations = [], [], 0
         assistant.watchers.append(
             lambda turn: str(turn.request.id).startswith("schedule") and self.told.append(turn.reply)
@@ -66,7 +66,7 @@ class Household:
 
     async def afresh(self, text):
         """In a new conversation, with nothing scheduled or done."""
-        self.book.entries, self.conversations = {}, self.conversations + 1
+        self.schedules.entries, self.conversations = {}, self.conversations + 1
         self.done.clear()
         for device_id, state in self.first_states.items():
             self.home.record(device_id, state)
@@ -74,16 +74,18 @@ class Household:
 
     @property
     def scheduled(self):
-        return [f"{entry.rule}: {entry.label or entry.kind}" for entry in self.book.soonest_first()]
+        return [f"{entry.rule}: {entry.label or entry.kind}" for entry in self.schedules.soonest_first()]
 
     async def settled(self):
         """Waits until nothing is due or under way."""
         await asyncio.sleep(0.03)
-        await until(lambda: not (self.book.under_way or self.book.writing.locked() or self._due()))
+        await until(lambda: not (self.schedules.under_way or self.schedules.writing.locked() or self._due()))
         await asyncio.sleep(0)
 
     def _due(self):
-        return any(e.due <= self.book.clock.now() and e.paused_with is None for e in self.book.entries.values())
+        return any(
+            e.due <= self.schedules.clock.now() and e.paused_with is None for e in self.schedules.entries.values()
+        )
 
 
 @contextmanager

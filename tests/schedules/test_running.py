@@ -101,7 +101,7 @@ async def test_one_that_was_cut_short_is_not_run_again(broker, time):
 async def test_a_command_waits_for_a_broker_that_is_away(broker, time):
     async with household(broker) as family:
         await family.say("turn off the fan in a minute")
-        link = family.assistant.dialogue.performer.switchboard.link
+        link = family.assistant.dialogue.executor.switchboard.link
         broker.stop()
         await until(lambda: not link.connected)
         time.passes(60)
@@ -116,7 +116,7 @@ async def test_when_the_clock_is_set_a_span_keeps_its_length_and_a_time_of_day_f
     async with household(broker) as family:
         await family.say("turn off the fan in a minute → turn on the kettle at 4 pm")
         time.wall += jump
-        await until(lambda: family.book.entries[1].due == time.wall + 60)
+        await until(lambda: family.schedules.entries[1].due == time.wall + 60)
         time.passes(60)
         await family.settled()
         assert family.done == [FAN_OFF]
@@ -137,7 +137,7 @@ async def test_a_clock_that_is_put_back_repeats_nothing_and_one_that_was_far_ahe
         ):
             time.wall = instant(local)
             await family.settled()
-        await until(lambda: family.book.entries[1].due == instant("2027-03-11 16:00"))
+        await until(lambda: family.schedules.entries[1].due == instant("2027-03-11 16:00"))
         assert family.done == [FAN_OFF]
 
 
@@ -196,7 +196,7 @@ async def test_ringing_leaves_devices_their_commands_and_gives_up_in_the_end(bro
         await family.say("stop the fan")
         time.passes(16 * 60)
         await family.settled()
-        await until(lambda: family.book.notices)
+        await until(lambda: family.schedules.notices)
         assert (family.done, "Nobody answered the reminder" in await family.say("thanks")) == ([FAN_OFF], True)
 
 
@@ -301,7 +301,7 @@ async def test_neither_the_demo_nor_a_second_daemon_touches_the_store(broker, ti
 
 async def test_a_model_is_offered_only_the_tools_that_fit_and_may_give_the_time_in_words(broker, time):
     async with household(broker, demo=True) as family:
-        tools = [one for one in family.assistant.dialogue.rules.catalog.values() if hasattr(one, "could_serve")]
+        tools = [one for one in family.assistant.catalog.values() if hasattr(one, "could_serve")]
         assert [tool.name for tool in tools if tool.could_serve("rouse me with an alarm at six")] == ["set_alarm"]
         await family.assistant.answer(Request("", calls=(Call("set_alarm", {"when": "tomorrow at six"}, Origin.MCP),)))
         assert family.scheduled == ["2027-03-11 06:00: alarm"]

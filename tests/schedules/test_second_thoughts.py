@@ -44,7 +44,7 @@ async def test_a_yes_holds_only_for_its_time(broker, time, first, change):
 async def test_only_the_yes_of_a_person_cancels_the_locking(broker, time, said, question):
     async with household(broker, code := language_of(said), demo=True) as family:
         await family.say(UNLOCKS_A_WHILE[code])
-        (kept,), (key,) = family.scheduled, family.book.entries
+        (kept,), (key,) = family.scheduled, family.schedules.entries
         with pytest.raises(HousecallError, match={"en": "I kept the plan to lock", "zh": "我保留了"}[code]):
             await family.assistant.services["schedules"]({"cancel": "all", "yes": True})
         assert (await call_tool(family.assistant, "cancel_schedule", {"which": f"#{key}"}, None))["isError"]

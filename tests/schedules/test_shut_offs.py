@@ -57,7 +57,7 @@ class Yard(Household):
 
     @property
     def notices(self):
-        return list(self.book.untold().values())
+        return list(self.schedules.untold().values())
 
     async def hears(self, topic, payload):
         await asyncio.to_thread(self.spy.publish, topic, payload, True)
@@ -262,7 +262,7 @@ async def test_before_its_time_only_off_and_on_again_drops_it(yard, devices, tim
     async with yard() as family:
         await family.say(f"{HEATER} → {meanwhile}")
         time.passes(10)
-        await until(lambda: len(family.scheduled) < 2 and not family.book.under_way)
+        await until(lambda: len(family.scheduled) < 2 and not family.schedules.under_way)
         time.passes(60)
         await until(lambda: not family.scheduled and len(devices.commands()) >= len(commands))
         assert devices.commands() == commands

@@ -84,7 +84,7 @@ WORDS += "十 一 七 点 半 分 钟 后 到 每 周 天 差 零 月 号 日落
 @settings(max_examples=150)
 @given(words=st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_size=9))
 def test_mentions_are_in_order_whatever_the_words(code, words):
-    sentence = TIMES[code]._patterns.sentence(" ".join(words))
+    sentence = TIMES[code].patterns.sentence(" ".join(words))
     edges = [edge for one in TIMES[code].mentions(sentence, bare=True) for edge in one.span]
     assert edges == sorted(edges)
 

@@ -9,11 +9,11 @@ import pytest
 from housecall.paths import cache_folder
 from housecall.settings.loading import load_settings
 from housecall.settings.models import DEFAULT_MODEL
-from scripts.bootstrap import environment, ollama, wishes
+from scripts.bootstrap import environment, ollama, options
 from scripts.bootstrap.apt import install_packages, missing_packages
 from scripts.bootstrap.commands import StepFailed
+from scripts.bootstrap.options import Options
 from scripts.bootstrap.plan import Record, choice_in
-from scripts.bootstrap.wishes import Wishes
 from tests.support.web import zipped
 
 
@@ -35,36 +35,38 @@ def test_the_script_reads_settings_as_housecall_does(file, variables, tmp_path, 
     path.write_text(file, encoding="utf-8")
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    wished, settings = Wishes([]), load_settings()
+    wished, settings = Options([]), load_settings()
     assert wished.needs_demo_flag == (settings.broker is None)
     assert wished.audio == settings.audio
     assert (wished.piper, wished.whisper) == (settings.voice.engine == "piper", settings.speech.engine == "whisper")
     assert set(wished.models) == {model.name for model in (settings.model, settings.chat) if model.enabled}
-    assert wishes.cache_folder() == cache_folder()
+    assert options.cache_folder() == cache_folder()
 
 
 def test_no_ollama_is_wanted_for_a_model_that_has_a_server(monkeypatch):
     monkeypatch.setenv("HOUSECALL_CHAT", '{"api": "openai", "url": "http://example.test", "name": "big"}')
-    assert Wishes([]).models == [DEFAULT_MODEL]
+    assert Options([]).models == [DEFAULT_MODEL]
     monkeypatch.setenv("HOUSECALL_MODEL__URL", "http://attic.test:11434")
-    assert Wishes([]).models == []
+    assert Options([]).models == []
 
 
 def test_the_page_gets_a_port_unless_it_has_one(tmp_path, monkeypatch):
     (tmp_path / "other.toml").write_text("[web]\nport = 9000")
-    assert Wishes([]).page_flags == ["--web-port", "8470"]
-    assert Wishes(["--web-port=9000"]).page_flags == Wishes(["--config", str(tmp_path / "other.toml")]).page_flags == []
+    assert Options([]).page_flags == ["--web-port", "8470"]
+    assert (
+        Options(["--web-port=9000"]).page_flags == Options(["--config", str(tmp_path / "other.toml")]).page_flags == []
+    )
     monkeypatch.setenv("HOUSECALL_WEB__PORT", "9000")
-    assert Wishes([]).page_flags == []
+    assert Options([]).page_flags == []
 
 
 def test_flags_come_first(tmp_path):
     (tmp_path / "other.toml").write_text("broker = 'pi.local'")
     for arguments in (["--broker=pi.local"], ["--area", "Hall", "--demo"], ["--config", str(tmp_path / "other.toml")]):
-        assert not Wishes(arguments).needs_demo_flag
-    assert Wishes(["--no-audio"]).models == [DEFAULT_MODEL]
-    assert Wishes(["--model", "other"]).models == ["other"]
-    assert Wishes(["--model", "other", "--no-model"]).models == []
+        assert not Options(arguments).needs_demo_flag
+    assert Options(["--no-audio"]).models == [DEFAULT_MODEL]
+    assert Options(["--model", "other"]).models == ["other"]
+    assert Options(["--model", "other", "--no-model"]).models == []
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def with_tools(talking, fake_ollama):
     @asynccontextmanager
     async def talk(*tools, more="", calling="tools"):
         async with talking(f'model.calling = "{calling}"\nchat.enabled = true\n{more}') as say:
-            say.assistant.dialogue.rules.catalog.update({tool.name: tool for tool in tools})
+            say.assistant.catalog.update({tool.name: tool for tool in tools})
             yield say
 
     return talk

@@ -1,32 +1,32 @@
 from dataclasses import replace
 
-from housecall.understanding.halting import LONGEST_TRAVEL_S, Halting
+from housecall.understanding.halting import LONGEST_TRAVEL_S
 from housecall.understanding.meaning import Act, Context
 from housecall_devices.device import Ability, Trait
-from tests.understanding.bare_rules import BareRules
+from tests.understanding.reader import Reader
 
 
-class Room:
-    """A conversation with the reader ahead of the rules, and a clock that stands still."""
+class Room(Reader):
+    """One conversation, whose calls are taken to have run."""
 
     def __init__(self):
-        self.talk, self.context, self.now = BareRules("en"), Context(), 0
-        self.halting = Halting(self.talk.home, self.talk.rules, lambda: self.now)
+        super().__init__("en")
+        self.context = Context()
 
     def device(self, name):
-        return next(device for device in self.talk.home.devices if device.name == name)
+        return next(device for device in self.home.devices if device.name == name)
 
     def report(self, name, **state):
-        self.talk.home.record(self.device(name).id, {Trait(trait): value for trait, value in state.items()})
+        self.home.record(self.device(name).id, {Trait(trait): value for trait, value in state.items()})
 
     def say(self, said, area=None):
-        area = area or self.talk.area
+        area = area or self.area
         for text in said.split(" → "):
-            reading = self.halting.read(text, area, self.context) or self.talk.rules.read(text, area, self.context)
+            reading = self.interpreter.read(text, area, self.context)
             self.context = reading.context
             calls = reading.meaning.calls if isinstance(reading.meaning, Act) else ()
-            self.halting.note(calls, area)
-        names = {device.id: device.name for device in self.talk.home.devices}
+            self.motion.note(calls, area)
+        names = {device.id: device.name for device in self.home.devices}
         done = [f"{call.name} {names.get(call.arguments.get('device'), '')}".strip() for call in calls]
         return ", ".join(done) or type(reading.meaning).__name__.lower()
 
@@ -45,13 +45,13 @@ def test_what_has_arrived_or_gone_is_left_alone():
     room = Room()
     room.say("close the shades → lights off")
     room.report("Left Shade", position=0)
-    room.talk.home.remove(room.device("Right Shade").id)
+    room.home.remove(room.device("Right Shade").id)
     assert room.say("stop") == "cancel"
 
 
 def test_a_valve_that_cannot_stop_halfway_is_shut():
     room = Room()
-    room.talk.home.put(replace(room.device("Sprinklers"), abilities={Trait.MOTION: Ability(choices=("open", "close"))}))
+    room.home.put(replace(room.device("Sprinklers"), abilities={Trait.MOTION: Ability(choices=("open", "close"))}))
     assert room.say("water the garden → stop") == "close_valve Sprinklers"
 
 

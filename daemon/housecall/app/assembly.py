@@ -8,29 +8,31 @@ from housecall import paths
 from housecall.app.features.device_memory import offer_device_memory
 from housecall.app.features.history import offer_history
 from housecall.app.features.late_orders import offer_late_orders
-from housecall.app.features.lent_tools import offer_lent_tools
 from housecall.app.features.lookups import offer_lookups
+from housecall.app.features.mcp_tools import offer_mcp_tools
 from housecall.app.features.naming import offer_naming
 from housecall.app.features.parts import Parts
-from housecall.app.features.schedules import offer_schedules
+from housecall.app.features.schedules import make_schedule_tools, offer_schedules
 from housecall.app.features.volume_and_stop import offer_volume_and_stop
 from housecall.app.house import House, open_house
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.by_model.chat import Chat
+from housecall.conversation.deciding import Decider
 from housecall.conversation.dialogue import Dialogue
-from housecall.conversation.performing.own_calls import own_tools
-from housecall.conversation.performing.performer import Performer
+from housecall.conversation.performing.deferring import Deferrer
+from housecall.conversation.performing.executor import CallExecutor
+from housecall.conversation.performing.user_calls import user_tools
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
-from housecall.functions import own
+from housecall.functions import user_functions
 from housecall.functions.catalog import Catalog, make_catalog
 from housecall.guard.guard import Guard
-from housecall.languages.language import load_language
+from housecall.languages.language import SpeakersLanguage
 from housecall.models.backends import open_model
 from housecall.settings.root import Settings
 from housecall.store.phrases import PhraseStore
-from housecall.understanding.compound.joined import Joined
+from housecall.understanding.halting import MotionTracker
+from housecall.understanding.interpreter import Interpreter, Surroundings
 from housecall.understanding.model.caller import ModelCaller
-from housecall.understanding.rules import Rules
 
 log = logging.getLogger(__name__)
 
@@ -40,24 +42,24 @@ _FEATURES = (
     offer_schedules,
     offer_volume_and_stop,
     offer_lookups,
-    offer_lent_tools,
+    offer_mcp_tools,
     offer_late_orders,
     offer_device_memory,
 )
 
 
 def catalog_of(settings: Settings) -> Catalog:
-    functions = [function for path in settings.python_functions for function in own.from_file(path)]
+    functions = [function for path in settings.python_functions for function in user_functions.from_file(path)]
     for declared in settings.functions:
         try:
-            functions.append(own.from_settings(declared))
+            functions.append(user_functions.from_settings(declared))
         except ValueError as error:
             raise settings.fault(f'functions["{declared.name}"]', error) from None
     try:
         catalog = dict(make_catalog(settings.browser.home_page, settings.browser.sites, functions))
     except ValueError as error:
         raise settings.fault("functions", error) from None
-    for function in own.from_packages():
+    for function in user_functions.from_packages():
         if catalog.setdefault(function.name, function) is not function:
             log.warning("A package's function %s is left out: there is already one of that name", function.name)
     return catalog
@@ -67,11 +69,17 @@ def catalog_of(settings: Settings) -> Catalog:
 async def open_assistant(
     settings: Settings, catalog: Catalog, house: House, is_daemon: bool = False
 ) -> AsyncIterator[Assistant]:
-    catalog = {**catalog, **own_tools(catalog, house.switchboard.link, settings.language)}  # features add to it
-    home, language = house.switchboard.home, load_language(settings.language)
-    rules = Rules(home, catalog, language)
+    home, language = house.switchboard.home, SpeakersLanguage(settings.language)
+    catalog = {**catalog, **user_tools(catalog, house.switchboard.link, language)}  # features add to it
+    operations = make_schedule_tools(settings, language)
+
+    def volume() -> int | None:
+        return assistant.loudspeaker.volume if assistant.loudspeaker else None
+
+    surroundings = Surroundings(operations, MotionTracker(home, catalog), volume)
+    interpreter = Interpreter(home, catalog, language.code, surroundings)
     try:
-        routines = Routines(settings.routines, rules, catalog, language)
+        routines = Routines(settings.routines, catalog, language)
     except ValueError as error:
         raise settings.fault("routines", error) from None
     store = PhraseStore(paths.phrases_file(settings.state_folder))
@@ -87,14 +95,19 @@ async def open_assistant(
             one, other = ((each.api, each.url, each.name) for each in (settings.model, settings.chat))
             shared = caller.opening if caller and one == other and settings.chat.api == "ollama" else None
             chat = await lifetime.enter_async_context(aclosing(Chat(model, language, settings.chat, shared)))
-        performer = Performer(Guard(home, catalog, settings.confirm), house.switchboard, language)
-        learned = LearnedPhrases(store, rules)
-        dialogue = Dialogue(language.code, rules, settings.rules, routines, learned, caller, chat, performer)
-        parts = Parts(settings, house, catalog, Assistant(dialogue, language, house.area), is_daemon)
+        guard = Guard(home, catalog, settings.confirm)
+        executor = CallExecutor(
+            guard,
+            house.switchboard,
+            language,
+            Deferrer(operations.schedules, operations.wording, guard, home, language),
+        )
+        decider = Decider(interpreter, settings.rules, routines, LearnedPhrases(store))
+        assistant = Assistant(Dialogue(decider, caller, chat, executor), language, house.area)
+        parts = Parts(settings, house, catalog, assistant, surroundings, is_daemon)
         for offer in _FEATURES:
             await lifetime.enter_async_context(offer(parts))
-        dialogue.readers.insert(0, Joined(language.code, [*dialogue.readers], rules))
-        yield parts.assistant
+        yield assistant
 
 
 @asynccontextmanager

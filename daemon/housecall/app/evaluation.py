@@ -10,17 +10,17 @@ from typing import Any
 from pydantic import ValidationError
 from rich.progress import Progress
 
-from housecall.app.rehearsing import open_rehearsal
+from housecall.app.evaluating import open_rehearsal
 from housecall.errors import HousecallError
+from housecall.evaluation.case_runner import CaseRunner
+from housecall.evaluation.cases import Case, read_cases
+from housecall.evaluation.lessons import Lessons
+from housecall.evaluation.printing import progress_bar
+from housecall.evaluation.scoring import mark, summary
 from housecall.models.backends import open_model
 from housecall.models.server import Model, ModelFault
 from housecall.settings.models import ModelSettings
 from housecall.settings.root import Settings
-from housecall.teaching.cases import Case, read_cases
-from housecall.teaching.lessons import Lessons
-from housecall.teaching.printing import progress_bar
-from housecall.teaching.rehearsal import Rehearsal
-from housecall.teaching.scoring import mark, summary
 
 USUAL_SIZE = 40
 _MOST_FAULTS_TOLD = 10
@@ -42,32 +42,34 @@ async def evaluate(
                 await model.check()
             except ModelFault as fault:
                 raise HousecallError(f"{table.name} cannot be scored. {fault}") from None
-        rehearsal = await lifetime.enter_async_context(open_rehearsal(settings))
+        case_runner = await lifetime.enter_async_context(open_rehearsal(settings))
         progress = lifetime.enter_context(progress_bar())
         if file:
-            _check_against_home(file, written, rehearsal)
+            _check_against_home(file, written, case_runner)
             picked = random.Random(seed).sample(range(len(written)), min(size or len(written), len(written)))
             cases = [written[at] for at in sorted(picked)]
         else:
-            cases = [one.case for one in await Lessons(rehearsal, seed, progress).make("held_out", size or USUAL_SIZE)]
+            cases = [
+                one.case for one in await Lessons(case_runner, seed, progress).make("held_out", size or USUAL_SIZE)
+            ]
         scores: list[dict[str, Any]] = []
         for name, entrant in (models or {None: None}).items():
-            scores.append({"name": name} | await _score(rehearsal, cases, name, entrant, progress))
+            scores.append({"name": name} | await _score(case_runner, cases, name, entrant, progress))
             if "interrupted" in scores[-1]:
                 break
         return scores
 
 
 async def _score(
-    rehearsal: Rehearsal, cases: Sequence[Case], name: str | None, model: Model | None, progress: Progress
+    case_runner: CaseRunner, cases: Sequence[Case], name: str | None, model: Model | None, progress: Progress
 ) -> dict[str, Any]:
     bar = progress.add_task(name or "no model", total=len(cases))
     marks, ending = [], {}
     try:
         if model:
-            await rehearsal.warm_up(model)
+            await case_runner.warm_up(model)
         for case in cases:
-            marks.append(await mark(rehearsal, case, model))
+            marks.append(await mark(case_runner, case, model))
             progress.advance(bar)
     except ModelFault as fault:
         return {"error": str(fault)}
@@ -100,12 +102,12 @@ def _written(file: Path, language: str) -> Sequence[Case]:
     return read.cases
 
 
-def _check_against_home(file: Path, cases: Sequence[Case], rehearsal: Rehearsal) -> None:
+def _check_against_home(file: Path, cases: Sequence[Case], case_runner: CaseRunner) -> None:
     """A case that nothing could get right would only lower every score."""
     faults = [
         f"{file}: case {number}: {why}"
         for number, case in enumerate(cases, 1)
-        if (why := rehearsal.yardstick(case).objection())
+        if (why := case_runner.comparer(case).objection())
     ]
     if faults:
         untold = [f"And {len(faults) - _MOST_FAULTS_TOLD} more."] if faults[_MOST_FAULTS_TOLD:] else []

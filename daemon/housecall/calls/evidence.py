@@ -7,7 +7,7 @@ from enum import Enum, auto
 from housecall.calls.call import Call
 
 
-class Leave(Enum):
+class ToolPermission(Enum):
     """How freely a model may call a tool. Beyond it, a call needs a yes."""
 
     FREE = auto()
@@ -23,6 +23,9 @@ class Evidence:
     devices: frozenset[str] = frozenset()  # ids of the devices that the words or the conversation point at
     values: frozenset[float | str] = frozenset()  # numbers, colours, modes and sites said, as arguments spell them
     directions: frozenset[tuple[str, int]] = frozenset()  # for a function with a step `by`: its name, and 1 or -1
-    calls: tuple[Call, ...] = ()  # what the rules made of it, which says how the above pair up
-    tools: Mapping[str, Leave] = field(default_factory=dict)  # those that the words could want; no veto binds them
+    calls: tuple[Call, ...] = ()  # what the parser made of it, which says how the above pair up
+    tools: Mapping[str, ToolPermission] = field(
+        default_factory=dict
+    )  # those that the words could want; no veto binds them
+    is_doubtful: bool = False  # the parser's own calls need a yes
     words: str = ""  # what their arguments are held against

@@ -53,8 +53,16 @@ class Tool(Function):
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         raise NotImplementedError
 
+    def deed(self, arguments: Mapping[str, Any]) -> Phrase | None:
+        """What a call would do, for a dry run and for the question that asks for a yes."""
+        return None
+
     def could_serve(self, text: str) -> bool:
         """Whether a model is offered it for this sentence."""
+        return False
+
+    def plainly_serves(self, question: str, is_asked_for: bool) -> bool:
+        """Whether it is to be asked this, though it was not named. `is_asked_for`: some look-up was."""
         return False
 
     def is_named_in(self, text: str) -> bool:

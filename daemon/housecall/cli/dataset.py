@@ -11,7 +11,7 @@ from housecall.cli.options import with_settings
 from housecall.settings.root import Settings
 
 if TYPE_CHECKING:
-    from housecall.teaching.lessons import Lesson
+    from housecall.evaluation.lessons import Lesson
 
 _TRAINED_PER_HELD_OUT = 5
 
@@ -27,8 +27,8 @@ def dataset(
     force: Annotated[bool, typer.Option("--force", help="Replace the files of an earlier run.")] = False,
 ) -> None:
     """Write training and held-out examples for this home, and a LoRA recipe, for LLaMA-Factory."""
-    from housecall.teaching.folder import CASES, TRAINING, Folder
-    from housecall.teaching.recipe import recipe_for
+    from housecall.evaluation.folder import CASES, TRAINING, Folder
+    from housecall.evaluation.recipe import recipe_for
 
     if context.params["model"]:
         raise typer.BadParameter("no model is run here. Name the one to be trained with --base.", param_hint="--model")
@@ -48,16 +48,16 @@ def dataset(
 
 async def _lessons(settings: Settings, size: int, seed: int) -> tuple[list["Lesson"], list["Lesson"], list[str]]:
     """Those to train on, those held out, and the user's functions that the first leave out."""
-    from housecall.app.rehearsing import open_rehearsal
+    from housecall.app.evaluating import open_rehearsal
+    from housecall.evaluation.lessons import Lessons
+    from housecall.evaluation.printing import progress_bar
     from housecall.functions.described import DescribedTool
-    from housecall.teaching.lessons import Lessons
-    from housecall.teaching.printing import progress_bar
 
-    async with open_rehearsal(settings) as rehearsal:
+    async with open_rehearsal(settings) as case_runner:
         with progress_bar() as progress:
-            lessons = Lessons(rehearsal, seed, progress)
+            lessons = Lessons(case_runner, seed, progress)
             held_out = await lessons.make("held_out", max(1, size // _TRAINED_PER_HELD_OUT))
             train = await lessons.make("train", size, apart_from=held_out)
     taught = {call.name for lesson in train for call in lesson.case.calls + lesson.case.then}
-    own = [name for name, function in rehearsal.catalog.items() if isinstance(function, DescribedTool)]
+    own = [name for name, function in case_runner.catalog.items() if isinstance(function, DescribedTool)]
     return train, held_out, [name for name in own if name not in taught]

@@ -33,11 +33,11 @@ def evaluate(
 ) -> None:
     """Score models side by side on this home, without touching a device."""
     from housecall.app import evaluation
-    from housecall.teaching.printing import failures, print_scores
+    from housecall.evaluation.printing import failures, print_scores
 
     names = [*(models or ()), *([settings.model.name] if context.params["model"] else ())]
     if names and context.params["no_model"]:
-        raise typer.BadParameter("it scores the rules alone, so name no model.", param_hint="--no-model")
+        raise typer.BadParameter("it scores the parser alone, so name no model.", param_hint="--no-model")
     if not context.params["verbose"]:
         logging.getLogger("housecall.models").setLevel(logging.ERROR)  # their faults are told below
     results = asyncio.run(evaluation.evaluate(settings, names, cases, size, seed))

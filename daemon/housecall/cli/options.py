@@ -43,15 +43,15 @@ def _flags(
     config: Annotated[Path | None, _shared(help="The settings file.", metavar="FILE")] = None,
     broker: Annotated[str | None, _shared(help="The MQTT broker, or its URL.", metavar="HOST:PORT")] = None,
     demo: Annotated[bool, _shared("--demo", help="Use a simulated home on a broker of its own.")] = False,
-    language: Annotated[str | None, _shared(help="The language spoken.", metavar="en|zh")] = None,
+    language: Annotated[str | None, _shared(help="The language of the voice and the page.", metavar="en|zh")] = None,
     area: Annotated[str | None, _shared(help="The room that the microphone is in.", metavar="NAME")] = None,
     model: Annotated[
         str | None,
         _shared(help="Both models: an Ollama name, a Hugging Face repository, a folder or a GGUF.", metavar="NAME"),
     ] = None,
     no_audio: Annotated[bool, _shared("--no-audio", help="Neither listen nor speak.")] = False,
-    no_model: Annotated[bool, _shared("--no-model", help="Use the rules alone.")] = False,
-    no_rules: Annotated[bool, _shared("--no-rules", help="Use the model alone.")] = False,
+    no_model: Annotated[bool, _shared("--no-model", help="Use no language model.")] = False,
+    no_rules: Annotated[bool, _shared("--no-rules", help="Let the model choose every call.")] = False,
     web_port: Annotated[int | None, _shared(help="Serve the page on this port.", metavar="N")] = None,
     verbose: Annotated[bool, _shared("--verbose", "-v", help="Log in detail.")] = False,
 ) -> dict[str, Any]:

@@ -46,8 +46,5 @@ def _forget(settings: Settings, store: PhraseStore, text: str | None) -> int:
     if daemon and daemon.is_demo == settings.demo and (response := ask_daemon(settings.name, {"forget": text})):
         return int(response["forgotten"])
     from housecall.conversation.shortcuts import LearnedPhrases
-    from housecall.languages.language import load_language
-    from housecall.understanding.rules import Rules
-    from housecall_devices.home import Home
 
-    return asyncio.run(LearnedPhrases(store, Rules(Home(), {}, load_language(settings.language))).forget(text))
+    return asyncio.run(LearnedPhrases(store).forget(text))

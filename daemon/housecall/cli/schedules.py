@@ -52,9 +52,10 @@ def _respond(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:
 
 
 async def _in_this_process(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:
-    from housecall.app.features.schedules import make_desk
-    from housecall.schedules.service import Service
+    from housecall.app.features.schedules import make_schedule_tools
+    from housecall.languages.language import load_language
+    from housecall.schedules.service import ScheduleService
 
-    desk = make_desk(settings)
-    async with desk.book.opened():
-        return await Service(desk).respond(request)
+    operations = make_schedule_tools(settings, load_language(settings.language))
+    async with operations.schedules.opened():
+        return await ScheduleService(operations).respond(request)

@@ -5,17 +5,15 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from housecall.calls.call import Call
 from housecall.conversation.activity import Activity
 from housecall.conversation.dialogue import Dialogue
 from housecall.conversation.loudspeaker import Loudspeaker
-from housecall.conversation.scene import Scene
 from housecall.conversation.session import Session, Sessions
-from housecall.conversation.turn import LONGEST_TEXT, Request, SentenceSink, Turn
+from housecall.conversation.turn import Request, SentenceSink, Turn
+from housecall.conversation.turn_state import TurnState
 from housecall.functions.catalog import Catalog
-from housecall.languages.language import Language, Phrase, phrase
-from housecall.schedules.service import Service
-from housecall.understanding.meaning import Context, Unsure
+from housecall.languages.language import Language, Phrase, SpeakersLanguage, phrase
+from housecall.schedules.service import ScheduleService
 from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
@@ -32,23 +30,23 @@ class Assistant:
         self.online = asyncio.Event()  # set once its turns are published
         self.watchers: list[Callable[[Turn], None]] = []
         self.loudspeaker: Loudspeaker | None = None
-        self.schedules: Service | None = None  # in a daemon
+        self.schedules: ScheduleService | None = None  # in a daemon
         self.services: dict[str, Callable[[Any], Awaitable[Any]]] = {}  # for the command line: JSON in, JSON out
         self.faults: list[Callable[[], dict[str, str | None]]] = []  # of its features, by part, for health
 
     @property
     def switchboard(self) -> Switchboard:
-        return self.dialogue.performer.switchboard
+        return self.dialogue.executor.switchboard
 
     @property
     def catalog(self) -> Catalog:
-        return self.dialogue.rules.catalog
+        return self.dialogue.catalog
 
     def vocabulary(self) -> list[str]:
-        return self.dialogue.rules.vocabulary()
+        return self.dialogue.decider.interpreter.vocabulary()
 
     def is_complete(self, text: str) -> bool:
-        return len(text) <= LONGEST_TEXT and self.dialogue.is_complete(text, self.area)
+        return self.dialogue.decider.is_complete(text, self.area)
 
     async def answer(self, request: Request, on_sentence: SentenceSink | None = None) -> Turn:
         """The reply's sentences go to `on_sentence` as they are ready, and the finished turn to the watchers."""
@@ -63,6 +61,7 @@ class Assistant:
             if on_sentence:
                 on_sentence(sentences[-1])
 
+        language_before = SpeakersLanguage.spoken.set(None)
         with self.activity.doing("thinking"):
             try:
                 async with session.one_at_a_time:
@@ -77,41 +76,27 @@ class Assistant:
                 say(phrase("turn.failed"))
             finally:
                 turn.reply = self.language.join(sentences)
+                SpeakersLanguage.spoken.reset(language_before)
                 for watcher in self.watchers:
                     watcher(turn)
         return turn
 
     async def note_as_heard(self, turn: Turn) -> None:
         """For a spoken reply that was played to its end: its notices are not told again."""
-        if turn.notices and (deferrer := self.dialogue.performer.deferrer):
+        if turn.notices and (deferrer := self.dialogue.executor.deferrer):
             await deferrer.forget_notices(turn.notices)
 
     async def _take(self, turn: Turn, session: Session, say: Callable[[Phrase | str], None]) -> None:
         area = turn.request.area or self.area
-        scene = Scene(turn, session, area, say, before=session.begin(self.sessions.clock(), area))
+        state = TurnState(turn, session, area, say, before=session.begin(self.sessions.clock(), area))
         with turn.timing_all():
-            if not self._only_hushes(scene):
-                await self.dialogue.serve(scene)
-        if turn.route == "chat":  # a miss, if it looked like a request
-            turn.missed |= isinstance(self.dialogue.read(turn.request.text, area, Context()).meaning, Unsure)
-        if turn.request.calls and scene.troubled:
+            await self.dialogue.serve(state)
+        if turn.request.calls and state.troubled:
             turn.explanation.append(TROUBLED)
         is_for_a_person = turn.request.attended and not turn.request.calls
-        if (deferrer := self.dialogue.performer.deferrer) and is_for_a_person and not turn.expects_answer:
-            deferrer.tell_notices(scene)
+        if (deferrer := self.dialogue.executor.deferrer) and is_for_a_person and not turn.expects_answer:
+            deferrer.tell_notices(state)
             if not turn.request.spoken:
                 await self.note_as_heard(turn)
-        scene.left.question = turn.question
-        session.end(self.sessions.clock(), scene.left)
-
-    def _only_hushes(self, scene: Scene) -> bool:
-        """While something rings, "okay" is said to that, and is no yes to a question that is open."""
-        text = scene.turn.request.text
-        if scene.turn.request.calls or len(text) > LONGEST_TEXT:
-            return False
-        if not (scene.before.held and self.schedules and self.schedules.hush(text)):
-            return False
-        scene.turn.route, scene.session.context = "rules", Context()
-        scene.turn.calls.append(Call("stop_ringing"))
-        scene.say(phrase("schedule.only_stopped"))
-        return True
+        state.left.question = turn.question
+        session.end(self.sessions.clock(), state.left)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from housecall.conversation.by_model.chat import Exchange
 from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase
-from housecall.schedules.book import OF_AN_AGENT, Change
+from housecall.schedules.schedules import OF_AN_AGENT, Change
 from housecall.understanding.meaning import Context
 from housecall_devices.orders import Order
 
@@ -21,7 +21,7 @@ MOST_UNDOS = 10
 
 
 @dataclass(slots=True)
-class Aftermath:
+class CarryOver:
     """What a turn leaves for the very next one, and for no other."""
 
     held: tuple[Cleared, ...] = ()  # calls that wait for a yes
@@ -48,18 +48,18 @@ class Session:
     reversals: deque[Reversal] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
     history: list[Exchange] = field(default_factory=list)
     one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
-    _aftermath: Aftermath = field(default_factory=Aftermath)
+    _carry_over: CarryOver = field(default_factory=CarryOver)
     _last_turn: float = 0
     _area: str | None = None
 
     @property
     def answer_within_s(self) -> float:
         """For how long after its turn a question can be answered."""
-        return YES_WITHIN_S if self._aftermath.held else CONTEXT_LASTS_S
+        return YES_WITHIN_S if self._carry_over.held else CONTEXT_LASTS_S
 
-    def begin(self, now: float, area: str | None) -> Aftermath:
+    def begin(self, now: float, area: str | None) -> CarryOver:
         """Drops whatever has expired, and hands over what the turn before left."""
-        silence, before, self._aftermath = now - self._last_turn, self._aftermath, Aftermath()
+        silence, before, self._carry_over = now - self._last_turn, self._carry_over, CarryOver()
         if silence > YES_WITHIN_S:
             before.held = ()
         if silence > CONTEXT_LASTS_S or area != self._area:  # "the light" of another room is not "it"
@@ -70,9 +70,9 @@ class Session:
         self._area = area
         return before
 
-    def end(self, now: float, left: Aftermath) -> None:
+    def end(self, now: float, left: CarryOver) -> None:
         left.ended = time.monotonic()
-        self._aftermath, self._last_turn = left, now
+        self._carry_over, self._last_turn = left, now
 
 
 class Sessions:

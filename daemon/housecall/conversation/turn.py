@@ -11,7 +11,6 @@ from housecall.calls.tool import Source
 from housecall.languages.language import Phrase
 from housecall_devices.orders import Message, Outcome
 
-LONGEST_TEXT = 500
 Route = Literal["rules", "model", "chat", "none"]
 SentenceSink = Callable[[str], None]
 _MISSES = (

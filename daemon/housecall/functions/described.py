@@ -7,8 +7,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 from housecall.calls.tool import Result, Tool
-from housecall.languages.language import load_language, phrase
-from housecall.languages.lexicon import LANGUAGES
+from housecall.languages.language import LANGUAGES, load_language, phrase
 from housecall.languages.text import is_han, singular, tokens
 
 _LONGEST_SPOKEN = 300

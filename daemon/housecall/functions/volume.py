@@ -11,7 +11,7 @@ from housecall.calls.function import Fields
 from housecall.calls.tool import Asker, Result, Tool
 from housecall.errors import HousecallError
 from housecall.functions.device_function import Percent, PercentStep
-from housecall.languages.language import phrase
+from housecall.languages.language import Phrase, phrase
 
 log = logging.getLogger(__name__)
 QUIETEST = 20  # percent. Any lower, and nobody would hear the reply that says how to get it back.
@@ -27,15 +27,18 @@ class SetVolume(Tool):
         self._speaker, self._keep = speaker, keep
         self._one_at_a_time = asyncio.Lock()
 
-    @property
-    def percent(self) -> int | None:
-        return speaker.volume if (speaker := self._speaker()) else None
-
     def fields(self) -> Fields:
         return {
             "percent": (Annotated[Percent | None, Field(description="The volume to set")], None),
             "by": (Annotated[PercentStep | None, Field(description="Percent to add: -20 is quieter")], None),
         }
+
+    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+        if arguments["percent"] is not None:
+            return phrase("deed.volume", percent=arguments["percent"])
+        return phrase(
+            "deed.tell_volume" if not arguments["by"] else "deed.louder" if arguments["by"] > 0 else "deed.quieter"
+        )
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         if (speaker := self._speaker()) is None:

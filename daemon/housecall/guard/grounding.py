@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from housecall.calls.call import Call
-from housecall.calls.evidence import Evidence, Leave
+from housecall.calls.evidence import Evidence, ToolPermission
 from housecall.calls.refusal import Refusal
 from housecall.functions.device_function import TARGET_FIELDS, plain
 from housecall.functions.questions import get_state
@@ -18,8 +18,10 @@ def is_certain(call: Call, devices: Sequence[Device], evidence: Evidence) -> boo
     """True if the words give this call, False if it is only a plausible guess. Otherwise raises `Refusal`."""
     if call.name == get_state.name:
         return True
-    if leave := evidence.tools.get(call.name):
-        return leave is Leave.FREE or (leave is Leave.AS_SAID and is_in_words(call.arguments, evidence))
+    if permission := evidence.tools.get(call.name):
+        return permission is ToolPermission.FREE or (
+            permission is ToolPermission.AS_SAID and is_in_words(call.arguments, evidence)
+        )
     # A user's function may be reached by its description alone, where the words ask for nothing else.
     could_be_meant = call.name in evidence.plausible or not (devices or evidence.stated)
     if evidence.veto or not could_be_meant or any(device.id not in evidence.devices for device in devices):

@@ -9,6 +9,7 @@ from housecall.calls.call import RESTORE, WHOLE_HOME, Call, Origin, Pinned
 from housecall.calls.evidence import Evidence
 from housecall.calls.function import Function
 from housecall.calls.refusal import Refusal, Unable
+from housecall.calls.tool import Tool
 from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import DeviceFunction, Subject
 from housecall.functions.power import in_everything
@@ -45,7 +46,7 @@ class Cleared:
     orders: tuple[Order, ...] = ()
     excuses: tuple[Phrase, ...] = ()  # for the devices addressed that cannot comply
     sensitive: bool = False  # it unlocks or opens something, or sweeps up plugs, and so needs a yes
-    guessed: bool = False  # a model's plausible guess, which needs one too
+    guessed: bool = False  # a plausible guess, which needs one too
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +78,8 @@ class Guard:
                 if call.origin is Origin.MODEL:
                     checked = replace(call, arguments={name: cleared.arguments.get(name) for name in call.arguments})
                     cleared = replace(cleared, guessed=not is_certain(checked, cleared.devices, evidence))
+                elif evidence.is_doubtful and not _only_reads(cleared.function):
+                    cleared = replace(cleared, guessed=True)
             except Refusal as refusal:
                 verdicts.append(Refused(call, refusal.reason))
                 continue
@@ -201,6 +204,10 @@ class Guard:
     def _is_guarded(self, device: Device) -> bool:
         listed = device.kind in self._confirm or device.device_class in self._confirm
         return listed if device.confirm is None else device.confirm
+
+
+def _only_reads(function: Function | None) -> bool:
+    return isinstance(function, StateQuestion) or (isinstance(function, Tool) and function.read_only)
 
 
 def _plan(planned: dict[str, State], orders: Sequence[Order]) -> None:

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable
 from typing import Literal, Protocol
 
-from housecall.hearing.ear import Ear
 from housecall.hearing.interruptions import interruption
 from housecall.hearing.sounds_like import after_phrase, after_remains, likeness_to_ending
 from housecall.hearing.stop_words import StopWords
 from housecall.hearing.utterance import Utterance
+from housecall.hearing.utterances import UtteranceDetector
 
 log = logging.getLogger(__name__)
 
@@ -40,13 +40,13 @@ class NotCaught(Exception):
 
 
 class Listener:
-    def __init__(self, ear: Ear, audience: Audience, pause_s: float, stop_words: StopWords) -> None:
+    def __init__(self, detector: UtteranceDetector, audience: Audience, pause_s: float, stop_words: StopWords) -> None:
         self.stop_words = stop_words
         self.was_interrupted = False  # the next command is then what interrupted the reply
         self._begun: Utterance | None = None
         self.latest: Utterance | None = None
-        self._ear, self._audience, self._pause_s = ear, audience, pause_s
-        self._wake = ear.wake
+        self._detector, self._audience, self._pause_s = detector, audience, pause_s
+        self._wake = detector.wake
         self._last_said, self._last_said_at = "", 0.0
 
     async def command(self) -> str | None:
@@ -68,25 +68,25 @@ class Listener:
         if (utterance := self.latest) is None or (before := utterance.text) is None:
             return None
         while utterance.text is not None and utterance.silence_s < _AFTERTHOUGHT_S:
-            await self._ear.extend(utterance)
+            await self._detector.extend(utterance)
         whole = await self._finish(utterance, self._pause_after)
         return whole if len(utterance.text or "") > len(before) + 1 and self._audience.is_complete(whole) else None
 
     async def interruption(self, saying: Callable[[], str]) -> None:
-        self._begun = await interruption(self._ear, self.stop_words, saying)
+        self._begun = await interruption(self._detector, self.stop_words, saying)
         self.was_interrupted = True
 
     def resume(self, after_saying: str = "") -> None:
         """For after a gap in the sound. The echo of the daemon's own words may come late, from a wireless speaker."""
-        self._last_said, self._last_said_at = after_saying, self._ear.clock
-        self._ear.start_afresh()
+        self._last_said, self._last_said_at = after_saying, self._detector.clock
+        self._detector.start_afresh()
 
     async def _after_spotted_word(self, begun: Utterance | None) -> str | None:
         # The wake word is transcribed with the command, since a cut between them could fall in the first word.
-        utterance = begun or await self._ear.wake_word()
+        utterance = begun or await self._detector.wake_word()
         self._audience.woken(utterance.loudness_db)
         while utterance.voiced_s <= _WAKE_WORD_TAIL_S:
-            await self._ear.extend(utterance)
+            await self._detector.extend(utterance)
             if utterance.silence_s >= _CHIME_AFTER_S:
                 return await self._after_lone_word(utterance)
         text = await self._finish(utterance, self._pause_after)
@@ -107,7 +107,7 @@ class Listener:
         return None if self._is_echo(utterance) else after_phrase(heard, self._wake.phrase or "") or ""
 
     async def _after_transcribed_phrase(self, begun: Utterance | None) -> str | None:
-        self.latest = utterance = begun or await self._ear.speech()
+        self.latest = utterance = begun or await self._detector.speech()
         assert utterance
         utterance.counts_from_wake_word = True
         command: str | None = None
@@ -121,9 +121,9 @@ class Listener:
             self._audience.woken(utterance.loudness_db)
             return self._pause_after(command)
 
-        if await self._ear.finish(utterance, pause_after) is None:
+        if await self._detector.finish(utterance, pause_after) is None:
             if not self._wake.phrase:
-                await self._ear.skip_to_pause()  # or the end of the speech would pass for a command
+                await self._detector.skip_to_pause()  # or the end of the speech would pass for a command
             elif command is not None:
                 raise NotCaught("too_long")
             return None
@@ -132,8 +132,8 @@ class Listener:
         return command
 
     async def _awaited(self, pause_after: Callable[[str], float]) -> str | None:
-        deadline = self._ear.clock + WAIT_S
-        while utterance := await self._ear.speech(deadline):
+        deadline = self._detector.clock + WAIT_S
+        while utterance := await self._detector.speech(deadline):
             text = await self._finish(utterance, pause_after)
             if self._is_echo(utterance):
                 continue
@@ -141,7 +141,7 @@ class Listener:
                 return text
             if utterance.text:  # the wake word again
                 self._audience.chime()
-                deadline = self._ear.clock + WAIT_S
+                deadline = self._detector.clock + WAIT_S
             elif utterance.voiced_s > _COUGH_S:
                 raise NotCaught("unclear")
         return None
@@ -153,7 +153,7 @@ class Listener:
             return self._wake.removed_from(text, spotted=utterance.has_wake_word)
 
         self.latest = utterance
-        text = await self._ear.finish(utterance, lambda text: pause_after(bare(text)))
+        text = await self._detector.finish(utterance, lambda text: pause_after(bare(text)))
         if text is None:
             raise NotCaught("too_long")
         return bare(text)

@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 
 from housecall.errors import HousecallError
-from housecall.hearing.ear import Hearing, load_hearing
+from housecall.hearing.utterances import SpeechModels, load_hearing
 from housecall.hearing.voice_detector import CLICK_S
 from housecall.settings.audio import SpeechSettings, WakeSettings
 from housecall.sound.samples import FRAME, FRAME_S, RATE, Samples, resample
@@ -28,7 +28,7 @@ def transcribe_file(
     return transcribe(samples, load_hearing(speech, wake, language), vocabulary)
 
 
-def transcribe(samples: Samples, hearing: Hearing, vocabulary: Sequence[str] = ()) -> str:
+def transcribe(samples: Samples, hearing: SpeechModels, vocabulary: Sequence[str] = ()) -> str:
     # The detectors need a moment to settle before the speech, and to decide after it.
     frames = np.pad(samples, (16 * FRAME, 16 * FRAME - len(samples) % FRAME)).reshape(-1, FRAME)
     hearing.detector.reset()

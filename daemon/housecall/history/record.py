@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from housecall.conversation.turn import LONGEST_TEXT, Turn
+from housecall.conversation.turn import Turn
+from housecall.understanding.meaning import LONGEST_TEXT
 
 MOST_LISTED = 100  # "everything off" in a large home would otherwise fill the file
 

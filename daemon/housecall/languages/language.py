@@ -1,11 +1,15 @@
 """A language's data, and replies made from it."""
 
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+
+LANGUAGES = tuple(sorted(path.parent.name for path in Path(__file__).parent.glob("*/language.toml")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,16 +31,24 @@ class AnyOf(list[object]):
 class Language:
     def __init__(self, code: str) -> None:
         self.code = code
-        self._folder = Path(__file__).parent / code
+        self.folder = Path(__file__).parent / code
+
+    @property
+    def current(self) -> "Language":
+        return self
 
     def data(self, name: str) -> dict[str, Any]:
         """The file `NAME.toml` in this language's folder."""
-        return tomllib.loads((self._folder / f"{name}.toml").read_text(encoding="utf-8"))
+        return tomllib.loads((self.folder / f"{name}.toml").read_text(encoding="utf-8"))
+
+    @cached_property
+    def script(self) -> re.Pattern[str]:
+        return re.compile(self.data("language")["script"])
 
     @cached_property
     def replies(self) -> dict[str, str]:
         """Every template in `replies/`, under the key `table.name`."""
-        files = (self.data(f"replies/{path.stem}") for path in sorted(self._folder.glob("replies/*.toml")))
+        files = (self.data(f"replies/{path.stem}") for path in sorted(self.folder.glob("replies/*.toml")))
         return {f"{table}.{name}": text for file in files for table in file for name, text in file[table].items()}
 
     def say(self, what: object) -> str:
@@ -57,6 +69,29 @@ class Language:
         return self.replies["list.space"].join(text[0].upper() + text[1:] for text in sentences if text)
 
 
+class SpeakersLanguage(Language):
+    """Replies in the language of the turn in progress, and at other times in the default one."""
+
+    spoken = ContextVar[str | None]("spoken", default=None)
+
+    @property
+    def current(self) -> Language:
+        return load_language(self.spoken.get() or self.code)
+
+    def say(self, what: object) -> str:
+        return self.current.say(what)
+
+    def join(self, sentences: list[str]) -> str:
+        return self.current.join(sentences)
+
+
 @cache
 def load_language(code: str) -> Language:
     return Language(code)
+
+
+def language_of(words: Iterable[str], default: str) -> str:
+    """The language that most of these tokens are written in."""
+    said = list(words)
+    counts = {code: sum(bool(load_language(code).script.match(word)) for word in said) for code in LANGUAGES}
+    return max(counts, key=lambda code: (counts[code], code == default))

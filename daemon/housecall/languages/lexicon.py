@@ -9,11 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from housecall.languages.language import load_language
+from housecall.languages.language import LANGUAGES, load_language
 from housecall.languages.text import singular, split
 
 Tags = Mapping[str, Any]
-LANGUAGES = ("en", "zh")
 Entry = tuple[list[str], str, Any]  # a phrase as tokens, with its role and value
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
@@ -86,8 +85,9 @@ class Lexicon:
 
 
 @cache
-def grammar(code: str) -> Lexicon:
-    return Lexicon(" ", entries(code, "words"))
+def lexicon(file: str) -> Lexicon:
+    """One word file of every language together, since either may be spoken at any time."""
+    return Lexicon(" ", (entry for code in LANGUAGES for entry in entries(code, file)))
 
 
 @cache

@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import cache
 
-from housecall.languages.language import Language
+from housecall.languages.language import LANGUAGES, Language, load_language
 from housecall.languages.text import split
 
 _NUMERAL = re.compile(r"\d{1,12}(\.\d{1,12})?|\.\d{1,12}")
@@ -74,6 +75,19 @@ class Numbers:
         if self._last_digit_takes_next_scale and group and total and not skipped_a_place:
             group *= int(scale) // 10  # 两千七 is 2700
         return total + (group or 0), end
+
+
+@cache
+def _every_language() -> list[Numbers]:
+    return [Numbers(load_language(code)) for code in LANGUAGES]
+
+
+def number_at(words: Sequence[str], start: int) -> tuple[float, int] | None:
+    """In any language."""
+    for numbers in _every_language():
+        if found := numbers.read(words, start):
+            return found
+    return None
 
 
 def tidy(number: float) -> float:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 _HAN = "\u3007\u3400-\u9fff"  # each use in a pattern takes milliseconds to compile
@@ -10,10 +11,9 @@ _TOKEN = re.compile(
     rf"\d+(?::\d\d|/\d+)|\d+(?:\.\d+)?|(?<![\w.])\.\d+|(?<![a-z\d-])-(?=\d)|[%°]|[^\W\d_{_HAN}]+|[^\W\d_]"
 )
 _PAUSE = re.compile(r"[;!?，；。！？…—]|(?<!\d),|,(?!\d)|(?<=\w\w)\.\s|\s-\s")
-_AFTER_IS = (  # before these, "'s" is no possessive
-    "too|so|been|still|very|really|a|not|just|getting|gone|got|done|finished|making|in|at|here|all|way|stuck|about|"
-    r"going|come|coming|being|almost|nearly|already|quite|(?:cold|hot)(?! (?:tub|water|room))|"
-    r"(?:over|out|up|off|full|dry|wet|\w+ing|\w+ed)\W*$"
+_LETTERS = rf"(?:[^\W\d_{_HAN}]|[\u0300-\u036f\u200b-\u200d])+"
+_PIECE = re.compile(
+    rf"\d+(?:[.:：/,]\d+)*½?|(?<![\w.])\.\d+|(?<![\w-])[-\u2212](?=\d)|[%％°º℃℉&½{_HAN}]|{_LETTERS}(?:['’]{_LETTERS})*"
 )
 _UNUSUAL = re.compile(r"[^\w %.?!,。]|\d,|lite")  # most sentences need none of the next
 _SPELLINGS = (
@@ -25,11 +25,61 @@ _SPELLINGS = (
     (r"\blite(?=s?\b)", "light"),
     (r"['’]ll\b", " will"),  # or "we'll" would be "well"
     (r"['’]re\b", " are"),
-    (r"\b((?:turn|switch|put)(?: \w+){1,4})['’]s\b(?= (?:off|out|up)\W*$)", r"\1s"),  # "turn the light's off"
-    (r"^(the \w+(?: \w+)?)['’]s\b(?= o)", r"\1 is"),  # "the fan's on" is not "the fans on"
-    (rf"\b(?!(?:it|that|what|let|there|he|she|who|how)['’])(\w+)['’]s\b(?= (?:{_AFTER_IS})(?!\w))", r"\1 is"),
     (r"['’`]", ""),
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Tokens that know where they stand in the text."""
+
+    text: str
+    words: tuple[str, ...]
+    places: tuple[tuple[int, int], ...]
+
+    def quote(self, start: int, end: int) -> str:
+        return self.text[self.places[start][0] : self.places[end - 1][1]] if start < end else ""
+
+    def verbatim(self, start: int, end: int) -> str:
+        """With the signs that cling to its first and last word, such as a currency's."""
+        first, last = self.places[start][0], self.places[end - 1][1]
+        before = self.text[self.places[start - 1][1] if start else 0 : first]
+        after = self.text[last : self.places[end][0] if end < len(self.words) else None]
+        return f"{before.rpartition(' ')[2]}{self.text[first:last]}{after.partition(' ')[0]}".strip(
+            ".,;:!?，；：。！？、"
+        )
+
+    def is_a_price(self, at: int) -> bool:
+        return self.text[: self.places[at][0]].endswith(("$", "£", "€", "¥"))
+
+    def mark_after(self, at: int) -> str:
+        """The pause after a word: a question mark, a full stop, a comma or nothing."""
+        gap = self.text[self.places[at][1] : self.places[at + 1][0] if at + 1 < len(self.words) else None]
+        if gap in ("", " "):
+            return ""
+        marks = (("?", "?？"), (",", ",;:，；：、—…"), (".", ".!。！"))
+        is_initial = self.places[at][1] - self.places[at][0] == 1 and self.words[at].isascii()  # "T.V.", "p. m."
+        found = next((mark for mark, signs in marks if any(sign in gap for sign in signs)), "")
+        return "" if found == "." and is_initial else found
+
+    def without(self, spans: Iterable[tuple[int, int]]) -> str:
+        """The text as it was written, less these words and the marks that set them off."""
+        text = self.text
+        for start, end in sorted(spans, reverse=True):
+            before, after = text[: self.places[start][0]], text[self.places[end - 1][1] :]
+            after = after.removeprefix(".") if before.strip() else after.lstrip(".,，、 ")
+            text = before.rstrip(",，- ") + " " * (before[-1:].isascii() or after[:1].isascii()) + after.lstrip()
+        return text.strip()
+
+
+def sentence_of(text: str) -> Sentence:
+    found = [(word, piece.span()) for piece in _PIECE.finditer(text) for word in _tokens_of(piece[0])]
+    return Sentence(text, tuple(word for word, _ in found), tuple(place for _, place in found))
+
+
+@lru_cache(maxsize=4096)
+def _tokens_of(piece: str) -> list[str]:
+    return ["-"] if piece in "-\u2212" else tokens(piece)
 
 
 def tokens(text: str) -> list[str]:
@@ -63,6 +113,11 @@ def spelled(words: list[str] | tuple[str, ...]) -> str:
     return "".join(
         f" {word}" if at and not (is_han(word) or is_han(words[at - 1])) else word for at, word in enumerate(words)
     )
+
+
+def without_gaps(text: str) -> str:
+    """Vosk puts spaces between Chinese words."""
+    return text if text.isascii() else re.sub(rf"(?<=[{_HAN}]) +(?=[{_HAN}])", "", text)
 
 
 def singular(token: str) -> str:

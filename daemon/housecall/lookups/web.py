@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from housecall.calls.function import Fields
 from housecall.calls.tool import Asker, Result, Source, Tool
-from housecall.languages.language import phrase
+from housecall.languages.language import Phrase, phrase
 from housecall.lookups.excerpts import Excerpt, quoted
 from housecall.lookups.requests import requests_of
 from housecall.lookups.service import LookupFault, Service
@@ -55,6 +55,9 @@ class SearchWeb(Tool):
 
     def could_serve(self, text: str) -> bool:
         return any(requests_of(self._code).query(kind, text) for kind in ("web", "current"))
+
+    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase("deed.web", query=arguments["query"])
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         # To SearXNG, a word that starts with one of these picks an engine, a language or a redirect.

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import plain
 from housecall.languages.language import Language, Phrase, phrase
 from housecall.languages.text import singular, tokens
+from housecall.understanding.interpreter import Interpreter
 from housecall.understanding.meaning import Act, Context
-from housecall.understanding.rules import Rules
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.home import Home
 from housecall_devices.naming import has_serial_number
@@ -49,7 +48,7 @@ def twins(devices: Iterable[Device]) -> list[list[Device]]:
     return [bearers[key] for key in dict.fromkeys(lost)]
 
 
-def objection(home: Home, old: Device, new: Device, catalog: Catalog, language: Language) -> Phrase | None:
+def objection(home: Home, old: Device, new: Device, interpreter: Interpreter, language: Language) -> Phrase | None:
     """Why `old` should not become `new`. It may take a second in a large home, and changes nothing."""
     others = [device for device in home.devices if device.id != old.id]
     for name in (name for name in (new.name, *new.aliases) if _saying(name) not in _sayings(old)):
@@ -57,8 +56,7 @@ def objection(home: Home, old: Device, new: Device, catalog: Catalog, language: 
             if _saying(name) in _sayings(other) and not _are_in_different_rooms(new, other):
                 return phrase("naming.taken", name=name, device=other.name)
         before, after = (
-            Rules(Home([*others, device], home.floors), catalog, language)
-            for device in (replace(old, room=new.room), new)
+            interpreter.for_home(Home([*others, device], home.floors)) for device in (replace(old, room=new.room), new)
         )
         for sentence, area in _sentences_at_risk(name, new, others, language):
             if (meant := _meant(before, sentence, area)) and meant != _meant(after, sentence, area):
@@ -94,8 +92,8 @@ def _sentences_at_risk(
         yield from ((sentence.format(name=other.name), area) for sentence in trials["device"])
 
 
-def _meant(rules: Rules, sentence: str, area: str | None) -> frozenset[str]:
-    reading = rules.read(sentence, area, Context())
+def _meant(interpreter: Interpreter, sentence: str, area: str | None) -> frozenset[str]:
+    reading = interpreter.read(sentence, area, Context())
     return reading.evidence.devices if isinstance(reading.meaning, Act) else frozenset()
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from housecall.calls.call import WHOLE_HOME
 from housecall.errors import HousecallError
-from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import plain
 from housecall.guard.guard import Guard
 from housecall.languages.language import Language, phrase
@@ -14,6 +13,7 @@ from housecall.naming.blinking import blink, can_blink
 from housecall.naming.clashes import is_worth_keeping, needing_a_name, needs_a_room, objection, unnamed
 from housecall.naming.offers import offered_room, seems_a_light
 from housecall.store.names import NameStore
+from housecall.understanding.interpreter import Interpreter
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.home import Home
 from housecall_devices.naming import GUARDED_CLASSES, GivenNames
@@ -26,10 +26,10 @@ MOST_ALIASES = 20
 
 class Naming:
     def __init__(
-        self, switchboard: Switchboard, store: NameStore, guard: Guard, catalog: Catalog, language: Language
+        self, switchboard: Switchboard, store: NameStore, guard: Guard, interpreter: Interpreter, language: Language
     ) -> None:
         self._switchboard, self._home, self._store = switchboard, switchboard.home, store
-        self._guard, self._catalog, self._language = guard, catalog, language
+        self._guard, self._interpreter, self._language = guard, interpreter, language
         self._one_change, self._one_blink = asyncio.Lock(), asyncio.Lock()
         self._revision, self._wanting = -1, dict[str, Any]()
 
@@ -83,9 +83,9 @@ class Naming:
             ],
         }
 
-    async def _change(self, device_id: str, wishes: dict[str, Any]) -> None:
-        name, room, alias = (self._checked(wishes.get(key)) for key in ("name", "room", "alias"))
-        if not isinstance(light := wishes.get("light"), bool | None):
+    async def _change(self, device_id: str, options: dict[str, Any]) -> None:
+        name, room, alias = (self._checked(options.get(key)) for key in ("name", "room", "alias"))
+        if not isinstance(light := options.get("light"), bool | None):
             raise HousecallError("`light` must be true or false.")
         if not (name or room or alias) and light is None:
             raise self._refusal("empty")
@@ -116,7 +116,7 @@ class Naming:
         if name and device.members and self._switchboard.only_names_a_room(name):
             raise self._refusal("group_as_room", name=name)
         named, as_it_is = GivenNames(name, room, aliases).put_on(device), Home(self._home.devices, self._home.floors)
-        if why := await asyncio.to_thread(objection, as_it_is, device, named, self._catalog, self._language):
+        if why := await asyncio.to_thread(objection, as_it_is, device, named, self._interpreter, self._language):
             raise HousecallError(self._language.say(why))
         aliases = tuple(each for each in old.aliases + aliases if plain(each) != plain(named.name))
         if len(aliases) < MOST_ALIASES and is_worth_keeping(self._home, device, named):

@@ -9,10 +9,9 @@ from functools import lru_cache
 from housecall.calls.refusal import Refusal
 from housecall.languages.language import phrase
 from housecall.languages.text import singular, tokens
-from housecall.schedules.book import Book
-from housecall.schedules.phrasing.patterns import Patterns
-from housecall.schedules.phrasing.said import DAY, Clash, Said
-from housecall.schedules.phrasing.times import Times, together
+from housecall.schedules.phrasing.expression import DAY, Clash, TimeExpression
+from housecall.schedules.phrasing.times import times_of, together
+from housecall.schedules.schedules import Schedules
 from housecall.store.schedules import Entry
 
 _HOURS = {"am": (0, 12), "morning": (0, 12), "midday": (11, 14), "afternoon": (12, 18), "pm": (12, 24)}
@@ -23,7 +22,7 @@ def by_ids(entries: Iterable[Entry]) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class ChosenEntries:
     entries: list[Entry]
     kind: str | None = None  # if one was said
     is_plural: bool = False
@@ -40,26 +39,35 @@ class Choice:
 
 
 class Chooser:
-    def __init__(self, book: Book, patterns: Patterns, times: Times) -> None:
-        self._book = book
-        self._patterns = patterns
-        self._times = times
+    def __init__(self, schedules: Schedules, language: str) -> None:
+        self._schedules = schedules
+        self._language = language
 
-    def choose(self, which: str, among: Iterable[Entry] | None = None) -> Choice:
+    def kind_words(self, text: str) -> str:
+        """Those in it that say which kind is meant, such as "alarms"."""
+        patterns = times_of(text, self._language).patterns
+        sentence = patterns.sentence(text)
+        return " ".join(sentence.quote(*found.span) for found in patterns.within("kind", sentence))
+
+    def word(self, option: str, text: str = "") -> str:
+        """`all` or `a_timer`, in the language of the text."""
+        return str(times_of(text, self._language).patterns.options[option])
+
+    def choose(self, which: str, among: Iterable[Entry] | None = None) -> ChosenEntries:
         """`which` is words, or ids as `by_ids` writes them."""
-        entries = self._book.soonest_first() if among is None else list(among)
+        entries = self._schedules.soonest_first() if among is None else list(among)
         if re.fullmatch(r"(#\d{1,18} ?)+", which):
             ids = set(map(int, re.findall(r"\d+", which)))
-            return Choice([entry for entry in entries if entry.id in ids], is_plural=True, is_described=True)
-        patterns = self._patterns
-        sentence = patterns.sentence(which)
+            return ChosenEntries([entry for entry in entries if entry.id in ids], is_plural=True, is_described=True)
+        times = times_of(which, self._language)
+        patterns, sentence = times.patterns, times.patterns.sentence(which)
         if patterns.whole("pronoun", sentence):
-            return Choice(entries, is_plural=bool(patterns.within("every_one", sentence)))
-        mentions = self._times.mentions(sentence, bare=not patterns.within("which_one", sentence))
+            return ChosenEntries(entries, is_plural=bool(patterns.within("every_one", sentence)))
+        mentions = times.mentions(sentence, bare=not patterns.within("which_one", sentence))
         try:
             said = together(mentions)
         except Clash:
-            return Choice([], is_described=True)
+            return ChosenEntries([], is_described=True)
         found = {role: patterns.within(role, sentence) for role in ("kind", "every_one", "soonest", "latest", "idle")}
         spans = [one.span for one in mentions] + [one.span for these in found.values() for one in these]
         names = [sentence.quote(n, n + 1) for n in range(len(sentence.words)) if not any(a <= n < b for a, b in spans)]
@@ -71,12 +79,14 @@ class Chooser:
             entries = entries[:1] if found["soonest"] else sorted(entries, key=lambda entry: entry.id)[-1:]
         kind = kinds[0] if len(set(kinds)) == 1 else "any" if kinds else None
         is_one_day = said.names_a_day and not said.repeats
-        return Choice(entries, kind, bool(found["every_one"]), bool(wanted or mentions), bool(wanted), is_one_day)
+        return ChosenEntries(
+            entries, kind, bool(found["every_one"]), bool(wanted or mentions), bool(wanted), is_one_day
+        )
 
-    def _fits(self, entry: Entry, said: Said) -> bool:
-        if said == Said():
+    def _fits(self, entry: Entry, said: TimeExpression) -> bool:
+        if said == TimeExpression():
             return True
-        when, clock = entry.when, self._book.clock
+        when, clock = entry.when, self._schedules.clock
         due, today = clock.local(entry.due), clock.local().date()
         span = said.length or said.lasting or said.delay or said.interval
         first, last = _HOURS.get(said.part or "", (17, 24))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from housecall.calls.refusal import Refusal
 from housecall.languages.language import Language, phrase
-from housecall.schedules.book import JUMP_S, Book
+from housecall.schedules.schedules import JUMP_S, Schedules
 from housecall.schedules.shut_offs import shutting_steps
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry
@@ -28,8 +28,10 @@ class Outlets:
 
 
 class Runner:
-    def __init__(self, book: Book, outlets: Outlets, wording: Wording, language: Language, grace_s: float) -> None:
-        self._book, self._clock = book, book.clock
+    def __init__(
+        self, schedules: Schedules, outlets: Outlets, wording: Wording, language: Language, grace_s: float
+    ) -> None:
+        self._schedules, self._clock = schedules, schedules.clock
         self._outlets = outlets
         self._wording = wording
         self._language = language
@@ -37,8 +39,10 @@ class Runner:
         self._booted_at = -math.inf  # by the wall clock
 
     async def run(self) -> None:
-        book, clock = self._book, self._clock
-        from_before = set() if clock.is_settled() else {e.id for e in book.entries.values() if e.boot != clock.boot}
+        schedules, clock = self._schedules, self._clock
+        from_before = (
+            set() if clock.is_settled() else {e.id for e in schedules.entries.values() if e.boot != clock.boot}
+        )
         soonest = saved_at = -math.inf
         async with asyncio.TaskGroup() as group:
             while True:
@@ -46,27 +50,29 @@ class Runner:
                     self._booted_at = clock.now() - clock.uptime()
                     await self._realign(self._booted_at)
                 from_before = set() if from_before and clock.is_settled() else from_before
-                if soonest <= clock.now() or book.changed.is_set():
+                if soonest <= clock.now() or schedules.changed.is_set():
                     for entry, is_noted in await self._claim(from_before):
                         group.create_task(self._carry_out(entry, is_noted))
-                    book.changed.clear()
+                    schedules.changed.clear()
                     soonest = min((entry.due for entry in self._counting_down()), default=math.inf)
-                if book.write_fault and clock.uptime() - saved_at > _SAVES_AGAIN_EVERY_S:
+                if schedules.write_fault and clock.uptime() - saved_at > _SAVES_AGAIN_EVERY_S:
                     saved_at = clock.uptime()
-                    await book.save_what_is_left()
+                    await schedules.save_what_is_left()
                 wait = soonest - clock.now()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(min(wait, _LOOKS_EVERY_S) if wait > 0 else _LOOKS_EVERY_S / 5):
-                        await book.changed.wait()
+                        await schedules.changed.wait()
 
     async def note(self, entry: Entry, key: str, why: str = "") -> None:
         """Keeps it to be told at the next turn."""
-        async with self._book.writing:
-            await self._book.record({}, self._notices([entry], key, why))
+        async with self._schedules.writing:
+            await self._schedules.record({}, self._notices([entry], key, why))
 
     def _counting_down(self) -> list[Entry]:
         return [
-            entry for entry in self._book.entries.values() if entry.paused_with is None and not shutting_steps(entry)
+            entry
+            for entry in self._schedules.entries.values()
+            if entry.paused_with is None and not shutting_steps(entry)
         ]
 
     def _has_jumped(self, now: float) -> bool:
@@ -74,10 +80,10 @@ class Runner:
 
     async def _realign(self, booted_at: float) -> None:
         """After the clock was set, ten minutes are still ten minutes, and seven o'clock is still seven."""
-        async with self._book.writing:
-            moved = (self._realigned(entry, booted_at) for entry in self._book.entries.values())
+        async with self._schedules.writing:
+            moved = (self._realigned(entry, booted_at) for entry in self._schedules.entries.values())
             if entries := {entry.id: entry for entry in moved if entry}:
-                await self._book.record(entries, {})
+                await self._schedules.record(entries, {})
 
     def _realigned(self, entry: Entry, booted_at: float) -> Entry | None:
         now, jump = self._clock.now(), booted_at - entry.booted_at
@@ -94,8 +100,8 @@ class Runner:
 
         With each comes whether the disk has taken that in.
         """
-        book = self._book
-        async with book.writing:
+        schedules = self._schedules
+        async with schedules.writing:
             now = self._clock.now()
             due = [entry for entry in self._counting_down() if entry.due <= now and entry.id not in waiting]
             missed = [entry for entry in due if entry.due < now - self._grace_s]
@@ -103,15 +109,15 @@ class Runner:
             if not (missed or ready) or self._has_jumped(now):
                 return []
             # Of one that repeats, an earlier time may be lost while this one is still in its grace.
-            later = ((entry, book.following(entry, now - self._grace_s)) for entry in missed)
+            later = ((entry, schedules.following(entry, now - self._grace_s)) for entry in missed)
             entries = {entry.id: following and following.but(last=entry.last) for entry, following in later}
-            entries |= {entry.id: book.following(entry, now) for entry in ready}
+            entries |= {entry.id: schedules.following(entry, now) for entry in ready}
             notices = self._notices(missed, "missed")
-            untold = book.untold()  # an earlier "unsure" must make way, and still be told
-            notices |= {book.new_id(): untold[-entry.id] for entry in ready if -entry.id in untold}
+            untold = schedules.untold()  # an earlier "unsure" must make way, and still be told
+            notices |= {schedules.new_id(): untold[-entry.id] for entry in ready if -entry.id in untold}
             notices |= {-entry.id: self._notice(entry, "unsure") for entry in ready}
-            book.under_way |= {-entry.id for entry in ready}
-            is_noted = await book.record(entries, notices, over=[*missed, *ready])
+            schedules.under_way |= {-entry.id for entry in ready}
+            is_noted = await schedules.record(entries, notices, over=[*missed, *ready])
         for entry in missed:
             log.warning("The %s with the id %d was missed", entry.kind, entry.id)  # not its words: they are the user's
             self._outlets.announce(entry, self._notice(entry, "missed"))
@@ -122,14 +128,19 @@ class Runner:
             fault = await self._outlets.carry_out(entry)
         else:  # it could run again after each restart
             fault = self._language.say(phrase("schedule.not_noted"))
-        async with self._book.writing:
-            await self._book.record({}, {-entry.id: None, **self._notices([entry] if fault else [], "failed", fault)})
-            self._book.under_way.discard(-entry.id)
+        async with self._schedules.writing:
+            await self._schedules.record(
+                {}, {-entry.id: None, **self._notices([entry] if fault else [], "failed", fault)}
+            )
+            self._schedules.under_way.discard(-entry.id)
 
     def _notices(self, entries: list[Entry], key: str, why: str | None = "") -> dict[int, str]:
         """None replaces another, but for those of what repeats every so many minutes."""
-        book = self._book
-        keys = [entry.id if entry.when.again or entry.id not in book.notices else book.new_id() for entry in entries]
+        schedules = self._schedules
+        keys = [
+            entry.id if entry.when.again or entry.id not in schedules.notices else schedules.new_id()
+            for entry in entries
+        ]
         return {new: self._notice(entry, key, why or "") for new, entry in zip(keys, entries, strict=True)}
 
     def _notice(self, entry: Entry, key: str, why: str = "") -> str:

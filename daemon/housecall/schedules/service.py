@@ -9,8 +9,8 @@ from housecall.calls.tool import Asker
 from housecall.errors import HousecallError
 from housecall.languages.language import phrase
 from housecall.schedules.choosing import by_ids
-from housecall.schedules.desk import Desk, Told, needs_a_yes
-from housecall.schedules.phrasing.said import Unclear
+from housecall.schedules.operations import ScheduleTools, Told, needs_a_yes
+from housecall.schedules.phrasing.expression import Unclear
 from housecall.schedules.shut_offs import shut_offs
 from housecall.store.schedules import Entry
 
@@ -18,37 +18,38 @@ _ASKER = Asker("", None, "housecall schedules")
 _MOST_RESTORABLE = 100
 
 
-class Service:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._book, self._language = desk, desk.book, desk.patterns.language
+class ScheduleService:
+    def __init__(self, operations: ScheduleTools) -> None:
+        self._operations, self._schedules, self._language = operations, operations.schedules, operations.language
         self._removed: dict[int, Entry] = {}
 
     def notices(self) -> list[dict[str, Any]]:
-        return [{"id": key, "text": text} for key, text in self._book.untold().items()]
+        return [{"id": key, "text": text} for key, text in self._schedules.untold().items()]
 
     def ringing(self) -> list[dict[str, Any]]:
         return [
-            {"id": one.id, "kind": one.kind, "label": one.label, "text": self._said([self._desk.wording.ring(one)])}
-            for one in self._desk.ringer.ringing
+            {
+                "id": one.id,
+                "kind": one.kind,
+                "label": one.label,
+                "text": self._said([self._operations.wording.ring(one)]),
+            }
+            for one in self._operations.ringer.ringing
         ]
-
-    def hush(self, text: str) -> bool:
-        """Stops the ringing, if there is any and these are words for that."""
-        patterns, ringer = self._desk.patterns, self._desk.ringer
-        if is_hushed := bool(ringer.ringing and patterns.whole("hush", patterns.sentence(text))):
-            ringer.stop()
-        return is_hushed
 
     def faults(self) -> dict[str, str | None]:
         """By part, as health takes them."""
-        book = self._book
-        causes = [self._said([book.fault]) if book.fault else book.write_fault, *book.unconfirmed.values()]
+        schedules = self._schedules
+        causes = [
+            self._said([schedules.fault]) if schedules.fault else schedules.write_fault,
+            *schedules.unconfirmed.values(),
+        ]
         return {"schedules": " ".join(filter(None, causes)) or None}
 
     @contextmanager
     def watching(self, watcher: Callable[[], None]) -> Iterator[None]:
         """It is called when the schedules, the notices or what rings have changed."""
-        lists = (self._book.watchers, self._desk.ringer.watchers)
+        lists = (self._schedules.watchers, self._operations.ringer.watchers)
         for watchers in lists:
             watchers.append(watcher)
         try:
@@ -59,10 +60,10 @@ class Service:
 
     async def respond(self, request: Any) -> dict[str, Any]:
         """JSON in, JSON out. Raises `HousecallError`."""
-        if self._book.fault:
-            raise HousecallError(self._language.say(self._book.fault))
+        if self._schedules.fault:
+            raise HousecallError(self._language.say(self._schedules.fault))
         try:
-            async with self._book.writing:
+            async with self._schedules.writing:
                 question = self._question(request)
                 told = [] if question else await self._change(request)
         except Refusal as refusal:
@@ -70,44 +71,44 @@ class Service:
         except Unclear as unclear:
             raise HousecallError(f"{self._language.say(unclear.question)} Give the time in full.") from None
         finally:
-            change = self._book.changes.pop(_ASKER.conversation, None)
+            change = self._schedules.changes.pop(_ASKER.conversation, None)
         removed = {key: old for key, old in change.before.items() if old and key in change.dropped} if change else {}
         self._removed = dict([*self._removed.items()][-_MOST_RESTORABLE:]) | removed
         return {
             "reply": self._said(told),
             "question": question,
             "removed": list(removed),
-            "schedules": list(map(self._listed, self._book.soonest_first()[: request.get("most")])),
-            "missed": list(self._book.untold().values()),
+            "schedules": list(map(self._listed, self._schedules.soonest_first()[: request.get("most")])),
+            "missed": list(self._schedules.untold().values()),
             "notices": self.notices(),
             "ringing": self.ringing(),
         }
 
     def _question(self, request: Any) -> str | None:
         if not request.get("yes") and needs_a_yes(entries := self._to_cancel(request)):
-            return self._said([phrase("turn.shall_i", actions=self._desk.wording.cancelling(entries))])
+            return self._said([phrase("turn.shall_i", actions=self._operations.wording.cancelling(entries))])
         return None
 
     async def _change(self, request: Any) -> Told:
         match request:
             case {"cancel": list() | "all" as which}:
                 entries = self._to_cancel(request)
-                told = await self._desk.cancel_schedule(_ASKER, by_ids(entries)) if entries else []
-                kept = shut_offs(self._book.soonest_first()) if which == "all" else []
+                told = await self._operations.cancel_schedule(_ASKER, by_ids(entries)) if entries else []
+                kept = shut_offs(self._schedules.soonest_first()) if which == "all" else []
                 if kept and not told:
-                    raise Refusal("secures", entries=self._desk.wording.names(kept))
-                return told + [phrase("refusal.secures", entries=self._desk.wording.names(kept))] * bool(kept)
+                    raise Refusal("secures", entries=self._operations.wording.names(kept))
+                return told + [phrase("refusal.secures", entries=self._operations.wording.names(kept))] * bool(kept)
             case {"change": int(key), "to": str(when)} if when.strip():
-                return await self._desk.change_schedule(_ASKER, by_ids(self._entries([key])), when)
+                return await self._operations.change_schedule(_ASKER, by_ids(self._entries([key])), when)
             case {"restore": list(ids)}:
                 return await self._restore(ids)
             case {"dismiss": list(ids)}:
-                await self._book.record({}, {key: None for key in self._book.untold() if key in ids})
+                await self._schedules.record({}, {key: None for key in self._schedules.untold() if key in ids})
                 return []
             case {"stop": True}:
-                return await self._desk.stop_ringing(_ASKER)
+                return await self._operations.stop_ringing(_ASKER)
             case {"snooze": True}:
-                return await self._desk.snooze(_ASKER)
+                return await self._operations.snooze(_ASKER)
             case _:
                 return []
 
@@ -116,29 +117,29 @@ class Service:
             case {"cancel": list(ids)}:
                 return self._entries(ids)
             case {"cancel": "all"}:
-                return [entry for entry in self._book.soonest_first() if not shut_offs([entry])]
+                return [entry for entry in self._schedules.soonest_first() if not shut_offs([entry])]
             case _:
                 return []
 
     async def _restore(self, ids: list[Any]) -> Told:
         removed = [entry for key, entry in self._removed.items() if key in ids]
-        if not (back := list(filter(None, map(self._book.revived, removed)))):
+        if not (back := list(filter(None, map(self._schedules.revived, removed)))):
             raise Refusal("in_the_past" if removed else "not_restorable")
-        await self._book.change(_ASKER.conversation, back)
+        await self._schedules.change(_ASKER.conversation, back)
         for entry in removed:
             del self._removed[entry.id]
-        return self._desk.wording.standings(back)
+        return self._operations.wording.standings(back)
 
     def _entries(self, ids: list[Any]) -> list[Entry]:
-        if unknown := [key for key in ids if not isinstance(key, int) or key not in self._book.entries]:
+        if unknown := [key for key in ids if not isinstance(key, int) or key not in self._schedules.entries]:
             raise HousecallError(f"There is no schedule {unknown[0]}. `housecall schedules` lists them.")
-        return [self._book.entries[key] for key in dict.fromkeys(ids)]
+        return [self._schedules.entries[key] for key in dict.fromkeys(ids)]
 
     def _said(self, told: Told) -> str:
         return self._language.join(list(map(self._language.say, told)))
 
     def _listed(self, entry: Entry) -> dict[str, Any]:
-        clock, is_paused = self._book.clock, entry.paused_with is not None
+        clock, is_paused = self._schedules.clock, entry.paused_with is not None
         return {
             "id": entry.id,
             "kind": entry.kind,
@@ -147,5 +148,5 @@ class Service:
             "next": None if is_paused else clock.local(entry.due).astimezone(clock.zone).isoformat(timespec="seconds"),
             "seconds_left": round(entry.due - clock.now() if entry.paused_with is None else entry.paused_with),
             "area": entry.area,
-            "text": self._said([self._desk.wording.standing(entry)]),
+            "text": self._said([self._operations.wording.standing(entry)]),
         }

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import product
 
 from housecall.languages.language import Language, phrase
-from housecall.schedules.book import Book
+from housecall.schedules.schedules import Schedules
 from housecall.schedules.shut_off_progress import Progress
 from housecall.schedules.shut_offs import is_shut, opens, shut_offs, shutting_steps
 from housecall.schedules.wording import Wording
@@ -47,14 +47,14 @@ class _Followed:
 class ShutOffRunner:
     def __init__(
         self,
-        book: Book,
+        schedules: Schedules,
         switchboard: Switchboard,
         outlets: ShutOffOutlets,
         wording: Wording,
         language: Language,
         grace_s: float,
     ) -> None:
-        self._book, self._clock = book, book.clock
+        self._schedules, self._clock = schedules, schedules.clock
         self._switchboard, self._home = switchboard, switchboard.home
         self._outlets = outlets
         self._wording = wording
@@ -64,7 +64,7 @@ class ShutOffRunner:
         self._news = asyncio.Event()
 
     async def run(self) -> None:
-        self._book.watchers.append(self._follow_the_book)
+        self._schedules.watchers.append(self._follow_the_book)
         try:
             self._follow_the_book()
             async with asyncio.TaskGroup() as group:
@@ -78,7 +78,7 @@ class ShutOffRunner:
                         async with asyncio.timeout(_LOOKS_EVERY_S if self._followed else None):
                             await self._news.wait()
         finally:
-            self._book.watchers.remove(self._follow_the_book)
+            self._schedules.watchers.remove(self._follow_the_book)
             for one in self._followed.values():
                 one.listeners.close()
 
@@ -94,13 +94,13 @@ class ShutOffRunner:
 
     def _follow_the_book(self) -> None:
         """At once, since the command that a shut-off ends goes out as soon as that is stored."""
-        entries = {entry.id: entry for entry in shut_offs(self._book.entries.values())}
+        entries = {entry.id: entry for entry in shut_offs(self._schedules.entries.values())}
         for key, one in list(self._followed.items()):
             if key in entries and entries[key].due == one.entry.due and len(entries[key].steps) <= len(one.entry.steps):
                 one.entry = entries[key]
             else:
                 self._followed.pop(key).listeners.close()
-                self._book.unconfirmed.pop(key, None)
+                self._schedules.unconfirmed.pop(key, None)
         for key in entries.keys() - self._followed.keys():
             devices = {device: Progress(step) for device, step in shutting_steps(entries[key]).items()}
             one = self._followed[key] = _Followed(entries[key], devices)
@@ -120,12 +120,14 @@ class ShutOffRunner:
 
     def _is_only_paused(self, device_id: str) -> bool:
         """After "off for a minute" it is we who switch it on again."""
-        ends = (entry for entry in self._book.entries.values() if entry.ends and device_id not in shutting_steps(entry))
+        ends = (
+            entry for entry in self._schedules.entries.values() if entry.ends and device_id not in shutting_steps(entry)
+        )
         return any(device_id in step.devices for entry in ends for step in entry.steps)
 
     async def _look_at(self, one: _Followed) -> list[str]:
         """Returns the devices that are to be tried now."""
-        is_due = one.entry.due <= self._clock.now() and not self._book.awaits_realigning(one.entry)
+        is_due = one.entry.due <= self._clock.now() and not self._schedules.awaits_realigning(one.entry)
         is_ready, reachable = self._outlets.is_ready(one.entry), []
         if is_due:
             one.due_since = min(one.due_since, time.monotonic())
@@ -141,7 +143,7 @@ class ShutOffRunner:
                 progress.has_failed |= is_due and (is_ready or self._switchboard.link.fault is not None)  # not starting
         if one.is_sending:
             return []
-        async with self._book.writing:
+        async with self._schedules.writing:
             if self._followed.get(one.entry.id) is one:
                 await self._keep_the_rest(one, is_due)
         if self._followed.get(one.entry.id) is not one or not (is_due and is_ready):
@@ -152,7 +154,7 @@ class ShutOffRunner:
 
     async def _keep_the_rest(self, one: _Followed, is_due: bool) -> None:
         """Strikes off the devices that are settled. Steps that shut nothing go on as an entry of their own."""
-        book, entry = self._book, one.entry
+        schedules, entry = self._schedules, one.entry
         settled = {key: progress.result for key, progress in one.devices.items() if progress.result}
         steps = [step for step in entry.steps if not step.devices.keys() & settled]
         others = [step for step in steps if is_due and not step.devices.keys() & one.devices]
@@ -162,18 +164,18 @@ class ShutOffRunner:
             one.devices = {key: progress for key, progress in one.devices.items() if key not in settled}
             entries = {entry.id: self._part(entry, [step for step in steps if step not in others])}
             if rest := self._part(entry, others):
-                rest = rest.but(id=book.new_id())
+                rest = rest.but(id=schedules.new_id())
                 entries[rest.id] = rest
-            await book.record(entries, notices, over=[] if entries[entry.id] else [entry])
+            await schedules.record(entries, notices, over=[] if entries[entry.id] else [entry])
         failed = [key for key, progress in one.devices.items() if progress.has_failed]
         if not failed:
-            book.unconfirmed.pop(entry.id, None)
+            schedules.unconfirmed.pop(entry.id, None)
             return
-        is_news, one.is_late = entry.id not in book.unconfirmed, True
-        book.unconfirmed[entry.id] = text = self._text("unconfirmed", one.entry, failed)
+        is_news, one.is_late = entry.id not in schedules.unconfirmed, True
+        schedules.unconfirmed[entry.id] = text = self._text("unconfirmed", one.entry, failed)
         if is_news:
             log.warning("%s", text)
-            await book.record({}, {entry.id: self._text("not_in_time", one.entry, failed)})
+            await schedules.record({}, {entry.id: self._text("not_in_time", one.entry, failed)})
 
     def _results(self, one: _Followed, settled: Mapping[str, str]) -> dict[int, str | None]:
         """The notices. That all went as planned needs none."""
@@ -181,7 +183,7 @@ class ShutOffRunner:
         for result in ("worked", "confirmed") if one.is_late else ("worked",):
             if devices := [key for key in settled if settled[key] == result]:
                 part = self._part(entry, [step for step in entry.steps if step.devices.keys() & devices]) or entry
-                notices[self._book.new_id()] = text = self._text(result, part, devices)
+                notices[self._schedules.new_id()] = text = self._text(result, part, devices)
                 log.info("%s", text)
                 self._outlets.announce(entry, text)
         return notices | ({entry.id: None} if notices and len(settled) == len(one.devices) else {})

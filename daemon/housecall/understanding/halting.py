@@ -1,4 +1,4 @@
-"""A bare "stop" halts what was set moving from the same room, whatever has been said since."""
+"""What was set moving from each room, so that a bare "stop" can halt it, whatever has been said since."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -6,10 +6,8 @@ from dataclasses import dataclass
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
+from housecall.functions.catalog import Catalog
 from housecall.guard.guard import Cleared, Guard
-from housecall.languages.text import tokens
-from housecall.understanding.meaning import Act, Cancel, Context, Reading
-from housecall.understanding.rules import Rules
 from housecall_devices.device import Kind, State, Trait
 from housecall_devices.home import Home
 from housecall_devices.orders import Order
@@ -28,10 +26,10 @@ class _Journey:
     was_reported: bool  # as under way or done, so that a later report of rest can be believed
 
 
-class Halting:
-    def __init__(self, home: Home, rules: Rules, clock: Callable[[], float] = time.monotonic) -> None:
-        self._home, self._rules, self._clock = home, rules, clock
-        self._guard = Guard(home, rules.catalog)
+class MotionTracker:
+    def __init__(self, home: Home, catalog: Catalog, clock: Callable[[], float] = time.monotonic) -> None:
+        self._home, self._clock = home, clock
+        self._guard = Guard(home, catalog)
         self._journeys: dict[str, tuple[str | None, _Journey]] = {}  # by device, with the room that asked
 
     def note(self, calls: Sequence[Call], area: str | None) -> None:
@@ -43,19 +41,12 @@ class Halting:
                 journey = _Journey(call, order, self._clock(), _is_moving(state) or _has_arrived(order, state))
                 self._journeys[order.device.id] = area, journey
 
-    def read(self, text: str, area: str | None, context: Context) -> Reading | None:
-        if not self._journeys or (said := self._rules.stop_in(tokens(text))) in (None, "speech"):
-            return None
+    def halts(self, area: str | None, last_calls: Sequence[Call], only_the_latest: bool) -> dict[str, Call]:
+        """The calls that would halt what may still be moving, by device."""
         ours = [journey for asker, journey in self._journeys.values() if asker == area]
-        latest = [journey for journey in ours if journey.call in context.calls]
-        going = [one for one in (latest if said == "enough" else ours) if self._may_be_going(one, one in latest)]
-        # The rules make something else of it if it is a phrase of the user's own, or answers their question.
-        if not going or not isinstance(self._rules.read(text, area, context).meaning, Cancel):
-            return None
-        calls = tuple(_halt(journey.order) for journey in going)
-        names = frozenset(call.name for call in calls)
-        evidence = Evidence(None, names, names, frozenset(journey.order.device.id for journey in going), calls=calls)
-        return Reading(Act(calls), evidence, Context(calls), (self._rules.explainer.reason("halts"),))
+        latest = [journey for journey in ours if journey.call in last_calls]
+        going = (one for one in (latest if only_the_latest else ours) if self._may_be_going(one, one in latest))
+        return {journey.order.device.id: _halt(journey.order) for journey in going}
 
     def _may_be_going(self, journey: _Journey, is_latest: bool) -> bool:
         """Some motors report their destination as they set off, so the latest command is halted whatever they say."""

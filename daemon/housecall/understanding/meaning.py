@@ -1,14 +1,15 @@
 """What a sentence can turn out to mean."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import Literal
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.languages.language import Phrase
+from housecall.understanding.parser.parse import Parse
+from housecall.understanding.slots.command import Command
 
-if TYPE_CHECKING:  # the rules import this module
-    from housecall.understanding.rules.frames.frame import Frame
+LONGEST_TEXT = 500  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,7 @@ class Act:
     calls: tuple[Call, ...]
     corrects: bool = False  # "no, I meant the hallway": the last action is to be reversed as well
     remark: Phrase | None = None  # to be said afterwards: the rest of the sentence cannot be done
+    reply: str | None = None  # a routine's own
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,11 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
+class Hesitation:
+    """Neither a yes nor a no: an open question is put again."""
+
+
+@dataclass(frozen=True, slots=True)
 class Undo: ...
 
 
@@ -46,39 +53,76 @@ class Cancel: ...
 
 
 @dataclass(frozen=True, slots=True)
-class Chat:
-    """Talk that no function can serve."""
+class Talk:
+    """What no function can serve."""
 
 
 @dataclass(frozen=True, slots=True)
 class Unsure:
-    """It may be a request, but the rules cannot tell which. `miss` is said if no model can either."""
+    """It may be a request, but the parser cannot tell which. `miss` is said if no model can either."""
 
     miss: Phrase
 
 
-Meaning = Act | Ask | Decline | Answer | Undo | Cancel | Chat | Unsure
+@dataclass(frozen=True, slots=True)
+class StateTest:
+    """Whether one device is in the state that these calls of `get_state` ask about."""
+
+    calls: tuple[Call, ...]
+    device_ids: frozenset[str]
+    is_of_locking: bool
+
+
+@dataclass(frozen=True, slots=True)
+class WeatherTest:
+    """With none of `falls`, `below` and `above`, it is for a model to judge."""
+
+    call: Call
+    is_now: bool
+    falls: str | None = None  # rain or snow
+    below: float | None = None
+    above: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Conditional:
+    """An order that runs if something is so. With no `test`, that is for a model to look up."""
+
+    order: "Reading"
+    test: StateTest | WeatherTest | None
+    is_denied: bool
+    condition: str  # as it was said
+    check: str = ""  # "check the parcel", if that came first
+
+
+Meaning = Act | Ask | Decline | Answer | Hesitation | Undo | Cancel | Talk | Unsure | Conditional
+Wanted = Literal["target", "value", "time", "schedule", "yes"]
 
 
 @dataclass(frozen=True, slots=True)
 class Pending:
-    """A sentence that waits for the answer to one question about one of its frames."""
+    """A sentence that waits for the answer to a question about one of its commands."""
 
-    frames: tuple["Frame", ...]
+    commands: tuple[Command, ...]
     position: int
-    wants: Literal["target", "effect", "yes"]
-    choices: tuple[str, ...] = ()  # ids, in the order in which they were read out
-    mention: int = 0  # which of the frame's mentions the choices are for
-    revision: int = 0  # of the home: frames do not outlive a change in it
+    wants: Wanted
+    question: Phrase
+    choices: tuple[str, ...] = ()  # ids of devices or schedules, in the order in which they were read out
+    mention: int = 0  # which of the command's mentions the choices are for
+    revision: int = 0  # of the home: commands do not outlive a change in it
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """What the rules need of the turns before, in one conversation."""
+    """What the resolver needs of the turns before, in one conversation."""
 
     calls: tuple[Call, ...] = ()  # the latest that were run, asked about or held for a yes
     pending: Pending | None = None
-    note: object = None  # a `Reader`'s own, for the very next turn
+    schedules: tuple[int, ...] = ()  # the ids of those that were just set, changed or told of
+    are_new: bool | None = None  # whether those were just made, or just changed; None if only told of
+    volume_before: int | None = None
+    is_doubtful: bool = False  # `calls` were only a guess, which has had no yes
+    language: str | None = None  # of the last sentence, for one that shows none
     asked: str | None = None  # the sentence whose calls wait for a yes, to be answered from their results
 
 
@@ -87,11 +131,8 @@ class Reading:
     meaning: Meaning
     evidence: Evidence
     context: Context  # for the next turn of this conversation
-    explanation: tuple[str, ...] = ()  # the parts found, the candidates, and why
-
-
-class Reader(Protocol):
-    """Reads one kind of sentence, such as those about timers, ahead of the rules."""
-
-    def read(self, text: str, area: str | None, context: Context) -> Reading | None:
-        """None leaves it to the next. It changes nothing, since it is also asked about half-said sentences."""
+    explanation: tuple[str, ...] = ()  # the clauses, spans and scores, the candidates, and why
+    language: str | None = None  # of the sentence
+    why: str = ""  # a key of the table `why`
+    parse: Parse | None = None  # none for an exact phrase
+    is_whole: bool = True  # no more is plainly to come

@@ -7,7 +7,7 @@ from string import ascii_letters, digits
 
 from housecall_devices.device import Device, Kind
 from housecall_devices.naming import has_serial_number, with_measure, with_part
-from housecall_devices.switchboard.tailoring import Tailor
+from housecall_devices.switchboard.overrides import DeviceOverrides
 
 MOST_PARTS = 30  # hardware with more is a hub, whose devices may be anywhere
 _SENSORS = (Kind.SENSOR, Kind.BINARY_SENSOR)
@@ -26,22 +26,22 @@ def main_parts(device: Device, parts: Iterable[Device]) -> list[Device]:
     return [main for main in channel or mains if main.id != device.id]
 
 
-def fit_part(device: Device, mains: Sequence[Device], tailor: Tailor) -> Device | None:
+def fit_part(device: Device, mains: Sequence[Device], overrides: DeviceOverrides) -> Device | None:
     """As `Tailor.fit`. A room or a name that the sensor has for itself stays."""
-    pairs = [(main, fitted) for main in mains if (fitted := tailor.fit(main))]
+    pairs = [(main, fitted) for main in mains if (fitted := overrides.fit(main))]
     if not pairs:
-        return tailor.fit(device)
+        return overrides.fit(device)
     (main, fitted_main), rooms = pairs[0], {fitted.room for _, fitted in pairs}
     shared = _shared_start(device, main)
     own_words = device.name.removeprefix(shared).strip()
     if len(rooms) == 1 and device.room in (None, main.room):
-        device = replace(device, room=tailor.room_in(own_words) or fitted_main.room)
-    if (fitted := tailor.fit(device)) is None:
+        device = replace(device, room=overrides.room_in(own_words) or fitted_main.room)
+    if (fitted := overrides.fit(device)) is None:
         return None
     is_named_for_it = len(pairs) == 1 and own_words and (shared == main.name or has_serial_number(shared))
     if is_named_for_it and fitted_main.name != main.name and fitted.name == device.name:
         name = (with_measure if main.kind in _SENSORS else with_part)(fitted_main.name, own_words)
-        is_old_name_true = not has_serial_number(device.name) and tailor.room_in(device.name) in (None, fitted.room)
+        is_old_name_true = not has_serial_number(device.name) and overrides.room_in(device.name) in (None, fitted.room)
         fitted = replace(fitted, name=name, aliases=(*fitted.aliases, *[device.name] * is_old_name_true))
     return replace(fitted, part_of=main.id)
 

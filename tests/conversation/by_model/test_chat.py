@@ -146,7 +146,7 @@ def rows(text, verdict):
     ("sentence", "verdict"), rows(CLAIMS, "chat.cannot_do") + rows(BLUFFS, "chat.cannot_know") + rows(TALK, None)
 )
 def test_claims_and_bluffs_are_caught_and_plain_talk_is_not(sentence, verdict):
-    objection = Honesty(load_language("en" if sentence.isascii() else "zh")).objection(sentence)
+    objection = Honesty().objection(sentence)
     assert (objection and objection.key) == verdict
 
 

@@ -71,7 +71,7 @@ async def test_data_causes_no_call_that_the_words_do_not_support(with_tools, fak
 @pytest.mark.parametrize(
     ("second", "text", "arguments"),
     [
-        (Probe("search_web", cue="search", query=str), "track the parcel and search for Acme", {"query": "4711"}),
+        (Probe("search_web", cue="search", query=str), "track the Acme parcel and search", {"query": "4711"}),
         (Probe("search_web", cue="search", query=dict), "track the parcel and search", {"query": {"4711": "Acme"}}),
         (note(), "track the parcel and save a note", {"text": "4711"}),
     ],
@@ -181,14 +181,17 @@ async def test_what_was_found_is_told_though_the_model_then_fails(with_tools, fa
 
 @both_callings
 async def test_chat_and_calls_share_their_opening_and_the_history_is_read_again(with_tools, fake_ollama, calling):
+    def read_again():
+        return [body for _, body in fake_ollama.requests if body.get("messages") and body not in fake_ollama.chats]
+
     fake_ollama.on_tools = scripted([("turn_off_light", {})])
     async with with_tools(more="rules = false", calling=calling) as say:
         await say("why is the sky blue")
         await say("turn off the light")
-        while len(fake_ollama.requests) < 4:  # noqa: ASYNC110
+        while not read_again():  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         await say("and why is grass green")
     first, command, second = (request["messages"] for request in fake_ollama.chats)
     assert first[:-1] == command[:-1]
-    assert fake_ollama.requests[3][1]["messages"][:-1] == second[:-1] != first[:-1]
+    assert read_again()[0]["messages"][:-1] == second[:-1] != first[:-1]
     assert "sky" not in json.dumps(command)

@@ -1,4 +1,4 @@
-"""Tools that a reader calls: how they run, and how what they find is told."""
+"""Tools that a sentence calls with no model: how they run, and how what they find is told."""
 
 import asyncio
 
@@ -19,19 +19,12 @@ from tests.support.tools import Probe
 MANUAL = Result("The manual says 40.", "Wash wool at 40.2 degrees.", (Source("the washer manual", "/m.pdf"),))
 
 
-class CallsEverything:
-    def __init__(self, tools):
-        self.calls = tuple(Call(tool.name) for tool in tools)
-
-    def read(self, text, area, context):
-        return Reading(Act(self.calls), Evidence(), Context())
-
-
 @pytest.fixture
-def ask(with_tools):
+def ask(with_tools, monkeypatch):
     async def one_turn(*tools):
+        reading = Reading(Act(tuple(Call(tool.name) for tool in tools)), Evidence(), Context())
         async with with_tools(*tools) as say:
-            say.assistant.dialogue.readers.append(CallsEverything(tools))
+            monkeypatch.setattr(say.assistant.dialogue.decider.interpreter, "read", lambda *_: reading)
             return await say("how do I wash wool")
 
     return one_turn

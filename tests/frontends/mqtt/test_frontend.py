@@ -3,6 +3,7 @@ import signal
 
 import pytest
 
+from housecall.frontends.local.client import running_daemon
 from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
 from tests.support.mosquitto import Mosquitto, Spy
 from tests.support.ollama import HANG
@@ -90,7 +91,7 @@ def test_a_refused_password_is_the_cause_in_the_log_and_the_reply(tmp_path):
         Mosquitto(tmp_path, "allow_anonymous false") as broker,
         run_daemon("--broker", f"mqtt://me:hunter2@{broker.address}", "--no-audio", "--no-model") as daemon,
     ):
-        wait_until(lambda: "refused the login" in daemon.output())
+        wait_until(lambda: "refused the login" in daemon.output() and running_daemon(None))
         assert "password" in housecall("ask", "turn off the light").stdout
         assert daemon.process.poll() is None
         assert "hunter2" not in daemon.output()

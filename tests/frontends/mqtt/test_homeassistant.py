@@ -9,11 +9,11 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from housecall.app.assembly import lone_assistant
 from housecall.conversation.turn import Request
+from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.mcp.service import call_tool
 from housecall.frontends.mqtt.homeassistant import announce
 from housecall.frontends.mqtt.mute import MuteSwitch
 from housecall.frontends.mqtt.say import say_what_is_sent
-from housecall.frontends.panel import Panel
 from housecall.rooms.topics import Topics
 from housecall.settings.root import Settings
 from tests.support.houses import HOME
@@ -30,12 +30,12 @@ def daemon(broker, spy, tmp_path):
         more |= {"broker": broker.address, "name": name, "homeassistant": {"announce": on}}
         settings = Settings.model_validate(tomllib.loads(HOME) | more)
         async with lone_assistant(settings) as assistant:
-            switchboard, topics = assistant.dialogue.performer.switchboard, Topics(settings.prefix, name)
+            switchboard, topics = assistant.dialogue.executor.switchboard, Topics(settings.prefix, name)
             mute = MuteSwitch(switchboard.link, topics, tmp_path / "muted", lambda _: None)
-            await announce(panel := Panel(settings, assistant, switchboard, topics, mute, None, dict))
+            await announce(view := DaemonView(settings, assistant, switchboard, topics, mute, None, dict))
             for _ in range(2):  # for what it is sent, and then for its answer to that
                 assert await switchboard.link.flush(30)
-            yield panel
+            yield view
 
     return run
 
@@ -61,7 +61,7 @@ async def test_the_entities_work_as_announced(daemon, spy, broker):
         async def say(self, text):
             self.said = text
 
-    async with daemon() as panel:
+    async with daemon() as view:
         device = json.loads(spy.wait_for(CONFIGS))
         state, heard, mute, say = device["components"].values()
         assert [one["platform"] for one in (state, heard, mute, say)] == ["sensor", "sensor", "switch", "notify"]
@@ -70,8 +70,8 @@ async def test_the_entities_work_as_announced(daemon, spy, broker):
         assert state["state_topic"] == "housecall/rooms/kitchen/state"
         assert set(state["options"]) == {"idle", "listening", "thinking", "speaking"}
 
-        link = panel.switchboard.link
-        saying = asyncio.create_task(say_what_is_sent(link, panel.topics, speaker := Speaker()))
+        link = view.switchboard.link
+        saying = asyncio.create_task(say_what_is_sent(link, view.topics, speaker := Speaker()))
         await asyncio.sleep(0)
         await link.flush(30)
         message = '{"quoted"} 饭好了\n<now>'
@@ -84,9 +84,9 @@ async def test_the_entities_work_as_announced(daemon, spy, broker):
         spy.publish(mute["command_topic"], "ON")
         await eventually(lambda: spy.payloads(mute["state_topic"]) == ["OFF", "ON"])
 
-        await call_tool(panel.assistant, "get_time", {}, None)
+        await call_tool(view.assistant, "get_time", {}, None)
         for text in (" ", "灯" * 400, "half \ud83d a smile"):
-            await panel.assistant.answer(Request(text))
+            await view.assistant.answer(Request(text))
         spy.wait_for(heard["state_topic"], 2)
         assert spy.payloads(heard["state_topic"]) == ["灯" * 255, "half   a smile"]
     assert heard["state_topic"] not in await retained(broker)
@@ -104,8 +104,8 @@ async def test_each_daemon_is_a_device_that_no_daemon_lists_or_controls(daemon, 
         # Its twin from another maker shows that only the origin keeps it out.
         twin = messages[2].payload.decode().replace("housecall", "other").replace("Housecall", "Other")
         spy.publish("homeassistant/device/other/config", twin)
-        for panel in (one, other, third):
-            home = panel.switchboard.home
+        for view in (one, other, third):
+            home = view.switchboard.home
             await eventually(lambda home=home: any("Other" in device.name for device in home.devices))
             assert not [device for device in home.devices if "Housecall" in device.name]
         for text in ("turn on housecall mute", "turn on all the switches"):
@@ -114,25 +114,25 @@ async def test_each_daemon_is_a_device_that_no_daemon_lists_or_controls(daemon, 
 
 
 async def test_it_is_announced_again_at_home_assistants_birth_and_after_a_lost_broker(daemon, spy, broker):
-    async with daemon(discovery={"homeassistant": "ha"}) as panel:
+    async with daemon(discovery={"homeassistant": "ha"}) as view:
         for payload in ("offline", "online"):
             spy.publish("ha/status", payload)
         for _ in range(2):
-            await panel.switchboard.link.flush(30)
+            await view.switchboard.link.flush(30)
         await seen(spy)
         assert len(spy.payloads("ha/device/+/config")) == 2
         broker.stop()
-        await eventually(lambda: not panel.switchboard.link.connected)
+        await eventually(lambda: not view.switchboard.link.connected)
         broker.start()
-        await eventually(lambda: panel.switchboard.link.connected)
-        await panel.switchboard.link.flush(30)
+        await eventually(lambda: view.switchboard.link.connected)
+        await view.switchboard.link.flush(30)
         assert [topic for topic in await retained(broker) if topic.startswith("ha/device/")]
 
 
 async def test_off_it_takes_back_only_its_own_and_otherwise_sends_nothing(daemon, spy, broker):
-    async with daemon(on=False) as panel:
-        await panel.assistant.answer(Request("hello"))
-        await panel.switchboard.link.flush(30)
+    async with daemon(on=False) as view:
+        await view.assistant.answer(Request("hello"))
+        await view.switchboard.link.flush(30)
     await seen(spy)
     assert spy.payloads("homeassistant/#") == spy.payloads("housecall/rooms/+/heard") == []
     async with daemon("kitchen"), daemon("hall"):

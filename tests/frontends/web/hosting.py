@@ -11,8 +11,8 @@ from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
 from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
+from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.mqtt.mute import MuteSwitch
-from housecall.frontends.panel import Panel
 from housecall.frontends.web.link import PageLink
 from housecall.frontends.web.server import serve_page
 from housecall.rooms.topics import Topics
@@ -33,14 +33,14 @@ class Microphone:
 
 
 class Hosted:
-    def __init__(self, panel, faults):
-        self.panel, self.faults = panel, faults
-        self.assistant, self.home = panel.assistant, panel.switchboard.home
-        self.url = f"http://127.0.0.1:{panel.settings.web.port}"
+    def __init__(self, view, faults):
+        self.view, self.faults = view, faults
+        self.assistant, self.home = view.assistant, view.switchboard.home
+        self.url = f"http://127.0.0.1:{view.settings.web.port}"
 
     async def start(self):
-        link = PageLink(self.panel.settings.web)
-        self.serving = asyncio.create_task(serve_page(self.panel, link))
+        link = PageLink(self.view.settings.web)
+        self.serving = asyncio.create_task(serve_page(self.view, link))
         with suppress(HousecallError):
             self.link = await link.tell(None)
             self.token = unquote(self.link.partition("#token=")[2])
@@ -75,7 +75,9 @@ async def hosted(file="", web=None, **more):
         settings = settings.model_copy(update={"web": WebSettings(**{"port": free_port()} | (web or {}))})
         topics, faults = Topics(settings.prefix, None), {}
         mute = MuteSwitch(house.switchboard.link, topics, paths.state_folder(None) / "muted", lambda _: None)
-        host = Hosted(Panel(settings, assistant, house.switchboard, topics, mute, Microphone(), lambda: faults), faults)
+        host = Hosted(
+            DaemonView(settings, assistant, house.switchboard, topics, mute, Microphone(), lambda: faults), faults
+        )
         await host.start()
         try:
             yield host

@@ -112,7 +112,7 @@ async def test_a_thousand_devices_the_microphone_and_a_restart(browser, broker):
             await expect(page.locator(".device")).to_have_count(0)
             await page.get_by_role("searchbox", name="Find a device").fill("lamp 987")
             await (switch := page.get_by_role("switch")).focus()
-            host.panel.voice.level = 0.6
+            host.view.voice.level = 0.6
             await expect(page.get_by_role("meter")).to_have_attribute("aria-valuenow", "60")
 
             await host.stop()
@@ -125,7 +125,7 @@ async def test_a_thousand_devices_the_microphone_and_a_restart(browser, broker):
 
             await button(page, "Mute the microphone").click()
             await expect(page.locator("#doing")).to_have_text("Muted")
-            assert host.panel.mute.is_muted
+            assert host.view.mute.is_muted
 
 
 async def test_on_a_phone_in_chinese_with_a_token(browser, monkeypatch):

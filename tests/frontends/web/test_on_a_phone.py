@@ -122,7 +122,7 @@ async def test_a_double_tap_on_a_cross_removes_one_row_which_says_so_and_can_be_
 
 async def test_a_phrase_an_alias_and_a_name_come_back_too(browser, broker, obedient):
     async with hosted(HOME, broker=broker.address) as host, opened(browser, host.link, **PHONE) as page:
-        names, learned = host.assistant.services["names"], host.assistant.dialogue.learned
+        names, learned = host.assistant.services["names"], host.assistant.dialogue.decider.learned
         await learned.learn("snacks are over", (await host.say("turn off the pantry light")).calls)
         given = {"device": host.id_of("Attic light"), "name": "Lantern", "room": "Porch", "alias": "disco ball"}
         before = (await names(given))["devices"], [*learned.all]

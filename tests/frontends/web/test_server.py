@@ -50,7 +50,7 @@ async def status_of(host, path="/", **headers):
 
 
 async def test_only_its_own_names_and_origin_are_answered(host):
-    port = host.panel.settings.web.port
+    port = host.view.settings.web.port
     for name in (f"localhost:{port}", f"[::1]:{port}", "LOCALHOST:9999"):  # a tunnel may end at another port
         assert await status_of(host, Host=name, Origin=f"http://{name}") == 200
     for name in ("rebound.test", f"localhost.rebound.test:{port}", "127.0.0.1.rebound.test", "[", ""):
@@ -68,7 +68,7 @@ async def test_with_too_short_a_token_it_is_not_served(broker, monkeypatch, capl
     monkeypatch.setenv("HOUSECALL_WEB_TOKEN", "short")
     async with hosted(broker=broker.address) as host:
         assert host.serving.result() is None
-        assert not is_listening(host.panel.settings.web.port)
+        assert not is_listening(host.view.settings.web.port)
     assert "at least 16" in caplog.text
 
 
@@ -82,12 +82,12 @@ async def test_by_default_it_asks_for_a_token_that_lasts_and_that_only_its_owner
     async with visiting(host, first) as page:
         await page.ask(say="turn off the pantry light")
     assert obedient.commands() == ['{"state": "OFF"}']
-    assert (host.panel.settings.state_folder / "page-token.json").stat().st_mode & 0o777 == 0o600
+    assert (host.view.settings.state_folder / "page-token.json").stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize("content", ["", '{"version": 1, "token": ""}', '{"version": 2, "token": "0123456789abcdef"}'])
 async def test_a_token_file_that_cannot_be_read_is_left_and_opens_nothing(host, caplog, content):
-    (file := host.panel.settings.state_folder / "page-token.json").write_text(content)
+    (file := host.view.settings.state_folder / "page-token.json").write_text(content)
     await host.stop()
     await host.start()
     assert host.token not in (content, "0123456789abcdef")
@@ -169,12 +169,20 @@ async def test_a_phrase_that_could_never_be_used_is_refused(host):
     async with visiting(host) as page:
         offered = await page.ask(offer="phrase", heard="chill", search="turn off the freezer")
         assert (key := offered["choices"][0]["key"]) == "Turn off Freezer"
-        for heard in ("yes", "turn on the ceiling light", "?"):
+        for heard in ("yes", "undo", "?"):
             assert "never be used" in (await page.ask(learn="phrase", heard=heard, key=key))["error"]
             assert "never be used" in (await page.ask(offer="phrase", heard=heard, search=""))["error"]
         offered = await page.ask(offer="phrase", heard="chill", search="turn off the freezer in an hour")
         assert not any("hour" in choice["label"] for choice in offered["choices"])
-    assert host.assistant.dialogue.learned.all == []
+    assert host.assistant.dialogue.decider.learned.all == []
+
+
+async def test_a_sentence_that_is_misread_can_be_taught(host):
+    heard = "turn on the ceiling light"
+    async with visiting(host) as page:
+        offered = await page.ask(offer="phrase", heard=heard, search="turn off the freezer")
+        taught = await page.ask(learn="phrase", heard=heard, key=offered["choices"][0]["key"])
+    assert "I would turn off Freezer." in taught["reply"]
 
 
 async def test_a_page_that_reads_nothing_holds_up_neither_turns_nor_the_end(host, monkeypatch):
@@ -196,7 +204,7 @@ async def test_a_page_that_reads_nothing_holds_up_neither_turns_nor_the_end(host
         await host.stop()
         await until(lambda: host.assistant.watchers == watchers)
         page.live._conn.transport.abort()
-    assert not is_listening(host.panel.settings.web.port)
+    assert not is_listening(host.view.settings.web.port)
 
 
 async def test_pages_are_limited_and_one_that_goes_leaves_nothing(host, monkeypatch):
@@ -245,7 +253,7 @@ async def test_a_timer_runs_down_without_the_schedules_being_worded_again(host, 
         shown.extend(one["seconds_left"] for one in message["changes"].get("schedules", {}).get("schedules", ()))
 
     host.assistant.services["schedules"] = counted
-    feeding = asyncio.create_task(feed.Feed(host.panel, note).run())
+    feeding = asyncio.create_task(feed.Feed(host.view, note).run())
     await until(lambda: len(shown) > 1)
     assert (len(listings), shown[1] < shown[0]) == (1, True)
     await host.say("set a timer for an hour")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.functions.catalog import make_catalog
-from housecall.functions.own import from_settings
+from housecall.functions.user_functions import from_settings
 from housecall.guard.guard import Guard, Refused
 from housecall.languages.language import load_language
 from housecall.models.ollama_server import OllamaModel

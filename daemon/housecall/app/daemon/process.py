@@ -9,8 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from housecall import systemd
-from housecall.app.daemon.life import Life, open_life
-from housecall.app.daemon.plan import Plan
+from housecall.app.daemon.checked_settings import CheckedSettings
+from housecall.app.daemon.running import RunningDaemon, open_daemon
 from housecall.app.daemon.sole_owner import SoleOwner
 from housecall.errors import HousecallError
 from housecall.frontends.terminal import Keyboard, has_terminal
@@ -27,17 +27,17 @@ _SECONDS_TO_CLOSE = 1  # a terminal may send its SIGHUP just before it closes
 async def serve(settings: Settings, reload: Callable[[], Settings]) -> None:
     """Runs until SIGTERM, Ctrl+C, or the end of its terminal or of typed input."""
     try:
-        await _Daemon(Plan.of(settings), reload).run()
+        await _Daemon(CheckedSettings.of(settings), reload).run()
     except* HousecallError as errors:
         raise errors.exceptions[0] from None
 
 
 class _Daemon:
-    def __init__(self, plan: Plan, reload: Callable[[], Settings]) -> None:
-        self._plan, self._reload = plan, reload
-        self._fallback: Plan | None = None  # the last that worked, while a new one is on trial
+    def __init__(self, checked: CheckedSettings, reload: Callable[[], Settings]) -> None:
+        self._checked, self._reload = checked, reload
+        self._fallback: CheckedSettings | None = None  # the last that worked, while a new one is on trial
         self._owner = SoleOwner()
-        self._life: Life | None = None
+        self._life: RunningDaemon | None = None
         self._without_life_since = time.monotonic()
         self._keyboard = Keyboard(on_end=self._stop)
         self._reload_asked = asyncio.Event()
@@ -87,29 +87,31 @@ class _Daemon:
     async def _live(self) -> None:
         while not self._is_stopping:
             try:
-                self._plan, self._fallback = await self._live_once(), self._plan
+                self._checked, self._fallback = await self._live_once(), self._checked
             except Exception as error:
                 if self._fallback is None:
                     raise
                 self._refuse(error)
-                self._plan, self._fallback = self._fallback, None
+                self._checked, self._fallback = self._fallback, None
             _sweep()
             asyncio.get_running_loop().call_later(_SECONDS_TO_LET_GO, _sweep)
 
-    async def _live_once(self) -> Plan:
+    async def _live_once(self) -> CheckedSettings:
         """Returns the plan of the next life."""
-        self._owner.take(self._plan.settings.state_folder)
-        async with open_life(self._plan, self._keyboard, lambda: {"settings": self._fault}, self._was_muted) as life:
+        self._owner.take(self._checked.settings.state_folder)
+        async with open_daemon(
+            self._checked, self._keyboard, lambda: {"settings": self._fault}, self._was_muted
+        ) as life:
             if self._fallback:
                 log.info("The new settings are in force")
             self._life, self._fallback = life, None
-            plan = await self._next_plan(life)
+            checked = await self._next_plan(life)
             await life.until_quiet()
             self._life, self._without_life_since = None, time.monotonic()
         self._was_muted = life.mute.is_muted
-        return plan
+        return checked
 
-    async def _next_plan(self, life: Life) -> Plan:
+    async def _next_plan(self, life: RunningDaemon) -> CheckedSettings:
         while True:
             life.health.show_changes()
             systemd.notify("READY=1")
@@ -118,8 +120,8 @@ class _Daemon:
             systemd.notify(f"RELOADING=1\nMONOTONIC_USEC={time.monotonic_ns() // 1000}")
             self._fault = None
             try:
-                if not self._plan.is_for(settings := self._reload()):
-                    return Plan.of(settings)
+                if not self._checked.is_for(settings := self._reload()):
+                    return CheckedSettings.of(settings)
                 log.info("The settings have not changed")
             except Exception as error:
                 self._refuse(error)

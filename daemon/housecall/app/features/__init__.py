@@ -1,1 +1,1 @@
-"""Each feature adds its tools, readers and services here."""
+"""Each feature adds its tools and services here."""

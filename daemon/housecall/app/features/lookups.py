@@ -3,23 +3,15 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from housecall import paths
 from housecall.app.features.parts import Parts
-from housecall.lookups.reader import SearchReader
-from housecall.lookups.weather.reader import WeatherReader
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from housecall.lookups.documents.library import Library
 
 
 @asynccontextmanager
 async def offer_lookups(parts: Parts) -> AsyncIterator[None]:
-    """The readers are there even while all is off, to say how it is turned on."""
-    settings, dialogue = parts.settings, parts.assistant.dialogue
+    settings = parts.settings
     async with AsyncExitStack() as lifetime:
         if settings.weather.service:
             await _offer_weather(parts, lifetime)
@@ -29,10 +21,8 @@ async def offer_lookups(parts: Parts) -> AsyncIterator[None]:
             web = SearchWeb(settings.search.url, settings.search.timeout, settings.language, _most_excerpts(parts))
             parts.offer(web)
             await lifetime.enter_async_context(aclosing(web.service))
-        folder = settings.documents.folder
-        library = await _offer_documents(parts, folder, lifetime) if folder else None
-        dialogue.readers.append(WeatherReader(dialogue.rules, settings.language, bool(settings.weather.service)))
-        dialogue.readers.append(SearchReader(dialogue.rules, settings.language, bool(settings.search.url), library))
+        if folder := settings.documents.folder:
+            await _offer_documents(parts, folder, lifetime)
         yield
 
 
@@ -47,7 +37,7 @@ async def _offer_weather(parts: Parts, lifetime: AsyncExitStack) -> None:
     parts.offer(GetWeather(provider, weather, parts.settings.place, parts.assistant.language))
 
 
-async def _offer_documents(parts: Parts, folder: "Path", lifetime: AsyncExitStack) -> "Library":
+async def _offer_documents(parts: Parts, folder: Path, lifetime: AsyncExitStack) -> None:
     from housecall.lookups.documents.library import Library
     from housecall.lookups.documents.tool import SearchDocuments
 
@@ -58,7 +48,6 @@ async def _offer_documents(parts: Parts, folder: "Path", lifetime: AsyncExitStac
         lifetime.callback(asyncio.create_task(library.watch()).cancel)
     else:  # nothing would go on reading after the one turn
         await library.refresh(None)
-    return library
 
 
 def _most_excerpts(parts: Parts) -> int:

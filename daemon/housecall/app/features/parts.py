@@ -1,4 +1,4 @@
-"""What a feature is given to add itself to: it puts tools in the catalog and readers in the dialogue."""
+"""What a feature is given to add itself to: it puts tools in the catalog and services in the assistant."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ from housecall.app.house import House
 from housecall.calls.function import Function
 from housecall.conversation.assistant import Assistant
 from housecall.settings.root import Settings
+from housecall.understanding.interpreter import Surroundings
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,7 @@ class Parts:
     house: House
     catalog: dict[str, Function]
     assistant: Assistant
+    surroundings: Surroundings
     is_daemon: bool  # if not, the process ends after a turn or two
 
     def offer(self, *functions: Function) -> None:

@@ -13,7 +13,8 @@ from housecall.conversation.assistant import TROUBLED
 from housecall.conversation.turn import Request, Turn
 from housecall.guard.guard import Cleared
 from housecall.languages.language import phrase
-from housecall.schedules.desk import Desk
+from housecall.schedules.operations import ScheduleTools
+from housecall.schedules.phrasing.times import times_for
 from housecall.schedules.runner import Outlets, Runner
 from housecall.schedules.shut_off_runner import ShutOffOutlets, ShutOffRunner
 from housecall.store.schedules import Entry, Step
@@ -25,16 +26,16 @@ _MOST_TOLD_IN_A_ROUND = 3
 
 
 class Timekeeper:
-    def __init__(self, parts: Parts, desk: Desk) -> None:
-        self._assistant, self._switchboard, self._desk = parts.assistant, parts.house.switchboard, desk
+    def __init__(self, parts: Parts, operations: ScheduleTools) -> None:
+        self._assistant, self._switchboard, self._operations = parts.assistant, parts.house.switchboard, operations
         self._announcements: asyncio.Queue[Turn] = asyncio.Queue()
         self._knows_the_home = False
         outlets = Outlets(self._is_ready, self._carry_out, self._announce)
         grace_s = parts.settings.schedules.grace_seconds
-        self._runner = Runner(desk.book, outlets, desk.wording, self._assistant.language, grace_s)
+        self._runner = Runner(operations.schedules, outlets, operations.wording, self._assistant.language, grace_s)
         ways = ShutOffOutlets(self._is_ready, self._shut_off, self._label_of, self._announce)
         self._shut_offs = ShutOffRunner(
-            desk.book, self._switchboard, ways, desk.wording, self._assistant.language, grace_s
+            operations.schedules, self._switchboard, ways, operations.wording, self._assistant.language, grace_s
         )
         self._assistant.watchers.append(self._note_turn)
 
@@ -43,12 +44,12 @@ class Timekeeper:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._runner.run())
                 group.create_task(self._shut_offs.run())
-                group.create_task(self._desk.ringer.run(self._ring, self._unanswered))
+                group.create_task(self._operations.ringer.run(self._ring, self._unanswered))
                 group.create_task(self._publish())
                 group.create_task(self._get_ready())
         except Exception:
             log.exception("Schedules have stopped running")
-            self._desk.book.fault = phrase("schedule_fault.unusable")
+            self._operations.schedules.fault = phrase("schedule_fault.unusable")
 
     async def _get_ready(self) -> None:
         task = asyncio.current_task()
@@ -58,14 +59,14 @@ class Timekeeper:
             self._knows_the_home = await self._switchboard.ready()
             await asyncio.sleep(0 if self._knows_the_home else 0.1)
         if not task.cancelling():
-            await self._desk.patterns.warm_up()
+            await times_for(self._operations.language.code).patterns.warm_up()
 
     def _is_ready(self, entry: Entry) -> bool:
         return entry.kind != "command" or (self._knows_the_home and self._switchboard.link.connected)
 
     async def _carry_out(self, entry: Entry) -> str | None:
         if entry.kind != "command":
-            self._desk.ringer.start(entry)
+            self._operations.ringer.start(entry)
             self._announce(entry, self._words([entry]))
             return None
         calls = tuple(map(_call, entry.steps))
@@ -80,12 +81,12 @@ class Timekeeper:
         return (await self._assistant.answer(request)).outcomes
 
     def _orders(self, steps: Sequence[Step]) -> list[Order]:
-        verdicts = self._assistant.dialogue.performer.guard.check(list(map(_call, steps)), None, Evidence())
+        verdicts = self._assistant.dialogue.executor.guard.check(list(map(_call, steps)), None, Evidence())
         return [order for verdict in verdicts if isinstance(verdict, Cleared) for order in verdict.orders]
 
     def _label_of(self, steps: Sequence[Step]) -> str | None:
         """None while one of the devices is not there."""
-        deferrer, orders = self._assistant.dialogue.performer.deferrer, self._orders(steps)
+        deferrer, orders = self._assistant.dialogue.executor.deferrer, self._orders(steps)
         return deferrer.label_of(orders) if deferrer and len(orders) == len(steps) else None
 
     def _note_turn(self, turn: Turn) -> None:
@@ -115,7 +116,7 @@ class Timekeeper:
 
     def _words(self, entries: list[Entry]) -> str:
         language = self._assistant.language
-        told = (language.say(self._desk.wording.ring(entry)) for entry in entries)
+        told = (language.say(self._operations.wording.ring(entry)) for entry in entries)
         return language.join(list(dict.fromkeys(told))[:_MOST_TOLD_IN_A_ROUND])
 
 

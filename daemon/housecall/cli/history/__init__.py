@@ -95,14 +95,14 @@ def _history_of(settings: Settings, to_clear: bool) -> Iterator[Ask]:
             print("These are the running demo's turns. Stop it to reach those of your home.", file=sys.stderr)
         yield through_daemon
         return
-    from housecall.history.scribe import Scribe
     from housecall.history.service import History
+    from housecall.history.writer import HistoryWriter
     from housecall.schedules.clock import Clock
     from housecall.store.history import HistoryStore
 
     clock = Clock(settings.place, settings.schedules.timezone)
-    with closing(Scribe(HistoryStore(paths.history_file(settings.name)), settings.history, clock)) as scribe:
-        yield lambda request: asyncio.run(History(clock, settings.history.seconds, scribe).respond(request))
+    with closing(HistoryWriter(HistoryStore(paths.history_file(settings.name)), settings.history, clock)) as writer:
+        yield lambda request: asyncio.run(History(clock, settings.history.seconds, writer).respond(request))
 
 
 def _save(path: Path, wav: bytes) -> None:

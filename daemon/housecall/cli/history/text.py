@@ -46,7 +46,7 @@ def in_full(turn: Record) -> str:
 
 
 def as_cases(turns: Sequence[Record]) -> str:
-    from housecall.teaching.cases import Case, Wanted, as_toml
+    from housecall.evaluation.cases import Case, Wanted, as_toml
 
     if len({turn["language"] for turn in turns}) > 1:
         raise HousecallError("A file of cases has one language, and these turns have two. Export each by itself.")

@@ -20,7 +20,7 @@ def init(
     microphone: Annotated[str | None, _option("Words from the microphone's name.", "WORDS")] = None,
     speaker: Annotated[str | None, _option("Words from the speaker's name.", "WORDS")] = None,
     no_audio: Annotated[bool, typer.Option("--no-audio", help="Neither listen nor speak.")] = False,
-    no_model: Annotated[bool, typer.Option("--no-model", help="Use the rules alone.")] = False,
+    no_model: Annotated[bool, typer.Option("--no-model", help="Use no language model.")] = False,
     config: Annotated[Path | None, _option("The settings file to write.", "FILE")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a settings file, and keep a copy.")] = False,
 ) -> None:

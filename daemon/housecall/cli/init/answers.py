@@ -65,7 +65,7 @@ class Answers:
             _line("language", self.language, "en", 'or "zh"' if self.language != "zh" else 'or "en"'),
             _line("area", self.area, "Living Room", "the room that the microphone is in"),
             *["audio = false   # neither listen nor speak"] * self.no_audio,
-            *["model.enabled = false   # the rules alone", "chat.enabled = false"] * self.no_model,
+            *["model.enabled = false   # the parser alone", "chat.enabled = false"] * self.no_model,
         ]
         if self.broker:
             lines += ["", "[broker]", _line("address", self.broker), _line("username", self.username, "housecall")]

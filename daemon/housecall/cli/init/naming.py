@@ -94,8 +94,8 @@ class Questions:
     def _roomless(self) -> list[_Listed]:
         return [one for one in self._listing["unnamed"] if one["needs_room"]]
 
-    def _give(self, devices: Sequence[_Listed], **wishes: object) -> None:
-        if self._request({"devices": [one["id"] for one in devices], **wishes}):
+    def _give(self, devices: Sequence[_Listed], **options: object) -> None:
+        if self._request({"devices": [one["id"] for one in devices], **options}):
             refused = self._listing["refused"]
             for why in dict.fromkeys(refused.values()):
                 tell(f"  {why}", "red")

@@ -4,11 +4,11 @@ import getpass
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from housecall.app.daemon.plan import Plan
+from housecall.app.daemon.checked_settings import CheckedSettings
 from housecall.cli.audio_group import DEAF_AT_BOOT, JOIN_AUDIO, lacks_audio_group
 from housecall.cli.options import Options
 from housecall.cli.page import page_link
-from housecall.cli.service import wishes
+from housecall.cli.service import service_options
 from housecall.cli.service.manager import Refused, ask, need_user_manager, property_of, run, systemctl
 from housecall.cli.service.units import Unit
 from housecall.errors import HousecallError
@@ -25,10 +25,10 @@ _OLLAMA_S_OWN = (
 
 
 def install(options: Options, force: bool) -> None:
-    settings = Plan.of(options.load()).settings
+    settings = CheckedSettings.of(options.load()).settings
     with _changing() as undone:
         daemon, ollama = Unit("housecall"), Unit("housecall-ollama")
-        address, program = wishes.local_ollama(settings), wishes.ollama_program()
+        address, program = service_options.local_ollama(settings), service_options.ollama_program()
         ollama_s_own = _ollama_s_own_unit() if address else None
         runs_ollama = bool(address and program and not ollama_s_own)
         if (in_the_way := daemon.in_the_way + ollama.in_the_way * runs_ollama) and not force:
@@ -39,7 +39,10 @@ def install(options: Options, force: bool) -> None:
         if property_of(daemon.name, "ActiveState") != "active" and ask_daemon(settings.name, {"describe": True}):
             raise HousecallError("Nothing was changed, as Housecall is already running. Stop that one first.")
 
-        command, variables = wishes.daemon_command(options, settings), wishes.daemon_variables(options, settings)
+        command, variables = (
+            service_options.daemon_command(options, settings),
+            service_options.daemon_variables(options, settings),
+        )
         daemon.write(command, variables)
         print(f"Wrote {daemon.file.path}, with these variables: {', '.join(sorted(variables))}.")
         did = daemon.file.also_did
@@ -47,13 +50,13 @@ def install(options: Options, force: bool) -> None:
         if settings.audio and lacks_audio_group():
             undone.append(f"Housecall {DEAF_AT_BOOT}. {JOIN_AUDIO}")
         if address and program and runs_ollama:
-            ollama.write([str(program), "serve"], wishes.ollama_variables(address))
+            ollama.write([str(program), "serve"], service_options.ollama_variables(address))
         else:
             _remove(ollama)
         if ollama_s_own:
             _enable_ollama(*ollama_s_own, did, undone)
         elif address and not program:
-            print("Ollama is not installed, so only the rules will answer. Install it, and run this again.")
+            print("Ollama is not installed, so only the parser will answer. Install it, and run this again.")
         daemon.write(command, variables)  # now with what else was done
 
         systemctl("daemon-reload")

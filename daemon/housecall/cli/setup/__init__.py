@@ -104,7 +104,7 @@ def _provide_models(settings: Settings, steps: _Steps) -> _Trials:
             outcomes[same] = steps.attempt(title, partial(_provide_model, model, settings, steps.console))
         tables[table] = model.model_copy(update={"enabled": outcomes[same]})
     trial = partial(try_models, settings.model_copy(update=tables), steps.console)
-    return {"Trying the language model, without the rules": trial} if any(outcomes.values()) else {}
+    return {"Trying the language model on its own": trial} if any(outcomes.values()) else {}
 
 
 def _provide_model(model: LanguageModelSettings, settings: Settings, console: "Console") -> str:

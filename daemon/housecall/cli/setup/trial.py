@@ -84,8 +84,8 @@ async def _try_server(settings: LanguageModelSettings) -> None:
 
 
 async def _try_speech(settings: Settings, console: Console) -> None:
-    from housecall.hearing.ear import load_hearing
     from housecall.hearing.recording import transcribe
+    from housecall.hearing.utterances import load_hearing
 
     began = time.perf_counter()
     hearing = load_hearing(settings.speech, settings.wake, settings.language)

@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 from housecall.calls.tool import Finding
@@ -40,6 +40,11 @@ class Unfounded(Exception):
     """The model's answer cannot be trusted."""
 
 
+@cache
+def _words_of(language: Language) -> dict[str, Any]:
+    return dict(language.data("models")["chat"])
+
+
 class Chat:
     def __init__(self, model: Model, language: Language, settings: ChatSettings, shared: Opening | None = None) -> None:
         """`shared` starts the prompts of the function-calling model, where that is this same model with one cache."""
@@ -48,11 +53,11 @@ class Chat:
         self._model = model
         self._language = language
         self._max_sentences = settings.max_sentences
-        self._honesty = Honesty(language)
+        self._honesty = Honesty()
 
-    @cached_property
+    @property
     def _words(self) -> dict[str, Any]:
-        return dict(self._language.data("models")["chat"])
+        return _words_of(self._language.current)
 
     async def warm_up(self) -> None:
         await prime(self._model, await self._prompt("?", []))

@@ -4,13 +4,13 @@ import re
 from functools import cached_property
 from typing import Any
 
-from housecall.languages.language import Language, Phrase, load_language, phrase
+from housecall.languages.language import LANGUAGES, Language, Phrase, load_language, phrase
 
 
 class Honesty:
-    def __init__(self, language: Language) -> None:
-        # Small models slip into English, whatever they are told.
-        self._checks = [_Checks(each) for each in dict.fromkeys([language, load_language("en")])]
+    def __init__(self) -> None:
+        # Small models slip into another language, whatever they are told.
+        self._checks = [_Checks(load_language(code)) for code in LANGUAGES]
 
     def is_only_assent(self, sentence: str) -> bool:
         return any(checks.match("assent", sentence) for checks in self._checks)

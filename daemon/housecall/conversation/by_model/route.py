@@ -1,4 +1,4 @@
-"""A sentence that the rules leave to the models: the function-calling one, and failing a call, chat."""
+"""A sentence that the parser leaves to the models: the function-calling one, and failing a call, chat."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -9,8 +9,8 @@ from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.conversation.by_model.chat import Chat
 from housecall.conversation.by_model.tool_loop import ToolLoop
-from housecall.conversation.performing.performer import Performer
-from housecall.conversation.scene import Scene
+from housecall.conversation.performing.executor import CallExecutor
+from housecall.conversation.turn_state import TurnState
 from housecall.languages.language import Phrase, phrase
 from housecall.models.server import ModelFault
 from housecall.understanding import meaning
@@ -22,34 +22,34 @@ from housecall.understanding.model.caller import ModelCaller
 class ModelRoute:
     caller: ModelCaller | None
     chat: Chat | None
-    performer: Performer
+    executor: CallExecutor
     fetch_tools: Sequence[Callable[[], Awaitable[None]]]
 
-    async def take(self, scene: Scene, reading: Reading, worth_a_pass: bool) -> list[Call] | None:
+    async def take(self, state: TurnState, reading: Reading, worth_a_pass: bool) -> list[Call] | None:
         """The calls that the guard let by, or None if the model made none."""
-        turn, miss = scene.turn, _miss(reading)
+        turn, miss = state.turn, _miss(reading)
         turn.route = "none"
         try:
-            evidence = await self._with_tools(scene, reading)
-            if (worth_a_pass or evidence.tools) and (calls := await self._loop(scene, evidence)) is not None:
+            evidence = await self._with_tools(state, reading)
+            if (worth_a_pass or evidence.tools) and (calls := await self._loop(state, evidence)) is not None:
                 return calls
             if self.chat and not isinstance(reading.meaning, meaning.Decline):
-                await self._talk(scene, self.chat)
+                await self._talk(state, self.chat)
             else:
-                scene.say(miss or phrase("turn.no_chat"))
+                state.say(miss or phrase("turn.no_chat"))
         except ModelFault as fault:
             if miss and turn.route == "none":
-                scene.say(miss)
-            scene.say(fault.reason)
+                state.say(miss)
+            state.say(fault.reason)
         return None
 
-    async def take_the_rest(self, scene: Scene, reading: Reading) -> bool:
+    async def take_the_rest(self, state: TurnState, reading: Reading) -> bool:
         """For the second half of "dim the lights and save a note"."""
-        evidence = await self._with_tools(scene, replace(reading, evidence=Evidence(veto="the rest has been done")))
-        done = {call.name for call in (*scene.turn.calls, *(held.call for held in scene.left.held))}
+        evidence = await self._with_tools(state, replace(reading, evidence=Evidence(veto="the rest has been done")))
+        done = {call.name for call in (*state.turn.calls, *(held.call for held in state.left.held))}
         evidence = replace(evidence, tools={name: leave for name, leave in evidence.tools.items() if name not in done})
         with suppress(ModelFault):
-            return bool(evidence.tools) and await self._loop(scene, evidence) is not None
+            return bool(evidence.tools) and await self._loop(state, evidence) is not None
         return False
 
     async def look_ups_for(self, *parts: str) -> Evidence:
@@ -59,25 +59,25 @@ class ModelRoute:
     async def gather_tools(self) -> None:
         await asyncio.gather(*(fetch() for fetch in self.fetch_tools))
 
-    async def _with_tools(self, scene: Scene, reading: Reading) -> Evidence:
+    async def _with_tools(self, state: TurnState, reading: Reading) -> Evidence:
         if self.caller is None:
             return reading.evidence
         await self.gather_tools()
-        return self.caller.wanted.evidence(scene.turn.request.text, reading)
+        return self.caller.wanted.evidence(state.turn.request.text, reading)
 
-    async def _loop(self, scene: Scene, evidence: Evidence) -> list[Call] | None:
+    async def _loop(self, state: TurnState, evidence: Evidence) -> list[Call] | None:
         if self.caller is None:
             return None
         if self.chat:
             self.chat.stop_reading()
-        return await ToolLoop(self.caller, self.performer).run(scene, evidence)
+        return await ToolLoop(self.caller, self.executor).run(state, evidence)
 
-    async def _talk(self, scene: Scene, chat: Chat) -> None:
-        with scene.turn.timing("chat"):
-            async with aclosing(chat.reply(scene.turn.request.text, scene.session.history)) as sentences:
+    async def _talk(self, state: TurnState, chat: Chat) -> None:
+        with state.turn.timing("chat"):
+            async with aclosing(chat.reply(state.turn.request.text, state.session.history)) as sentences:
                 async for sentence in sentences:
-                    scene.turn.route, scene.left.was_chat = "chat", True
-                    scene.say(sentence)
+                    state.turn.route, state.left.was_chat = "chat", True
+                    state.say(sentence)
 
 
 def _miss(reading: Reading) -> Phrase | None:
@@ -85,7 +85,7 @@ def _miss(reading: Reading) -> Phrase | None:
     match reading.meaning:
         case meaning.Unsure(miss) | meaning.Decline(miss):
             return miss
-        case meaning.Chat():
+        case meaning.Talk() | meaning.Hesitation():
             return None
         case _:
             return phrase("refusal.not_understood")

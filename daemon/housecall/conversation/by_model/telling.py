@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 from housecall.calls.tool import Finding
 from housecall.conversation.by_model.chat import Chat, Unfounded
-from housecall.conversation.scene import Scene
+from housecall.conversation.turn_state import TurnState
 from housecall.languages.language import phrase
 from housecall.models.server import ModelFault
 
@@ -14,26 +14,26 @@ log = logging.getLogger(__name__)
 _MOST_SOURCES_NAMED = 2
 
 
-async def tell_findings(scene: Scene, chat: Chat | None, question: str | None) -> None:
+async def tell_findings(state: TurnState, chat: Chat | None, question: str | None) -> None:
     """With no `question`, as in a routine, there is nothing for a model to answer."""
-    found = [finding for finding in scene.findings if finding.result.informs]
-    if found and not (chat and question and await _worded(scene, chat, question, found)):
+    found = [finding for finding in state.findings if finding.result.informs]
+    if found and not (chat and question and await _worded(state, chat, question, found)):
         for finding in found:
-            scene.say(finding.result.reply)
-    names = dict.fromkeys(source.name for finding in scene.findings for source in finding.result.sources)
+            state.say(finding.result.reply)
+    names = dict.fromkeys(source.name for finding in state.findings for source in finding.result.sources)
     if names:
-        scene.say(phrase("tools.source", sources=list(names)[:_MOST_SOURCES_NAMED]))
-    scene.findings.clear()
+        state.say(phrase("tools.source", sources=list(names)[:_MOST_SOURCES_NAMED]))
+    state.findings.clear()
 
 
-async def _worded(scene: Scene, chat: Chat, question: str, found: Sequence[Finding]) -> bool:
+async def _worded(state: TurnState, chat: Chat, question: str, found: Sequence[Finding]) -> bool:
     try:
-        with scene.turn.timing("chat"):
-            async with aclosing(chat.answer(question, found, scene.session.history)) as sentences:
+        with state.turn.timing("chat"):
+            async with aclosing(chat.answer(question, found, state.session.history)) as sentences:
                 async for sentence in sentences:
-                    scene.say(sentence)
+                    state.say(sentence)
     except (ModelFault, Unfounded) as fault:
         log.info("The tools' own replies are said in place of the model's: %s", fault)
-        scene.turn.explanation.append(f"chat: {fault}")
+        state.turn.explanation.append(f"chat: {fault}")
         return False
     return True

@@ -9,11 +9,11 @@ from housecall.calls.when import When
 from housecall.conversation.performing.reversal import ending
 from housecall.conversation.replies.reports import deeds
 from housecall.conversation.replies.wording import names
-from housecall.conversation.scene import Scene
+from housecall.conversation.turn_state import TurnState
 from housecall.functions.device_function import DeviceFunction
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
 from housecall.languages.language import Language, Phrase, phrase
-from housecall.schedules.book import Book, Change
+from housecall.schedules.schedules import Change, Schedules
 from housecall.schedules.shut_offs import telling_traits
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
@@ -25,8 +25,8 @@ _WENT_WELL = (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED)
 
 
 class Deferrer:
-    def __init__(self, book: Book, wording: Wording, guard: Guard, home: Home, language: Language) -> None:
-        self.book = book
+    def __init__(self, schedules: Schedules, wording: Wording, guard: Guard, home: Home, language: Language) -> None:
+        self.schedules = schedules
         self._wording = wording
         self._guard = guard
         self._home = home
@@ -40,10 +40,10 @@ class Deferrer:
             if verdict.call.end and not verdict.orders:
                 raise Refusal("not_for_a_while")
             what = self.plan([verdict])
-            if self.book.fault:
-                raise Refusal("cannot_schedule", what=what, why=self.book.fault)
+            if self.schedules.fault:
+                raise Refusal("cannot_schedule", what=what, why=self.schedules.fault)
             for when in filter(None, (verdict.call.start, verdict.call.end)):
-                self.book.due(when)
+                self.schedules.due(when)
         except Refusal as refusal:
             return Refused(verdict.call, refusal.reason)
         return verdict
@@ -54,73 +54,75 @@ class Deferrer:
         when, end = call.start and self._wording.when(call.start), self._wording.lasting(call.end)
         return phrase("when.what" if when else "when.what_now", what=deeds(cleared), when=when, end=end)
 
-    async def store(self, scene: Scene, cleared: Sequence[Cleared]) -> list[Phrase] | None:
+    async def store(self, state: TurnState, cleared: Sequence[Cleared]) -> list[Phrase] | None:
         """Returns what to say once the rest has been done, or None if nothing is to be done."""
         warnings: list[Phrase] = []
         try:
-            async with self.book.writing:
-                ends = [self._end_of(scene, one, warnings) for one in cleared if one.call.end and not one.call.start]
+            async with self.schedules.writing:
+                ends = [self._end_of(state, one, warnings) for one in cleared if one.call.end and not one.call.start]
                 alike = groupby(cleared, key=lambda one: (one.call.start, one.call.end))
-                at_once = [one for one in (*cleared, *scene.left.held) if not one.call.start]
-                later = [self._put_off(scene, start, list(these), at_once) for (start, _), these in alike if start]
+                at_once = [one for one in (*cleared, *state.left.held) if not one.call.start]
+                later = [self._put_off(state, start, list(these), at_once) for (start, _), these in alike if start]
                 if entries := [*filter(None, ends), *later]:
-                    await self.book.change(scene.turn.request.conversation, entries)
+                    await self.schedules.change(state.turn.request.conversation, entries)
         except Refusal as refusal:
-            _refuse(scene, refusal)
+            _refuse(state, refusal)
             return None
         return [*map(self._wording.standing, entries), *warnings]
 
-    async def take_back(self, scene: Scene, change: Change, aloud: bool = True) -> None:
+    async def take_back(self, state: TurnState, change: Change, aloud: bool = True) -> None:
         """After the devices have been put back. One that could not be keeps its shut-off."""
-        latest = {outcome.order.device.id: outcome for outcome in scene.turn.outcomes}.values()
+        latest = {outcome.order.device.id: outcome for outcome in state.turn.outcomes}.values()
         still_open = {one.order.device.id for one in latest if one.status not in _WENT_WELL}
         try:
-            went, back = await self.book.take_back(change, still_open)
+            went, back = await self.schedules.take_back(change, still_open)
         except Refusal as refusal:
-            _refuse(scene, refusal)
+            _refuse(state, refusal)
             return
         told = [self._wording.cancelled(went)] * bool(went) + self._wording.standings(back) if aloud else []
-        if any(entry.id in change.before and not change.before[entry.id] for entry in self.book.entries.values()):
+        if any(entry.id in change.before and not change.before[entry.id] for entry in self.schedules.entries.values()):
             told.append(phrase("shut_off.still_trying"))
         for sentence in told or [phrase("turn.cannot_undo")] * (aloud and not latest):
-            scene.say(sentence)
+            state.say(sentence)
 
-    def tell_notices(self, scene: Scene) -> None:
+    def tell_notices(self, state: TurnState) -> None:
         """What was missed or failed while nobody was listening. The rest wait for later replies."""
-        untold = self.book.untold()
-        urgent_first = sorted(untold, key=lambda key: key not in self.book.unconfirmed)
-        scene.turn.notices = {key: untold[key] for key in urgent_first[:_MOST_NOTICES_TOLD]}
-        for key, text in scene.turn.notices.items():
-            scene.say(text)
-            if key in self.book.unconfirmed:
-                scene.say(phrase("shut_off.still_trying"))
+        untold = self.schedules.untold()
+        urgent_first = sorted(untold, key=lambda key: key not in self.schedules.unconfirmed)
+        state.turn.notices = {key: untold[key] for key in urgent_first[:_MOST_NOTICES_TOLD]}
+        for key, text in state.turn.notices.items():
+            state.say(text)
+            if key in self.schedules.unconfirmed:
+                state.say(phrase("shut_off.still_trying"))
         if len(untold) > _MOST_NOTICES_TOLD:
-            scene.say(phrase("schedule.more_missed", count=len(untold) - _MOST_NOTICES_TOLD))
+            state.say(phrase("schedule.more_missed", count=len(untold) - _MOST_NOTICES_TOLD))
 
     async def forget_notices(self, told: Mapping[int, str]) -> None:
-        async with self.book.writing:
-            await self.book.record({}, {key: None for key, text in told.items() if self.book.notices.get(key) == text})
+        async with self.schedules.writing:
+            await self.schedules.record(
+                {}, {key: None for key, text in told.items() if self.schedules.notices.get(key) == text}
+            )
 
     def label_of(self, orders: Iterable[Order]) -> str:
         """For an end, which is told by where each device ends up."""
         last = tuple({order.device: order for order in orders}.values())
         return self._language.say(deeds([Cleared(Call(RESTORE, origin=Origin.SCHEDULE), orders=last)]))
 
-    def _put_off(self, scene: Scene, start: When, cleared: Sequence[Cleared], at_once: Sequence[Cleared]) -> Entry:
+    def _put_off(self, state: TurnState, start: When, cleared: Sequence[Cleared], at_once: Sequence[Cleared]) -> Entry:
         label, orders = self._language.say(deeds(cleared)), [order for one in cleared for order in one.orders]
         started = {order.device: one.call.name for one in at_once for order in one.orders}
         is_plain = all(one.orders and not one.call.end for one in cleared) and not start.repeats
         if is_plain and all(order.device in started and telling_traits(order.change) for order in orders):
             # "On now, and off in an hour" is "on for an hour".
-            return self._entry(scene, label, start, _restoring(orders, False)).but(ends=started[orders[0].device])
-        return self._entry(scene, label, start, list(map(_step, cleared)))
+            return self._entry(state, label, start, _restoring(orders, False)).but(ends=started[orders[0].device])
+        return self._entry(state, label, start, list(map(_step, cleared)))
 
-    def _end_of(self, scene: Scene, cleared: Cleared, told: list[Phrase]) -> Entry | None:
+    def _end_of(self, state: TurnState, cleared: Cleared, told: list[Phrase]) -> Entry | None:
         end, devices = cleared.call.end, {device.id for device in cleared.devices}
         assert end
-        for entry in self.book.entries.values():  # said again, it still ends as things were before the first time
+        for entry in self.schedules.entries.values():  # said again, it still ends as things were before the first time
             if entry.ends == cleared.call.name and devices == {key for step in entry.steps for key in step.devices}:
-                return self.book.timed(entry, end)
+                return self.schedules.timed(entry, end)
         planned = {order.device: ending(order, self._home.believed(order.device)) for order in cleared.orders}
         if lost := [device for device, orders in planned.items() if orders is None]:
             told.append(phrase("schedule.cannot_put_back", devices=names(lost)))
@@ -132,11 +134,11 @@ class Deferrer:
         if not (orders := [order for order in orders if order.device not in opened]):
             return None
         secures = any(map(self._guard.is_sensitive, cleared.orders))  # the yes was given to the end as well
-        return self._entry(scene, self.label_of(orders), end, _restoring(orders, secures)).but(ends=cleared.call.name)
+        return self._entry(state, self.label_of(orders), end, _restoring(orders, secures)).but(ends=cleared.call.name)
 
-    def _entry(self, scene: Scene, label: str, when: When, steps: list[Step]) -> Entry:
-        entry = self.book.draft("command", label, when, scene.area, scene.turn.request.text, steps)
-        return self.book.in_place_of_its_twin(entry)
+    def _entry(self, state: TurnState, label: str, when: When, steps: list[Step]) -> Entry:
+        entry = self.schedules.draft("command", label, when, state.area, state.turn.request.text, steps)
+        return self.schedules.in_place_of_its_twin(entry)
 
 
 def _restoring(orders: Iterable[Order], confirmed: bool) -> list[Step]:
@@ -158,6 +160,6 @@ def _step(cleared: Cleared) -> Step:
     )
 
 
-def _refuse(scene: Scene, refusal: Refusal) -> None:
-    scene.say(refusal.reason)
-    scene.troubled = True
+def _refuse(state: TurnState, refusal: Refusal) -> None:
+    state.say(refusal.reason)
+    state.troubled = True

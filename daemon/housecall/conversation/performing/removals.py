@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from housecall.guard.guard import Cleared, Verdict
 from housecall.languages.language import Phrase
-from housecall.schedules.desk import needs_a_yes
-from housecall.schedules.tools import DeskTool
+from housecall.schedules.operations import needs_a_yes
+from housecall.schedules.tool_adapter import ScheduleTool
 from housecall.store.schedules import Entry
 
 
@@ -20,14 +20,14 @@ def asking_before_removal(verdicts: Sequence[Verdict], last_question: Phrase | N
 
 
 def _removed_by(verdict: Verdict) -> list[Entry]:
-    if isinstance(verdict, Cleared) and isinstance(verdict.function, DeskTool):
+    if isinstance(verdict, Cleared) and isinstance(verdict.function, ScheduleTool):
         return verdict.function.removes(verdict.arguments)
     return []
 
 
 def _held(verdict: Verdict) -> Cleared:
     assert isinstance(verdict, Cleared)
-    assert isinstance(verdict.function, DeskTool)
+    assert isinstance(verdict.function, ScheduleTool)
     return replace(verdict, arguments=verdict.function.pinned(verdict.arguments), sensitive=True)
 
 

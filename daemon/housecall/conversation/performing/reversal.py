@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from housecall.calls.call import Call
-from housecall.conversation.session import Aftermath, Reversal
+from housecall.conversation.session import CarryOver, Reversal
 from housecall_devices.device import Device, State, Trait, Value
 from housecall_devices.orders import Order, Outcome, Status
 
@@ -68,7 +68,7 @@ def _stop(order: Order, before: State) -> State | None:
     return None
 
 
-def mistaken(instead: Sequence[Call], before: Aftermath, reversals: Sequence[Reversal]) -> list[Order]:
+def mistaken(instead: Sequence[Call], before: CarryOver, reversals: Sequence[Reversal]) -> list[Order]:
     """The part of the latest reversal that a correction takes back: that of the calls which it replaces."""
     names = {call.name for call in instead}
     replaced = [one for one in (*before.deeds, *before.held) if one.call.name in names]

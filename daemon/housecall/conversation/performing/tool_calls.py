@@ -6,26 +6,26 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from housecall.calls.tool import Asker, Finding, Result, Tool
-from housecall.conversation.scene import Scene
+from housecall.conversation.turn_state import TurnState
 from housecall.guard.guard import Cleared
 from housecall.languages.language import phrase
 
 log = logging.getLogger(__name__)
 
 
-async def run_tools(scene: Scene, cleared: Sequence[Cleared]) -> None:
+async def run_tools(state: TurnState, cleared: Sequence[Cleared]) -> None:
     """Neighbours that only read run side by side. Results with data wait in the scene, to be worded together."""
-    asker = Asker(scene.turn.request.text, scene.area, scene.turn.request.conversation)
+    asker = Asker(state.turn.request.text, state.area, state.turn.request.conversation)
     for only_read, neighbours in groupby(cleared, key=lambda one: _tool(one).read_only):
         for batch in [list(neighbours)] if only_read else [[one] for one in neighbours]:
             results = await asyncio.gather(*(_result(one, asker) for one in batch))
             for one, result in zip(batch, results, strict=True):
-                scene.troubled |= result.failed
-                scene.turn.published += result.published
-                scene.turn.sources += [source for source in result.sources if source not in scene.turn.sources]
-                scene.findings.append(Finding(one.call, result))
+                state.troubled |= result.failed
+                state.turn.published += result.published
+                state.turn.sources += [source for source in result.sources if source not in state.turn.sources]
+                state.findings.append(Finding(one.call, result))
                 if not result.informs:
-                    scene.say(result.reply)
+                    state.say(result.reply)
 
 
 async def _result(cleared: Cleared, asker: Asker) -> Result:

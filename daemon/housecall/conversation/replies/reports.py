@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
+from housecall.calls.tool import Tool
 from housecall.conversation.replies.wording import action, counted, level, names, names_or_count
 from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase, phrase
-from housecall.schedules.tools import DeskTool
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.levels import as_sent, taken, taken_instead
 from housecall_devices.link import Link
@@ -97,7 +97,7 @@ def deeds(cleared: Iterable[Cleared]) -> object:
             actions.append(phrase(f"entry.{way}", devices=names_or_count(one.devices)))
         elif orders := [Order(order.device, as_sent(order)) for order in one.orders if order.change]:
             actions += _actions("do", orders, by_name=one.sensitive)
-        elif isinstance(one.function, DeskTool) and (deed := one.function.deed(one.arguments)):
+        elif isinstance(one.function, Tool) and (deed := one.function.deed(one.arguments)):
             actions.append(deed)
         else:
             values = list(one.call.arguments.values())

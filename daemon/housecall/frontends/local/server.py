@@ -97,7 +97,7 @@ async def respond(assistant: Assistant, broker: BrokerSettings | None, request: 
         case {"describe": True}:
             return {"broker": broker and [broker.host, broker.port], "vocabulary": assistant.vocabulary()}
         case {"forget": str() | None as text}:
-            return {"forgotten": await assistant.dialogue.learned.forget(text)}
+            return {"forgotten": await assistant.dialogue.decider.learned.forget(text)}
         case {"list_tools": True}:
             return {"tools": list_tools(assistant)}
         case {"call_tool": str(name), "arguments": dict(arguments), "area": str() | None as area}:

@@ -11,7 +11,7 @@ from housecall.conversation.replies.reports import broker_fault
 from housecall.conversation.turn import Request
 from housecall.frontends.mcp.tools import described, list_devices, offered, tool_definition
 from housecall.languages.language import phrase
-from housecall.schedules.book import OF_AN_AGENT
+from housecall.schedules.schedules import OF_AN_AGENT
 
 
 def list_tools(assistant: Assistant) -> list[dict[str, Any]]:

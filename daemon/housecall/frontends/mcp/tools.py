@@ -7,8 +7,8 @@ from housecall.calls.tool import Tool
 from housecall.functions.catalog import Catalog
 from housecall.functions.described import DescribedTool
 from housecall.functions.device_function import DeviceFunction
-from housecall.functions.own import OwnFunction
 from housecall.functions.questions import StateQuestion
+from housecall.functions.user_functions import UserFunction
 from housecall_devices.device import Ability, Device, Kind
 from housecall_devices.home import Home
 
@@ -71,5 +71,5 @@ def _limits(ability: Ability) -> dict[str, Any]:
 
 
 def _is_lent(function: Function) -> bool:
-    """Its owner lent it to this home, not to the home's callers. Importing `LentTool` would load the SDK."""
-    return isinstance(function, DescribedTool) and not isinstance(function, OwnFunction)
+    """Its owner lent it to this home, not to the home's callers. Importing `McpTool` would load the SDK."""
+    return isinstance(function, DescribedTool) and not isinstance(function, UserFunction)

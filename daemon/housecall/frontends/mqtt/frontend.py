@@ -10,11 +10,12 @@ from pydantic import BaseModel, Field, FiniteFloat, StrictBool, ValidationError
 
 from housecall.conversation.activity import Doing
 from housecall.conversation.assistant import Assistant
-from housecall.conversation.turn import LONGEST_TEXT, Request, Turn
+from housecall.conversation.turn import Request, Turn
 from housecall.languages.language import Phrase, phrase
 from housecall.rooms.peers import Peers
 from housecall.rooms.topics import Topics
 from housecall.rooms.typed import TypedClaims
+from housecall.understanding.meaning import LONGEST_TEXT
 from housecall_devices.link import Incoming, Link
 from housecall_devices.orders import Message
 from housecall_devices.switchboard import Switchboard

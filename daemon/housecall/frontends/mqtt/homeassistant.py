@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from housecall.conversation.activity import Doing
 from housecall.conversation.turn import Turn
-from housecall.frontends.panel import Panel
+from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.printing import printable
 from housecall_devices.link import Incoming, Link
 from housecall_devices.orders import Message
@@ -16,17 +16,17 @@ from housecall_devices.protocols.homeassistant.discovery import OWN_ORIGIN
 LONGEST_STATE = 255  # Home Assistant drops a longer one
 
 
-async def announce(panel: Panel) -> None:
+async def announce(view: DaemonView) -> None:
     """With the setting off, it takes back what an earlier run announced."""
-    link, topics = panel.switchboard.link, panel.topics
-    prefix = next(iter(panel.settings.discovery.homeassistant), "homeassistant")
+    link, topics = view.switchboard.link, view.topics
+    prefix = next(iter(view.settings.discovery.homeassistant), "homeassistant")
     # A name can hold any letter, and an id only ASCII.
     identifier = f"housecall_{hashlib.sha256(topics.own('').encode()).hexdigest()[:12]}"
     topic = f"{prefix}/device/{identifier}/config"
-    if not panel.settings.homeassistant.announce:
+    if not view.settings.homeassistant.announce:
         link.subscribe(topic, partial(_take_back, link))
         return
-    publish = partial(link.publish, Message(topic, json.dumps(_device(panel, identifier))), retain=True)
+    publish = partial(link.publish, Message(topic, json.dumps(_device(view, identifier))), retain=True)
 
     def show_sentence(turn: Turn) -> None:
         if not turn.request.calls and (sentence := printable(turn.request.text[:LONGEST_STATE]).strip()):
@@ -38,7 +38,7 @@ async def announce(panel: Panel) -> None:
 
     link.on_connect(publish)
     link.subscribe(f"{prefix}/status", greet)
-    panel.assistant.watchers.append(show_sentence)
+    view.assistant.watchers.append(show_sentence)
 
 
 def _take_back(link: Link, incoming: Incoming) -> None:
@@ -46,10 +46,10 @@ def _take_back(link: Link, incoming: Incoming) -> None:
         link.publish(Message(incoming.topic, ""), retain=True)
 
 
-def _device(panel: Panel, identifier: str) -> dict[str, Any]:
+def _device(view: DaemonView, identifier: str) -> dict[str, Any]:
     from importlib.metadata import version
 
-    own, name, area = panel.topics.own, panel.topics.name, panel.assistant.area
+    own, name, area = view.topics.own, view.topics.name, view.assistant.area
     entities: dict[str, dict[str, Any]] = {
         "state": {"platform": "sensor", "state_topic": own("state"), "icon": "mdi:account-voice"}
         | {"device_class": "enum", "options": get_args(Doing)},
@@ -63,7 +63,7 @@ def _device(panel: Panel, identifier: str) -> dict[str, Any]:
             "command_template": "{{ {'text': value} | tojson }}",
         },
     }
-    names, release = panel.assistant.language.data("homeassistant"), version("housecall")
+    names, release = view.assistant.language.data("homeassistant"), version("housecall")
     device = {"identifiers": [identifier], "name": f"Housecall {name or ''}".strip(), "sw_version": release}
     return {
         "device": device | {"model": "Housecall"} | ({"suggested_area": area} if area else {}),

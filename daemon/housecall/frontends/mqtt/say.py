@@ -6,8 +6,8 @@ import logging
 from pydantic import BaseModel
 
 from housecall.conversation.loudspeaker import Loudspeaker
-from housecall.conversation.turn import LONGEST_TEXT
 from housecall.rooms.topics import Topics
+from housecall.understanding.meaning import LONGEST_TEXT
 from housecall_devices.link import Incoming, Link
 
 log = logging.getLogger(__name__)

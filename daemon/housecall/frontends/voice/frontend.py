@@ -43,7 +43,7 @@ class VoiceFrontend:
     def volume(self, percent: int) -> None:
         self._volume = percent
         if self._parts:
-            self._parts.mouth.speaker.volume = percent
+            self._parts.tts.speaker.volume = percent
 
     async def start(self) -> str | None:
         """Opens the microphone and loads the models. Returns why it cannot listen yet, if it cannot."""

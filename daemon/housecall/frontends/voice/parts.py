@@ -7,14 +7,14 @@ from housecall.conversation.assistant import Assistant
 from housecall.errors import HousecallError
 from housecall.frontends.voice.replies import Replies, Reply
 from housecall.frontends.voice.turns import Claim, SpokenTurns
-from housecall.hearing.ear import Ear, Hearing, load_hearing
 from housecall.hearing.listener import Listener
 from housecall.hearing.microphone import Microphone
 from housecall.hearing.stop_words import StopWords
+from housecall.hearing.utterances import SpeechModels, UtteranceDetector, load_hearing
 from housecall.settings.root import Settings
 from housecall.sound.echo import Echo
-from housecall.speaking.mouth import Mouth
 from housecall.speaking.tones import bell
+from housecall.speaking.tts import TextToSpeech
 from housecall.worker import Worker
 
 log = logging.getLogger(__name__)
@@ -27,21 +27,21 @@ _LAST_DECODING_S = 4.0
 class VoiceParts:
     def __init__(self, settings: Settings, assistant: Assistant, claim: Claim) -> None:
         self._settings, self._assistant = settings, assistant
-        self._hearing: Hearing | None = None
+        self._hearing: SpeechModels | None = None
         self._fault: str | None = None
         self._recognising = Worker("recogniser")
         echo = Echo() if settings.voice.interruptible else None
-        self.mouth = Mouth(settings.voice, settings.language, echo)
+        self.tts = TextToSpeech(settings.voice, settings.language, echo)
         self.microphone = Microphone(settings.microphone.device, echo)
-        replies = Replies(self.microphone, self.mouth, interruptible=settings.voice.interruptible)
-        self.turns = SpokenTurns(assistant, replies, self.mouth, claim, chime=settings.wake.chime)
+        replies = Replies(self.microphone, self.tts, interruptible=settings.voice.interruptible)
+        self.turns = SpokenTurns(assistant, replies, self.tts, claim, chime=settings.wake.chime)
 
     @property
     def faults(self) -> dict[str, str]:
         faults = {
             "microphone": self.microphone.fault,
             "recogniser": self.turns.recogniser_fault if self._hearing else self._fault,
-            "speaker": self.mouth.fault or self.mouth.speaker.fault,
+            "speaker": self.tts.fault or self.tts.speaker.fault,
         }
         return {part: fault for part, fault in faults.items() if fault}
 
@@ -60,9 +60,9 @@ class VoiceParts:
             hearing = await self._load_when_possible()
             how = f'for "{hearing.wake.phrase}"' if hearing.wake.phrase else "without a wake word"
             log.info("Listening %s, with %s", how, hearing.recogniser.name)
-            ear = Ear(self.microphone, hearing, self._recognising, self._assistant.vocabulary)
+            detector = UtteranceDetector(self.microphone, hearing, self._recognising, self._assistant.vocabulary)
             stop_words = StopWords(self._assistant.language)
-            await self.turns.run(Listener(ear, self.turns, self._settings.speech.pause, stop_words))
+            await self.turns.run(Listener(detector, self.turns, self._settings.speech.pause, stop_words))
 
     async def say(self, text: str) -> None:
         await self.turns.announce(Reply(text))
@@ -72,10 +72,10 @@ class VoiceParts:
 
     def close(self) -> None:
         self.microphone.close()
-        self.mouth.close()
+        self.tts.close()
         self._recognising.close(patience=_LAST_DECODING_S)
 
-    async def _load_when_possible(self) -> Hearing:
+    async def _load_when_possible(self) -> SpeechModels:
         while self._hearing is None:
             reported = self._fault
             try:
@@ -88,7 +88,7 @@ class VoiceParts:
         return self._hearing
 
     async def _load(self) -> None:
-        def load() -> Hearing:
+        def load() -> SpeechModels:
             hearing = load_hearing(self._settings.speech, self._settings.wake, self._settings.language)
             hearing.warm_up()
             return hearing
@@ -99,4 +99,4 @@ class VoiceParts:
             except (HousecallError, ImportError) as error:
                 self._fault = str(error)
                 raise
-            await self.mouth.warm_up()
+            await self.tts.warm_up()

@@ -10,7 +10,7 @@ from housecall.hearing.listener import Listener
 from housecall.hearing.microphone import Microphone, SoundLost
 from housecall.sound.portaudio import SoundFault, wants_another_look
 from housecall.sound.samples import Samples
-from housecall.speaking.mouth import Mouth
+from housecall.speaking.tts import TextToSpeech
 
 log = logging.getLogger(__name__)
 
@@ -59,8 +59,8 @@ class Reply:
 
 
 class Replies:
-    def __init__(self, microphone: Microphone, mouth: Mouth, *, interruptible: bool) -> None:
-        self._microphone, self._mouth, self._interruptible = microphone, mouth, interruptible
+    def __init__(self, microphone: Microphone, tts: TextToSpeech, *, interruptible: bool) -> None:
+        self._microphone, self._tts, self._interruptible = microphone, tts, interruptible
         self.listener: Listener | None = None
 
     async def give(self, reply: Reply, shown: Shown) -> bool:
@@ -86,8 +86,8 @@ class Replies:
     async def _speak(self, reply: Reply, shown: Shown) -> bool:
         with nullcontext() if self._interruptible else self._microphone.deaf():
             if reply.bell:
-                await self._mouth.play(reply.bell)
-            played = reply.was_played = await self._mouth.speak(reply.sentences(shown))
+                await self._tts.play(reply.bell)
+            played = reply.was_played = await self._tts.speak(reply.sentences(shown))
         if reply.linger_s:
             await asyncio.sleep(ECHO_S)
             reply.has_died_away = True

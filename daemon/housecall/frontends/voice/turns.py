@@ -10,8 +10,8 @@ from housecall.frontends.voice.replies import Replies, Reply, Shown
 from housecall.hearing.listener import Listener, NotCaught
 from housecall.hearing.microphone import SoundLost
 from housecall.languages.language import phrase
-from housecall.speaking.mouth import Mouth
 from housecall.speaking.tones import chime
+from housecall.speaking.tts import TextToSpeech
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +21,8 @@ Claim = Callable[[float], Awaitable[bool]]  # given how well the wake word was h
 
 
 class SpokenTurns:
-    def __init__(self, assistant: Assistant, replies: Replies, mouth: Mouth, claim: Claim, *, chime: bool) -> None:
-        self._assistant, self._replies, self._mouth, self._chimes = assistant, replies, mouth, chime
+    def __init__(self, assistant: Assistant, replies: Replies, tts: TextToSpeech, claim: Claim, *, chime: bool) -> None:
+        self._assistant, self._replies, self._tts, self._chimes = assistant, replies, tts, chime
         self._claim = claim
         self._shown = Shown(assistant.activity)
         self._claimed: asyncio.Future[bool] | None = None
@@ -67,7 +67,7 @@ class SpokenTurns:
     def chime(self) -> None:
         async def if_ours() -> None:
             if await self._is_ours():
-                await self._mouth.play(chime())
+                await self._tts.play(chime())
 
         if self._chimes:
             self._chiming = asyncio.create_task(if_ours())

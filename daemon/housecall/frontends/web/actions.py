@@ -9,7 +9,7 @@ from housecall.conversation.dry_run import dry_run
 from housecall.conversation.session import CONTEXT_LASTS_S
 from housecall.conversation.turn import Request, Turn
 from housecall.errors import HousecallError
-from housecall.frontends.panel import Panel
+from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.web.lessons import Lessons
 from housecall.frontends.web.removals import Removals
 from housecall.languages.language import phrase
@@ -17,9 +17,9 @@ from housecall.understanding.meaning import Context
 
 
 class Actions:
-    def __init__(self, panel: Panel) -> None:
-        self._panel, self._assistant, self._language = panel, panel.assistant, panel.assistant.language
-        self._lessons, self._removals = Lessons(panel.assistant), Removals(panel.assistant)
+    def __init__(self, view: DaemonView) -> None:
+        self._view, self._assistant, self._language = view, view.assistant, view.assistant.language
+        self._lessons, self._removals = Lessons(view.assistant), Removals(view.assistant)
         self._conversation = f"page {secrets.token_hex(8)}"
         self._context_ends = 0.0
 
@@ -40,7 +40,7 @@ class Actions:
                 answer = Request(word, conversation=self._about(device), attended=False)
                 return self._told(await self._assistant.answer(answer))
             case {"mute": bool(muted)}:
-                return self._panel.mute.set(muted)
+                return self._view.mute.set(muted)
             case {"service": "names" | "schedules" | "history" as service, "request": dict(asked)}:
                 return await self._assistant.services[service](asked)
             case {"remove": _} | {"restore": _}:
@@ -59,7 +59,7 @@ class Actions:
         }
 
     async def _control(self, device_id: str, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        if (device := self._panel.switchboard.home.get(device_id)) is None:
+        if (device := self._view.switchboard.home.get(device_id)) is None:
             raise HousecallError(self._language.say(phrase("page.device_gone")))
         target = {"device": device.name, "room": device.room} if device.room else {"device": device.name}
         call = Call(name, arguments | target, Origin.PAGE, pinned=Pinned({device.id: device.name}))

@@ -9,7 +9,7 @@ from typing import Any
 from housecall.calls.call import Call
 from housecall.conversation.turn import Turn
 from housecall.errors import HousecallError
-from housecall.frontends.panel import Panel
+from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.web.devices import DeviceChanges
 from housecall.frontends.web.mending import deeds_of
 from housecall.store.phrases import Learned
@@ -24,10 +24,10 @@ _STORED_EVERY_S = 5  # for what the command line changes
 
 
 class Feed:
-    def __init__(self, panel: Panel, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
-        self._panel, self._assistant, self._send = panel, panel.assistant, send
+    def __init__(self, view: DaemonView, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+        self._view, self._assistant, self._send = view, view.assistant, send
         self._one_at_a_time = asyncio.Lock()
-        self._devices = DeviceChanges(panel.switchboard.home, panel.assistant.language)
+        self._devices = DeviceChanges(view.switchboard.home, view.assistant.language)
         self._sent: dict[str, object] = {}
         self._looked: dict[str, float] = {}
         self._phrases: tuple[object, list[dict[str, str]]] = (None, [])
@@ -64,7 +64,7 @@ class Feed:
                 self._sent_at = time.monotonic()
 
     async def _changes(self) -> dict[str, object]:
-        now: dict[str, object] = {"status": self._status(), "faults": dict(self._panel.faults())}
+        now: dict[str, object] = {"status": self._status(), "faults": dict(self._view.faults())}
         if schedules := self._assistant.schedules:
             now |= {"ringing": schedules.ringing(), "notices": schedules.notices()}
         if self._is_due("stored", _STORED_EVERY_S):
@@ -87,13 +87,13 @@ class Feed:
         return is_due
 
     def _status(self) -> dict[str, object]:
-        voice = self._panel.voice
+        voice = self._view.voice
         return {
             "language": self._assistant.language.code,
             "area": self._assistant.area,
-            "is_demo": self._panel.settings.demo,
+            "is_demo": self._view.settings.demo,
             "doing": self._assistant.activity.now,
-            "muted": self._panel.mute.is_muted,
+            "muted": self._view.mute.is_muted,
             "hears": voice is not None and not voice.faults.keys() & {"microphone", "recogniser"},
             "has_audio": voice is not None,
             "wake": voice and voice.wake_phrase,
@@ -108,8 +108,8 @@ class Feed:
 
     def _learned(self) -> list[dict[str, str]]:
         """Worded again only when they or the devices change, since there can be a thousand."""
-        phrases = self._assistant.dialogue.learned.all
-        if (source := (phrases, self._panel.switchboard.home.revision)) != self._phrases[0]:
+        phrases = self._assistant.dialogue.decider.learned.all
+        if (source := (phrases, self._view.switchboard.home.revision)) != self._phrases[0]:
             self._phrases = source, [{"text": each.text, "does": self._deeds(each)} for each in reversed(phrases)]
         return self._phrases[1]
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from housecall.calls.call import Call
 from housecall.conversation.assistant import Assistant
-from housecall.conversation.dry_run import Forecast, dry_run
-from housecall.conversation.turn import LONGEST_TEXT
+from housecall.conversation.dry_run import DryRun, dry_run
 from housecall.errors import HousecallError
 from housecall.frontends.web.controls import controls
 from housecall.frontends.web.feed import MOST_TURNS
-from housecall.frontends.web.mending import deeds_of, likeliest_first, name_in
+from housecall.frontends.web.mending import deeds_of, likeliest_first
 from housecall.languages.language import Phrase, phrase
-from housecall.understanding.meaning import Context
+from housecall.understanding.courtesy import phrase_key
+from housecall.understanding.meaning import LONGEST_TEXT, Context
 from housecall_devices.device import Device
 
 _MOST_OFFERED = 8
@@ -28,7 +28,7 @@ class Lessons:
         area = request["area"] if isinstance(request.get("area"), str) else self._assistant.area
         match request:
             case {"offer": "alias", "heard": str(heard), "search": str(search)}:
-                name = name_in(heard, self._language)
+                name = self._dialogue.decider.interpreter.name_in(heard)
                 devices = self._likely(search or name, area)
                 return {"name": name, "choices": [{"key": d.id, "label": d.name, "note": d.room} for d in devices]}
             case {"offer": "phrase", "heard": str(heard), "search": str(search)}:
@@ -40,13 +40,13 @@ class Lessons:
                 return self._from_now_on(heard, area)
             case {"learn": "phrase", "heard": str(heard), "key": str(does)} if does in self._offered:
                 self._check_teachable(heard, area)
-                await self._dialogue.learned.learn(heard.strip(), self._offered[does])
+                await self._dialogue.decider.learned.learn(heard.strip(), self._offered[does])
                 return self._from_now_on(heard, area)
             case _:
                 raise self._refusal("page.bad_request")
 
     def _check_teachable(self, heard: str, area: str | None) -> None:
-        if not self._dialogue.rules.fold(heard):
+        if not phrase_key(heard):
             raise self._refusal("page.no_words")
         if not (forecast := self._forecast(heard, area)).can_be_taught:
             raise HousecallError(self._said([phrase("page.has_a_meaning"), *forecast.told]))
@@ -83,7 +83,7 @@ class Lessons:
     def _likely(self, words: str, area: str | None) -> list[Device]:
         return likeliest_first(self._assistant.switchboard.home.devices, words, area)[:_MOST_OFFERED]
 
-    def _forecast(self, text: str, area: str | None) -> Forecast:
+    def _forecast(self, text: str, area: str | None) -> DryRun:
         return dry_run(self._dialogue, text, area, Context())
 
     def _from_now_on(self, heard: str, area: str | None) -> dict[str, str]:

@@ -11,7 +11,7 @@ from housecall.store.phrases import Learned
 
 class Removals:
     def __init__(self, assistant: Assistant) -> None:
-        self._services, self._learned = assistant.services, assistant.dialogue.learned
+        self._services, self._learned = assistant.services, assistant.dialogue.decider.learned
         self._language = assistant.language
         self._forgotten: dict[str, Learned] = {}
 

@@ -10,7 +10,7 @@ import jinja2
 from aiohttp import web
 
 from housecall.errors import HousecallError
-from housecall.frontends.panel import Panel
+from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.printing import printable
 from housecall.frontends.web.gate import Gate, add_headers
 from housecall.frontends.web.link import PageLink, page_token
@@ -24,22 +24,22 @@ _LONGEST_HEADER = 2**16  # browsers send it the cookies of every other server on
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-async def serve_page(panel: Panel, link: PageLink) -> None:
+async def serve_page(view: DaemonView, link: PageLink) -> None:
     """Runs until it is cancelled. Where the page cannot be served, it says why and returns."""
-    settings, language = panel.settings.web, panel.assistant.language
+    settings, language = view.settings.web, view.assistant.language
     try:
-        gate = Gate(settings, page_token(panel.settings.state_folder))
+        gate = Gate(settings, page_token(view.settings.state_folder))
     except HousecallError as error:
         _go_without(link, str(error))
         return
-    visits = Visits(panel, gate)
+    visits = Visits(view, gate)
     application = _application(language, gate, visits)
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.1, max_field_size=_LONGEST_HEADER)
     await runner.setup()
     try:
         await web.TCPSite(runner, settings.host, settings.port).start()
         link.set(gate.link)
-        _tell_address(gate, language, panel.settings.demo)
+        _tell_address(gate, language, view.settings.demo)
         await asyncio.Event().wait()
     except OSError as error:
         why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or error

@@ -9,7 +9,7 @@ from typing import Any
 from aiohttp import WSMessage, WSMsgType, web
 
 from housecall.errors import HousecallError
-from housecall.frontends.panel import Panel
+from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.web.actions import Actions
 from housecall.frontends.web.feed import Feed
 from housecall.frontends.web.gate import Gate
@@ -26,8 +26,8 @@ _HEARTBEAT_S = 30
 
 
 class Visits:
-    def __init__(self, panel: Panel, gate: Gate) -> None:
-        self._panel, self._gate = panel, gate
+    def __init__(self, view: DaemonView, gate: Gate) -> None:
+        self._view, self._gate = view, gate
         self._open: set[asyncio.Task[None]] = set()
 
     async def attend(self, request: web.Request) -> web.WebSocketResponse:
@@ -40,7 +40,7 @@ class Visits:
             elif len(self._open) >= MOST_PAGES:
                 await socket.close(code=TOO_MANY_PAGES)
             else:
-                self._open.add(visit := asyncio.create_task(_Visit(self._panel, socket).run()))
+                self._open.add(visit := asyncio.create_task(_Visit(self._view, socket).run()))
                 visit.add_done_callback(self._open.discard)
                 await visit
         return socket
@@ -51,9 +51,9 @@ class Visits:
 
 
 class _Visit:
-    def __init__(self, panel: Panel, socket: web.WebSocketResponse) -> None:
-        self._socket, self._language = socket, panel.assistant.language
-        self._feed, self._actions = Feed(panel, self._send), Actions(panel)
+    def __init__(self, view: DaemonView, socket: web.WebSocketResponse) -> None:
+        self._socket, self._language = socket, view.assistant.language
+        self._feed, self._actions = Feed(view, self._send), Actions(view)
         self._under_way: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:

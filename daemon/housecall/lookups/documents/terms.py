@@ -4,8 +4,8 @@ import re
 from functools import cache
 from itertools import groupby, pairwise
 
-from housecall.languages.language import load_language
-from housecall.languages.lexicon import LANGUAGES, Lexicon, nouns
+from housecall.languages.language import LANGUAGES, load_language
+from housecall.languages.lexicon import Lexicon, nouns
 from housecall.languages.numbers import Numbers
 from housecall.languages.text import is_han, singular, split, tokens
 

@@ -37,10 +37,17 @@ class SearchDocuments(Tool):
         return {"query": (Annotated[str, Field(description="The appliance, and what to find out about it")], ...)}
 
     def could_serve(self, text: str) -> bool:
-        requests = requests_of(self._language.code)
+        requests = requests_of(self._language.current.code)
         return bool(
             requests.query("documents", text) or (requests.query("trouble", text) and self._library.is_about(text))
         )
+
+    def plainly_serves(self, question: str, is_asked_for: bool) -> bool:
+        asks = is_asked_for or requests_of(self._language.current.code).query("how_to", question)
+        return bool(asks) and self._library.is_about(question)
+
+    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase("deed.documents", query=arguments["query"])
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         is_up_to_date = await self._library.refresh(PATIENCE_S)

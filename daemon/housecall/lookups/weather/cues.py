@@ -11,7 +11,6 @@ from housecall.languages.numbers import Numbers
 from housecall.languages.text import stretches, tokens
 
 SUBJECTS = ("weather", "sky", "feel")
-_MORE_THAN_A_COMMAND = frozenset({"weather", "asks", "asks_first", "day", "outside", "town", "region"})
 
 
 @dataclass(slots=True)
@@ -39,23 +38,10 @@ def beside(cues: Sequence[Cue], at: int) -> Cue:
     return cues[at] if 0 <= at < len(cues) else Cue()
 
 
-class Cues:
+class WeatherCues:
     def __init__(self, code: str) -> None:
         self._lexicon = Lexicon(" ", entries(code, "weather"))
         self._numbers = Numbers(load_language(code))
-
-    def may_ask(self, text: str) -> bool:
-        """The quick test that most sentences fail, "set it to 21 degrees" and 打开风扇 among them."""
-        words = tokens(text)
-        found = [one for start in range(len(words)) for one in self._lexicon.matches(words, start, plurals=True)]
-        if not any(role in tags for _, tags in found for role in SUBJECTS):
-            return False
-        return text.rstrip().endswith(("?", "？")) or any(
-            not _MORE_THAN_A_COMMAND.isdisjoint(tags)
-            or tags.get("sky", "wind") != "wind"
-            or ("place_at" in tags and words[end : end + 1] != ["the"])
-            for end, tags in found
-        )
 
     def clauses(self, text: str) -> list[Clause]:
         found: list[Clause] = []
@@ -96,5 +82,5 @@ def _awaits_its_verb(clause: Clause) -> bool:
 
 
 @cache
-def cues_of(code: str) -> Cues:
-    return Cues(code)
+def cues_of(code: str) -> WeatherCues:
+    return WeatherCues(code)

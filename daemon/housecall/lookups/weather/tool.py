@@ -5,22 +5,20 @@ import re
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from housecall.calls.function import Fields
 from housecall.calls.tool import Asker, Result, Tool
-from housecall.languages.language import Language
+from housecall.languages.language import LANGUAGES, Language, Phrase, language_of, phrase
 from housecall.languages.text import spelled, tokens
 from housecall.lookups.service import LookupFault
 from housecall.lookups.weather.atlas import Atlas
 from housecall.lookups.weather.cues import SUBJECTS, Clause, Cue, cues_of, has, values
 from housecall.lookups.weather.days import days_said, spans
 from housecall.lookups.weather.forecast import Provider
-from housecall.lookups.weather.places import mark_places
-from housecall.lookups.weather.questions import could_be_a_question
-from housecall.lookups.weather.reader import GET_WEATHER
 from housecall.lookups.weather.report import Outlook, Report, hours_of
 from housecall.settings.lookups import WeatherSettings
 from housecall.settings.place import PlaceSettings
@@ -32,7 +30,7 @@ class GetWeather(Tool):
     read_only = True
 
     def __init__(self, provider: Provider, settings: WeatherSettings, home: PlaceSettings, language: Language) -> None:
-        super().__init__(GET_WEATHER, "Get the weather or the forecast for one place and day.")
+        super().__init__("get_weather", "Get the weather or the forecast for one place and day.")
         self.time_limit_s = settings.timeout + 1
         self._provider = provider
         self._settings = settings
@@ -46,7 +44,10 @@ class GetWeather(Tool):
         return {"place": (Annotated[str | None, place], None), "day": (Annotated[str | None, day], None)}
 
     def could_serve(self, text: str) -> bool:
-        return cues_of(self._language.code).may_ask(text) and could_be_a_question(self._clauses(text))
+        return any(map(_could_ask, self._clauses(text)))
+
+    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase("deed.weather")
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         cues = [cue for clause in self._clauses(asker.text) for cue in clause]
@@ -75,9 +76,7 @@ class GetWeather(Tool):
         return outlook
 
     def _clauses(self, text: str) -> list[Clause]:
-        clauses = cues_of(self._language.code).clauses(text)
-        mark_places(clauses, lambda _: False)
-        return clauses
+        return cues_of(language_of(tokens(text), self._language.code)).clauses(text)
 
     def _place(self, place: str | None, text: str, cues: list[Cue]) -> str | None:
         """A model, which is offered this only where it could serve, may not send out a place that nobody said."""
@@ -88,7 +87,9 @@ class GetWeather(Tool):
         name = spelled(tokens(place))
         if name not in self._places_said:
             if not set(tokens(place)) <= set(tokens(text)) and self.could_serve(text):
-                if has(cues, "place"):
+                if has(cues, "town") or any(
+                    one.has("place_at") and other.has("unknown") for one, other in pairwise(cues)
+                ):
                     raise LookupFault("weather.unsaid_place")
                 return None
             self._places_said.append(name)
@@ -98,7 +99,14 @@ class GetWeather(Tool):
         """Models and routines may write it as it is said."""
         if day is None or re.fullmatch(r"[\d-]+( [a-z]+)?", day):
             return day
-        for code in dict.fromkeys(("en", self._language.code)):
+        for code in LANGUAGES:
             if found := days_said([cue for clause in cues_of(code).clauses(day) for cue in clause]):
                 return found[0]
         raise LookupFault("weather.unknown_day")
+
+
+def _could_ask(clause: Clause) -> bool:
+    """For a model to judge: it asks and has a subject, though unknown words may stand between them."""
+    is_located = has(clause, "outside", "ahead", "town") or any(day != "now" for day in days_said(clause))
+    has_a_subject = has(clause, "weather", "sky") or (has(clause, "feel") and is_located and not has(clause, "home"))
+    return (has(clause, "asks") or clause[0].has("asks_first")) and has_a_subject and not has(clause, "general")

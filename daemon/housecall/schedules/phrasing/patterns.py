@@ -7,29 +7,24 @@ expression, for which each token ends in a space. A table of keys can stand as a
 
 import asyncio
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate, count
 from typing import Any
 
 from housecall.languages.language import Language
 from housecall.languages.numbers import Numbers, tidy
-from housecall.languages.text import split, stretches, tokens
+from housecall.languages.text import Sentence, sentence_of, split
 
-_HAN = "\u3007\u3400-\u9fff"
-_PIECE = rf"\d+(?:[.:/,]\d+)*½?|(?<![\w.])\.\d+|[%°&½{_HAN}]|[^\W\d_{_HAN}]+(?:['’][^\W\d_{_HAN}]+)*"
 _NOTATION = re.compile(r"(`[^`]*`|<\w+>|\{\w+\}|[()\[\]|*+,\n])")
 _AS_REGEX = {"(": "(?:", "[": "(?:", "]": "|)", ",": "|", "\n": "|", ")": ")", "|": "|", "*": "{0,8}", "+": "{1,8}"}
-_MATCHED_DIRECTLY = ("times", "setting", "managing", "clock")
-Span = tuple[int, int]  # of tokens
+TokenRange = tuple[int, int]  # of tokens
 
 
 @dataclass(frozen=True)
-class Sentence:
-    text: str
-    words: tuple[str, ...]
-    places: tuple[Span, ...]  # of each word in the text
+class Counted(Sentence):
+    """With its numbers in digits."""
 
     @cached_property
     def folded(self) -> str:
@@ -39,27 +34,12 @@ class Sentence:
     def offsets(self) -> list[int]:
         return [0, *accumulate(len(word) + 1 for word in self.words)]
 
-    def quote(self, start: int, end: int) -> str:
-        return self.text[self.places[start][0] : self.places[end - 1][1]] if start < end else ""
-
-    def pause_before(self, at: int) -> bool:
-        return 0 < at < len(self.words) and len(stretches(self.text[self.places[at - 1][0] : self.places[at][1]])) > 1
-
-    def without(self, spans: Iterable[Span]) -> str:
-        """The text as it was written, less these words and the marks that set them off."""
-        text = self.text
-        for start, end in sorted(spans, reverse=True):
-            before, after = text[: self.places[start][0]], text[self.places[end - 1][1] :]
-            after = after.removeprefix(".") if before.strip() else after.lstrip(".,，、 ")
-            text = before.rstrip(",，- ") + " " * (before[-1:].isascii() or after[:1].isascii()) + after.lstrip()
-        return text.strip()
-
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    sentence: Sentence
-    span: Span
-    groups: dict[str, Span]
+    sentence: Counted
+    span: TokenRange
+    groups: dict[str, TokenRange]
 
     def __getitem__(self, name: str) -> str:
         """The tokens that `{name}` matched, or nothing."""
@@ -74,7 +54,7 @@ class Patterns:
     """The file is read, and each pattern compiled, on first use."""
 
     def __init__(self, language: Language) -> None:
-        self.language = language
+        self._language = language
         self._compiled: dict[tuple[str, str | None], re.Pattern[str]] = {}
 
     @property
@@ -83,7 +63,7 @@ class Patterns:
 
     @cached_property
     def _data(self) -> dict[str, dict[str, Any]]:
-        return self.language.data("schedules")
+        return self._language.data("schedules")
 
     @cached_property
     def _entries(self) -> dict[str, str]:
@@ -93,11 +73,11 @@ class Patterns:
 
     @cached_property
     def _numbers(self) -> Numbers:
-        return Numbers(self.language)
+        return Numbers(self._language)
 
     async def warm_up(self) -> None:
         """One at a time, so that a turn never waits for long."""
-        for name in (name for table in _MATCHED_DIRECTLY for name in self._data[table]):
+        for name in self._data["times"]:
             self._regex(name)
             await asyncio.sleep(0.02)
 
@@ -106,19 +86,19 @@ class Patterns:
         hint = self._data["hints"].get(name)
         return bool(hint and re.search(hint, text.lower()))
 
-    def sentence(self, text: str) -> Sentence:
-        pieces = [(word, piece.span()) for piece in re.finditer(_PIECE, text) for word in _tokens(piece[0])]
-        counted = list(self._with_digits([word for word, _ in pieces]))
-        places = tuple((pieces[start][1][0], pieces[end - 1][1][1]) for _, start, end in counted)
-        return Sentence(text, tuple(word for word, _, _ in counted), places)
+    def sentence(self, text: str) -> Counted:
+        plain = sentence_of(text)
+        counted = list(self._with_digits(list(plain.words)))
+        places = tuple((plain.places[start][0], plain.places[end - 1][1]) for _, start, end in counted)
+        return Counted(text, tuple(word for word, _, _ in counted), places)
 
-    def at(self, name: str, sentence: Sentence, start: int) -> Found | None:
+    def at(self, name: str, sentence: Counted, start: int) -> Found | None:
         return _found(sentence, self._regex(name).match(sentence.folded, sentence.offsets[start]))
 
-    def whole(self, name: str, sentence: Sentence) -> Found | None:
+    def whole(self, name: str, sentence: Counted) -> Found | None:
         return _found(sentence, self._regex(name).fullmatch(sentence.folded))
 
-    def within(self, name: str, sentence: Sentence) -> list[Found]:
+    def within(self, name: str, sentence: Counted) -> list[Found]:
         found = (_found(sentence, match) for match in self._regex(name).finditer(sentence.folded) if match[0])
         return [one for one in found if one]
 
@@ -161,20 +141,11 @@ class Patterns:
             at += length
 
 
-@cache
-def patterns_of(language: Language) -> Patterns:
-    return Patterns(language)
-
-
-def _tokens(piece: str) -> list[str]:
-    return [piece.lower()] if piece.isascii() and piece.isalnum() else tokens(piece)
-
-
-def _found(sentence: Sentence, match: re.Match[str] | None) -> Found | None:
+def _found(sentence: Counted, match: re.Match[str] | None) -> Found | None:
     if match is None:
         return None
 
-    def span(group: str | int) -> Span:
+    def span(group: str | int) -> TokenRange:
         return sentence.offsets.index(match.start(group)), sentence.offsets.index(match.end(group))
 
     groups = {name.rpartition("__")[0]: span(name) for name, text in match.groupdict().items() if text}

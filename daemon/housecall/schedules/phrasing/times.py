@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
-from housecall.schedules.phrasing.patterns import Found, Patterns, Sentence, Span
-from housecall.schedules.phrasing.said import ALL_WEEK, MONTH, Clash, Said
+from housecall.languages.language import language_of, load_language
+from housecall.languages.text import tokens
+from housecall.schedules.phrasing.expression import ALL_WEEK, MONTH, Clash, TimeExpression
+from housecall.schedules.phrasing.patterns import Counted, Found, Patterns, TokenRange
 
 # On a tie the first wins.
 KINDS = (
@@ -36,16 +39,15 @@ _ONLY_BESIDE_OTHERS = ("number", "only_part", "only_sun", "until", "range")
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class TimeMention:
     kind: str
-    span: Span
-    said: Said
-    spare: int = 0  # words at its start that the command may need: "turn it on Monday"
+    span: TokenRange
+    said: TimeExpression
 
 
-def together(mentions: Sequence[Mention]) -> Said:
+def together(mentions: Sequence[TimeMention]) -> TimeExpression:
     """Raises `Clash`."""
-    said = Said()
+    said = TimeExpression()
     for mention in mentions:
         said = said.joined(mention.said)
     return said
@@ -53,45 +55,65 @@ def together(mentions: Sequence[Mention]) -> Said:
 
 class Times:
     def __init__(self, patterns: Patterns) -> None:
-        self._patterns = patterns
+        self.patterns = patterns
 
-    def mentions(self, sentence: Sentence, bare: bool = False) -> list[Mention]:
+    def mentions(self, sentence: Counted, bare: bool = False) -> list[TimeMention]:
         """With `bare`, a time is expected, so "seven" or "morning" alone is one."""
-        found: list[Mention] = []
+        found: list[TimeMention] = []
         at = 0
         while at < len(sentence.words):
-            matches = ((kind, match) for kind in KINDS if (match := self._patterns.at(kind, sentence, at)))
+            matches = ((kind, match) for kind in KINDS if (match := self.patterns.at(kind, sentence, at)))
             kind, match = max(matches, key=lambda one: one[1].span[1], default=("", None))
-            if match and kind != "not_a_time":
-                found.append(Mention(kind, match.span, self._said(kind, match), len(match["optional_on"].split())))
+            if match and kind != "not_a_time" and not sentence.is_a_price(at):
+                found.append(TimeMention(kind, match.span, self._said(kind, match)))
             at = match.span[1] if match else at + 1
         found = _with_ends(found)
         return [one for n, one in enumerate(found) if _stands(one, found[max(n - 1, 0) : n + 2], bare)]
 
-    def only(self, text: str, unit: int | None = None) -> Said | None:
+    def only(self, text: str, unit: int | None = None) -> TimeExpression | None:
         """For words that are nothing but a time. With `unit`, in seconds, a bare number counts those."""
-        sentence = self._patterns.sentence(text)
-        if unit and self._patterns.whole("count", sentence):
-            return Said(length=round(min(float(sentence.words[0]) * unit, _LONGEST_S)))
+        sentence = self.patterns.sentence(text)
+        if unit and self.patterns.whole("count", sentence):
+            return TimeExpression(length=round(min(float(sentence.words[0]) * unit, _LONGEST_S)))
         found = self.mentions(sentence, bare=True)
-        rest = self._patterns.sentence(sentence.without(one.span for one in found))
+        rest = self.patterns.sentence(sentence.without(one.span for one in found))
         try:
-            return together(found) if found and self._patterns.whole("closing", rest) else None
+            return together(found) if found and self.patterns.whole("closing", rest) else None
         except Clash:
             return None
 
-    def day_of_a_month(self, text: str) -> Said | None:
+    def apart(self, text: str) -> tuple[str, TimeExpression] | None:
+        """The text without the time that begins or ends it, and that time."""
+        sentence = self.patterns.sentence(text)
+        found = self.mentions(sentence)
+        left = [at for at in range(len(sentence.words)) if not any(at in range(*one.span) for one in found)]
+        if not (found and left) or left[-1] - left[0] >= len(left):
+            return None
+        try:
+            return sentence.without(one.span for one in found), together(found)
+        except Clash:
+            return None
+
+    def may_hold_one(self, words: Sequence[str]) -> bool:
+        """A quick look, since the patterns take long to compile and most sentences have no time."""
+        return self.patterns.hints("time", " ".join(words))
+
+    def is_idle(self, words: Sequence[str]) -> bool:
+        """Whether these words add nothing to a time beside them."""
+        return bool(self.patterns.whole("beside_a_time", self.patterns.sentence(" ".join(words))))
+
+    def day_of_a_month(self, text: str) -> TimeExpression | None:
         """For the answer to "On which day of the month?"."""
-        found = self._patterns.whole("only_monthday", self._patterns.sentence(text))
-        return Said(date=(0, self._monthday(found))) if found else self.only(text)
+        found = self.patterns.whole("only_monthday", self.patterns.sentence(text))
+        return TimeExpression(date=(0, self._monthday(found))) if found else self.only(text)
 
     def is_once(self, text: str) -> bool:
-        return bool(self._patterns.whole("once", self._patterns.sentence(text)))
+        return bool(self.patterns.whole("once", self.patterns.sentence(text)))
 
     def seconds(self, found: Found, name: str = "length") -> int:
-        words = self._patterns.sentence(found.quote(name))
+        words = self.patterns.sentence(found.quote(name))
         total, unit, at = 0.0, 0, 0
-        for piece in self._patterns.within("piece", words) or self._patterns.within("each", words):
+        for piece in self.patterns.within("piece", words) or self.patterns.within("each", words):
             unit, at = int(self._key("unit", piece)), piece.span[1]
             fraction = float(self._key("fraction", piece) or 0)
             count = piece["count"] + f".{piece['decimals'].replace(' ', '')}" * bool(piece["decimals"])
@@ -100,23 +122,23 @@ class Times:
         return round(min(total + sum(int(word) * unit / 60 for word in minor), _LONGEST_S))
 
     def _key(self, table: str, found: Found) -> str:
-        return (found[table] and self._patterns.key(table, found)) or ""
+        return (found[table] and self.patterns.key(table, found)) or ""
 
-    def _said(self, kind: str, found: Found) -> Said:
+    def _said(self, kind: str, found: Found) -> TimeExpression:
         part = self._key("part", found) or None
         match kind:
             case "delay" | "lasting" | "interval" | "bare_length":
                 seconds = self.seconds(found, "each" if found["each"] else "length")
-                return replace(Said(), **{kind.removeprefix("bare_"): seconds})  # type: ignore[arg-type]
+                return replace(TimeExpression(), **{kind.removeprefix("bare_"): seconds})  # type: ignore[arg-type]
             case "in_minutes":
-                return Said(delay=round(min(float(found["count"]) * 60, _LONGEST_S)))
+                return TimeExpression(delay=round(min(float(found["count"]) * 60, _LONGEST_S)))
             case "clock" | "weak_clock" | "number":
                 return self._clock(found, part)
             case "sunlit" | "only_sun":
-                rises = self._patterns.whole("rises", self._patterns.sentence(found.quote("sun_moves")))
+                rises = self.patterns.whole("rises", self.patterns.sentence(found.quote("sun_moves")))
                 minutes = self.seconds(found) // 60 if found["length"] else 0
                 sun = self._key("sun", found) or ("sunrise" if rises else "sunset")
-                daily = Said(repeats=True, weekdays=ALL_WEEK) if found["every"] else Said()
+                daily = TimeExpression(repeats=True, weekdays=ALL_WEEK) if found["every"] else TimeExpression()
                 return replace(daily, sun=sun, offset=-minutes if found["before"] else minutes)
             case "week":
                 return self._week(found, part)
@@ -125,13 +147,13 @@ class Times:
             case "monthly" | "of_a_month" | "months" | "months_on" | "next_month":
                 return self._by_months(kind, found, part)
             case "daily" | "weekly":
-                return Said(repeats=True, weekdays=ALL_WEEK if kind == "daily" else None, part=part)
+                return TimeExpression(repeats=True, weekdays=ALL_WEEK if kind == "daily" else None, part=part)
             case "day" | "dated" | "part_of_day" | "only_part":
                 return self._day(found, part)
             case _:
-                return Said(unclear=kind)
+                return TimeExpression(unclear=kind)
 
-    def _clock(self, found: Found, part: str | None) -> Said:
+    def _clock(self, found: Found, part: str | None) -> TimeExpression:
         named = self._key("named_hour", found)
         written = (found["digital"] or found["compact"]).replace(":", "").replace(".", "")
         hour, minute = (
@@ -140,46 +162,62 @@ class Times:
         )
         minutes = int(hour) * 60 + int(minute or 0) * (-1 if found["before"] else 1)
         is_exact = bool(named) or hour.startswith("0") or int(hour) > 12
-        return Said(clock=minutes, is_exact=is_exact, part=part)
+        return TimeExpression(clock=minutes, is_exact=is_exact, part=part)
 
-    def _week(self, found: Found, part: str | None) -> Said:
-        listed = self._patterns.sentence(found.quote("weekdays"))
+    def _week(self, found: Found, part: str | None) -> TimeExpression:
+        listed = self.patterns.sentence(found.quote("weekdays"))
         days: list[int] = []
         at = 0
-        for one in self._patterns.within("weekday", listed):
+        for one in self.patterns.within("weekday", listed):
             these = [int(day) for day in self._key("weekday", replace(one, groups={"weekday": one.span}))]
-            if days and at < one.span[0] and self._patterns.at("through", listed, at):
+            if days and at < one.span[0] and self.patterns.at("through", listed, at):
                 these = [(days[-1] + step) % 7 for step in range((these[0] - days[-1]) % 7 + 1)]
             days, at = days + these, one.span[1]
-        repeats = bool(found["every"] or len(set(days)) > 1 or self._patterns.within("plural_day", listed))
-        return Said(weekdays=tuple(sorted(set(days))), repeats=repeats, next_week=bool(found["next"]), part=part)
+        repeats = bool(found["every"] or len(set(days)) > 1 or self.patterns.within("plural_day", listed))
+        return TimeExpression(
+            weekdays=tuple(sorted(set(days))), repeats=repeats, next_week=bool(found["next"]), part=part
+        )
 
-    def _by_months(self, kind: str, found: Found, part: str | None) -> Said:
+    def _by_months(self, kind: str, found: Found, part: str | None) -> TimeExpression:
         match kind:
             case "monthly":
-                return Said(repeats=True, monthly=True)
+                return TimeExpression(repeats=True, monthly=True)
             case "of_a_month":
-                return Said(date=(0, self._monthday(found)), part=part)
+                return TimeExpression(date=(0, self._monthday(found)), part=part)
             case "months" | "months_on":
                 count = min(float(found["count"] or self._key("several", found) or 1), _MOST_MONTHS)
-                return Said(lasting=round(count * MONTH * 86400)) if kind == "months" else Said(months=round(count))
+                return (
+                    TimeExpression(lasting=round(count * MONTH * 86400))
+                    if kind == "months"
+                    else TimeExpression(months=round(count))
+                )
             case _:
-                return Said(months=1, unclear="some_day")
+                return TimeExpression(months=1, unclear="some_day")
 
     def _monthday(self, found: Found) -> int:
         day = int(found["monthday"] or 0) + int(self._key("ordinal", found) or 0)
         return day if 0 < day <= 31 else 31 if found["last_day"] else _NO_DAY
 
-    def _day(self, found: Found, part: str | None) -> Said:
+    def _day(self, found: Found, part: str | None) -> TimeExpression:
         if found["month"]:
-            return Said(date=(int(self._key("month", found)), self._monthday(found)), part=part)
+            return TimeExpression(date=(int(self._key("month", found)), self._monthday(found)), part=part)
         if found["this"]:
             _, end = found.groups["this"]
-            return Said(days=0, part=self._key("part", replace(found, groups={"part": (end - 1, end)})))
-        return Said(days=int(self._key("relative_day", found)) if found["relative_day"] else None, part=part)
+            return TimeExpression(days=0, part=self._key("part", replace(found, groups={"part": (end - 1, end)})))
+        return TimeExpression(days=int(self._key("relative_day", found)) if found["relative_day"] else None, part=part)
 
 
-def _with_ends(found: list[Mention]) -> list[Mention]:
+@cache
+def times_for(code: str) -> Times:
+    return Times(Patterns(load_language(code)))
+
+
+def times_of(text: str, default: str) -> Times:
+    """For the language that the text is in."""
+    return times_for(language_of(tokens(text), default))
+
+
+def _with_ends(found: list[TimeMention]) -> list[TimeMention]:
     """Makes one mention of "until ten tonight", and of the "to eight" in "from six to eight"."""
     for n, marker in enumerate(found):
         follows_a_clock = n and found[n - 1].kind in _CLOCKS and found[n - 1].span[1] == marker.span[0]
@@ -189,21 +227,21 @@ def _with_ends(found: list[Mention]) -> list[Mention]:
         while end < len(found) and found[end].span[0] == found[end - 1].span[1] and _goes_on(found[n + 1 : end + 1]):
             end += 1
         if end > n + 1:
-            ending = Mention(
-                "ending", (marker.span[0], found[end - 1].span[1]), Said(until=together(found[n + 1 : end]))
+            ending = TimeMention(
+                "ending", (marker.span[0], found[end - 1].span[1]), TimeExpression(until=together(found[n + 1 : end]))
             )
             return [*found[:n], ending, *found[end:]]
     return found
 
 
-def _goes_on(run: list[Mention]) -> bool:
+def _goes_on(run: list[TimeMention]) -> bool:
     try:
         return run[-1].kind in (*_CLOCKS, *_DAYS, "only_part") and not together(run).repeats
     except Clash:
         return False
 
 
-def _stands(one: Mention, near: list[Mention], bare: bool) -> bool:
+def _stands(one: TimeMention, near: list[TimeMention], bare: bool) -> bool:
     """A number is a time only beside a day: "seven tonight", but not "lamp two"."""
     if one.kind not in _ONLY_BESIDE_OTHERS:
         return True

@@ -10,8 +10,8 @@ from housecall.calls.function import BadArgument
 from housecall.calls.refusal import Refusal
 from housecall.calls.tool import Tool
 from housecall.functions.catalog import Catalog
-from housecall.functions.own import OwnFunction
 from housecall.functions.questions import get_state
+from housecall.functions.user_functions import UserFunction
 from housecall.guard.grounding import was_said
 from housecall.languages.language import Language
 from housecall.models.server import Message, Model, ModelFault, Prompt, ToolCall, prime
@@ -28,7 +28,7 @@ _LONGEST_PREAMBLE = 160  # characters of prose, after which a model that has its
 
 class ModelCaller:
     def __init__(self, model: Model, home: Home, catalog: Catalog, language: Language) -> None:
-        self.wanted = WantedTools(catalog, language)
+        self.wanted = WantedTools(catalog)
         self._model = model
         self._catalog = catalog
         self._language = language
@@ -73,7 +73,7 @@ class ModelCaller:
         calls: list[Call] = []
         for name, arguments in ((call.name, dict(call.arguments)) for call in made):
             if function := self._catalog.get(name):
-                is_wanted = name in evidence.tools or name in evidence.plausible or isinstance(function, OwnFunction)
+                is_wanted = name in evidence.tools or name in evidence.plausible or isinstance(function, UserFunction)
                 if isinstance(function, Tool) and not is_wanted:
                     continue
                 tidy = tidier.question if function is get_state else tidier.tidy

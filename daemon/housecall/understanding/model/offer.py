@@ -12,8 +12,8 @@ from housecall.calls.function import Function, Parameter
 from housecall.calls.refusal import Refusal
 from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import DeviceFunction, plain
-from housecall.functions.own import OwnFunction
 from housecall.functions.questions import StateQuestion
+from housecall.functions.user_functions import UserFunction
 from housecall.guard.targets import Targets
 from housecall.languages.language import phrase
 from housecall_devices.device import Device
@@ -93,7 +93,7 @@ class Offers:
 
         def could_pass(function: Function) -> bool:
             # The rules know little of what a user's function is for: that is for the model to read in its description.
-            is_likely = function.name in evidence.plausible or isinstance(function, OwnFunction)
+            is_likely = function.name in evidence.plausible or isinstance(function, UserFunction)
             is_allowed = not evidence.veto or isinstance(function, StateQuestion)
             return function.name in evidence.tools or (is_likely and is_allowed)
 

@@ -1,0 +1,227 @@
+"""Sets, lists, changes and cancels entries. Each public method is a tool, which its docstring describes to a model."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import Field
+
+from housecall.calls.refusal import Refusal
+from housecall.calls.tool import Asker
+from housecall.calls.when import When
+from housecall.languages.language import AnyOf, Language, Phrase, phrase
+from housecall.schedules.choosing import Chooser, ChosenEntries
+from housecall.schedules.phrasing.expression import Leaning, Unclear
+from housecall.schedules.phrasing.times import times_of
+from housecall.schedules.ringer import Ringer
+from housecall.schedules.schedules import FURTHEST_S, Schedules
+from housecall.schedules.shut_offs import shut_offs
+from housecall.schedules.wording import Wording, length
+from housecall.store.schedules import Entry, Kind
+
+MOST_READ_OUT = 5
+MOST_CHOICES = 3
+Seconds = Annotated[int, Field(ge=1, le=FURTHEST_S)]
+Told = list[Phrase]
+
+
+def which_one(entries: list[Entry], wording: Wording) -> Unclear:
+    if len(entries) > MOST_CHOICES:
+        return Unclear("which_of_many", count=len(entries))
+    return Unclear("which", choices=AnyOf(map(wording.name, entries)))
+
+
+def needs_a_yes(to_cancel: list[Entry]) -> bool:
+    return len(to_cancel) > 1 or bool(shut_offs(to_cancel))
+
+
+def _had_a_yes(entry: Entry) -> bool:
+    return any(step.confirmed for step in entry.steps)
+
+
+@dataclass(frozen=True, slots=True)
+class ScheduleTools:
+    schedules: Schedules
+    ringer: Ringer
+    chooser: Chooser
+    language: Language
+    wording: Wording
+    snooze_s: int
+
+    async def set_timer(self, asker: Asker, seconds: Seconds, name: str = "") -> Told:
+        """Start a countdown timer.
+
+        Args:
+            seconds: How long it runs.
+            name: What it is for, if that was said.
+        """
+        self._need_book(phrase("schedule.set_timer", length=length(seconds)))
+        return [self.wording.entry("schedule.timer_set", await self._add(asker, "timer", name, When(seconds)))]
+
+    async def set_alarm(self, asker: Asker, when: str, name: str = "") -> Told:
+        """Set an alarm clock.
+
+        Args:
+            when: The time as it was said, such as "tomorrow at 7 am".
+            name: What it is for, if that was said.
+        """
+        time = self._when(when, "morning")
+        self._need_book(phrase("schedule.set_alarm", when=self.wording.when(time)))
+        return [self.wording.entry("schedule.alarm_set", await self._add(asker, "alarm", name, time))]
+
+    async def set_reminder(self, asker: Asker, when: str, text: str = "") -> Told:
+        """Remind the user of something at a later time.
+
+        Args:
+            when: The time as it was said, such as "in 20 minutes".
+            text: What to remind them of.
+        """
+        time = self._when(when, "daytime")
+        self._need_book(phrase("schedule.set_reminder", when=self.wording.when(time)))
+        return [self.wording.standing(await self._add(asker, "reminder", text, time))]
+
+    async def list_schedules(self, asker: Asker, which: str = "") -> Told:
+        """Tell which timers, alarms, reminders and commands for later are set, and how long is left.
+
+        Args:
+            which: The words for them, such as "alarms". Leave it out for all.
+        """
+        return self.wording.standings(self._chosen(which, one_unless_plural=False).entries)
+
+    async def cancel_schedule(self, asker: Asker, which: str, once: bool = False) -> Told:
+        """Cancel a timer, an alarm, a reminder or a command for later.
+
+        Args:
+            which: The words for it, such as "the pasta timer" or "all alarms".
+            once: Skip only the next time of one that repeats.
+        """
+        dropped, kept = self.schedules.after_cancelling(self._chosen(which).entries, once)
+        told = [self.wording.cancelled(dropped)] if dropped else []
+        for entry in kept[:MOST_READ_OUT]:
+            day = self.wording.day(self.schedules.clock.local(entry.last).date())
+            told.append(phrase("schedule.skipped", day=day, when=self.wording.instant(entry.due)))
+        await self.schedules.change(asker.conversation, kept, dropped)
+        return told
+
+    async def change_schedule(self, asker: Asker, which: str, when: str = "", add_seconds: int = 0) -> Told:
+        """Move a timer, an alarm, a reminder or a command for later to another time, or add time to it.
+
+        Args:
+            which: The words for it, such as "the pasta timer".
+            when: The new time as it was said, such as "7:30 am".
+            add_seconds: How much later it is to be. Negative is sooner.
+        """
+        entries = self._chosen(which).entries
+        changed = [self._moved(entry, when) if when else self._shifted(entry, add_seconds) for entry in entries]
+        for old, new in zip(entries, changed, strict=True):  # a yes holds only for the time that was read out
+            if _had_a_yes(old) and not (old.ends and new.due <= old.due):
+                raise Refusal("had_a_yes", entry=self.wording.name(old))
+        return await self._replace(asker, changed)
+
+    async def pause_timer(self, asker: Asker, which: str, resume: bool = False) -> Told:
+        """Pause a timer, or let it go on.
+
+        Args:
+            which: The words for it, such as "the pasta timer".
+            resume: Let it go on.
+        """
+        entries, now = self._chosen(which).entries, self.schedules.clock.now()
+        if any(entry.kind != "timer" for entry in entries):
+            raise Refusal("not_a_timer")
+        left = [(entry, entry.due - now if entry.paused_with is None else entry.paused_with) for entry in entries]
+        if not resume:
+            return await self._replace(asker, [entry.but(paused_with=max(seconds, 0)) for entry, seconds in left])
+        return await self._replace(
+            asker, [self.schedules.timed(e, e.when).but(due=now + seconds) for e, seconds in left]
+        )
+
+    async def stop_ringing(self, asker: Asker) -> Told:
+        """Silence the timer, alarm or reminder that is ringing."""
+        if not self.ringer.ringing:
+            raise Refusal("not_ringing")
+        self.ringer.stop()
+        return [phrase("schedule.stopped")]
+
+    async def snooze(self, asker: Asker, seconds: Seconds | None = None) -> Told:
+        """Silence what is ringing, and ring again after a while.
+
+        Args:
+            seconds: How long, if that was said.
+        """
+        if not (rang := self.ringer.lately):
+            raise Refusal("not_ringing")
+        when = When(seconds or self.snooze_s)
+        again = [self.schedules.draft(entry.kind, entry.label, when, entry.area) for entry in rang]
+        self.ringer.stop(remember=False)
+        await self.schedules.change(asker.conversation, again)
+        return [phrase("schedule.snoozed", length=length(seconds or self.snooze_s))]
+
+    async def get_time(self, asker: Asker) -> Told:
+        """Tell the time here."""
+        return [phrase("schedule.time", time=self.wording.time(self.schedules.clock.local()))]
+
+    async def get_date(self, asker: Asker, days_ahead: Annotated[int, Field(ge=0, le=366)] = 0) -> Told:
+        """Tell the date and the day of the week.
+
+        Args:
+            days_ahead: 0 for today, 1 for tomorrow.
+        """
+        today = self.schedules.clock.local().date()
+        key = "schedule.other_date" if days_ahead else "schedule.date"
+        return [self.wording.dated(key, today.fromordinal(today.toordinal() + days_ahead))]
+
+    def _need_book(self, what: Phrase | None = None) -> None:
+        if self.schedules.fault:
+            raise Refusal("cannot_schedule" if what else "not_available", what=what, why=self.schedules.fault)
+
+    def _when(self, words: str, leaning: Leaning, old: When | None = None) -> When:
+        """From a `When` as it is written, or else from words."""
+        try:
+            return When.parse(words)
+        except ValueError:
+            said = times_of(words, self.language.code).only(words)
+        if said is None:
+            raise Refusal("no_time")
+        return said.as_a_start().in_place_of(old, self.schedules.clock).start(self.schedules.clock, leaning)
+
+    def _chosen(self, which: str, one_unless_plural: bool = True) -> ChosenEntries:
+        self._need_book()
+        choice = self.chooser.choose(which)
+        if not choice.entries and choice.kind == "command" and not choice.is_described and self.schedules.entries:
+            kinds = dict.fromkeys(
+                entry.kind for entry in self.schedules.entries.values()
+            )  # 定时任务 may mean these too
+            raise Refusal("only_others", kinds=[phrase(f"entry.{kind}s") for kind in kinds])
+        if not choice.entries:
+            raise choice.refusal()
+        if one_unless_plural and len(choice.entries) > 1 and not choice.is_plural:
+            raise which_one(choice.entries, self.wording)
+        return choice
+
+    async def _add(self, asker: Asker, kind: Kind, label: str, when: When) -> Entry:
+        if self.chooser.kind_words(label) == label:  # a model may call a timer "timer"
+            label = ""
+        entry = self.schedules.in_place_of_its_twin(self.schedules.draft(kind, label, when, asker.area))
+        await self.schedules.change(asker.conversation, [entry])
+        return entry
+
+    async def _replace(self, asker: Asker, entries: list[Entry]) -> Told:
+        await self.schedules.change(asker.conversation, entries)
+        return list(map(self.wording.standing, entries[:MOST_READ_OUT]))
+
+    def _moved(self, entry: Entry, words: str) -> Entry:
+        when = self._when(words, "morning", entry.when)
+        if entry.kind == "timer" and (when.seconds is None or when.again):
+            return self.schedules.timed(entry.but(kind="alarm"), when)
+        return self.schedules.timed(entry, when)
+
+    def _shifted(self, entry: Entry, seconds: int) -> Entry:
+        when = entry.when
+        if when.seconds is None and seconds % 60 == 0:
+            return self.schedules.timed(entry, when.later_by(seconds))
+        left = (entry.due - self.schedules.clock.now() if entry.paused_with is None else entry.paused_with) + seconds
+        if not 0 < left <= FURTHEST_S:
+            raise Refusal("not_that_long" if left <= 0 else "too_far_off")
+        if when.seconds is not None and not when.again:
+            when = replace(when, seconds=max(when.seconds + seconds, 1))
+        paused_with = None if entry.paused_with is None else left
+        return entry.but(rule=str(when), due=entry.due + seconds, paused_with=paused_with)

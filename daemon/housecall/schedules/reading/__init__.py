@@ -1,1 +1,0 @@
-"""From a sentence about time to calls."""

@@ -1,0 +1,1 @@
+"""Trains the parser from marked-up sentences. The daemon imports none of it."""

@@ -1,1 +1,0 @@
-"""Sentences with two requests, or with an order and its condition."""

@@ -1,0 +1,1 @@
+"""Text to a `Parse`, by a small trained network."""

@@ -1,0 +1,33 @@
+"""The intents of `docs/sentences.md`, by who resolves them."""
+
+STEPS = {"up": 1, "brighter": 1, "warmer": 1, "faster": 1, "down": -1, "dimmer": -1, "cooler": -1, "slower": -1}
+DEVICE_ORDERS = frozenset(
+    {"on", "off", "toggle", "lock", "unlock", "stop", "pause", "clean", "dock", "set", "left", "right", *STEPS}
+)
+FOLLOW_UPS = frozenset({"fragment", "again", "more", "less"})
+VOLUME = frozenset({"louder", "quieter", "set_volume", "get_volume"})
+NEW_SCHEDULES = frozenset({"set_timer", "set_alarm", "set_reminder"})
+OLD_SCHEDULES = frozenset(
+    {"list_schedules", "cancel_schedule", "move_schedule", "extend_schedule", "shorten_schedule", "snooze"}
+    | {"pause_timer", "resume_timer", "restart_timer"}
+)
+CLOCK = frozenset({"get_time", "get_date"})
+SEARCHES = frozenset({"search_web", "search_documents", "look_up", "news"})
+ABOUT_THE_TALK = frozenset({"yes", "no", "cancel", "undo", "hush", "pardon", "thanks", "help"})
+# These change nothing, so a lower score will do.
+READING = frozenset({"state", "get_weather", "get_volume", "list_schedules", "help", "thanks"}) | CLOCK
+
+# What is understood but cannot be done, with its key in the table `cannot` of the replies.
+BEYOND = {
+    **dict.fromkeys(("play_music", "control_music"), "music"),
+    **dict.fromkeys(
+        ("add_to_list", "read_list", "remove_from_list", "clear_list", "create_list", "delete_list"), "lists"
+    ),
+    **dict.fromkeys(("calculate", "convert_units"), "sums"),
+    "announce": "announce",
+    "notify": "condition",
+    "emergency": "emergency",
+    "calendar": "calendar",
+    "message": "messages",
+    "shop": "orders",
+}

@@ -1,0 +1,41 @@
+"""An intent that has an opposite is acted on only if a word in the sentence backs it."""
+
+from housecall.understanding.slots.cues import Cues, implied
+
+BACKED = implied(("backed", True))  # by the words of an earlier turn
+DOUBTED = implied(("doubted", True))  # it needs a yes, whatever is answered to the question about it
+_PAIRS = (("up", "down"), ("brighter", "dimmer"), ("warmer", "cooler"), ("faster", "slower"), ("left", "right"))
+OPPOSITES = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
+_UP = {"step": ("up",), "more": ("up",)}
+_DOWN = {"step": ("down",), "more": ("down",)}
+_BACKED_BY: dict[str, dict[str, tuple[str, ...]]] = {
+    "on": {
+        "action": ("on", "open", "start", "browse", "press", "clean"),
+        "implied": (),
+        "outward": (),
+        "step": ("up",),
+    },
+    "off": {"action": ("off", "close", "stop", "pause"), "inward": ()},
+    "lock": {"action": ("lock", "close")},
+    "unlock": {"action": ("unlock", "open")},
+    "up": _UP | {"feel": ("little",), "action": ("open",)},
+    "down": _DOWN | {"feel": ("much",)},
+    "brighter": _UP | {"feel": ("dark", "little")},
+    "dimmer": _DOWN | {"feel": ("bright", "much")},
+    "warmer": _UP | {"feel": ("cold",), "white": ("2700",)},
+    "cooler": _DOWN | {"feel": ("hot", "stuffy"), "white": ("5500",)},
+    "faster": _UP | {"feel": ("little",)},
+    "slower": _DOWN | {"feel": ("much",)},
+    "louder": _UP | {"feel": ("little",)},
+    "quieter": _DOWN | {"feel": ("much",)},
+    "cancel_schedule": {"cancels": (), "silences": (), "skips": (), "negation": (), "action": ("off", "close", "stop")},
+    "left": {"side": ("left",)},
+    "right": {"side": ("right",)},
+}
+
+
+def is_backed(intent: str, cues: Cues, names_a_product: bool = False) -> bool:
+    """To want coffee or light is to ask for it to be switched on."""
+    if cues.has("backed") or (intent == "on" and names_a_product and cues.has("wants")):
+        return True
+    return intent not in _BACKED_BY or any(cues.has(role, *values) for role, values in _BACKED_BY[intent].items())

@@ -1,0 +1,164 @@
+"""By its score and by what is at stake, a request is acted on, asked about, or passed on."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Literal
+
+from housecall.languages.lexicon import lexicon
+from housecall.languages.text import tokens
+from housecall.understanding.parser.intents import (
+    BEYOND,
+    DEVICE_ORDERS,
+    FOLLOW_UPS,
+    NEW_SCHEDULES,
+    READING,
+    SEARCHES,
+    VOLUME,
+)
+from housecall.understanding.parser.parse import Clause, Parse, Slot, SpeechAct
+from housecall.understanding.resolver.clauses import RequestClause, SortedClauses
+from housecall.understanding.resolver.resolution import Why
+from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import cues_in
+
+# `python -m housecall.training.thresholds` shows what others would give on the sentences that were kept aside.
+SURE = 0.8
+LIKELY = 0.6  # enough to answer a question, or to ask for what is missing
+WORTH_ASKING = 0.45
+_ASKING_FOR_IT = (SpeechAct.ORDER, SpeechAct.CORRECTION, SpeechAct.DOUBTFUL)
+_ASKING_FOR_SOMETHING = ("request", "modal", "polite", "wants", "feel", "every")
+_ALIKE = (NEW_SCHEDULES, SEARCHES, frozenset({"get_time", "get_date"}))
+
+
+def score_of(clause: Clause, has_the_same_effect: Callable[[str], bool]) -> float:
+    """How likely it is that the clause asks for what it would do. Several intents may come to the same calls."""
+    alike = next((group for group in _ALIKE if clause.intent in group), {clause.intent})
+    sure = sum(chance for intent, chance in clause.intents if intent in alike)
+    if sure < 0.95:
+        sure += sum(chance for intent, chance in clause.intents if intent not in alike and has_the_same_effect(intent))
+    is_at_once = clause.intent in DEVICE_ORDERS or clause.intent in NEW_SCHEDULES
+    acts = _ASKING_FOR_IT if is_at_once else (*_ASKING_FOR_IT, SpeechAct.QUESTION)
+    return min(sure, clause.chance_of(*acts))
+
+
+def harmlessness_of(found: SortedClauses) -> float:
+    """How likely it is that the remarks do not bear on the requests."""
+    bearing = (SpeechAct.REPORTED, SpeechAct.CONDITION, SpeechAct.NEGATED)
+    return min((1 - clause.chance_of(*bearing) for clause, _ in found.remarks), default=1)
+
+
+def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_about: bool) -> Why | None:
+    """Why it needs a yes."""
+    command = request.command
+    if command.intent in READING or command.intent in SEARCHES:
+        is_taken_back = command.cues.has("negation") and not command.cues.has("either") and command.intent != "state"
+        return "guess" if is_taken_back else None  # that holds up only the orders beside it
+    if request.is_a_guess or any(clause.chance_of(SpeechAct.DOUBTFUL) > 0.5 for clause in request.clauses):
+        return "guess"
+    if score < SURE:
+        return "low_score"
+    own = request.clauses[0]
+    if command.intent == "set_reminder" and not command.text and unexplained(own, parse):
+        return "unexplained"
+    if command.intent == "set_timer" and cues_in(parse.words(own)).has("tells"):
+        return "guess"
+    if command.intent not in DEVICE_ORDERS | FOLLOW_UPS | VOLUME:
+        return None
+    if _may_only_tell(command, parse, own):
+        return "guess"
+    if (
+        command.cues.has("or")
+        or command.cues.has("denied")
+        or (command.cues.has("now") and command.time.is_later and len(command.mentions) > 1)
+        or _may_be_a_time(command)
+        or _ends_with_its_opposite(command, parse, own)
+    ):
+        return "guess"
+    is_polite = any(map(cues_in(parse.sentence.words).has, ("request", "modal", "polite", "also", "wants")))
+    if parse.sentence.mark_after(own.end - 1) == "?" and not is_polite:
+        return "guess"
+    if command.cues.has("negation") and not command.corrects and not command.exceptions and len(request.clauses) == 1:
+        return "guess"
+    is_unexplained = any(unexplained(clause, parse) or clause.span_score < 0.55 for clause in request.clauses)
+    return "unexplained" if is_unexplained or (is_unfinished(parse) and not is_asked_about) else None
+
+
+def _may_only_tell(command: Command, parse: Parse, clause: Clause) -> bool:
+    cues, words = command.cues, parse.words(clause)
+    is_of_light = any(mention.thing == "light" for mention in command.mentions)
+    has_an_amount = command.values or cues.has("size") or cues.has("trait")
+    if cues_in(words).has("tells") or (cues.has("handles") and not (has_an_amount or is_of_light)):
+        return True
+    targets, first = clause.spans_of(Slot.TARGET), cues_in(words[:1])
+    if first.has("prep") and first.has("action") and targets and not is_of_light:
+        return targets[-1].end == clause.end  # "on TV"
+    if not cues_in(words[-1:]).has("perfect") or any(map(cues.has, _ASKING_FOR_SOMETHING)):
+        return False
+    is_its_subject = any(one.start == clause.start and clause.end - one.end > 2 for one in targets)
+    return (is_its_subject and not cues.has("operates")) or cues_in(parse.sentence.words).has("tells")
+
+
+def _may_be_a_time(command: Command) -> bool:
+    """ "Dim it at nine"."""
+    is_an_hour = any(not value.unit and value.number in range(1, 13) for value in command.values)
+    return (
+        is_an_hour
+        and command.cues.has("relation", "at")
+        and not command.time.is_later
+        and not command.cues.has("trait", "speed")
+    )
+
+
+def _ends_with_its_opposite(command: Command, parse: Parse, clause: Clause) -> bool:
+    """ "Lamp off fan on" is two orders."""
+    is_outside = all(span.end < clause.end for span in clause.spans)
+    last = is_outside and lexicon("words").tags.get(parse.words(clause)[-1], {}).get("action")
+    return (command.intent, last) in (("on", "off"), ("off", "on")) and command.cues.has("action", command.intent)
+
+
+def pondering(found: SortedClauses, parse: Parse) -> Literal["no", "perhaps", "yes"]:
+    """Whether the orders are only asked about, as after "how do I" with no pause between."""
+    first = next((one.clauses[0] for one in found.requests if one.command.intent not in READING | SEARCHES), None)
+    if first is None or found.requests[0].command.intent in BEYOND:
+        return "no"
+    words = parse.sentence.words
+    is_polite = any(map(cues_in(words).has, ("request", "modal")))
+    if (
+        first.intent in DEVICE_ORDERS
+        and cues_in(words[-2:-1]).has("perfect")
+        and cues_in(words[-1:]).has("particle")
+        and not is_polite
+    ):
+        return "yes"  # 你关灯了吗
+    end = first.spans[0].start if first.spans else first.end
+    start = max(
+        (at + 1 for at in range(first.start) if parse.sentence.mark_after(at) and not found.conditions), default=0
+    )
+    if cues_in(parse.sentence.words[first.start : end]).has("ponders"):
+        return "yes"
+    return "perhaps" if cues_in(parse.sentence.words[start : first.start]).has("ponders") else "no"
+
+
+def may_be_quoted(found: SortedClauses) -> bool:
+    """Whether an order may be a part of the reminder, query or question before it."""
+    for one, other in pairwise(request.command for request in found.requests):
+        is_apart = other.cues.has("also") or other.cues.has("then") or other.intent not in DEVICE_ORDERS
+        if one.intent == "get_weather" and one.time_leads and one.time.part and other.cues.has("then"):
+            return True  # "tomorrow morning, tell me the weather and then open the blinds"
+        if not is_apart and one.intent in (*SEARCHES, "set_reminder") and cues_in(tokens(one.text)).has("action"):
+            return True
+    return False
+
+
+def unexplained(clause: Clause, parse: Parse) -> list[str]:
+    """Words that may change what is meant. A strange first one is taken for a misheard wake word."""
+    words, known = parse.sentence.words, lexicon("words").tags
+    return [words[at] for at in clause.strange if words[at] not in known and (at or not words[at].isascii())]
+
+
+def is_unfinished(parse: Parse) -> bool:
+    """Whether it ends in a word after which more is to come."""
+    if not parse.clauses or any(span.end == len(parse.sentence.words) for span in parse.clauses[-1].spans):
+        return False
+    *_, (_, tags) = lexicon("words").cut(parse.words(parse.clauses[-1]))
+    return "dangling" in tags and "action" not in tags

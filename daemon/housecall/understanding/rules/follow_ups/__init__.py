@@ -1,1 +1,0 @@
-"""What a sentence takes from the turn before it."""

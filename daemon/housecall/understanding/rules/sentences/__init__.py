@@ -1,1 +1,0 @@
-"""From parts to clauses: which of them ask for something, and which only remark."""

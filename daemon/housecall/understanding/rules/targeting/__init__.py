@@ -1,1 +1,0 @@
-"""From mentions to devices, and from devices to a call's target."""

@@ -1,1 +1,0 @@
-"""From text to tagged parts, each in one sense."""

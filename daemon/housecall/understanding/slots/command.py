@@ -1,0 +1,192 @@
+"""One clause with all its spans read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from housecall.calls.call import Call
+from housecall.languages.language import LANGUAGES
+from housecall.languages.lexicon import Tags, lexicon
+from housecall.languages.text import tokens, without_gaps
+from housecall.schedules.phrasing.expression import TimeExpression
+from housecall.understanding.home.index import HomeIndex
+from housecall.understanding.parser.parse import Clause, Parse, Slot, Span, SpeechAct
+from housecall.understanding.slots.cues import Cues, cues_in, implied
+from housecall.understanding.slots.mentions import Mention, completed, mentions_in
+from housecall.understanding.slots.sound_alikes import SoundAlikeMatcher
+from housecall.understanding.slots.times import time_in, with_its_length, with_whole_times
+from housecall.understanding.slots.values import Value, values_in
+
+_NAMING = (Slot.TARGET, Slot.PLACE, Slot.EXCEPT, Slot.TIME, Slot.TEXT)
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    intent: str
+    mentions: tuple[Mention, ...] = ()
+    exceptions: tuple[Mention, ...] = ()
+    values: tuple[Value, ...] = ()
+    cues: Cues = field(default_factory=Cues)  # of the words that name nothing
+    time: TimeExpression = field(default_factory=TimeExpression)
+    text: str = ""  # the free text, as it was written
+    corrects: bool = False  # it replaces what was done in the turn before
+    mentions_apart: tuple[Mention, ...] = ()  # with whole names read as everyday words, if those fit nothing
+    said: str = ""  # all of the clause
+    quotes: tuple[tuple[Slot, str], ...] = ()  # of its spans
+    time_leads: bool = False  # the time came first, and so is not shared with the command before
+    text_if_once: str = ""  # with the "for three days" after it, which may be a part of it
+    language: str = LANGUAGES[0]
+    calls: tuple[Call, ...] = ()  # of an exact phrase
+
+    @property
+    def seconds(self) -> int:
+        """The length of time in it, however that was put."""
+        return self.time.length or self.time.lasting or self.time.delay or 0
+
+    @property
+    def counts_on(self) -> bool:
+        """From the command before: "ten minutes later"."""
+        return cues_in(*map(tokens, self.quoted(Slot.TIME))).has("since")
+
+    def quoted(self, *slots: Slot) -> list[str]:
+        return [text for slot, text in self.quotes if slot in slots]
+
+    @property
+    def names_a_target(self) -> bool:
+        return any(one.terms or one.site or one.has("other", "all", "home", "here") for one in self.mentions)
+
+
+class SlotReader:
+    def __init__(self, index: HomeIndex) -> None:
+        self.index = index
+        self._sound_alikes = SoundAlikeMatcher(index)
+
+    def command(self, parse: Parse, clause: Clause) -> Command:
+        words, clause = parse.sentence.words, with_whole_times(parse, clause)
+        runs = [words[run.start : run.stop] for run in clause.outside(*_NAMING)]
+        cues = cues_in(*runs)
+        groups = self._mended(_groups(parse, clause, Slot.TARGET, Slot.PLACE), cues)
+        values = (
+            value
+            for span in clause.spans_of(Slot.VALUE)
+            for value in values_in(parse.words(span), words[clause.start : span.start], self.index.options)
+        )
+        texts, times = clause.spans_of(Slot.TEXT), clause.spans_of(Slot.TIME)
+        return Command(
+            clause.intent,
+            self._mentions(groups, cues),
+            self._mentions(self._mended(_groups(parse, clause, Slot.EXCEPT), cues), Cues()),
+            tuple(values),
+            cues | _shared_cues(parse, clause, runs),
+            time_in(parse, clause),
+            " ".join(without_gaps(parse.sentence.verbatim(span.start, span.end)) for span in texts),
+            clause.act is SpeechAct.CORRECTION or cues.has("instead"),
+            self._mentions(groups, cues, whole_names=False),
+            parse.quote(clause),
+            tuple((span.slot, parse.quote(span)) for span in clause.spans),
+            bool(times)
+            and times[0] == clause.spans[0]
+            and not cues_in(words[clause.start : times[0].start]).has("action"),
+            with_its_length(parse, clause),
+            parse.language,
+        )
+
+    def mentions(self, words: Sequence[str]) -> tuple[Mention, ...]:
+        """For words that are expected to be nothing else."""
+        return self._mentions([self._sound_alikes.mended(words, is_plainly_an_order=True)], Cues())
+
+    def _mended(self, groups: list[list[str]], cues: Cues) -> list[list[str]]:
+        """ "Turn on the block" is the plug, but "start a blog" is not."""
+        is_plain = cues.has("action", "on", "off", "open", "close") or cues.has("step")
+        return [self._sound_alikes.mended(group, is_plain) for group in groups]
+
+    def _mentions(self, groups: list[list[str]], cues: Cues, whole_names: bool = True) -> tuple[Mention, ...]:
+        found = [mention for group in groups for mention in mentions_in(group, self.index, whole_names)]
+        floating = {flag for flag in ("every", "both") if cues.has(flag)}
+        if any(mention.terms for mention in found):  # "the shades, close them all"
+            floating |= (
+                {"all"} if any(one.has("pronoun") and (one.has("all") or cues.has("all")) for one in found) else set()
+            )
+            found = [one for one in found if one.terms or one.site or one.has("here", "home", "other")]
+        floating |= {"home"} if cues.has("home") and any(one.has("all") for one in found) else set()
+        if floating:  # 把灯都关了
+            found = [replace(one, flags=one.flags | floating | {"plural"}) for one in found or [Mention()]]
+        return completed(found, self.index)
+
+
+def _shared_cues(parse: Parse, clause: Clause, runs: list[tuple[str, ...]]) -> Cues:
+    """Those that may stand within a target too: the "which" of "which lights", and the 锁 of 门锁好."""
+    whole = cues_in(parse.words(clause))
+    found = whole.only("form") | whole.only("or") | whole.only("meters")
+    for span in clause.spans_of(Slot.TIME):
+        found |= cues_in(parse.words(span)).only("now") | cues_in(parse.words(span)).only("before")
+    if clause.intent in ("lock", "state") and not cues_in(*runs).has("action"):
+        verbs = [parse.sentence.words[span.end - 1 : clause.end][:2] for span in clause.spans_of(Slot.TARGET)]
+        found |= cues_in(*(verb for verb in verbs if " ".join(verb) in lexicon("words").tags)).only("action")
+    runs = [part for run in clause.outside(*_NAMING) for part in _between_pauses(parse, run)]
+    denies = any("negation" in one and "action" in other for run in runs for one, other in pairwise(_roles(run)))
+    return found | implied(("denied", True)) if denies and not whole.has("either") else found  # 哪些灯没关
+
+
+def _between_pauses(parse: Parse, run: range) -> list[tuple[str, ...]]:
+    edges = [run.start, *(at + 1 for at in run if parse.sentence.mark_after(at)), run.stop]
+    return [parse.sentence.words[start:end] for start, end in pairwise(edges)]
+
+
+def _roles(words: Sequence[str]) -> list[Tags]:
+    return [tags for _, tags in lexicon("words").cut(words)]
+
+
+def _groups(parse: Parse, clause: Clause, *slots: Slot) -> list[list[str]]:
+    """The words of each mention, or of several that share a noun. A place joins the target beside it."""
+    words, groups = parse.sentence.words, list[list[str]]()
+    before: Span | None = None
+    has_a_target = False
+    for span in (span for span in clause.spans_of(*slots) if not is_denied(parse, clause, span)):
+        gap = words[before.end if before else max(span.start - 1, clause.start) : span.start]
+        between = cues_in(gap)
+        is_listed = between.has("joiner") or between.has("or") or bool(before and _is_listed(parse, before, span))
+        is_another = span.slot is not Slot.PLACE and has_a_target and not between.has("prep")
+        is_another |= (
+            span.slot is not Slot.PLACE
+            and len(gap) > 2
+            and before is not None
+            and before.slot is Slot.TARGET
+            and not has_a_target
+        )
+        if not groups or is_listed or (is_another and (gap or not _is_one_name(parse, before, span))):
+            groups.append([])
+            has_a_target = False
+        kept = [word for word in gap if not lexicon("words").tags.get(word, {}).keys().isdisjoint(("prep", "article"))]
+        groups[-1] += [*kept[-2:], *parse.words(span)]
+        before, has_a_target = (
+            span,
+            has_a_target or (span.slot is not Slot.PLACE and not _only_counts(parse.words(span))),
+        )
+    return groups
+
+
+def is_denied(parse: Parse, clause: Clause, span: Span) -> bool:
+    """The "den" of "not the den, the hall"."""
+    if clause.intent != "fragment" or span.slot is Slot.EXCEPT:
+        return False
+    before = [
+        tags
+        for tags in _roles(parse.sentence.words[clause.start : span.start])
+        if tags.keys().isdisjoint(("article", "prep"))
+    ]
+    return bool(before) and "negation" in before[-1] and not parse.sentence.mark_after(span.start - 1)
+
+
+def _only_counts(words: Sequence[str]) -> bool:
+    """The "all" of "all the lights"."""
+    return all("all" in tags or "both" in tags or "article" in tags for tags in _roles(words))
+
+
+def _is_listed(parse: Parse, before: Span, span: Span) -> bool:
+    return before.slot is span.slot and parse.sentence.mark_after(before.end - 1) == ","
+
+
+def _is_one_name(parse: Parse, before: Span | None, span: Span) -> bool:
+    """A lone word after a target is more often the end of its name than another device."""
+    return before is not None and span.end - span.start == 1 and not parse.sentence.mark_after(before.end - 1)

@@ -1,0 +1,96 @@
+import asyncio
+
+import numpy as np
+import pytest
+
+from housecall.settings.audio import VoiceSettings
+from housecall.speaking.speaker import Speaker
+from housecall.speaking.tts import TextToSpeech
+from tests.support.pulse import eventually, pitch_and_length, tone
+
+NOTE = tone(440, 0.5, 22050), 22050
+
+
+async def played(sound, name=None, sink=None):
+    with sound.recording(sink) as so_far:
+        assert await Speaker(name).play(*NOTE)
+        await eventually(lambda: pitch_and_length(so_far())[1] > 0.49)  # its end is not cut off
+        return pitch_and_length(so_far())
+
+
+async def test_a_speaker_is_chosen_by_words_of_its_name(sound):
+    assert await played(sound, "shelf usb", "other") == pytest.approx((440, 0.5), rel=0.05)
+
+
+async def test_sound_is_converted_for_a_speaker_that_takes_only_48_khz_stereo(sound, speakerphone):
+    assert await played(sound) == pytest.approx((440, 0.5), rel=0.05)
+
+
+async def test_a_missing_speaker_costs_one_log_line(sound, caplog):
+    speaker = Speaker("Garden")
+    assert [await speaker.play(*NOTE) for _ in range(3)] == [False] * 3
+    (line,) = caplog.messages
+    assert 'No speaker has "Garden" in its name' in line
+    assert "Shelf_USB_Speaker" in line
+
+
+async def test_a_speaker_that_vanishes_in_mid_sound_works_when_it_is_back(sound, caplog):
+    speaker = Speaker(None)
+    with sound.recording() as so_far:
+        playing = asyncio.create_task(speaker.play(tone(440, 20), 16000))
+        await eventually(lambda: so_far().any())
+    sound.process.kill()
+    assert not await playing
+    assert "The speaker cannot be used" in caplog.text
+    sound.stop()
+    sound.start()
+    assert await speaker.play(*NOTE)
+
+
+async def test_cancelling_stops_the_sound(sound):
+    speaker = Speaker(None)
+    with sound.recording() as so_far:
+        playing = asyncio.create_task(speaker.play(tone(440, 60), 16000))
+        await eventually(lambda: so_far().any())
+        playing.cancel()
+        await eventually(lambda: not so_far()[-8000:].any(), timeout=30)
+
+
+async def test_half_the_volume_is_a_quarter_of_the_amplitude(sound):
+    speaker = Speaker(None)
+    speaker.volume = 50
+    with sound.recording() as so_far:
+        await speaker.play(*NOTE)
+        await eventually(lambda: so_far().any())
+        assert np.abs(so_far()).max() == pytest.approx(0.3 / 4, rel=0.1)
+
+
+async def test_a_soft_cue_fills_the_wait_for_the_first_sentence(sound):
+    tts = TextToSpeech(VoiceSettings(), "en")
+
+    async def sentences():
+        await eventually(lambda: so_far().any() and not so_far()[-4000:].any())
+        cues.append(so_far())
+        yield "One."
+
+    cues = []
+    with sound.recording() as so_far:
+        await tts.speak(sentences())
+    tts.close()
+    assert pitch_and_length(cues[0]) == pytest.approx((587, 0), abs=5)
+
+
+async def test_the_first_sentence_is_heard_before_the_second_is_written(sound):
+    tts = TextToSpeech(VoiceSettings(), "en")
+
+    async def sentences():
+        yield "One."
+        await eventually(lambda: so_far().any() and not so_far()[-8000:].any())
+        pause.append(len(so_far()))
+        yield "Two."
+
+    pause = []
+    with sound.recording() as so_far:
+        assert await tts.speak(sentences())
+        await eventually(lambda: np.abs(so_far()[pause[0] :]).max(initial=0) > 0.1)
+    tts.close()
