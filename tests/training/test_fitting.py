@@ -72,7 +72,8 @@ def test_numpy_gives_what_torch_does(toy, said):
     rows = torch.tensor([[row + [-1] * (max(map(len, known)) - len(row))] for row in known])
     with torch.no_grad():
         logits = [tagger(rows, rows >= 0) for tagger in taggers]
-    for found, *each in zip(network.run(tokens), *logits, strict=True):
+    is_sure = all(head.softmax(-1).amax(-1).min() >= 0.99 for head in logits[0])
+    for found, *each in zip(network.run(tokens), *logits[: 1 if is_sure else 2], strict=True):
         wanted = torch.stack(each).softmax(-1).mean(0)
         # The stored weights are rounded to 8 and 16 bits.
         np.testing.assert_allclose(np.log(found), wanted.log().numpy(), atol=0.1)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from housecall.languages.lexicon import Tags, lexicon, nouns
+from housecall.languages.lexicon import lexicon, nouns
 from housecall.languages.numbers import number_at
 from housecall.languages.text import Sentence, sentence_of, singular
 from housecall.understanding.home.index import HomeIndex
@@ -63,14 +63,10 @@ def _marks(words: tuple[str, ...], index: HomeIndex) -> Iterator[tuple[int, int,
 Marked = tuple[int, list[str]] | None
 
 
-def _longest(found: list[tuple[int, Tags]]) -> tuple[int, Tags]:
-    return max(found, key=lambda match: match[0])
-
-
 def _name(words: tuple[str, ...], start: int, index: HomeIndex) -> Marked:
     if not (found := index.names_at(words, start)):
         return None
-    end, tags = _longest(found)
+    end, tags = max(found, key=lambda match: match[0])
     kinds = [f"kind:{kind}" for kind, _ in index.by_kind(tags.get("name", 0))[:1]]
     return end, [*tags, *kinds]
 

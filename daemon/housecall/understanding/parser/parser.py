@@ -101,6 +101,6 @@ def _telling(words: Sequence[str]) -> list[int]:
 
 
 def _ranked(labels: Sequence[Label], by_token: Floats) -> tuple[tuple[Label, float], ...]:
-    mean = by_token.mean(axis=0)
+    mean = by_token.sum(axis=0) / len(by_token)
     kept = [(labels[at], float(mean[at])) for at in np.flatnonzero(mean >= min(_LEAST_KEPT, mean.max())).tolist()]
     return tuple(sorted(kept, key=lambda pair: -pair[1]))

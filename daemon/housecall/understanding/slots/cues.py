@@ -1,7 +1,8 @@
 """The words of a clause that `words.toml` knows, by their roles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from housecall.languages.lexicon import lexicon
 
@@ -9,25 +10,34 @@ from housecall.languages.lexicon import lexicon
 @dataclass(frozen=True, slots=True)
 class Cues:
     found: frozenset[tuple[str, object]] = frozenset()  # roles, each with its value
+    _roles: set[str] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_roles", {role for role, _ in self.found})
 
     def has(self, role: str, *among: object) -> bool:
-        return any(own == role and (not among or value in among) for own, value in self.found)
+        return role in self._roles and (not among or any((role, value) in self.found for value in among))
 
     def of(self, role: str) -> set[str]:
         return {str(value) for own, value in self.found if own == role}
 
-    def only(self, role: str) -> "Cues":
-        return Cues(frozenset(cue for cue in self.found if cue[0] == role))
+    def only(self, *roles: str) -> "Cues":
+        return Cues(frozenset(cue for cue in self.found if cue[0] in roles))
 
     def without(self, *roles: str) -> "Cues":
         return Cues(frozenset(cue for cue in self.found if cue[0] not in roles))
 
     def __or__(self, other: "Cues") -> "Cues":
-        return Cues(self.found | other.found)
+        return Cues(self.found | other.found) if other.found else self
 
 
 def cues_in(*runs: Sequence[str]) -> Cues:
     """Of the longest phrases in each run of tokens."""
+    return _cues_in(*map(tuple, runs))
+
+
+@lru_cache(maxsize=12)  # one sentence is asked about the same few runs many times
+def _cues_in(*runs: tuple[str, ...]) -> Cues:
     return Cues(frozenset(cue for run in runs for _, tags in lexicon("words").cut(run) for cue in tags.items()))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from housecall.languages.lexicon import Tags, lexicon, nouns
 from housecall.languages.numbers import number_at
@@ -95,8 +95,13 @@ def _taken_apart(term: Term, index: HomeIndex) -> list[Term]:
 
 def mentions_in(words: Sequence[str], index: HomeIndex, whole_names: bool = True) -> list[Mention]:
     """One for each stretch between the "and"s, as it stands."""
+    return [*_mentions_in(tuple(words), index, whole_names)]
+
+
+@lru_cache(maxsize=8)  # a span is read several times for one sentence
+def _mentions_in(words: tuple[str, ...], index: HomeIndex, whole_names: bool) -> list[Mention]:
     if len(words) > _LONGEST:
-        return [Mention((Term(tuple(words[:8]), unknown=True),))]
+        return [Mention((Term(words[:8], unknown=True),))]
     stretches: list[list[tuple[tuple[str, ...], Tags]]] = [[]]
     for piece, tags in _cut(words, index, whole_names):
         if not tags.keys().isdisjoint(("joiner", "or")) and _NOUNS.isdisjoint(tags):
