@@ -25,6 +25,11 @@ def frozen(broker):
         broker.process.send_signal(signal.SIGCONT)
 
 
+def switch_off_late(obedient):
+    """As if the broker had passed the command on. It drops it where a ping lay ahead, which it cannot answer."""
+    obedient.spy.publish("home/pantry", json.dumps({"state": "OFF"}), retain=True)
+
+
 async def test_an_unlock_is_not_left_with_a_frozen_broker(talking, broker, obedient):
     async with talking() as say:
         assert (await say("unlock the side door")).expects_answer
@@ -48,6 +53,7 @@ async def test_any_other_command_may_still_happen_and_is_told_once_when_it_does(
             assert (await say("turn off the pantry light")).reply == f"{DOUBT} I'll tell you if it does."
         turns = []
         say.assistant.watchers.append(turns.append)
+        switch_off_late(obedient)
         await eventually(lambda: spoken)
         await say("turn on the pantry light")
         await say("turn off the pantry light")
@@ -97,6 +103,7 @@ def test_the_daemon_publishes_a_late_command_as_one_reply(broker, spy, obedient,
         wait_until(lambda: "online" in spy.payloads("housecall/status"), 120)
         with frozen(broker):
             assert DOUBT in housecall("ask", "--config", home_file, "turn off the pantry light").stdout
+        switch_off_late(obedient)
         wait_until(lambda: any(LATE in reply for reply in spy.payloads("housecall/reply")))
         ask_over_mqtt(spy, "turn on the pantry light")
     replies = [json.loads(reply) for reply in spy.payloads("housecall/reply")]
