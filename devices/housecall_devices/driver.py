@@ -3,23 +3,13 @@
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum
 from typing import Any, Literal
 
-from housecall_devices.device import Ability, Device, State, Trait, Value
+from housecall_devices.announcement import Listing, Reading, Report
+from housecall_devices.device import Ability, State, Trait, Value
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 
-
-class Between(Enum):
-    """A report of neither one value nor the other, as from a lock."""
-
-    MOVING = "moving"
-    STUCK = "stuck"
-
-
-Reading = Value | Between | None  # None: no longer known
-Report = Mapping[Trait, Reading]
 Encoder = Callable[[State, State], Sequence[Message]]  # from the change and the known state
 
 
@@ -44,32 +34,13 @@ class Presence:
 
 
 @dataclass(frozen=True, slots=True)
-class Driver:
-    device: Device
+class Driver(Listing):
     encode: Encoder
     feeds: Sequence[Feed] = ()
     presence: Sequence[Presence] = ()
     presence_mode: Literal["all", "any", "latest"] = "all"
     lapses: Sequence[Lapse] = ()
     queries: Sequence[Message] = ()  # these ask for state that the broker does not retain
-    hardware: Sequence[str] = ()  # addresses by which another protocol may know it too
-    is_shortcut: bool = False  # a group that is not a target itself, but can carry its members' command
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    name: str
-    source: str
-    reason: str
-    is_fault: bool = False  # worth a line in the log
-
-
-@dataclass(frozen=True, slots=True)
-class Announcement:
-    """Replaces whatever was announced under its key. An empty one withdraws that."""
-
-    key: str
-    items: Sequence[Driver | Skipped] = ()
 
 
 @dataclass(slots=True)

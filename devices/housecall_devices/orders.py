@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 from housecall_devices.device import Device, State
+
+Problem = Literal["unreachable", "refused_login", "tls"]
 
 
 @dataclass(frozen=True, slots=True)
 class Message:
+    """What went out. Where there are no topics, `topic` is the command's name."""
+
     topic: str
     payload: str
 
@@ -27,8 +32,14 @@ class Status(StrEnum):
     NO_ANSWER = "no_answer"
     DIFFERENT = "different"  # it answered, but not with what was asked: a jammed lock, say
     OFFLINE = "offline"  # nothing was sent
-    NOT_SENT = "not_sent"  # the broker could not be reached, or the command could not be made
-    IN_DOUBT = "in_doubt"  # written to a broker that then fell silent, and may still pass it on
+    NOT_SENT = "not_sent"  # its backend could not be reached, or the command could not be made
+    IN_DOUBT = "in_doubt"  # written to a server that then fell silent, and may still pass it on
+
+
+@dataclass(frozen=True, slots=True)
+class Outage:
+    backend: str  # its kind
+    problem: Problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +49,7 @@ class Outcome:
     before: State
     after: State
     reported: State = field(default_factory=dict)  # in answer to it
+    outage: Outage | None = None  # of its backend, if that is why it was not sent or is in doubt
 
 
 @dataclass(frozen=True, slots=True)

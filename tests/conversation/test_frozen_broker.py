@@ -76,7 +76,7 @@ async def test_a_late_command_is_told_only_if_it_was_done_and_not_overtaken(brok
         with frozen(broker):
             delivery = await bench.board.apply([bench.order(slug, power=True) for slug in slugs])
         assert {outcome.status for outcome in delivery.outcomes} == {Status.IN_DOUBT}
-        assert [sentence.key for sentence in report(delivery.outcomes, None)] == [
+        assert [sentence.key for sentence in report(delivery.outcomes)] == [
             "broker.fell_silent",
             "broker.will_tell",
         ]

@@ -16,6 +16,19 @@ class Cable:
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         self._plugged_in = threading.Event()
         self._plugged_in.set()
+        self._is_cut, self._open = False, set()
+
+    @contextmanager
+    def cut(self):
+        """Both ends are hung up on, as is whoever connects meanwhile."""
+        self._is_cut = True
+        for end in list(self._open):
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+        try:
+            yield
+        finally:
+            self._is_cut = False
 
     @contextmanager
     def unplugged(self):
@@ -39,11 +52,14 @@ class Cable:
                 threading.Thread(target=self._serve, args=[self._listener.accept()[0]], daemon=True).start()
 
     def _serve(self, near):
+        self._open.add(near)
         with suppress(OSError), near, socket.create_connection(("127.0.0.1", self._port)) as far:
-            back = threading.Thread(target=self._pump, args=(far, near), daemon=True)
-            back.start()
-            self._pump(near, far)
-            back.join()
+            if not self._is_cut:
+                back = threading.Thread(target=self._pump, args=(far, near), daemon=True)
+                back.start()
+                self._pump(near, far)
+                back.join()
+        self._open.remove(near)
 
     def _pump(self, source, sink):
         is_whole = True  # TCP never delivers what follows a gap

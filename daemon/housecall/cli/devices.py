@@ -9,8 +9,8 @@ from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
 from housecall.frontends.printing import printable_json
 from housecall.settings.root import Settings
+from housecall_devices.announcement import Skipped
 from housecall_devices.device import Device
-from housecall_devices.driver import Skipped
 from housecall_devices.home import Home
 
 

@@ -12,8 +12,8 @@ from housecall.conversation.replies.answers import condition
 from housecall.conversation.replies.wording import level
 from housecall.frontends.printing import printable
 from housecall.languages.language import load_language
+from housecall_devices.announcement import Skipped
 from housecall_devices.device import Device, Trait
-from housecall_devices.driver import Skipped
 from housecall_devices.home import Home
 
 _LABELS = {Trait.TARGET: "set to ", Trait.TEMPERATURE: "now "}

@@ -16,7 +16,7 @@ from housecall.schedules.shut_off_progress import Progress
 from housecall.schedules.shut_offs import is_shut, opens, shut_offs, shutting_steps
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
-from housecall_devices.driver import Report
+from housecall_devices.announcement import Report
 from housecall_devices.orders import Outcome, Status
 from housecall_devices.switchboard import Switchboard
 
@@ -26,7 +26,6 @@ _LOOKS_EVERY_S = 0.25  # only while there are shut-offs
 
 @dataclass(frozen=True, slots=True)
 class ShutOffOutlets:
-    is_ready: Callable[[Entry], bool]
     send: Callable[[Entry, Sequence[Step], bool], Awaitable[Sequence[Outcome]]]  # with True, as a turn
     label_of: Callable[[Sequence[Step]], str | None]
     announce: Callable[[Entry, str], None]
@@ -128,11 +127,11 @@ class ShutOffRunner:
     async def _look_at(self, one: _Followed) -> list[str]:
         """Returns the devices that are to be tried now."""
         is_due = one.entry.due <= self._clock.now() and not self._schedules.awaits_realigning(one.entry)
-        is_ready, reachable = self._outlets.is_ready(one.entry), []
+        reachable = []
         if is_due:
             one.due_since = min(one.due_since, time.monotonic())
         for device_id, progress in one.devices.items():
-            device = self._home.get(device_id)
+            device, is_ready = self._home.get(device_id), self._switchboard.is_ready(device_id)
             if is_ready and device and self._home.is_available(device):
                 reachable.append(device_id)
                 progress.was_open |= is_shut(progress.traits, self._home.state(device)) is False
@@ -140,13 +139,14 @@ class ShutOffRunner:
                     progress.result = progress.result or "confirmed"
             else:
                 progress.lose_touch()
-                progress.has_failed |= is_due and (is_ready or self._switchboard.link.fault is not None)  # not starting
+                progress.has_failed |= is_due and (is_ready or self._switchboard.is_cut_off(device_id))
         if one.is_sending:
             return []
         async with self._schedules.writing:
             if self._followed.get(one.entry.id) is one:
                 await self._keep_the_rest(one, is_due)
-        if self._followed.get(one.entry.id) is not one or not (is_due and is_ready):
+        is_any_ready = any(map(self._switchboard.is_ready, one.devices))
+        if self._followed.get(one.entry.id) is not one or not (is_due and is_any_ready):
             return []
         waiting = [key for key, progress in one.devices.items() if not progress.result]
         now = self._clock.uptime()

@@ -1,6 +1,6 @@
 """The connection to the MQTT broker."""
 
-from housecall_devices.link.connection import Incoming, Problem
+from housecall_devices.link.connection import Incoming
 from housecall_devices.link.link import Link
 
-__all__ = ["Incoming", "Link", "Problem"]
+__all__ = ["Incoming", "Link"]

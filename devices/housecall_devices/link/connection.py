@@ -9,18 +9,16 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, cast
+from typing import Any, cast
 
 from paho.mqtt.client import MQTTMessage
 from paho.mqtt.reasoncodes import ReasonCode
 
 from housecall_devices import limits
 from housecall_devices.link.client import Client
-from housecall_devices.orders import Message
+from housecall_devices.orders import Message, Problem
 
 log = logging.getLogger(__name__)
-
-Problem = Literal["unreachable", "refused_login", "tls"]
 
 _LOGIN_REFUSALS = ("Bad user name or password", "Not authorized")
 _PACKETS_AT_A_TIME = 100

@@ -11,8 +11,8 @@ from typing import Self
 from paho.mqtt.matcher import MQTTMatcher
 
 from housecall_devices.link.client import CONNECT_SECONDS, open_client
-from housecall_devices.link.connection import Connection, Incoming, Problem
-from housecall_devices.orders import Message
+from housecall_devices.link.connection import Connection, Incoming
+from housecall_devices.orders import Message, Problem
 from housecall_devices.settings.broker import BrokerSettings
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from housecall_devices import units
+from housecall_devices.announcement import Between, Reading, Report
 from housecall_devices.device import Device, Kind, State, Trait
-from housecall_devices.driver import Between, Driver, Presence, Reading, Report, Wiring, without_power
+from housecall_devices.driver import Driver, Presence, Wiring, without_power
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.readings import sensor_value

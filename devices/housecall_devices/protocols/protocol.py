@@ -5,7 +5,7 @@ from typing import Protocol
 
 from pydantic import ValidationError
 
-from housecall_devices.driver import Announcement, Skipped
+from housecall_devices.announcement import Announcement, Skipped
 from housecall_devices.naming import tidy
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from housecall_devices import limits, units
+from housecall_devices.announcement import Reading
 from housecall_devices.device import Trait
-from housecall_devices.driver import Reading
 
 
 def short_text(given: Any) -> str:

@@ -1,4 +1,4 @@
-"""Keeps the home in step with the broker, and carries orders to its devices."""
+"""Keeps the home in step with its backends, and carries orders to its devices."""
 
 from housecall_devices.switchboard.switchboard import Switchboard
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from housecall_devices import units
+from housecall_devices.announcement import Between, Reading, Report
 from housecall_devices.device import Ability, State, Trait, Value
-from housecall_devices.driver import Between, Reading, Report
 from housecall_devices.levels import is_near
 from housecall_devices.orders import Order, Status
 

@@ -2,22 +2,22 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from housecall_devices.announcement import Between, Report
+from housecall_devices.backend import Backend, Receipt, outage_of
 from housecall_devices.device import Device, Kind, State, Trait
-from housecall_devices.driver import Between, Driver, Report
 from housecall_devices.home import Home
-from housecall_devices.link import Link
 from housecall_devices.link.link import LAST_LOOK_SECONDS
 from housecall_devices.naming import GUARDED_CLASSES
-from housecall_devices.orders import Delivery, Message, Order, Outcome, Status
-from housecall_devices.protocols.protocol import explain
+from housecall_devices.orders import Delivery, Order, Outage, Outcome, Status
 from housecall_devices.switchboard.confirmation import Confirmation
-from housecall_devices.switchboard.groups import Groups
 from housecall_devices.switchboard.late_orders import LateOrders
+from housecall_devices.switchboard.registry import Chosen
 from housecall_devices.switchboard.tracker import Tracker
 
 log = logging.getLogger(__name__)
@@ -34,12 +34,18 @@ _MOMENTARY = (Trait.TURN, Trait.TRIGGER, Trait.MOTION, Trait.ACTIVITY, Trait.URL
 class _Errand:
     confirmation: Confirmation
     status: Status | None = None
+    receipt: Receipt = field(default_factory=Receipt)
     is_sent: bool = False
+    outage: Outage | None = None
     follows: "_Errand | None" = None  # the errand whose outcome stands for this one's
 
     @property
     def order(self) -> Order:
         return self.confirmation.order
+
+    @property
+    def awaits_answer(self) -> bool:
+        return bool(self.receipt.answer and not self.receipt.answer.done())
 
     def outcome(self) -> Status:
         return self.status or (self.follows.outcome() if self.follows else self.confirmation.final())
@@ -47,114 +53,123 @@ class _Errand:
 
 @dataclass(slots=True)
 class CommandSender:
-    link: Link
     home: Home
     tracker: Tracker
-    groups: Groups
-    drivers: Mapping[str, Driver]
+    in_use: Mapping[str, Chosen]
     acts: Mapping[str, Act]
     late_orders: LateOrders
     wait_seconds: float = WAIT_SECONDS
-    _in_order: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _in_order: dict[Backend, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
     async def deliver(self, orders: Sequence[Order]) -> Delivery:
-        async with self._in_order:
-            if self.link.connected and any(_must_not_be_late(order.device) for order in orders):
-                await self.link.confirm(self.wait_seconds)  # drops a silent link, as nothing written can be recalled
-            errands = [_Errand(Confirmation(order, self.home.state(order.device))) for order in orders]
-            messages = self._send(errands)
-        self.late_orders.overtake(errand.order for errand in errands if errand.is_sent)
-        _chain(errands)
-        if messages and not await self._await_reports([errand for errand in errands if errand.is_sent]):
-            messages = []
-            self.late_orders.expect(map(self._conclude, errands))
+        errands = [_Errand(Confirmation(order, self.home.state(order.device))) for order in orders]
+        shares: dict[Backend, list[_Errand]] = defaultdict(list)
+        for errand in errands:
+            if (chosen := self.in_use.get(errand.order.device.id)) and not chosen.listing.is_shortcut:
+                shares[chosen.backend].append(errand)
+            else:
+                errand.status = Status.NOT_SENT
+        if len(shares) == 1:  # with no task between, it goes out before anything else runs
+            await self._deliver(*shares.popitem())
+        else:
+            await asyncio.gather(*(self._deliver(*share) for share in shares.items()))
         for errand in errands:
             if act := self.acts.get(errand.order.device.id):
                 errand.status = await _run(act, errand.order)
-        return Delivery(tuple(messages), tuple(map(self._conclude, errands)))
+        known = (errand for errand in errands if errand.status is not Status.IN_DOUBT)
+        messages = tuple(message for errand in known for message in errand.receipt.messages)
+        return Delivery(messages, tuple(map(self._conclude, errands)))
 
-    def _send(self, errands: list[_Errand]) -> list[Message]:
-        orders = [errand.order for errand in errands]
-        carriers = self.groups.carriers([order for order in orders if self.home.is_available(order.device)])
-        carried: dict[str, bool] = {}
-        sent: list[Message] = []
+    async def _deliver(self, backend: Backend, errands: list[_Errand]) -> None:
+        async with self._in_order[backend]:
+            if backend.connected and any(_must_not_be_late(errand.order.device) for errand in errands):
+                await backend.confirm(self.wait_seconds)  # drops a silent link, as nothing written can be recalled
+            self._send(backend, errands)
+        sent = [errand for errand in errands if errand.is_sent]
+        self.late_orders.overtake(errand.order for errand in sent)
+        _chain(sent)
+        if sent:
+            await self._await_reports(backend, sent)
         for errand in errands:
-            device, change = errand.order.device, errand.order.change
-            if device.id in self.acts:
-                continue
+            if errand.status is Status.IN_DOUBT or (errand.status is Status.NOT_SENT and not backend.connected):
+                errand.outage = outage_of(backend)
+        self.late_orders.expect(backend, [self._conclude(one) for one in sent if one.status is Status.IN_DOUBT])
+
+    def _send(self, backend: Backend, errands: list[_Errand]) -> None:
+        for errand in errands:
+            device = errand.order.device
+            errand.confirmation.before = self.home.state(device)
             if not self.home.is_available(device):
                 errand.status = Status.OFFLINE
-            elif group := carriers.get(device.id):
-                if group.device.id not in carried:
-                    carried[group.device.id] = self._publish(group, change, sent)
-                errand.is_sent = carried[group.device.id]
-            elif driver := self.drivers.get(device.id):
-                first = len(sent)
-                errand.is_sent = self._publish(driver, change, sent)
-                if {message.topic for message in sent[first:]} & {feed.topic for feed in driver.feeds}:
-                    errand.status = Status.UNCONFIRMED  # our own command, coming back, would pass for its answer
-            if not (errand.is_sent or errand.status is Status.OFFLINE):
+            elif not ((chosen := self.in_use.get(device.id)) and chosen.backend is backend):  # gone in the meantime
                 errand.status = Status.NOT_SENT
-        return sent
+        going = [errand for errand in errands if not errand.status]
+        for errand, receipt in zip(going, backend.send([errand.order for errand in going]), strict=True):
+            errand.receipt, errand.status = receipt, receipt.status
+            errand.is_sent = receipt.status not in (Status.NOT_SENT, Status.OFFLINE)
 
-    def _publish(self, driver: Driver, change: State, sent: list[Message]) -> bool:
-        try:
-            messages = driver.encode(change, self.home.believed(driver.device))
-        except (ValueError, LookupError) as error:
-            log.warning("Cannot make a command for %r: %s", driver.device.name, explain(error))
-            return False
-        for message in messages:
-            if not self.link.publish(message):
-                return False
-            sent.append(message)
-        return bool(messages)
-
-    async def _await_reports(self, errands: list[_Errand]) -> bool:
-        """False if the link proves to have been dead."""
-        started = asyncio.get_running_loop().time()
-        waiting = {
-            errand for errand in errands if not (errand.status or errand.follows) and errand.confirmation.expected
-        }
-        changing = {errand for errand in waiting if not errand.confirmation.was_so_already}
-        progress = asyncio.Event()
+    async def _await_reports(self, backend: Backend, errands: list[_Errand]) -> None:
+        started, progress = asyncio.get_running_loop().time(), asyncio.Event()
 
         def hear(errand: _Errand, report: Report) -> None:
             errand.confirmation.fresh |= report
-            if not errand.status:
-                errand.status = errand.confirmation.settled() if report else Status.NO_ANSWER
-            if errand.status:
-                waiting.discard(errand)
-                changing.discard(errand)
-            elif errand in waiting:
-                changing.add(errand)
+            _settle(errand, errand.confirmation.settled() if report else Status.NO_ANSWER)
+            progress.set()
+
+        def hear_answer(errand: _Errand, answer: asyncio.Future[Status | None]) -> None:
+            _settle(errand, answer.result() or (errand.confirmation.settled() if errand.confirmation.fresh else None))
             progress.set()
 
         with ExitStack() as listeners:
             for errand in errands:
                 listeners.enter_context(self.tracker.listening(errand.order.device.id, partial(hear, errand)))
-            if not await self.link.confirm(self.wait_seconds) and not any(each.confirmation.fresh for each in errands):
+                if answer := errand.receipt.answer:
+                    answer.add_done_callback(callback := partial(hear_answer, errand))
+                    listeners.callback(answer.remove_done_callback, callback)
+            if not await backend.confirm(self.wait_seconds) and not any(each.confirmation.fresh for each in errands):
                 for errand in errands:
                     errand.status = Status.IN_DOUBT
-                return False
+                return
             with suppress(TimeoutError):
-                while waiting:
+                while seconds := max(map(self._patience, errands)):
                     progress.clear()
-                    async with asyncio.timeout_at(started + self.wait_seconds * (1 if changing else _SHORT_WAIT)):
+                    async with asyncio.timeout_at(started + seconds):
                         await progress.wait()
-            if waiting:
+            if seconds:
                 await asyncio.sleep(LAST_LOOK_SECONDS)
-        return True
+            for errand in errands:  # an answer's callback may not have run yet
+                if (answer := errand.receipt.answer) and answer.done():
+                    hear_answer(errand, answer)
+
+    def _patience(self, errand: _Errand) -> float:
+        """How long after it was sent it is still worth waiting for."""
+        confirmation = errand.confirmation
+        if errand.status or errand.follows:
+            return 0
+        if errand.awaits_answer:
+            return max(self.wait_seconds, errand.receipt.seconds)
+        if not confirmation.expected:
+            return 0
+        return self.wait_seconds * (_SHORT_WAIT if confirmation.was_so_already and not confirmation.fresh else 1)
 
     def _conclude(self, errand: _Errand) -> Outcome:
         order, status = errand.order, errand.outcome()
-        if errand.is_sent and status is not Status.IN_DOUBT and self.home.get(order.device.id):
+        if errand.is_sent and status not in (Status.IN_DOUBT, Status.NOT_SENT) and self.home.get(order.device.id):
             lasting = {trait: value for trait, value in order.change.items() if trait not in _MOMENTARY}
             if (motion := order.change.get(Trait.MOTION)) in ("open", "close"):
                 lasting[Trait.POSITION] = 100.0 if motion == "open" else 0.0
             self.home.assume(order.device.id, lasting)
         fresh = errand.confirmation.fresh.items()
         reported = {trait: value for trait, value in fresh if value is not None and not isinstance(value, Between)}
-        return Outcome(order, status, errand.confirmation.before, self.home.state(order.device), reported)
+        return Outcome(
+            order, status, errand.confirmation.before, self.home.state(order.device), reported, errand.outage
+        )
+
+
+def _settle(errand: _Errand, status: Status | None) -> None:
+    """Reports that confirm only a part of an order wait for the server's answer, which may be a refusal."""
+    if not (errand.status or (errand.awaits_answer and status is Status.UNCONFIRMED)):
+        errand.status = status
 
 
 def _must_not_be_late(device: Device) -> bool:
@@ -166,11 +181,10 @@ def _chain(errands: list[_Errand]) -> None:
     """An order that a later one overtakes may never be reported, and is not waited for."""
     later: dict[tuple[str, Trait], _Errand] = {}
     for errand in reversed(errands):
-        if errand.is_sent:
-            traits = [Trait.POSITION if trait is Trait.MOTION else trait for trait in errand.order.change]
-            keys = [(errand.order.device.id, trait) for trait in traits]
-            errand.follows = next((later[key] for key in keys if key in later), None)
-            later |= dict.fromkeys(keys, errand)
+        traits = [Trait.POSITION if trait is Trait.MOTION else trait for trait in errand.order.change]
+        keys = [(errand.order.device.id, trait) for trait in traits]
+        errand.follows = next((later[key] for key in keys if key in later), None)
+        later |= dict.fromkeys(keys, errand)
 
 
 async def _run(act: Act, order: Order) -> Status:

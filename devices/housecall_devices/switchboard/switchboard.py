@@ -1,34 +1,41 @@
 """The one object through which the daemon knows and works the home."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import asyncio
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 
+from housecall_devices.announcement import Announcement, Skipped
+from housecall_devices.backend import Backend, Listener, outage_of
+from housecall_devices.backends.mqtt import MqttBackend
 from housecall_devices.device import Device
-from housecall_devices.driver import Announcement, Driver, Skipped
 from housecall_devices.home import Home
-from housecall_devices.link import Incoming, Link
+from housecall_devices.link import Link
 from housecall_devices.memory import Memory
 from housecall_devices.naming import GivenNames
-from housecall_devices.orders import Delivery, Order
-from housecall_devices.protocols.declared import declared_driver
-from housecall_devices.protocols.homeassistant import HomeAssistant
-from housecall_devices.protocols.protocol import Discovery, announcements
-from housecall_devices.protocols.tasmota import Tasmota
-from housecall_devices.protocols.zigbee2mqtt import Zigbee2Mqtt
+from housecall_devices.orders import Delivery, Order, Outage
 from housecall_devices.settings import DeclaredDevice, DiscoverySettings, Override
-from housecall_devices.switchboard.bridges import Bridges
-from housecall_devices.switchboard.groups import Groups
 from housecall_devices.switchboard.late_orders import LateOrders
 from housecall_devices.switchboard.overrides import DeviceOverrides
-from housecall_devices.switchboard.poller import StatePoller
-from housecall_devices.switchboard.registry import DeviceRegistry
+from housecall_devices.switchboard.registry import Chosen, DeviceRegistry
 from housecall_devices.switchboard.sender import WAIT_SECONDS, Act, CommandSender
 from housecall_devices.switchboard.short_names import ShortNames
-from housecall_devices.switchboard.tracker import Listener, Tracker
+from housecall_devices.switchboard.tracker import Tracker
 
-_CONNECT_SECONDS = 5
-_READ_SECONDS = 30
+
+class _Receiver:
+    """One backend's."""
+
+    def __init__(
+        self,
+        tracker: Tracker,
+        announce: Callable[[Announcement], None],
+        connected: Callable[[], None],
+        disconnected: Callable[[], None],
+    ) -> None:
+        self.home, self.listening = tracker.home, tracker.listening
+        self.report, self.set_available = tracker.report, tracker.set_available
+        self.announce, self.connected, self.disconnected = announce, connected, disconnected
 
 
 class Switchboard:
@@ -57,27 +64,52 @@ class Switchboard:
             overrides, own_rooms, room_words or {}, class_words or {}, given_names, room_sorts, area, self.home.memory
         )
         self._registry = DeviceRegistry(self._overrides)
-        self._drivers: dict[str, Driver] = {}
+        self.backends: list[Backend] = []
+        self._in_use: dict[str, Chosen] = {}
         self._acts: dict[str, Act] = {}
         self._attached: dict[str, Device] = {}
-        self._groups = Groups()
-        self._tracker = Tracker(link, self.home)
-        self._poller = StatePoller(link, self.home, self._tracker, self._drivers)
-        self.late_orders = LateOrders(link, self.home)
-        self._sender = CommandSender(
-            link, self.home, self._tracker, self._groups, self._drivers, self._acts, self.late_orders, wait_seconds
-        )
-        self._take(Announcement("settings", [declared_driver(device) for device in devices]))
-        discovery = discovery or DiscoverySettings()
-        self._bridges = Bridges(link, discovery.zigbee2mqtt)
-        for protocol in _protocols(discovery):
-            for topic_filter, parts in protocol.filters.items():
-                link.subscribe(topic_filter, partial(self._announced, protocol), parts)
+        self._tracker = Tracker(self.home)
+        self.late_orders = LateOrders(self.home)
+        self._sender = CommandSender(self.home, self._tracker, self._in_use, self._acts, self.late_orders, wait_seconds)
+        self._mqtt = MqttBackend(link, devices, discovery)
+        self.add(self._mqtt)
+
+    def add(self, backend: Backend) -> None:
+        self.backends.append(backend)
+        news = (self._take, self.late_orders.start_looking, self._forget_states)
+        backend.start(_Receiver(self._tracker, *(partial(hear, backend) for hear in news)))
 
     @property
     def fault(self) -> str | None:
         """What keeps devices out of reach although the broker is there."""
-        return self._bridges.fault
+        return self._mqtt.bridge_fault
+
+    @property
+    def faults(self) -> dict[str, str | None]:
+        return {backend.name: backend.fault for backend in self.backends}
+
+    @property
+    def has_source(self) -> bool:
+        """Whether any backend that discovers devices is there."""
+        return any(backend.discovers and backend.connected for backend in self.backends)
+
+    def outages(self, devices: Iterable[Device] | None = None) -> list[Outage]:
+        """Those that hide the state of these devices, or with None those that may hide whole devices."""
+        if devices is None:
+            backends = [backend for backend in self.backends if backend.discovers]
+        else:
+            backends = [
+                one for device in filter(self.home.is_available, devices) for one in self._backends_of(device.id)
+            ]
+        return list(dict.fromkeys(outage_of(backend) for backend in backends if not backend.connected))
+
+    def is_ready(self, device_id: str) -> bool:
+        """Whether an order could go out now, or the device is known to be gone."""
+        return all(backend.is_ready for backend in self._backends_of(device_id))
+
+    def is_cut_off(self, device_id: str) -> bool:
+        """Whether its backend has failed, and is not just starting."""
+        return any(backend.problem for backend in self._backends_of(device_id))
 
     @property
     def skipped(self) -> list[Skipped]:
@@ -93,16 +125,20 @@ class Switchboard:
         return self._overrides.only_names_a_room(name)
 
     async def ready(self) -> bool:
-        """Waits until what the broker retains has been read. False, soon, if the broker is not there."""
-        return await self.link.wait_connected(_CONNECT_SECONDS) and await self.link.flush(_READ_SECONDS)
+        """Waits until every backend has been read, or is found to be away. False if any is."""
+        return all(await asyncio.gather(*(backend.ready() for backend in self.backends)))
 
     async def apply(self, orders: Sequence[Order]) -> Delivery:
-        """Publishes in the order of the calls, then waits briefly for the devices' reports."""
+        """Sends in the order of the calls, then waits briefly for the devices' reports."""
         return await self._sender.deliver(orders)
 
     async def refresh(self, devices: Iterable[Device]) -> None:
         """Asks those whose state is unknown, if they can be asked, and waits briefly. It changes nothing."""
-        await self._poller.ask_now(devices, self._sender.wait_seconds)
+        shares: dict[Backend, list[Device]] = {}
+        for device in devices:
+            if chosen := self._in_use.get(device.id):
+                shares.setdefault(chosen.backend, []).append(device)
+        await asyncio.gather(*(backend.refresh(share, self._sender.wait_seconds) for backend, share in shares.items()))
 
     def listening(self, device_id: str, listener: Listener) -> AbstractContextManager[None]:
         """The listener gets each fresh report, and an empty one if the device goes offline."""
@@ -120,42 +156,40 @@ class Switchboard:
         for device in self._attached.values():
             self._short_names.put(self._overrides.with_given_names(device))
 
+    def _backends_of(self, device_id: str) -> list[Backend]:
+        """Its own, or else all that may have it."""
+        chosen = self._in_use.get(device_id)
+        return [chosen.backend] if chosen else [backend for backend in self.backends if backend.discovers]
+
+    def _forget_states(self, backend: Backend) -> None:
+        own = (chosen.listing for chosen in self._in_use.values() if chosen.backend is backend)
+        self._tracker.forget(listing.device for listing in own if not listing.is_shortcut)
+
     def _refit(self) -> None:
         self.home.twin_rooms = self._overrides.twin_rooms
         for device_id in self._registry.ids:
-            driver, before = self._registry.resolve(device_id), self._drivers.get(device_id)
-            if not (driver and before and driver.device == before.device and not driver.is_shortcut):
-                self._use(device_id, driver)
+            if (chosen := self._registry.resolve(device_id)) != self._in_use.get(device_id):
+                self._use(device_id, chosen)
         self._settle_rooms()
 
     def _settle_rooms(self) -> None:
         if self.home.twin_rooms != self._overrides.twin_rooms:
             self._refit()
 
-    def _announced(self, protocol: Discovery, incoming: Incoming) -> None:
-        for announcement in announcements(protocol, incoming.topic, incoming.payload):
-            self._take(announcement)
-
-    def _take(self, announcement: Announcement) -> None:
-        for device_id in self._registry.take(announcement):
+    def _take(self, backend: Backend, announcement: Announcement) -> None:
+        for device_id in self._registry.take(backend, announcement):
             self._use(device_id, self._registry.resolve(device_id))
         self._settle_rooms()
 
-    def _use(self, device_id: str, driver: Driver | None) -> None:
-        self._groups.update(device_id, driver)
-        if driver and not driver.is_shortcut:
-            self._drivers[device_id] = driver
-            self._short_names.put(driver.device)
-            self._tracker.follow(device_id, driver)
-            self._poller.ask_soon([device_id])
-        elif self._drivers.pop(device_id, None):
-            self._tracker.follow(device_id, None)
+    def _use(self, device_id: str, chosen: Chosen | None) -> None:
+        before = self._in_use.pop(device_id, None)
+        if before and not (chosen and chosen.backend is before.backend):
+            before.backend.follow(device_id, None)
+        if chosen and not chosen.listing.is_shortcut:
+            self._short_names.put(chosen.listing.device)
+            self._tracker.drop_lost_traits(chosen.listing.device)
+        elif before and not before.listing.is_shortcut:
             self._short_names.remove(device_id)
-
-
-def _protocols(settings: DiscoverySettings) -> list[Discovery]:
-    return [
-        *map(Zigbee2Mqtt, settings.zigbee2mqtt),
-        *map(Tasmota, settings.tasmota),
-        *map(HomeAssistant, settings.homeassistant),
-    ]
+        if chosen:
+            self._in_use[device_id] = chosen
+            chosen.backend.follow(device_id, chosen.listing)

@@ -1,88 +1,22 @@
-"""Follows what devices report, and whether they are there."""
+"""Records what devices report, and tells whoever listens."""
 
-import asyncio
-import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import partial
 
-from housecall_devices import limits
-from housecall_devices.device import Kind, Trait
-from housecall_devices.driver import Between, Driver, Reading, Report
+from housecall_devices.announcement import Between, Report
+from housecall_devices.backend import Listener
+from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.home import Home
-from housecall_devices.link import Incoming, Link
-from housecall_devices.payload import Payload
-from housecall_devices.protocols.protocol import explain
-
-log = logging.getLogger(__name__)
-
-Listener = Callable[[Report], None]
-
-
-@dataclass(slots=True)
-class _Followed:
-    driver: Driver
-    presence: dict[str, bool] = field(default_factory=dict)  # by topic, the latest last
-    timers: list[asyncio.TimerHandle] = field(default_factory=list)
-
-    @property
-    def topics(self) -> set[str]:
-        return {feed.topic for feed in self.driver.feeds} | {sign.topic for sign in self.driver.presence}
-
-    @property
-    def is_present(self) -> bool:
-        """Only a device that is said to be offline counts as such. Any other is worth trying."""
-        signs = list(self.presence.values())
-        if self.driver.presence_mode == "any":
-            return any(signs) or len(signs) < len({sign.topic for sign in self.driver.presence})
-        return all(signs[-1:] if self.driver.presence_mode == "latest" else signs)
-
-
-@dataclass(slots=True)
-class _Subscription:
-    handler: Callable[[Incoming], None]
-    readers: dict[str, _Followed] = field(default_factory=dict)
-    last: bytes = b""  # for a device that is announced later, and shares the topic
-    is_faulty: bool = False
 
 
 class Tracker:
-    def __init__(self, link: Link, home: Home) -> None:
-        self._link = link
-        self._home = home
-        self._followed: dict[str, _Followed] = {}
-        self._subscriptions: dict[str, _Subscription] = {}
+    def __init__(self, home: Home) -> None:
+        self.home = home
         self._listeners: dict[str, list[Listener]] = {}
-        link.on_disconnect(self._forget_states)
-
-    def follow(self, device_id: str, driver: Driver | None) -> None:
-        """Starts to follow a device, changes how, or with None stops."""
-        old = self._followed.pop(device_id, None)
-        old_topics = old.topics if old else set()
-        topics: set[str] = set()
-        if driver:
-            new = self._followed[device_id] = _Followed(driver, timers=old.timers if old else [])
-            signs = {sign.topic for sign in driver.presence}
-            new.presence = {topic: up for topic, up in (old.presence if old else {}).items() if topic in signs}
-            self._home.set_available(device_id, new.is_present)
-            lost = self._home.state(driver.device).keys() - driver.device.abilities - {Trait.JAMMED}
-            self._record(device_id, dict.fromkeys(lost))
-            for topic in sorted(topics := new.topics):
-                subscription = self._subscription(topic)
-                subscription.readers[device_id] = new
-                if subscription.last and (topic not in old_topics or not self._home.state(driver.device)):
-                    self._deliver(topic, subscription.last, [new], is_fresh=False)
-        elif old:
-            _cancel(old.timers)
-        for topic in old_topics - topics:
-            del self._subscriptions[topic].readers[device_id]
-            if not self._subscriptions[topic].readers:
-                self._link.unsubscribe(topic, self._subscriptions.pop(topic).handler)
 
     @contextmanager
     def listening(self, device_id: str, listener: Listener) -> Iterator[None]:
-        """The listener gets each fresh report, never a retained one; and an empty one if the device goes offline."""
+        """The listener gets each fresh report, and an empty one if the device goes offline."""
         self._listeners.setdefault(device_id, []).append(listener)
         try:
             yield
@@ -91,87 +25,32 @@ class Tracker:
             if not self._listeners[device_id]:
                 del self._listeners[device_id]
 
-    def _subscription(self, topic: str) -> _Subscription:
-        if topic not in self._subscriptions:
-            self._subscriptions[topic] = _Subscription(partial(self._received, topic))
-            self._link.subscribe(topic, self._subscriptions[topic].handler)
-        return self._subscriptions[topic]
-
-    def _received(self, topic: str, incoming: Incoming) -> None:
-        subscription = self._subscriptions[topic]
-        subscription.last = incoming.payload if len(incoming.payload) <= limits.STATE_BYTES else b""
-        if incoming.payload:
-            self._deliver(topic, incoming.payload, list(subscription.readers.values()), not incoming.retained)
-
-    def _deliver(self, topic: str, data: bytes, readers: list[_Followed], is_fresh: bool) -> None:
-        faults: list[ValueError] = []
-        try:
-            payload = Payload(data)
-        except ValueError as error:
-            faults.append(error)
-        else:
-            for followed in readers:
-                faults += self._read(followed, topic, payload, is_fresh)
-        subscription = self._subscriptions[topic]
-        if faults and not subscription.is_faulty:  # once, not with every repeat of it
-            log.warning("Ignored a state on %r: %s", topic, explain(faults[0]))
-        subscription.is_faulty = bool(faults)
-
-    def _read(self, followed: _Followed, topic: str, payload: Payload, is_fresh: bool) -> list[ValueError]:
-        device, faults = followed.driver.device, []
-        report: dict[Trait, Reading] = {}
-        for source in (*followed.driver.presence, *followed.driver.feeds):
-            try:
-                result = source.read(payload) if source.topic == topic else None  # type: ignore[attr-defined]
-            except ValueError as error:
-                faults.append(error)
-                continue
-            if isinstance(result, bool):
-                self._note_presence(followed, topic, result)
-            elif result:
-                report |= {trait: value for trait, value in result.items() if trait in device.abilities}
-        if report:
-            self._record(device.id, report)
-            self._restart_lapses(followed)
-            if is_fresh:
-                self._tell(device.id, report)
-        return faults
-
-    def _note_presence(self, followed: _Followed, topic: str, is_up: bool) -> None:
-        followed.presence.pop(topic, None)
-        followed.presence[topic] = is_up
-        self._home.set_available(followed.driver.device.id, followed.is_present)
-        if not followed.is_present:
-            self._tell(followed.driver.device.id, {})
-
-    def _tell(self, device_id: str, report: Report) -> None:
-        for listener in self._listeners.get(device_id, ()):
-            listener(report)
-
-    def _record(self, device_id: str, report: Report) -> None:
+    def report(self, device_id: str, report: Report, is_fresh: bool) -> None:
         known = {trait: None if isinstance(value, Between) else value for trait, value in report.items()}
         known.pop(Trait.TURN, None)  # an event, not a state
         if Trait.LOCKED in report:
             known[Trait.JAMMED] = True if report[Trait.LOCKED] is Between.STUCK else None
-        self._home.record(device_id, known)
+        self.home.record(device_id, known)
+        if is_fresh and report:
+            self._tell(device_id, report)
 
-    def _restart_lapses(self, followed: _Followed) -> None:
-        _cancel(followed.timers)
-        for lapse in followed.driver.lapses:
-            later = asyncio.get_running_loop().call_later
-            followed.timers.append(later(lapse.seconds, self._record, followed.driver.device.id, lapse.then))
+    def set_available(self, device_id: str, available: bool) -> None:
+        self.home.set_available(device_id, available)
+        if not available:
+            self._tell(device_id, {})
 
-    def _forget_states(self) -> None:
+    def drop_lost_traits(self, device: Device) -> None:
+        """Of one that was announced anew."""
+        if lost := self.home.state(device).keys() - device.abilities - {Trait.JAMMED}:
+            self.report(device.id, dict.fromkeys(lost), is_fresh=False)
+
+    def forget(self, devices: Iterable[Device]) -> None:
         """What changes during an outage goes unseen. Sensors keep their readings, as many cannot be asked again."""
-        for subscription in self._subscriptions.values():
-            subscription.last = b""
-        for device_id, followed in self._followed.items():
-            followed.presence.clear()
-            self._home.set_available(device_id, True)
-            if followed.driver.device.kind not in (Kind.SENSOR, Kind.BINARY_SENSOR):
-                self._record(device_id, dict.fromkeys(followed.driver.device.abilities))
+        for device in devices:
+            self.home.set_available(device.id, True)
+            if device.kind not in (Kind.SENSOR, Kind.BINARY_SENSOR):
+                self.report(device.id, dict.fromkeys(device.abilities), is_fresh=False)
 
-
-def _cancel(timers: list[asyncio.TimerHandle]) -> None:
-    while timers:
-        timers.pop().cancel()
+    def _tell(self, device_id: str, report: Report) -> None:
+        for listener in self._listeners.get(device_id, ()):
+            listener(report)

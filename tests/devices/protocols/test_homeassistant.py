@@ -1,7 +1,7 @@
 import pytest
 
+from housecall_devices.announcement import Between
 from housecall_devices.device import Trait
-from housecall_devices.driver import Between
 from housecall_devices.protocols.homeassistant import HomeAssistant
 from tests.support.switchboard import bench_on, commands, entity, eventually, parse, reading
 

@@ -1,7 +1,7 @@
 import pytest
 
+from housecall_devices.announcement import Between
 from housecall_devices.device import Kind, Trait
-from housecall_devices.driver import Between
 from housecall_devices.orders import Status
 from housecall_devices.protocols.zigbee2mqtt import Zigbee2Mqtt
 from tests.support.switchboard import (

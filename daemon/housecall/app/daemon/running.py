@@ -115,7 +115,7 @@ class RunningDaemon:
     def _faults(self) -> dict[str, str | None]:
         storage = [storage_fault(self._folder) or self.mute.fault, privacy_fault(self._folder), *self._files.faults()]
         return {
-            "broker": self._link.fault,
+            **self._house.switchboard.faults,
             "devices": self._house.switchboard.fault,
             "rooms": self._peers.fault,
             "socket": self._local.fault,

@@ -23,17 +23,18 @@ from housecall_devices.orders import Order, Outcome
 log = logging.getLogger(__name__)
 _ONLINE_WITHIN_S = 20
 _MOST_TOLD_IN_A_ROUND = 3
+_WAIT_FOR_ALL_S = 20
 
 
 class Timekeeper:
     def __init__(self, parts: Parts, operations: ScheduleTools) -> None:
         self._assistant, self._switchboard, self._operations = parts.assistant, parts.house.switchboard, operations
         self._announcements: asyncio.Queue[Turn] = asyncio.Queue()
-        self._knows_the_home = False
+        self._wait_for_all_s = min(_WAIT_FOR_ALL_S, parts.settings.schedules.grace_seconds / 2)
         outlets = Outlets(self._is_ready, self._carry_out, self._announce)
         grace_s = parts.settings.schedules.grace_seconds
         self._runner = Runner(operations.schedules, outlets, operations.wording, self._assistant.language, grace_s)
-        ways = ShutOffOutlets(self._is_ready, self._shut_off, self._label_of, self._announce)
+        ways = ShutOffOutlets(self._shut_off, self._label_of, self._announce)
         self._shut_offs = ShutOffRunner(
             operations.schedules, self._switchboard, ways, operations.wording, self._assistant.language, grace_s
         )
@@ -52,17 +53,17 @@ class Timekeeper:
             self._operations.schedules.fault = phrase("schedule_fault.unusable")
 
     async def _get_ready(self) -> None:
-        task = asyncio.current_task()
-        assert task
-        # In Python 3.11, a wait that is cancelled just as it ends goes on as if it had not been.
-        while not (self._knows_the_home or task.cancelling()):
-            self._knows_the_home = await self._switchboard.ready()
-            await asyncio.sleep(0 if self._knows_the_home else 0.1)
-        if not task.cancelling():
-            await times_for(self._operations.language.code).patterns.warm_up()
+        await self._switchboard.ready()
+        await times_for(self._operations.language.code).patterns.warm_up()
 
     def _is_ready(self, entry: Entry) -> bool:
-        return entry.kind != "command" or (self._knows_the_home and self._switchboard.link.connected)
+        """A backend that is away holds back the other backends' devices only briefly."""
+        if entry.kind != "command":
+            return True
+        ready = [self._switchboard.is_ready(device) for step in entry.steps for device in step.devices]
+        if not ready:  # a function of the user's own, which may publish
+            return self._switchboard.has_source
+        return all(ready) or (any(ready) and self._operations.schedules.clock.now() > entry.due + self._wait_for_all_s)
 
     async def _carry_out(self, entry: Entry) -> str | None:
         if entry.kind != "command":

@@ -13,7 +13,7 @@ from housecall.conversation.performing.removals import asking_before_removal
 from housecall.conversation.performing.reversal import mistaken, overrides, reversal
 from housecall.conversation.performing.tool_calls import run_tools
 from housecall.conversation.replies.answers import answer
-from housecall.conversation.replies.reports import broker_fault, not_sent, proposal, report
+from housecall.conversation.replies.reports import outage, proposal, report
 from housecall.conversation.session import Reversal
 from housecall.conversation.turn_state import TurnState
 from housecall.functions.plugs import power_sensor
@@ -90,8 +90,8 @@ class CallExecutor:
     def conclude(self, state: TurnState) -> None:
         """Ends a reply with what the listener must still know or answer."""
         only_misses = not state.turn.calls and state.turn.route != "chat"
-        if (only_misses or state.answers) and not self.switchboard.link.connected:
-            state.say(broker_fault(self.switchboard.link))  # the likely reason why a device or its state is not known
+        for each in self.switchboard.outages(None if only_misses else state.asked_about):
+            state.say(outage(each))  # the likely reason why a device or its state is not known
         if state.left.held:
             state.say(proposal(state.left.held, self.deferrer.plan if self.deferrer else None))
         if self.deferrer and (change := self.deferrer.schedules.changes.pop(state.turn.request.conversation, None)):
@@ -163,7 +163,6 @@ class CallExecutor:
             state.left.deeds = tuple(deeds)
 
     async def _apply(self, state: TurnState, cleared: list[Cleared]) -> Sequence[Outcome]:
-        link = self.switchboard.link
         delivery = await self.switchboard.apply([order for one in cleared for order in one.orders])
         state.turn.published += delivery.messages
         state.turn.outcomes += delivery.outcomes
@@ -171,7 +170,7 @@ class CallExecutor:
         if cleared[0].call.origin is Origin.UNDO:  # only where each device ends up is of interest
             told = list({outcome.order.device.id: outcome for outcome in told}.values())
         state.troubled |= any(one.status not in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED) for one in told)
-        for sentence in report(told, None if link.connected else not_sent(link)):
+        for sentence in report(told):
             state.say(sentence)
         return delivery.outcomes
 
@@ -182,6 +181,7 @@ class CallExecutor:
         meters = [power_sensor(device, home) for device in devices] if question["state"] == "running" else []
         with state.turn.timing("devices"):
             await self.switchboard.refresh([*devices, *filter(None, meters)])
+        state.asked_about += devices
         for sentence in answer(home, devices, question):
             state.answers.append(sentence)
             state.say(sentence)

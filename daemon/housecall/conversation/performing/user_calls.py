@@ -17,7 +17,7 @@ from housecall.functions.described import DescribedTool, result_of
 from housecall.functions.user_functions import UserFunction
 from housecall.languages.language import Language, Phrase, phrase
 from housecall_devices.link import Link
-from housecall_devices.orders import Message
+from housecall_devices.orders import Message, Outage
 from housecall_devices.topics import check_topic
 
 log = logging.getLogger(__name__)
@@ -107,7 +107,7 @@ class UserTool(UserFunction, DescribedTool):
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         was_connected = self._link.connected
         outcome = await run_user_function(self, arguments, self._link, self._language.current.code, asker.area)
-        unsent = not_sent(self._link, was_connected)
+        unsent = not_sent(Outage("broker", self._link.problem or "unreachable"), was_connected)
         return Result(outcome.reply or unsent, outcome.data, failed=outcome.failed, published=tuple(outcome.published))
 
 

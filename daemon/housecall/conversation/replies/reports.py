@@ -9,8 +9,7 @@ from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.levels import as_sent, taken, taken_instead
-from housecall_devices.link import Link
-from housecall_devices.orders import Order, Outcome, Status
+from housecall_devices.orders import Order, Outage, Outcome, Status
 from housecall_devices.switchboard.late_orders import will_be_seen
 
 _FAILURES = (Status.OFFLINE, Status.NO_ANSWER, Status.DIFFERENT, Status.NOT_SENT, Status.IN_DOUBT)
@@ -18,15 +17,15 @@ _WAYS: dict[object, str] = {"open": "opening", "close": "closing"}
 _MOST_ACTIONS_TOLD = 4
 
 
-def broker_fault(link: Link) -> Phrase:
-    return phrase(f"broker.{link.problem or 'unreachable'}")
+def outage(what: Outage) -> Phrase:
+    return phrase(f"{what.backend}.{what.problem}")
 
 
-def not_sent(link: Link, may_have_gone_out: bool = False) -> Phrase:
-    return phrase("broker.fell_silent") if may_have_gone_out else phrase("broker.failed", why=broker_fault(link))
+def not_sent(why: Outage, may_have_gone_out: bool = False) -> Phrase:
+    return phrase(f"{why.backend}.fell_silent") if may_have_gone_out else phrase("broker.failed", why=outage(why))
 
 
-def report(outcomes: Sequence[Outcome], broker_fault: Phrase | None) -> list[Phrase]:
+def report(outcomes: Sequence[Outcome]) -> list[Phrase]:
     """What worked, then who failed."""
     told = []
     for status in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED):
@@ -34,23 +33,29 @@ def report(outcomes: Sequence[Outcome], broker_fault: Phrase | None) -> list[Phr
             told.append(_success(status, orders))
     for status in _FAILURES:
         if failed := [outcome for outcome in outcomes if outcome.status is status]:
-            told += _failure(status, failed, broker_fault)
+            told += _failure(status, failed)
     return told
 
 
 def went_through(outcomes: Sequence[Outcome]) -> list[Phrase]:
-    return [phrase("broker.went_through"), *report(outcomes, None)]
+    return [*(phrase(f"{each.backend}.went_through") for each in _outages(outcomes)), *report(outcomes)]
 
 
-def _failure(status: Status, outcomes: Sequence[Outcome], broker_fault: Phrase | None) -> list[Phrase]:
+def _outages(outcomes: Sequence[Outcome]) -> list[Outage]:
+    return list(dict.fromkeys(outcome.outage for outcome in outcomes if outcome.outage))
+
+
+def _failure(status: Status, outcomes: Sequence[Outcome]) -> list[Phrase]:
     devices = list(dict.fromkeys(outcome.order.device for outcome in outcomes))
     match status:
         case Status.DIFFERENT:
             return _differences(outcomes)
         case Status.IN_DOUBT:
-            return [phrase("broker.fell_silent"), *[phrase("broker.will_tell")] * any(map(will_be_seen, outcomes))]
-        case Status.NOT_SENT if broker_fault:
-            return [broker_fault]
+            silences = (not_sent(each, may_have_gone_out=True) for each in _outages(outcomes))
+            return [*silences, *[phrase("broker.will_tell")] * any(map(will_be_seen, outcomes))]
+        case Status.NOT_SENT if outages := _outages(outcomes):
+            others = [outcome for outcome in outcomes if not outcome.outage]
+            return [*map(not_sent, outages), *(_failure(status, others) if others else ())]
         case Status.NO_ANSWER if any(device.kind is Kind.SCREEN for device in devices):
             return [counted("outcome.no_answer", devices), phrase("outcome.no_agent")]
         case _:

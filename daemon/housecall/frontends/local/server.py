@@ -111,5 +111,5 @@ async def respond(assistant: Assistant, broker: BrokerSettings | None, request: 
 async def take_turn(assistant: Assistant, text: str, area: str | None, attended: bool = False) -> dict[str, Any]:
     text = text.encode(errors="replace").decode()  # an argument can hold bytes that are no text
     turn = await assistant.answer(Request(text, area, conversation="ask", attended=attended))
-    has_broker = assistant.switchboard.link.connected
+    has_broker = assistant.switchboard.has_source
     return turn.as_json() | {"explanation": turn.explanation, "has_broker": has_broker}

@@ -7,7 +7,7 @@ from typing import Any
 from housecall.calls.call import Call, Origin
 from housecall.calls.function import BadArgument
 from housecall.conversation.assistant import TROUBLED, Assistant
-from housecall.conversation.replies.reports import broker_fault
+from housecall.conversation.replies.reports import outage
 from housecall.conversation.turn import Request
 from housecall.frontends.mcp.tools import described, list_devices, offered, tool_definition
 from housecall.languages.language import phrase
@@ -37,12 +37,13 @@ async def call_tool(assistant: Assistant, name: str, arguments: Mapping[str, Any
 
 async def _devices(assistant: Assistant, area: str | None) -> dict[str, Any]:
     switchboard = assistant.switchboard
-    if not switchboard.link.connected:  # what is known may be out of date
-        return _result([assistant.language.say(broker_fault(switchboard.link))], True)
+    if not switchboard.has_source:  # what is known may be out of date
+        return _result([assistant.language.say(outage(each)) for each in switchboard.outages()], True)
     home = switchboard.home
     await switchboard.refresh(list(home.devices))
     listing = {"default_room": area, "floors": dict(home.floors), "devices": [described(home, d) for d in home.devices]}
-    return _result([json.dumps(listing, ensure_ascii=False)], failed=False)
+    away = (assistant.language.say(outage(each)) for each in switchboard.outages())
+    return _result([json.dumps(listing, ensure_ascii=False), *away], failed=False)
 
 
 def _result(texts: list[str], failed: bool) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from housecall_devices.orders import Message
 from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
+_READ_SECONDS = 30
 LARGEST_REQUEST = 64 * 1024
 MOST_WAITING = 2000
 
@@ -42,7 +43,6 @@ class MqttFrontend:
         self._topics = topics
         self._peers = peers
         self._claims = TypedClaims(peers)
-        self._switchboard = switchboard
         self._link: Link = switchboard.link
         self._assistant = assistant
         self._turns: set[asyncio.Task[Turn]] = set()
@@ -58,7 +58,7 @@ class MqttFrontend:
             while True:
                 await self._peers.must_join.wait()
                 self._peers.must_join.clear()
-                while self._link.connected and not await self._switchboard.ready() and self._link.connected:
+                while self._link.connected and not await self._link.flush(_READ_SECONDS) and self._link.connected:
                     log.warning("The broker is slow to send what it retains")
                 self._publish_state(self._assistant.activity.now)
                 if await self._peers.join():

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from housecall_devices import units
+from housecall_devices.announcement import Report
 from housecall_devices.device import State, Trait, Value
-from housecall_devices.driver import Report
 from housecall_devices.orders import Message
 from housecall_devices.protocols.fan_modes import FanModes
 from housecall_devices.protocols.homeassistant.config import Config

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from housecall_devices import limits
-from housecall_devices.driver import Announcement, Driver, Skipped
+from housecall_devices.announcement import Announcement, Skipped
+from housecall_devices.driver import Driver
 from housecall_devices.naming import tidy
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant import abbreviations

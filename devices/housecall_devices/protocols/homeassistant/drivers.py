@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from housecall_devices.announcement import Skipped
 from housecall_devices.device import Device
-from housecall_devices.driver import Driver, Presence, Skipped
+from housecall_devices.driver import Driver, Presence
 from housecall_devices.naming import is_chinese, tidy
 from housecall_devices.protocols.homeassistant.config import Config, expanded, listed
 from housecall_devices.protocols.homeassistant.entity import Entity
@@ -55,7 +56,9 @@ def entity_driver(platform: str, place: str, config: Config, owner: Owner) -> Dr
             SOURCE,
         )
         presence, mode = _presence(config), _presence_mode(config)
-        return Driver(device, entity.encode, entity.wiring.feeds, presence, mode, entity.lapses, (), owner.hardware)
+        return Driver(
+            device, entity.encode, entity.wiring.feeds, presence, mode, entity.lapses, hardware=owner.hardware
+        )
     except ValueError as error:
         return faulty(name, SOURCE, error)
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from housecall_devices.announcement import Reading, Report
 from housecall_devices.device import Trait
-from housecall_devices.driver import Encoder, Lapse, Reading, Report, Wiring
+from housecall_devices.driver import Encoder, Lapse, Wiring
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant.config import Config

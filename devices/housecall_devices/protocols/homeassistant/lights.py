@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from housecall_devices import units
+from housecall_devices.announcement import Reading, Report
 from housecall_devices.device import Rgb, State, Trait
-from housecall_devices.driver import Reading, Report, json_message, without_power
+from housecall_devices.driver import json_message, without_power
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant.config import Config

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from housecall_devices import units
+from housecall_devices.announcement import Between, Reading, Report
 from housecall_devices.device import Trait
-from housecall_devices.driver import Between, Reading, Report, position_report
+from housecall_devices.driver import position_report
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant.config import Config
 from housecall_devices.protocols.homeassistant.entity import COMMAND, STATE, Entity, command_keys

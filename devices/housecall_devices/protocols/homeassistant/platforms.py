@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from housecall_devices import units
+from housecall_devices.announcement import Report
 from housecall_devices.device import Kind, Trait
-from housecall_devices.driver import Lapse, Report
+from housecall_devices.driver import Lapse
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant import climate, lights, openings
 from housecall_devices.protocols.homeassistant.entity import COMMAND, STATE, Entity, command_keys, state_keys

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from housecall_devices import limits, naming
+from housecall_devices.announcement import Report
 from housecall_devices.device import Device, Kind, Trait
-from housecall_devices.driver import Driver, Encoder, Presence, Report, Wiring
+from housecall_devices.driver import Driver, Encoder, Presence, Wiring
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.topics import check_topic

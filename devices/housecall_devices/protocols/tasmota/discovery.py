@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from housecall_devices import limits
-from housecall_devices.driver import Announcement, Driver, Skipped
+from housecall_devices.announcement import Announcement, Skipped
+from housecall_devices.driver import Driver
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.tasmota.board import SOURCE, Board
 from housecall_devices.protocols.tasmota.outputs import output_drivers

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from housecall_devices import naming, units
+from housecall_devices.announcement import Reading, Report
 from housecall_devices.device import Kind, State, Trait
-from housecall_devices.driver import Driver, Reading, Report, Wiring, position_report, without_power
+from housecall_devices.driver import Driver, Wiring, position_report, without_power
 from housecall_devices.orders import Message
 from housecall_devices.protocols.tasmota.board import Board
 

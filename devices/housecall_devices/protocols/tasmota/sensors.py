@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from housecall_devices import naming
+from housecall_devices.announcement import Report
 from housecall_devices.device import Kind, Trait
-from housecall_devices.driver import Driver, Report, Wiring
+from housecall_devices.driver import Driver, Wiring
 from housecall_devices.protocols.readings import sensor_value, short_text
 from housecall_devices.protocols.tasmota.board import Board
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from housecall_devices.driver import Announcement, Skipped
+from housecall_devices.announcement import Announcement, Skipped
 from housecall_devices.protocols.protocol import faulty
 from housecall_devices.protocols.zigbee2mqtt import listing
 from housecall_devices.protocols.zigbee2mqtt.drivers import SOURCE, Built, group_drivers, node_drivers, unwatched

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from housecall_devices import units
+from housecall_devices.announcement import Between, Reading, Report
 from housecall_devices.device import Kind, State, Trait
-from housecall_devices.driver import Between, Reading, Report, position_report
+from housecall_devices.driver import position_report
 from housecall_devices.protocols.fan_modes import FanModes
 from housecall_devices.protocols.readings import short_text, tint
 from housecall_devices.protocols.zigbee2mqtt.listing import Feature

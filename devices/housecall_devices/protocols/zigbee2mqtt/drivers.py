@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from housecall_devices import naming
+from housecall_devices.announcement import Skipped
 from housecall_devices.device import Ability, Device, Kind, State, Trait
-from housecall_devices.driver import Driver, Feed, Presence, Skipped, json_message
+from housecall_devices.driver import Driver, Feed, Presence, json_message
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.zigbee2mqtt import controls

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from housecall_devices.announcement import Report, Skipped
 from housecall_devices.device import Kind, Trait
-from housecall_devices.driver import Driver, Feed, Report, Skipped, position_report
+from housecall_devices.driver import Driver, Feed, position_report
 from housecall_devices.payload import Payload
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from housecall_devices.announcement import Reading, Report
 from housecall_devices.device import Kind, State, Trait
-from housecall_devices.driver import Reading, Report, Wiring
+from housecall_devices.driver import Wiring
 from housecall_devices.protocols.zigbee2mqtt.listing import Feature
 
 Table = Mapping[str, Any]

@@ -4,12 +4,11 @@ import asyncio
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 
+from housecall_devices.backend import Receiver
 from housecall_devices.device import Device, Trait
 from housecall_devices.driver import Driver
-from housecall_devices.home import Home
 from housecall_devices.link import Link
 from housecall_devices.orders import Message
-from housecall_devices.switchboard.tracker import Tracker
 
 _PAUSE_SECONDS = 0.2
 _MOST_AT_ONCE = 50
@@ -17,10 +16,10 @@ _OFTEN_UNSET = {Trait.COLOR, Trait.KELVIN, Trait.PRESET, Trait.SPEED}
 
 
 class StatePoller:
-    def __init__(self, link: Link, home: Home, tracker: Tracker, drivers: Mapping[str, Driver]) -> None:
+    def __init__(self, link: Link, receiver: Receiver, drivers: Mapping[str, Driver]) -> None:
         self._link = link
-        self._home = home
-        self._tracker = tracker
+        self._home = receiver.home
+        self._receiver = receiver
         self._drivers = drivers
         self._queue: dict[str, None] = {}
         self._is_asking = False
@@ -47,7 +46,7 @@ class StatePoller:
     def _answer_of(self, device_id: str) -> Iterator[asyncio.Event]:
         self._queue.pop(device_id, None)
         answered = asyncio.Event()
-        with self._tracker.listening(device_id, lambda _: answered.set()):
+        with self._receiver.listening(device_id, lambda _: answered.set()):
             yield answered
 
     def _queries(self, device_id: str) -> Iterable[Message]:

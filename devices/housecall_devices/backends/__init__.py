@@ -1,0 +1,1 @@
+"""The sources of devices. Each is a `Backend`."""

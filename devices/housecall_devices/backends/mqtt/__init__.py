@@ -1,0 +1,5 @@
+"""The devices on an MQTT broker."""
+
+from housecall_devices.backends.mqtt.backend import MqttBackend
+
+__all__ = ["MqttBackend"]
