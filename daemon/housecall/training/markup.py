@@ -9,7 +9,7 @@ from housecall.errors import HousecallError
 from housecall.understanding.parser.parse import NO_INTENT, Slot, SpeechAct
 
 _SYMBOL = re.compile(r"@[a-z_.*]+|\{[a-z]+ ?|<\w+>|[()\[\]|}]|[^@{}<()\[\]|]+|.")
-_ASKING = ("state", "list_schedules", "read_list", "get_")
+_ASKING = ("state", "list_", "read_list", "get_")
 _WITHOUT_INTENT = {"other": SpeechAct.ORDER} | {act.value: act for act in SpeechAct}
 BORROWED = "*"  # as an intent: that of the sentence which fills the clause
 

@@ -11,6 +11,7 @@ OLD_SCHEDULES = frozenset(
     {"list_schedules", "cancel_schedule", "move_schedule", "extend_schedule", "shorten_schedule", "snooze"}
     | {"pause_timer", "resume_timer", "restart_timer"}
 )
+OLD_AUTOMATIONS = frozenset({"list_automations", "cancel_automation", "pause_automation", "resume_automation"})
 CLOCK = frozenset({"get_time", "get_date"})
 SEARCHES = frozenset({"search_web", "search_documents", "look_up", "news"})
 ABOUT_THE_TALK = frozenset({"yes", "no", "cancel", "undo", "hush", "pardon", "thanks", "help"})
@@ -25,7 +26,7 @@ BEYOND = {
     ),
     **dict.fromkeys(("calculate", "convert_units"), "sums"),
     "announce": "announce",
-    "notify": "condition",
+    **dict.fromkeys(("notify", *OLD_AUTOMATIONS), "condition"),
     "emergency": "emergency",
     "calendar": "calendar",
     "message": "messages",
