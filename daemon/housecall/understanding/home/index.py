@@ -201,6 +201,7 @@ class HomeIndex:
         if len(said) == 1 and not any(piece.modifier for piece in pieces):
             self.proper_names.update(word for word in said if len(word) > 3 and word.isascii() and word.isalpha())
         features.update([] if said else [("name", "plain")])
+        features.update(("name", "branded") for piece in pieces if piece.brand)
         end = words[-1] if words and words[-1].isascii() else ""
         if len(end) == 1 or end.isdigit():
             self._own_words[-1].append(said - {end})  # a Diffuser 2 is a diffuser

@@ -23,6 +23,8 @@ class Term:
     numberless: bool = False  # in its language it is the plural too
     specific: bool = False  # a device that is called this is never passed over for a nearer one of its sort
     product: bool = False  # wanting it is asking for it to be switched on
+    brand: bool = False
+    flavour: bool = False  # it may say how a drink is wanted
     unknown: bool = False
 
     @classmethod

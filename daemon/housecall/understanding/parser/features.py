@@ -12,7 +12,7 @@ from housecall.understanding.home.things import thing
 
 SPELLING = "w"  # features that begin with this tell which word it is. All others are marks
 _WITH_THEIR_VALUE = frozenset({"action", "step", "more", "feel", "trait", "unit", "relation", "implied"})
-_OF_A_NOUN = frozenset({"thing", "room", "modifier", "plural", "product"})
+_OF_A_NOUN = frozenset({"thing", "room", "modifier", "plural", "product", "brand"})
 _SIZES = (1, 12, 24, 60, 100, 999)
 
 

@@ -130,8 +130,9 @@ class _Order:
             return False
         if command.intent == "dock":
             return not self.topical & self._result.devices
-        words = tokens(command.said)
-        return command.intent == "clean" and any("modifier" in tags for _, tags in nouns().cut(words))
+        if command.intent != "clean" or command.cues.has("surface"):
+            return False
+        return any("modifier" in tags for _, tags in nouns().cut(tokens(command.said)))
 
     def _serve(self, mention: Mention) -> Devices:
         mention, found = self._find(mention)

@@ -17,6 +17,7 @@ _SMALL = _FLAGS | {"article", "filler", "prep", "joiner", "or", "ordinal", "form
 _NOUNS = frozenset({"name", "place", "room", "thing", "site"})
 # What each term costs, by its best sense. The cheapest way to cut a span wins.
 _COSTS = {"name": 88, "place": 90, "thing": 96, "filler": 108, "word": 150, "unknown": 300}
+_DRINKS = ("coffee", "kettle")
 _LONGEST = 60  # tokens
 
 
@@ -141,7 +142,7 @@ def _mention(stretch: list[tuple[tuple[str, ...], Tags]], index: HomeIndex) -> M
 def _without_flavours(stretch: list[tuple[tuple[str, ...], Tags]]) -> list[tuple[tuple[str, ...], Tags]]:
     """How the coffee is wanted singles out no device."""
     nouns_at = [at for at, (_, tags) in enumerate(stretch) if "thing" in tags]
-    if not nouns_at or (head := stretch[nouns_at[-1]][1])["thing"] not in ("coffee", "kettle"):
+    if not nouns_at or (head := stretch[nouns_at[-1]][1])["thing"] not in _DRINKS:
         return stretch
     return [
         (words, tags)
@@ -201,7 +202,9 @@ def _cost(tags: Tags) -> int:
 
 def completed(listed: Sequence[Mention], index: HomeIndex) -> tuple[Mention, ...]:
     """Shares nouns and places along a list: "the hall and porch lights", "the light and fan in the bedroom"."""
-    result = list(listed)
+    result = [_without_its_brand(mention, index) for mention in listed]
+    if any(mention.thing in _DRINKS for mention in result):  # "with cream and two sugars"
+        result = [one for one in result if not one.terms or not all(term.flavour for term in one.terms)]
     for position in reversed(range(len(result) - 1)):
         mention, following = result[position], result[position + 1]
         if not mention.located:
@@ -215,6 +218,15 @@ def completed(listed: Sequence[Mention], index: HomeIndex) -> tuple[Mention, ...
             mention = replace(mention, near=place)
         result[position] = mention
     return tuple(result)
+
+
+def _without_its_brand(mention: Mention, index: HomeIndex) -> Mention:
+    """Unless such devices are told apart by their makers here. Anything may hang on a plug, so that is never guessed."""
+    if not (mention.head and any(term.brand for term in mention.terms)) or mention.thing in ("plug", "switch"):
+        return mention
+    if index.described(mention.head) & index.having("name", "branded"):
+        return mention
+    return replace(mention, terms=tuple(term for term in mention.terms if term.is_noun or not term.brand))
 
 
 def place_of(mention: Mention, index: HomeIndex) -> Term | None:
