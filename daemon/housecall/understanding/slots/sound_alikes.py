@@ -23,7 +23,7 @@ class SoundAlikeMatcher:
     def mended(self, words: Sequence[str], is_plainly_an_order: bool) -> list[str]:
         """A word that means something else is never mended: a "deck lamp" that is not there is not the desk lamp."""
         terms = [term for mention in mentions_in(words, self._index) for term in mention.terms]
-        strange = {word for term in terms if term.unknown for word in term.words}
+        strange = {word for term in terms if term.unknown and not term.brand for word in term.words}
         meant = [term.words for term in terms if not term.unknown and term.words and self._is_meant(term.words)]
         if not 0 < len(strange) <= _MOST_SUSPECTS:
             return list(words)
