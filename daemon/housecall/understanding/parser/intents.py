@@ -24,7 +24,7 @@ BEYOND = {
     **dict.fromkeys(
         ("add_to_list", "read_list", "remove_from_list", "clear_list", "create_list", "delete_list"), "lists"
     ),
-    **dict.fromkeys(("calculate", "convert_units"), "sums"),
+    **dict.fromkeys(("calculate", "convert_units", "get_sun_times", "get_random"), "sums"),
     **dict.fromkeys(("announce", "do_not_disturb", "end_do_not_disturb"), "announce"),
     **dict.fromkeys(("notify", *OLD_AUTOMATIONS), "condition"),
     "emergency": "emergency",
