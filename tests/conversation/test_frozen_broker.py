@@ -49,6 +49,7 @@ async def test_any_other_command_may_still_happen_and_is_told_once_when_it_does(
 
     async with talking() as say:
         say.assistant.loudspeaker = SimpleNamespace(say=speak, volume=100)
+        say.assistant.online.set()
         with frozen(broker):
             assert (await say("turn off the pantry light")).reply == f"{DOUBT} I'll tell you if it does."
         turns = []

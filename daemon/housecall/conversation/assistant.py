@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from housecall.conversation.activity import Activity
+from housecall.conversation.announcer import Announcer
 from housecall.conversation.dialogue import Dialogue
 from housecall.conversation.loudspeaker import Loudspeaker
 from housecall.conversation.session import Session, Sessions
@@ -30,6 +31,7 @@ class Assistant:
         self.online = asyncio.Event()  # set once its turns are published
         self.watchers: list[Callable[[Turn], None]] = []
         self.loudspeaker: Loudspeaker | None = None
+        self.announcer = Announcer(self.watchers, self.online, lambda: self.loudspeaker)
         self.schedules: ScheduleService | None = None  # in a daemon
         self.services: dict[str, Callable[[Any], Awaitable[Any]]] = {}  # for the command line: JSON in, JSON out
         self.faults: list[Callable[[], dict[str, str | None]]] = []  # of its features, by part, for health

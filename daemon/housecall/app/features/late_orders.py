@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from housecall.app.features.parts import Parts
+from housecall.conversation.announcer import Audience
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.replies.reports import went_through
 from housecall.conversation.turn import Request, Turn
@@ -30,9 +31,7 @@ async def _tell(assistant: Assistant, late: asyncio.Queue[Sequence[Outcome]]) ->
         text = assistant.language.join([assistant.language.say(sentence) for sentence in went_through(outcomes)])
         turn = Turn(Request("", id="late-command"), text, outcomes=list(outcomes))
         try:
-            for watcher in assistant.watchers:
-                watcher(turn)
-            if assistant.loudspeaker:
-                await assistant.loudspeaker.say(text)
+            await assistant.announcer.publish(turn)
+            await assistant.announcer.say(text, Audience())
         except Exception:
             log.exception("A late command could not be told")

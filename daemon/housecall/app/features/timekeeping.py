@@ -3,12 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 
 from housecall.app.features.parts import Parts
 from housecall.calls.call import RESTORE, Call, Origin, Pinned
 from housecall.calls.evidence import Evidence
 from housecall.calls.when import When
+from housecall.conversation.announcer import Audience
 from housecall.conversation.assistant import TROUBLED
 from housecall.conversation.turn import Request, Turn
 from housecall.guard.guard import Cleared
@@ -21,7 +21,6 @@ from housecall.store.schedules import Entry, Step
 from housecall_devices.orders import Order, Outcome
 
 log = logging.getLogger(__name__)
-_ONLINE_WITHIN_S = 20
 _MOST_TOLD_IN_A_ROUND = 3
 _WAIT_FOR_ALL_S = 20
 
@@ -98,19 +97,11 @@ class Timekeeper:
         self._announcements.put_nowait(Turn(Request("", entry.area, id=_id(entry)), text))
 
     async def _publish(self) -> None:
-        """What was missed is known before replies are published, and so waits for that."""
-        with suppress(TimeoutError):  # the broker may be away
-            async with asyncio.timeout(_ONLINE_WITHIN_S):
-                await self._assistant.online.wait()
         while turn := await self._announcements.get():
-            for watcher in self._assistant.watchers:
-                watcher(turn)
+            await self._assistant.announcer.publish(turn)
 
     async def _ring(self, entries: list[Entry]) -> bool:
-        if self._assistant.loudspeaker is None:
-            return False
-        await self._assistant.loudspeaker.ring(self._words(entries))
-        return True
+        return await self._assistant.announcer.ring(self._words(entries), Audience(entries[0].area))
 
     async def _unanswered(self, entry: Entry) -> None:
         await self._runner.note(entry, "unanswered")
