@@ -22,6 +22,7 @@ class Kind(StrEnum):
     BINARY_SENSOR = "binary_sensor"
     MOUNT = "mount"
     SCREEN = "screen"
+    PLAYER = "player"
 
 
 class Trait(StrEnum):
@@ -48,6 +49,17 @@ class Trait(StrEnum):
     TURN = "turn"  # degrees from where it points now; positive is to the right
     ANGLE = "angle"  # degrees; larger is further right
     URL = "url"
+    PLAYBACK = "playback"  # set: play, pause, stop, next, previous, restart. Read: playing, paused, stopped
+    VOLUME = "volume"  # percent
+    MUTED = "muted"  # bool
+    SHUFFLE = "shuffle"  # bool
+    REPEAT = "repeat"  # off, one, all
+    MEDIA = "media"  # set only: words for the player to find in its library and play. With none, it plays anything
+    MEDIA_TYPE = "media_type"  # set only, beside MEDIA: song, artist, album, genre or playlist
+    STREAM = "stream"  # the address of a stream to play
+    TITLE = "title"  # read only, as are the next two: of what plays
+    ARTIST = "artist"
+    ALBUM = "album"
 
 
 Rgb = tuple[int, int, int]

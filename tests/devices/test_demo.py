@@ -28,7 +28,7 @@ async def test_the_demo_has_every_kind_and_each_obeys(language, room, here, capl
         assert await board.ready()
         devices = list(board.home.devices)
         assert demo.room == here
-        assert {device.kind for device in devices} == set(Kind)
+        assert {device.kind for device in devices} == set(Kind) - {Kind.PLAYER}
         assert {Kind.LIGHT, Kind.MOUNT, Kind.SCREEN} <= {device.kind for device in devices if device.room == here}
         assert all(device.name.isascii() == (language == "en") for device in devices)
         assert all(board.home.state(device) for device in devices if device.kind in (Kind.LIGHT, Kind.SENSOR))

@@ -70,6 +70,9 @@ THINGS = {
     "button": Thing((Kind.BUTTON,), every=Kind.BUTTON),
     "mount": Thing((Kind.MOUNT, Kind.SWITCH), every=Kind.MOUNT),
     "screen": Thing((Kind.SCREEN,), every=Kind.SCREEN),
+    "player": Thing((Kind.PLAYER, Kind.SWITCH), every=Kind.PLAYER),
+    "music": Thing((Kind.PLAYER,), every=Kind.PLAYER),
+    "radio": Thing((Kind.PLAYER, Kind.SWITCH), like=("music",)),
     "sensor": Thing(_SENSORS, every=Kind.SENSOR, together=True),
     "thermometer": Thing(_SENSORS, ("temperature",), Kind.CLIMATE, together=True),
     "humidity": Thing(_SENSORS, ("humidity",), together=True),
@@ -97,6 +100,7 @@ BY_KIND = {
     Kind.BUTTON: "button",
     Kind.MOUNT: "mount",
     Kind.SCREEN: "screen",
+    Kind.PLAYER: "player",
 }
 # "The bedroom" may be any of these, and "the master bedroom" the only bedroom.
 ROOMS_WITHIN = {

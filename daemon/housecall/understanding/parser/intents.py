@@ -6,6 +6,10 @@ DEVICE_ORDERS = frozenset(
 )
 FOLLOW_UPS = frozenset({"fragment", "again", "more", "less"})
 VOLUME = frozenset({"louder", "quieter", "set_volume", "get_volume"})
+MUSIC = frozenset(
+    {"play_music", "resume_music", "next_track", "previous_track", "restart_track", "shuffle_music", "repeat_music"}
+    | {"mute", "unmute", "get_playing"}
+)
 NEW_SCHEDULES = frozenset({"set_timer", "set_alarm", "set_reminder"})
 OLD_SCHEDULES = frozenset(
     {"list_schedules", "cancel_schedule", "move_schedule", "extend_schedule", "shorten_schedule", "snooze"}
@@ -20,7 +24,7 @@ READING = frozenset({"state", "get_weather", "get_volume", "list_schedules", "he
 
 # What is understood but cannot be done, with its key in the table `cannot` of the replies.
 BEYOND = {
-    **dict.fromkeys(("play_music", "control_music"), "music"),
+    **dict.fromkeys((*MUSIC, "control_music"), "music"),
     **dict.fromkeys(
         ("add_to_list", "read_list", "remove_from_list", "clear_list", "create_list", "delete_list"), "lists"
     ),
