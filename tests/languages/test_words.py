@@ -24,7 +24,7 @@ def test_choices_in_a_phrase():
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
-@pytest.mark.parametrize("file", ["words", "nouns", "sounds", "phrases"])
+@pytest.mark.parametrize("file", ["words", "nouns", "sounds", "phrases", "lookups"])
 def test_word_data_is_folded_as_sentences_are(code, file):
     assert [words for words, _, _ in entries(code, file) if tokens(spelled(words)) != words] == []
 

@@ -12,7 +12,7 @@ from housecall.calls.function import Fields
 from housecall.calls.tool import Asker, Result, Source, Tool
 from housecall.languages.language import Phrase, phrase
 from housecall.lookups.excerpts import Excerpt, quoted
-from housecall.lookups.requests import requests_of
+from housecall.lookups.hints import hints_in
 from housecall.lookups.service import LookupFault, Service
 
 
@@ -54,7 +54,8 @@ class SearchWeb(Tool):
         return {"query": (Annotated[str, Field(description="What to search for, in the user's words")], ...)}
 
     def could_serve(self, text: str) -> bool:
-        return any(requests_of(self._code).query(kind, text) for kind in ("web", "current"))
+        hints = hints_in(text)
+        return hints >= {"web", "searches"} or hints >= {"current", "asks"}
 
     def deed(self, arguments: Mapping[str, Any]) -> Phrase:
         return phrase("deed.web", query=arguments["query"])

@@ -16,7 +16,7 @@ from housecall.lookups.documents import folder
 from housecall.lookups.documents.index import VERSION, Hit, Index, Row, is_damage
 from housecall.lookups.documents.outlines import Outline, Query, labels_of, opening_of, outline
 from housecall.lookups.documents.terms import appliances, terms_asked
-from housecall.lookups.requests import requests_of
+from housecall.lookups.hints import hints_in
 from housecall.lookups.service import LookupFault
 from housecall.worker import Worker
 
@@ -42,7 +42,7 @@ class Library:
         """Whether it names an appliance that has a manual, a fault code in one, or only the words of a heading."""
         words = tokens(question)
         named, asked = appliances(words), terms_asked(words, self._code)
-        is_of_a_fault = requests_of(self._code).query("fault", question)
+        is_of_a_fault = "fault" in hints_in(question)
         return any(
             not one.appliances.isdisjoint(named)
             or (is_of_a_fault and not named and one.has_code(asked))

@@ -66,7 +66,7 @@ def _stem(word: str) -> str:
 
 @cache
 def _common() -> Lexicon:
-    listed = (load_language(code).data("lookups")["documents"]["common"].split() for code in LANGUAGES)
+    listed = (load_language(code).data("documents")["common"].split() for code in LANGUAGES)
     return Lexicon(" ", ((split(word), "common", True) for words in listed for word in words))
 
 

@@ -17,7 +17,7 @@ from housecall.lookups.documents.outlines import Query, query_of
 from housecall.lookups.documents.passages import ROW
 from housecall.lookups.documents.terms import is_code, terms_of
 from housecall.lookups.excerpts import Excerpt, quoted, shortened
-from housecall.lookups.requests import requests_of
+from housecall.lookups.hints import hints_in
 from housecall.lookups.service import LookupFault
 
 PATIENCE_S = 5.0  # with files that are still being read
@@ -37,14 +37,15 @@ class SearchDocuments(Tool):
         return {"query": (Annotated[str, Field(description="The appliance, and what to find out about it")], ...)}
 
     def could_serve(self, text: str) -> bool:
-        requests = requests_of(self._language.current.code)
-        return bool(
-            requests.query("documents", text) or (requests.query("trouble", text) and self._library.is_about(text))
-        )
+        hints = hints_in(text)
+        if "document" in hints and hints & {"asks", "how_to"}:
+            return True
+        return bool(hints & {"trouble", "fault"}) and self._library.is_about(text)
 
     def plainly_serves(self, question: str, is_asked_for: bool) -> bool:
-        asks = is_asked_for or requests_of(self._language.current.code).query("how_to", question)
-        return bool(asks) and self._library.is_about(question)
+        hints = hints_in(question)
+        asks = is_asked_for or ("how_to" in hints and "of_the_day" not in hints)
+        return asks and self._library.is_about(question)
 
     def deed(self, arguments: Mapping[str, Any]) -> Phrase:
         return phrase("deed.documents", query=arguments["query"])
@@ -90,7 +91,7 @@ class SearchDocuments(Tool):
 
     def _spoken(self, name: str) -> str:
         title = " ".join(re.split(r"[\s_-]+", PurePath(name).stem)).strip()
-        is_a_kind = title.lower().endswith(tuple(self._language.data("lookups")["documents"]["kinds"]))
+        is_a_kind = title.lower().endswith(tuple(self._language.data("documents")["kinds"]))
         return self._language.say(phrase("documents.manual" if is_a_kind else "documents.name", title=title))
 
 
