@@ -12,6 +12,7 @@ from housecall.languages.language import phrase
 from housecall.languages.lexicon import nouns
 from housecall.languages.numbers import tidy
 from housecall.languages.text import spelled, tokens
+from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.home.terms import Devices, Term
 from housecall.understanding.resolver import misses
 from housecall.understanding.resolver.addressing import address_of, addresses, room_of
@@ -112,7 +113,7 @@ class _Order:
             command.cues.has("cuts") and result.devices & covers
         ):
             result.doubt = "guess"
-        if self._may_be_about_something_else():
+        if command.cues.has("doubted") or self._may_be_about_something_else():
             result.doubt = "guess"
         if command.cues.has("gradually") and result.devices & index.having("kind", Kind.LIGHT):
             result.remarks.append(phrase("cannot.fade"))
@@ -132,7 +133,7 @@ class _Order:
             return not self.topical & self._result.devices
         if command.intent != "clean" or command.cues.has("surface"):
             return False
-        return any("modifier" in tags for _, tags in nouns().cut(tokens(command.said)))
+        return any("modifier" in tags for _, tags in nouns().cut(without_courtesies(tokens(command.said))))
 
     def _serve(self, mention: Mention) -> Devices:
         mention, found = self._find(mention)

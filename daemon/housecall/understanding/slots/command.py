@@ -64,7 +64,7 @@ class SlotReader:
     def command(self, parse: Parse, clause: Clause) -> Command:
         words, clause = parse.sentence.words, with_whole_times(parse, clause)
         runs = [words[run.start : run.stop] for run in clause.outside(*_NAMING)]
-        cues = cues_in(*runs)
+        cues = _meant_cues(clause, words, runs)
         groups = self._mended(_groups(parse, clause, Slot.TARGET, Slot.PLACE), cues)
         values = (
             value
@@ -112,6 +112,17 @@ class SlotReader:
         if floating:  # 把灯都关了
             found = [replace(one, flags=one.flags | floating | {"plural"}) for one in found or [Mention()]]
         return completed(found, self.index)
+
+
+def _meant_cues(clause: Clause, words: tuple[str, ...], runs: list[tuple[str, ...]]) -> Cues:
+    cues = cues_in(*runs)
+    if cues.has("hurries") and clause.intent in ("on", "off", "lock", "unlock") and not clause.spans_of(Slot.VALUE):
+        cues -= implied(("trait", "speed"), ("size", "small"))
+    if cues.has("tag") and runs[-1][-1] == words[clause.end - 1]:
+        *_, (last, tags) = lexicon("words").cut(runs[-1])
+        if "tag" in tags and not cues_in(*runs[:-1], runs[-1][: -len(last)]).has("negation"):
+            cues = cues.without("negation")
+    return cues
 
 
 def _shared_cues(parse: Parse, clause: Clause, runs: list[tuple[str, ...]]) -> Cues:

@@ -27,6 +27,9 @@ class Cues:
     def without(self, *roles: str) -> "Cues":
         return Cues(frozenset(cue for cue in self.found if cue[0] not in roles))
 
+    def __sub__(self, other: "Cues") -> "Cues":
+        return Cues(self.found - other.found)
+
     def __or__(self, other: "Cues") -> "Cues":
         return Cues(self.found | other.found) if other.found else self
 

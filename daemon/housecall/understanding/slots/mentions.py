@@ -121,6 +121,8 @@ def _mention(stretch: list[tuple[tuple[str, ...], Tags]], index: HomeIndex) -> M
         if "site" in tags and "name" not in tags and not goes_on:
             found = replace(found, site=tags["site"])
         elif term := _term(words, tags, index, goes_on, follows_a_noun=bool(terms and terms[-1].thing)):
+            if term.thing == "everything" and not term.plural and terms and (terms[-1].is_noun or terms[-1].brand):
+                continue  # "the Wemo device"
             head = next((at for at in reversed(range(len(terms))) if terms[at].is_noun), None)
             terms.insert(head if after_prep and term.is_noun and head is not None else len(terms), term)  # "by the TV"
             flags |= {"plural", "entirety"} & tags.keys()
@@ -221,7 +223,7 @@ def completed(listed: Sequence[Mention], index: HomeIndex) -> tuple[Mention, ...
 
 
 def _without_its_brand(mention: Mention, index: HomeIndex) -> Mention:
-    """Unless such devices are told apart by their makers here. Anything may hang on a plug, so that is never guessed."""
+    """Unless such devices are told apart by their makers here. A plug is never guessed: it may be the freezer's."""
     if not (mention.head and any(term.brand for term in mention.terms)) or mention.thing in ("plug", "switch"):
         return mention
     if index.described(mention.head) & index.having("name", "branded"):
