@@ -70,5 +70,8 @@ class Home:
         self._states[device_id] = {trait: value for trait, value in merged.items() if value is not None}
         self.memory.note_mode(device_id, report.get(Trait.MODE))
 
-    def set_available(self, device_id: str, available: bool) -> None:
+    def set_available(self, device_id: str, available: bool) -> bool:
+        """Returns whether that is a change."""
+        has_changed = available == (device_id in self._offline)
         (self._offline.discard if available else self._offline.add)(device_id)
+        return has_changed

@@ -12,6 +12,7 @@ _SIDES = {"left": "左", "right": "右", "center": "中", "middle": "中", "top"
 _CHINESE = {
     **{"light": "灯", "switch": "开关", "fan": "风扇", "temperature": "温度", "humidity": "湿度", "pressure": "气压"},
     **{"illuminance": "光照", "power": "功率", "energy": "电量", "motion": "人体感应", "co2": "二氧化碳"},
+    "battery": "电池",
 }
 # Words that say what a sensor measures: the humidity of "Bedroom temperature" is "Bedroom humidity".
 _MEASURING = re.compile(

@@ -11,14 +11,14 @@ from housecall_devices.switchboard.overrides import DeviceOverrides
 
 MOST_PARTS = 30  # hardware with more is a hub, whose devices may be anywhere
 _SENSORS = (Kind.SENSOR, Kind.BINARY_SENSOR)
-_ELECTRICAL = ("power", "energy", "voltage", "current")
+_ELECTRICAL = ("power", "energy", "voltage", "current", "battery")
 
 
 def main_parts(device: Device, parts: Iterable[Device]) -> list[Device]:
     """Which of the `parts` of its hardware it follows: the controls, or with none the sensor of the shortest name."""
     if device.kind not in _SENSORS:
         return []
-    parts = sorted(parts, key=lambda part: (len(part.name), part.id))
+    parts = sorted(parts, key=lambda part: (part.device_class == "battery", len(part.name), part.id))
     mains = [part for part in parts if part.kind not in (*_SENSORS, Kind.SCENE)] or parts[:1]
     # A probe with a name of its own may be at the end of a long wire.
     mains = [main for main in mains if device.device_class in _ELECTRICAL or _shared_start(device, main)]

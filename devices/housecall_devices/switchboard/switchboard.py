@@ -69,6 +69,7 @@ class Switchboard:
         self._acts: dict[str, Act] = {}
         self._attached: dict[str, Device] = {}
         self._tracker = Tracker(self.home)
+        self.watchers = self._tracker.watchers
         self.late_orders = LateOrders(self.home)
         self._sender = CommandSender(self.home, self._tracker, self._in_use, self._acts, self.late_orders, wait_seconds)
         self._mqtt = MqttBackend(link, devices, discovery)

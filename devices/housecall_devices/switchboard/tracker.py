@@ -1,6 +1,6 @@
 """Records what devices report, and tells whoever listens."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from housecall_devices.announcement import Between, Report
@@ -8,11 +8,15 @@ from housecall_devices.backend import Listener
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.home import Home
 
+# Gets a device's id after each report and each change of availability, and whether it was a fresh report.
+Watcher = Callable[[str, bool], None]
+
 
 class Tracker:
     def __init__(self, home: Home) -> None:
         self.home = home
         self._listeners: dict[str, list[Listener]] = {}
+        self.watchers: list[Watcher] = []
 
     @contextmanager
     def listening(self, device_id: str, listener: Listener) -> Iterator[None]:
@@ -33,11 +37,15 @@ class Tracker:
         self.home.record(device_id, known)
         if is_fresh and report:
             self._tell(device_id, report)
+        for watcher in self.watchers:
+            watcher(device_id, is_fresh)
 
     def set_available(self, device_id: str, available: bool) -> None:
-        self.home.set_available(device_id, available)
+        has_changed = self.home.set_available(device_id, available)
         if not available:
             self._tell(device_id, {})
+        for watcher in self.watchers if has_changed else ():
+            watcher(device_id, False)
 
     def drop_lost_traits(self, device: Device) -> None:
         """Of one that was announced anew."""

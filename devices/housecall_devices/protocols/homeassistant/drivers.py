@@ -72,7 +72,8 @@ def _identity(platform: str, place: str, config: Config) -> str:
 def _why_not(platform: str, config: Config, owner: Owner) -> str | None:
     if platform not in PLATFORMS:
         return f"the platform {tidy(platform)} is not supported"
-    if (category := config.text("entity_category")) in ("config", "diagnostic"):
+    is_a_battery = config.text("device_class") == "battery"  # people ask which are low
+    if (category := config.text("entity_category")) in ("config", "diagnostic") and not is_a_battery:
         return f"it is a {category} entity"
     if not config.flag("enabled_by_default", True):
         return "it is disabled by default"

@@ -102,7 +102,7 @@ def node_drivers(base: str, node: Node) -> Built:
             worked.setdefault(part.endpoint, []).append(device)
     for endpoint in node.endpoints.values():
         items += address.scenes(endpoint.scenes, endpoint.name)
-    if not parts:
+    if all(part.device_class == "battery" for part in parts):
         is_remote = "action" in left_out
         reason = "it is a remote, which only sends events" if is_remote else "it has no control or reading to speak of"
         items.append(Skipped(name, SOURCE, reason))
@@ -123,7 +123,7 @@ def _names(name: str, parts: list[Part]) -> Iterator[tuple[str, ...]]:
     counts = Counter(part.label for part in parts)
     for part in parts:
         own, aliases = name, []
-        if part.label != parts[0].label:
+        if part.label != parts[0].label or part.device_class == "battery":
             is_measure = part.kind in _SENSORS and parts[0].kind in _SENSORS
             own = (naming.with_measure if is_measure else naming.with_part)(name, part.label)
         elif part.label in _ENVIRONMENT and (measure := naming.with_measure(name, part.label)).lower() != name.lower():

@@ -16,7 +16,7 @@ from housecall_devices.protocols.zigbee2mqtt.parts import Part, by_name
 _ALARMS = {
     **{"contact": "door", "garage_door_contact": "garage_door", "water_leak": "moisture", "smoke": "smoke"},
     **{"gas": "gas", "carbon_monoxide": "carbon_monoxide", "occupancy": "motion", "presence": "occupancy"},
-    **{"vibration": "vibration", "rain": "moisture"},
+    **{"vibration": "vibration", "rain": "rain"},
 }
 _MEASURES = {
     **{"soil_moisture": "moisture", "co2": "carbon_dioxide", "temperature": "temperature", "humidity": "humidity"},
@@ -24,6 +24,7 @@ _MEASURES = {
     **{"voc": "volatile_organic_compounds", "voc_index": "aqi", "co": "carbon_monoxide", "formaldehyd": "formaldehyde"},
     **{"power": "power", "energy": "energy", "water_consumed": "water", "liquid_level_percent": "level"},
 }
+_BATTERIES = ("battery", "battery_low")  # diagnostics, but people ask about them. The first that a device has counts
 _LABELS = {"occupancy": "motion", "water_leak": "leak", "liquid_level_percent": "level"}
 # Generic exposes that are what a device is for.
 _GENERIC = re.compile(
@@ -39,7 +40,7 @@ _SPOKEN = (*controls.CONTROLS, *_ALARMS, *_MEASURES)
 
 def spoken_parts(exposes: list[Any], name: str, description: str) -> tuple[list[Part], list[str]]:
     """The parts, the main one first, and the names of the exposes that were left out."""
-    wanted, left_out = [], []
+    wanted, batteries, left_out = [], [], []
     has_climate = any(isinstance(given, dict) and given.get("type") == "climate" for given in exposes)
     for given in exposes:
         if not isinstance(given, dict):
@@ -52,6 +53,8 @@ def spoken_parts(exposes: list[Any], name: str, description: str) -> tuple[list[
         is_spoken = own_name in _SPOKEN or given.get("type") in _SPOKEN or (own_name == "fan_mode" and has_climate)
         if not is_setting and (is_spoken or _GENERIC.fullmatch(own_name)):
             wanted.append(Expose.model_validate(given))
+        elif own_name in _BATTERIES:
+            batteries.append(Expose.model_validate(given))
         else:
             left_out.append(tidy(own_name))
     is_valve = bool(_VALVE.search(f"{name} {description:.500}"))
@@ -59,7 +62,7 @@ def spoken_parts(exposes: list[Any], name: str, description: str) -> tuple[list[
     for part in parts:
         part.device_class = part.device_class or _guarded_class(part.kind, name.lower(), description.lower())
     distinct = {(part.label, part.endpoint): part for part in reversed(parts + _usable(_sensors(wanted, name)))}
-    return [*reversed(distinct.values())], left_out
+    return [*reversed(distinct.values()), *_usable(_batteries(batteries))[:1]], left_out
 
 
 def _guarded_class(kind: Kind, name: str, description: str) -> str | None:
@@ -155,3 +158,14 @@ def _sensors(exposes: list[Expose], name: str) -> Iterator[Part]:
             part = Part(Kind.BINARY_SENSOR, _endpoint(expose), label, "window" if is_window else _ALARMS[expose.name])
             part.bind_binary(Trait.VALUE, expose)
             yield part
+
+
+def _batteries(exposes: list[Expose]) -> Iterator[Part]:
+    for expose in sorted((each for each in exposes if each.is_published), key=lambda each: each.name):
+        expose = expose.model_copy(update={"access": 1})  # asking would only wake it
+        part = Part(Kind.BINARY_SENSOR if expose.type == "binary" else Kind.SENSOR, None, "battery", "battery")
+        if expose.type == "binary":
+            part.bind_binary(Trait.VALUE, expose)
+        elif expose.type == "numeric":
+            part.bind(Trait.VALUE, expose, None, sensor_value, unit="%")
+        yield part
