@@ -17,6 +17,7 @@ class Origin(StrEnum):
     ROUTINE = "routine"
     UNDO = "undo"
     SCHEDULE = "schedule"
+    AUTOMATION = "automation"
     MCP = "mcp"
     PAGE = "page"
 

@@ -1,6 +1,6 @@
 """A function that works no device, but does or finds out something and has a result to tell."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,10 +23,14 @@ class Result:
     sources: tuple[Source, ...] = ()
     failed: bool = False
     published: tuple[Message, ...] = ()
+    undo: "Undoing | None" = None  # what "undo" is to run
 
     @property
     def informs(self) -> bool:
         return bool(self.data) and not self.failed
+
+
+Undoing = Callable[[], Awaitable[Result]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +56,13 @@ class Tool(Function):
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         raise NotImplementedError
+
+    def settled(self, arguments: Mapping[str, Any], here: str | None) -> Mapping[str, Any]:
+        """What the guard passes on to `deed` and `run`, so that a yes is to what was named. Raises `Refusal`."""
+        return arguments
+
+    def asks_first(self, arguments: Mapping[str, Any]) -> bool:
+        return self.needs_yes
 
     def deed(self, arguments: Mapping[str, Any]) -> Phrase | None:
         """What a call would do, for a dry run and for the question that asks for a yes."""

@@ -6,6 +6,7 @@ from collections import OrderedDict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from housecall.calls.tool import Undoing
 from housecall.conversation.by_model.chat import Exchange
 from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase
@@ -39,6 +40,7 @@ class Reversal:
     """What takes one turn back."""
 
     orders: list[Order] = field(default_factory=list)
+    of_tools: list[Undoing] = field(default_factory=list)
     scheduled: Change | None = None
 
 

@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from housecall.conversation.replies.answers import condition
 from housecall.conversation.replies.wording import level
 from housecall.frontends.printing import printable
+from housecall.functions.states import condition
 from housecall.languages.language import load_language
 from housecall_devices.announcement import Skipped
 from housecall_devices.device import Device, Trait

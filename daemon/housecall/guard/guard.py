@@ -99,14 +99,14 @@ class Guard:
     def _clear(self, call: Call, here: str | None, planned: Mapping[str, State]) -> Cleared:
         if call.origin is Origin.PAGE and call.pinned:
             return self._clear_control(call, call.pinned, planned)
-        pinned = call.pinned if call.origin is Origin.SCHEDULE else None
+        pinned = call.pinned if call.origin in (Origin.SCHEDULE, Origin.AUTOMATION) else None
         if pinned is None:
             return self._clear_afresh(call, here, planned)
         cleared = (
             self._clear_pinned(call, pinned, planned) if pinned.devices else self._clear_afresh(call, here, planned)
         )
         if cleared.sensitive and not pinned.confirmed:  # nobody is there to ask
-            raise Refusal("never_confirmed")
+            raise Refusal("never_confirmed" if call.origin is Origin.SCHEDULE else "nobody_to_ask")
         return replace(cleared, sensitive=False)
 
     def _clear_control(self, call: Call, pinned: Pinned, planned: Mapping[str, State]) -> Cleared:
@@ -145,6 +145,9 @@ class Guard:
         arguments = function.validate(call.arguments)
         if isinstance(function, StateQuestion):
             return Cleared(call, function, arguments, devices=tuple(asked_about(arguments, self._targets, here)))
+        if isinstance(function, Tool):
+            settled = function.settled(arguments, here)
+            return Cleared(call, function, settled, sensitive=function.asks_first(settled))
         if not isinstance(function, DeviceFunction):
             return Cleared(call, function, arguments, sensitive=function.needs_yes)
         subjects = [self._subject(device, planned) for device in self._addressed(function, arguments, here)]

@@ -16,7 +16,10 @@ def evidence_for(resolution: Resolution, parse: Parse | None, index: HomeIndex) 
     named = resolution.stated.union(call.name for call in calls)
     steps = [call for call in calls if call.name.startswith("adjust_") and "by" in call.arguments]
     values: set[float | str] = {
-        v for call in calls for name, v in call.arguments.items() if name not in ("device", "room")
+        v
+        for call in calls
+        for name, v in call.arguments.items()
+        if name not in ("device", "room") and isinstance(v, str | int | float)
     }
     if parse and not any(clause.spans_of(Slot.VALUE) for clause in parse.clauses):
         values -= {call.arguments["by"] for call in steps}  # the size of "a bit" is ours, and was not said

@@ -5,9 +5,8 @@ import logging
 from collections.abc import Sequence
 
 from housecall.app.features.parts import Parts
-from housecall.calls.call import RESTORE, Call, Origin, Pinned
+from housecall.calls.call import RESTORE
 from housecall.calls.evidence import Evidence
-from housecall.calls.when import When
 from housecall.conversation.announcer import Audience
 from housecall.conversation.assistant import TROUBLED
 from housecall.conversation.turn import Request, Turn
@@ -17,6 +16,7 @@ from housecall.schedules.operations import ScheduleTools
 from housecall.schedules.phrasing.times import times_for
 from housecall.schedules.runner import Outlets, Runner
 from housecall.schedules.shut_off_runner import ShutOffOutlets, ShutOffRunner
+from housecall.schedules.steps import call_of
 from housecall.store.schedules import Entry, Step
 from housecall_devices.orders import Order, Outcome
 
@@ -69,7 +69,7 @@ class Timekeeper:
             self._operations.ringer.start(entry)
             self._announce(entry, self._words([entry]))
             return None
-        calls = tuple(map(_call, entry.steps))
+        calls = tuple(map(call_of, entry.steps))
         turn = await self._assistant.answer(Request(entry.label, entry.area, id=_id(entry), calls=calls))
         return turn.reply if TROUBLED in turn.explanation else None
 
@@ -77,11 +77,11 @@ class Timekeeper:
         """Only the first try is a turn, or the later ones would fill the history."""
         if not as_a_turn:
             return (await self._switchboard.apply(self._orders(steps))).outcomes
-        request = Request(entry.label, entry.area, id=_id(entry), calls=tuple(map(_call, steps)))
+        request = Request(entry.label, entry.area, id=_id(entry), calls=tuple(map(call_of, steps)))
         return (await self._assistant.answer(request)).outcomes
 
     def _orders(self, steps: Sequence[Step]) -> list[Order]:
-        verdicts = self._assistant.dialogue.executor.guard.check(list(map(_call, steps)), None, Evidence())
+        verdicts = self._assistant.dialogue.executor.guard.check(list(map(call_of, steps)), None, Evidence())
         return [order for verdict in verdicts if isinstance(verdict, Cleared) for order in verdict.orders]
 
     def _label_of(self, steps: Sequence[Step]) -> str | None:
@@ -114,8 +114,3 @@ class Timekeeper:
 
 def _id(entry: Entry) -> str:
     return f"schedule-{entry.id}"
-
-
-def _call(step: Step) -> Call:
-    end = When.parse(step.end) if step.end else None
-    return Call(step.name, step.arguments, Origin.SCHEDULE, end=end, pinned=Pinned(step.devices, step.confirmed))

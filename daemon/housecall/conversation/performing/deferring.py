@@ -10,11 +10,11 @@ from housecall.conversation.performing.reversal import ending
 from housecall.conversation.replies.reports import deeds
 from housecall.conversation.replies.wording import names
 from housecall.conversation.turn_state import TurnState
-from housecall.functions.device_function import DeviceFunction
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
 from housecall.languages.language import Language, Phrase, phrase
 from housecall.schedules.schedules import Change, Schedules
 from housecall.schedules.shut_offs import telling_traits
+from housecall.schedules.steps import step_of
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
 from housecall_devices.home import Home
@@ -115,7 +115,7 @@ class Deferrer:
         if is_plain and all(order.device in started and telling_traits(order.change) for order in orders):
             # "On now, and off in an hour" is "on for an hour".
             return self._entry(state, label, start, _restoring(orders, False)).but(ends=started[orders[0].device])
-        return self._entry(state, label, start, list(map(_step, cleared)))
+        return self._entry(state, label, start, list(map(step_of, cleared)))
 
     def _end_of(self, state: TurnState, cleared: Cleared, told: list[Phrase]) -> Entry | None:
         end, devices = cleared.call.end, {device.id for device in cleared.devices}
@@ -146,18 +146,6 @@ def _restoring(orders: Iterable[Order], confirmed: bool) -> list[Step]:
         Step(name=RESTORE, arguments=dict(o.change), devices={o.device.id: o.device.spoken_name}, confirmed=confirmed)
         for o in orders
     ]
-
-
-def _step(cleared: Cleared) -> Step:
-    # "Everything" depends on what is running at the time. Any other target is settled now.
-    is_settled = isinstance(cleared.function, DeviceFunction) and len(cleared.function.kinds) == 1
-    return Step(
-        name=cleared.call.name,
-        arguments=dict(cleared.call.arguments),
-        devices={device.id: device.spoken_name for device in cleared.devices if is_settled},
-        confirmed=cleared.sensitive,
-        end=str(cleared.call.end) if cleared.call.end else None,
-    )
 
 
 def _refuse(state: TurnState, refusal: Refusal) -> None:

@@ -82,9 +82,12 @@ class CallExecutor:
             return
         last = state.session.reversals.pop()
         await self._reverse(state, last.orders)
+        for undo in reversed(last.of_tools):
+            state.say((result := await undo()).reply)
+            state.troubled |= result.failed
         if last.scheduled and self.deferrer:
             await self.deferrer.take_back(state, last.scheduled)
-        elif not last.orders:
+        elif not (last.orders or last.of_tools):
             state.say(phrase("turn.cannot_undo"))
 
     def conclude(self, state: TurnState) -> None:
@@ -145,6 +148,7 @@ class CallExecutor:
         home = self.switchboard.home
         before = {order.device.id: home.believed(order.device) for one in cleared for order in one.orders}
         outcomes: list[Outcome] = []
+        found_before = len(state.findings)
         # Neighbouring device calls go out together, so that they share one wait and can share a group message.
         alike = groupby(cleared, key=lambda one: (bool(one.orders), isinstance(one.function, Tool)))
         for (has_orders, are_tools), neighbours in alike:
@@ -158,8 +162,9 @@ class CallExecutor:
                 for question, these in groupby(neighbours, key=_question):
                     await self._answer(state, question, list(these))
         deeds = [one for one in cleared if one.function and (one.orders or isinstance(one.function, UserFunction))]
-        if deeds:
-            state.session.reversals.append(Reversal(reversal(outcomes, before)))
+        of_tools = [one.result.undo for one in state.findings[found_before:] if one.result.undo]
+        if deeds or of_tools:
+            state.session.reversals.append(Reversal(reversal(outcomes, before), of_tools))
             state.left.deeds = tuple(deeds)
 
     async def _apply(self, state: TurnState, cleared: list[Cleared]) -> Sequence[Outcome]:

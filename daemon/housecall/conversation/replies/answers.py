@@ -6,6 +6,7 @@ from typing import Any
 from housecall.conversation.replies.surveys import ACTIVE, are, not_known, survey
 from housecall.conversation.replies.wording import level
 from housecall.functions.plugs import watts
+from housecall.functions.states import condition
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.device import Device, Kind, State, Trait, Value
 from housecall_devices.home import Home
@@ -13,24 +14,6 @@ from housecall_devices.home import Home
 _MOST_DESCRIBED = 6
 _STANDBY_WATTS = 5  # a display, a clock and a radio module draw less
 _SCALES = {"°C": "celsius", "°F": "fahrenheit"}
-_OPPOSITE = {"on": "off", "open": "closed", "unlocked": "locked", "detected": "clear", "wet": "dry"}
-_BINARY_CLASSES = (
-    dict.fromkeys(("door", "garage_door", "garage", "gate", "opening", "window"), "open")
-    | dict.fromkeys(("motion", "occupancy", "presence", "smoke", "gas", "carbon_monoxide", "vibration"), "detected")
-    | {"lock": "unlocked", "moisture": "wet"}
-)
-_TOLD_AS_REPORTED = {
-    "open",
-    "opening",
-    "closed",
-    "closing",
-    "cleaning",
-    "paused",
-    "idle",
-    "returning",
-    "docked",
-    "error",
-}
 _DETAILS = (Trait.BRIGHTNESS, Trait.SPEED, Trait.POSITION)
 
 
@@ -67,30 +50,6 @@ def condition_as_asked(home: Home, device: Device, asked: str) -> str | None:
     if (drawn := watts(device, home)) is not None and drawn > _STANDBY_WATTS:
         return "running"
     return word and ("switched_on" if drawn is None else "standing_by")
-
-
-def condition(device: Device, state: State) -> str | None:
-    """One word for a device's state."""
-    if (reported := state.get(Trait.MOTION, state.get(Trait.ACTIVITY))) in _TOLD_AS_REPORTED:
-        return str(reported)
-    if state.get(Trait.JAMMED):
-        return "jammed"
-    if isinstance(position := state.get(Trait.POSITION), int | float):
-        word, active = "open", position > 0
-    elif Trait.LOCKED in state:
-        word, active = "unlocked", not state[Trait.LOCKED]
-    elif Trait.POWER in state or (Trait.MODE in state and not _hides_being_off(device)):
-        word, active = "on", bool(state.get(Trait.POWER, True)) and state.get(Trait.MODE) != "off"
-    elif isinstance(value := state.get(Trait.VALUE), bool):
-        word, active = _BINARY_CLASSES.get(device.device_class or "", "on"), value
-    else:
-        return None
-    return word if active else _OPPOSITE[word]
-
-
-def _hides_being_off(device: Device) -> bool:
-    """With a power switch and no mode "off", it shows the same mode whether it runs or not."""
-    return device.can_set(Trait.POWER) and "off" not in device.abilities[Trait.MODE].choices
 
 
 def _describe(device: Device, state: State, about: str | None, unit: str | None) -> Phrase | None:

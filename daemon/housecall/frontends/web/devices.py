@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from housecall.conversation.replies.answers import condition
 from housecall.conversation.replies.surveys import ACTIVE
 from housecall.conversation.replies.wording import level
 from housecall.frontends.web.controls import controls
+from housecall.functions.states import condition
 from housecall.languages.language import Language, phrase
 from housecall_devices.device import Device, State, Trait
 from housecall_devices.home import Home
