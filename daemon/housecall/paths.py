@@ -35,6 +35,10 @@ def devices_file(state: Path) -> Path:
     return state / "devices.json"
 
 
+def lists_file(state: Path) -> Path:
+    return state / "lists.json"
+
+
 def names_file(state: Path) -> Path:
     return state / "names.json"
 

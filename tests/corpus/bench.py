@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from typing import Literal
 from unittest.mock import patch
 
+from housecall import paths
 from housecall.app.assembly import open_assistant
 from housecall.app.house import House
 from housecall.calls.evidence import Evidence
@@ -19,6 +20,7 @@ from housecall.conversation.turn import Request, Turn
 from housecall.functions.catalog import make_catalog
 from housecall.functions.user_functions import UserFunction
 from housecall.guard.guard import Guard
+from housecall.lists.tools import lists_in
 from housecall.schedules.clock import Clock
 from housecall.settings.root import Settings
 from housecall_devices.device import Trait
@@ -87,6 +89,7 @@ class Bench:
             self._furnish(setting.home)
         self.setting, self.steps, self._conversation = setting, [], str(next(self._numbers))
         self.schedules.entries = {}
+        self._empty_the_lists()
         self.assistant.loudspeaker = SimpleNamespace(volume=VOLUME)
         self.home.memory.modes.clear()
         self.home._assumed.clear()
@@ -109,6 +112,10 @@ class Bench:
 
     def scheduled(self):
         return [f"{entry.rule}: {entry.label or entry.kind}" for entry in self.schedules.soonest_first()]
+
+    def _empty_the_lists(self):
+        lists_in(self.assistant.catalog).own.lists = ()
+        paths.lists_file(paths.state_folder() / "demo").unlink(missing_ok=True)
 
     def _furnish(self, pattern):
         for device in list(self.home.devices):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from housecall.store.devices import DeviceStore
 from housecall.store.history import HistoryStore
+from housecall.store.lists import ListStore
 from housecall.store.names import NameStore
 from housecall.store.page_token import stored_token
 from housecall.store.phrases import PhraseStore
@@ -55,6 +56,12 @@ def test_phrases(tmp_path):
     (learned,) = PhraseStore(copy("phrases.json", tmp_path)).phrases
     assert learned.text == "let there be light"
     assert [(call.name, call.arguments) for call in learned.calls] == [("turn_on_light", {"device": "Lamp"})]
+
+
+def test_lists(tmp_path):
+    shopping, packing = ListStore(copy("lists.json", tmp_path)).load()
+    assert [(item.text, item.done) for item in shopping.items] == [("oat milk", False), ("酱油", True)]
+    assert (shopping.name, packing.name, packing.items) == ("shopping", "packing", ())
 
 
 def test_page_token(tmp_path):

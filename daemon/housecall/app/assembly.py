@@ -8,6 +8,7 @@ from housecall import paths
 from housecall.app.features.device_memory import offer_device_memory
 from housecall.app.features.history import offer_history
 from housecall.app.features.late_orders import offer_late_orders
+from housecall.app.features.lists import offer_lists
 from housecall.app.features.lookups import offer_lookups
 from housecall.app.features.mcp_tools import offer_mcp_tools
 from housecall.app.features.naming import offer_naming
@@ -40,6 +41,7 @@ _FEATURES = (
     offer_naming,
     offer_history,
     offer_schedules,
+    offer_lists,
     offer_volume_and_stop,
     offer_lookups,
     offer_mcp_tools,

@@ -3,7 +3,7 @@
 CONTENTS = {
     "Use it": ("run", "ask", "page"),
     "Set it up": ("init", "setup", "service", "doctor", "schema"),
-    "See what it knows": ("devices", "history", "schedules", "phrases"),
+    "See what it knows": ("devices", "history", "lists", "schedules", "phrases"),
     "Connect other programs": ("browser", "mcp"),
     "Choose and train models": ("eval", "dataset"),
 }
@@ -45,6 +45,7 @@ EXAMPLES = {
         "history --missed": "What was not understood",
         "history 12 --export > cases.toml": "As a case for eval",
     },
+    "lists": {"lists": "", "lists shopping --add milk --add eggs": "", "lists shopping --tick milk": ""},
     "schedules": {"schedules": "", "schedules --cancel 3": "", 'schedules --change 2 --to "7:30 am"': ""},
     "phrases": {"phrases": "", 'phrases --forget "make it cosy"': ""},
     "browser": {

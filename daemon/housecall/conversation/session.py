@@ -30,6 +30,7 @@ class CarryOver:
     teaches: str | None = None  # the phrase that such a yes would teach
     learned: str | None = None
     deeds: tuple[Cleared, ...] = ()  # what the latest reversal would take back
+    of_tools: bool = False  # the latest reversal is of what tools did in this turn
     scheduled: Change | None = None
     was_chat: bool = False
     ended: float = 0  # by `time.monotonic`

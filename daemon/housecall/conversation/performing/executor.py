@@ -50,6 +50,8 @@ class CallExecutor:
         cleared = [one for one in verdicts if isinstance(one, Cleared)]
         if scheduled := state.before.scheduled if corrects and cleared else None:
             state.session.reversals[-1].scheduled = None
+        if corrects and state.before.of_tools and any(isinstance(one.function, Tool) for one in cleared):
+            await _undo_tools_quietly(state)
         if back and cleared:
             if rest := [order for order in state.session.reversals.pop().orders if order not in back]:
                 state.session.reversals.append(Reversal(rest))
@@ -165,6 +167,7 @@ class CallExecutor:
         of_tools = [one.result.undo for one in state.findings[found_before:] if one.result.undo]
         if deeds or of_tools:
             state.session.reversals.append(Reversal(reversal(outcomes, before), of_tools))
+            state.left.of_tools = bool(of_tools)
             state.left.deeds = tuple(deeds)
 
     async def _apply(self, state: TurnState, cleared: list[Cleared]) -> Sequence[Outcome]:
@@ -190,6 +193,14 @@ class CallExecutor:
         for sentence in answer(home, devices, question):
             state.answers.append(sentence)
             state.say(sentence)
+
+
+async def _undo_tools_quietly(state: TurnState) -> None:
+    """For "no, I said oat milk"."""
+    undos = state.session.reversals[-1].of_tools if state.session.reversals else []
+    while undos:
+        if (result := await undos.pop()()).failed:
+            state.say(result.reply)
 
 
 def _question(cleared: Cleared) -> dict[str, Any]:

@@ -72,6 +72,7 @@ class Feed:
             self._listed_at = time.monotonic()
             now["turns"] = await self._ask("history", {"list": MOST_TURNS})
             now["names"] = await self._ask("names", {"list": True})
+            now["lists"] = await self._ask("lists", {})
             now["phrases"] = self._learned()
         if "turns" in now or self._is_due("timers", _TIMERS_EVERY_S):
             now["schedules"] = _run_down(self._schedules, int(time.monotonic() - self._listed_at))

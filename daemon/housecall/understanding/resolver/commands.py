@@ -14,6 +14,7 @@ from housecall.understanding.parser.intents import (
     BEYOND,
     CLOCK,
     DEVICE_ORDERS,
+    LISTS,
     NEW_SCHEDULES,
     OLD_SCHEDULES,
     SEARCHES,
@@ -21,6 +22,7 @@ from housecall.understanding.parser.intents import (
 )
 from housecall.understanding.resolver import weather
 from housecall.understanding.resolver.follow_ups import LastTurn, continued
+from housecall.understanding.resolver.lists import adopted_by_a_list, resolve_list, with_shared_lists
 from housecall.understanding.resolver.merging import merged
 from housecall.understanding.resolver.orders import resolve_order
 from housecall.understanding.resolver.questions import resolve_question
@@ -42,7 +44,12 @@ from housecall.understanding.resolver.volume import redirected, resolve_volume
 from housecall.understanding.slots.command import Command
 from housecall_devices.device import Kind
 
-_UNCLEAR: dict[str, Why] = {"target": "unclear_target", "schedule": "unclear_target", "value": "unclear_value"}
+_UNCLEAR: dict[str, Why] = {
+    "target": "unclear_target",
+    "schedule": "unclear_target",
+    "value": "unclear_value",
+    "text": "unclear_value",
+}
 _SCHEDULES = NEW_SCHEDULES | OLD_SCHEDULES | CLOCK
 
 
@@ -56,7 +63,7 @@ class CommandResolver:
     def in_context(self, command: Command) -> Command:
         """What the first command of a sentence means after the turn before."""
         where = self.where
-        if adopted := self.schedules.adopted(command, where):
+        if adopted := adopted_by_a_list(command, where) or self.schedules.adopted(command, where):
             return adopted
         command = continued(redirected(command, where), self.last, where.index)
         if command.intent != "fragment":
@@ -71,6 +78,7 @@ class CommandResolver:
 
     def resolution(self, commands: Sequence[Command]) -> Resolution:
         results: list[Resolved] = []
+        commands = with_shared_lists(commands)
         try:
             for command in commands:
                 topical = next((one.devices for one in reversed(results) if one.devices), self.last.all_devices)
@@ -114,6 +122,8 @@ class CommandResolver:
             return resolve_volume(command, where)
         if intent in SEARCHES:
             return resolve_search(command, where)
+        if intent in LISTS:
+            return resolve_list(command, where, self.schedules.operations.schedules.clock)
         if intent in where.catalog:
             return resolve_tool(command, where.catalog[intent])
         if intent in BEYOND:

@@ -10,6 +10,7 @@ from housecall.understanding.parser.intents import (
     BEYOND,
     DEVICE_ORDERS,
     FOLLOW_UPS,
+    LISTS,
     NEW_SCHEDULES,
     READING,
     SEARCHES,
@@ -27,7 +28,13 @@ LIKELY = 0.6  # enough to answer a question, or to ask for what is missing
 WORTH_ASKING = 0.45
 _ASKING_FOR_IT = (SpeechAct.ORDER, SpeechAct.CORRECTION, SpeechAct.DOUBTFUL)
 _ASKING_FOR_SOMETHING = ("request", "modal", "polite", "wants", "feel", "every")
-_ALIKE = (NEW_SCHEDULES, SEARCHES, frozenset({"get_time", "get_date"}))
+_ALIKE = (
+    NEW_SCHEDULES,
+    SEARCHES,
+    frozenset({"get_time", "get_date"}),
+    frozenset({"add_to_list", "create_list"}),
+    frozenset({"remove_from_list", "clear_list", "delete_list"}),
+)
 
 
 def score_of(clause: Clause, has_the_same_effect: Callable[[str], bool]) -> float:
@@ -60,7 +67,7 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
     own = request.clauses[0]
     if command.intent == "set_reminder" and not command.text and unexplained(own, parse):
         return "unexplained"
-    if command.intent == "set_timer" and cues_in(parse.words(own)).has("tells"):
+    if (command.intent == "set_timer" or command.intent in LISTS) and cues_in(parse.words(own)).has("tells"):
         return "guess"
     if command.intent not in DEVICE_ORDERS | FOLLOW_UPS | VOLUME:
         return None
@@ -140,11 +147,13 @@ def pondering(found: SortedClauses, parse: Parse) -> Literal["no", "perhaps", "y
 
 
 def may_be_quoted(found: SortedClauses) -> bool:
-    """Whether an order may be a part of the reminder, query or question before it."""
+    """Whether an order may be a part of the reminder, item, query or question before it."""
     for one, other in pairwise(request.command for request in found.requests):
         is_apart = other.cues.has("also") or other.cues.has("then") or other.intent not in DEVICE_ORDERS
         if one.intent == "get_weather" and one.time_leads and one.time.part and other.cues.has("then"):
             return True  # "tomorrow morning, tell me the weather and then open the blinds"
+        if not is_apart and one.intent == "add_to_list" and one.text and one.said.endswith(one.text):
+            return True
         if not is_apart and one.intent in (*SEARCHES, "set_reminder") and cues_in(tokens(one.text)).has("action"):
             return True
     return False

@@ -17,6 +17,7 @@ from housecall.understanding.resolver.clauses import MOST_CLAUSES, RequestClause
 from housecall.understanding.resolver.commands import CommandResolver
 from housecall.understanding.resolver.conditions import resolve_conditional
 from housecall.understanding.resolver.guesses import for_a_model, is_about_a_device
+from housecall.understanding.resolver.lists import list_answered, quotes_an_order
 from housecall.understanding.resolver.resolution import Question, Resolution, Unresolved, declined, not_understood, talk
 from housecall.understanding.resolver.searches import documented
 from housecall.understanding.resolver.small_talk import SmallTalk
@@ -35,12 +36,23 @@ class Resolver:
     small_talk: SmallTalk
 
     def resolve(self, parse: Parse) -> Resolution:
+        return self._whatever_its_intent(parse) or self._by_its_clauses(parse)
+
+    def _whatever_its_intent(self, parse: Parse) -> Resolution | None:
+        where = self.commands.where
+        if (pending := pending_in(where)) and (whole := list_answered(pending, parse, where)):
+            return self.commands.resolution(with_command(pending, whole))
+        return None
+
+    def _by_its_clauses(self, parse: Parse) -> Resolution:
         if any(clause.act is SpeechAct.REPORTED for clause in parse.clauses):
             return talk("hearsay")
         if len(parse.sentence.words) > MOST_WORDS:
             return talk("too_long")
         if len(parse.clauses) > MOST_CLAUSES or sum(len(clause.spans) for clause in parse.clauses) > _MOST_SPANS:
             return not_understood("low_score", veto="low_score")
+        if quotes_an_order(parse, self.commands.where.index):
+            return not_understood("unexplained", veto="unexplained")
         found = sorted_clauses(parse, self.slots)
         if kept := self._keeping(parse):
             return kept

@@ -4,6 +4,7 @@ import { withdrawQuestion } from "./dialogs.js";
 import { $, setText } from "./dom.js";
 import { showFaults } from "./health.js";
 import { showDevices } from "./home.js";
+import { showItemLists } from "./item_lists.js";
 import { signIn, start } from "./link.js";
 import { showLearned, showSchedules } from "./lists.js";
 import { showNames } from "./naming.js";
@@ -20,6 +21,7 @@ function showChanges(changes) {
   if (changes.devices) showDevices(changes.devices, known.status.area);
   if (changes.turns) showTurns(changes.turns);
   if (changes.schedules) showSchedules(changes.schedules);
+  if (changes.lists) showItemLists(changes.lists);
   if (changes.ringing) showRinging(changes.ringing);
   if (changes.notices) showNotices(changes.notices);
   if (changes.faults) showFaults(changes.faults);

@@ -1,0 +1,25 @@
+"""Shopping, to-do and other lists."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from housecall import paths
+from housecall.app.features.parts import Parts
+from housecall.lists.keepers import StoredLists
+from housecall.lists.lists import Lists
+from housecall.lists.service import ListService
+from housecall.lists.tools import list_tools
+from housecall.store.lists import ListStore
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def offer_lists(parts: Parts) -> AsyncIterator[None]:
+    assistant, lists = parts.assistant, Lists(StoredLists(ListStore(paths.lists_file(parts.settings.state_folder))))
+    if lists.own.fault:
+        log.warning("%s", lists.own.fault)
+    parts.offer(*list_tools(lists))
+    assistant.services["lists"] = ListService(lists, assistant.language).respond
+    yield
