@@ -39,9 +39,9 @@ class ListService:
                 return await functions.remove_from_list(items, name, done=request.get("done") is True)
             case {"list": str(name), "item": str(text), "done": bool(done)}:
                 target = self._lists.find(name)
-                if not (target and (items := [item for item in target.items if item.text == text])):
+                if not (target and (same := [item for item in target.items if item.text == text])):
                     return Result(phrase("page.already_gone"), failed=True)
-                await self._lists.tick(target, items, done)
+                await self._lists.tick(target, same, done)
             case {"list": str(name), "clear": "ticked"} if target := self._lists.find(name):
                 await self._lists.remove(target, [item for item in target.items if item.done])
             case {"list": str(name), "clear": "all"}:
