@@ -39,6 +39,10 @@ def lists_file(state: Path) -> Path:
     return state / "lists.json"
 
 
+def ducking_file(state: Path) -> Path:
+    return state / "ducking.json"
+
+
 def names_file(state: Path) -> Path:
     return state / "names.json"
 

@@ -50,6 +50,7 @@ class Trait(StrEnum):
     ANGLE = "angle"  # degrees; larger is further right
     URL = "url"
     PLAYBACK = "playback"  # set: play, pause, stop, next, previous, restart. Read: playing, paused, stopped
+    # A player whose choices have put_back goes back with that to what the last MEDIA or STREAM replaced.
     VOLUME = "volume"  # percent
     MUTED = "muted"  # bool
     SHUFFLE = "shuffle"  # bool
@@ -57,6 +58,7 @@ class Trait(StrEnum):
     MEDIA = "media"  # set only: words for the player to find in its library and play. With none, it plays anything
     MEDIA_TYPE = "media_type"  # set only, beside MEDIA: song, artist, album, genre or playlist
     STREAM = "stream"  # the address of a stream to play
+    STATION = "station"  # the name of that stream
     TITLE = "title"  # read only, as are the next two: of what plays
     ARTIST = "artist"
     ALBUM = "album"

@@ -1,9 +1,20 @@
 """The devices that can be spoken to, and what is known of their state."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from housecall_devices.device import Device, State, Trait, Value
 from housecall_devices.memory import Memory
+
+_VOLUME_TOLERANCE = 2  # a mixer rounds to its own steps
+
+
+@dataclass(frozen=True, slots=True)
+class Ducked:
+    """A player that is turned down for the moment."""
+
+    volume: float  # its own
+    lowered: float
 
 
 class Home:
@@ -16,6 +27,7 @@ class Home:
         self.memory = memory or Memory()
         self.floors = dict(floors or {})
         self.twin_rooms: Mapping[str, str] = {}  # a room's name in another language, and the one that its devices have
+        self.ducked: dict[str, Ducked] = {}  # by device id
         self.revision = 0  # grows when devices come, go or change, so that indexes of their names can be kept
         self._devices = {device.id: device for device in devices}
         self._states: dict[str, dict[Trait, Value]] = {}
@@ -34,12 +46,16 @@ class Home:
         return self._devices.get(device_id)
 
     def state(self, device: Device) -> State:
-        """The traits whose values are known."""
-        return dict(self._states.get(device.id, {}))
+        """The traits whose values are known. A player that is ducked has its own volume."""
+        state = dict(self._states.get(device.id, {}))
+        if (ducked := self.ducked.get(device.id)) and isinstance(volume := state.get(Trait.VOLUME), int | float):
+            tolerance = max(device.abilities[Trait.VOLUME].step or 0, _VOLUME_TOLERANCE)
+            state[Trait.VOLUME] = ducked.volume if abs(volume - ducked.lowered) <= tolerance else volume
+        return state
 
     def believed(self, device: Device) -> State:
         """The known state, filled in with what was last sent. Good to take a step from, but never to report."""
-        return self._assumed.get(device.id, {}) | self._states.get(device.id, {})
+        return {**self._assumed.get(device.id, {}), **self.state(device)}
 
     def last_mode(self, device: Device) -> str | None:
         """The mode that a thermostat was in when it last ran."""

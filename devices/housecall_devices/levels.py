@@ -4,7 +4,15 @@ from housecall_devices import units
 from housecall_devices.device import Ability, State, Trait, Value
 from housecall_devices.orders import Order, Outcome
 
-_TOLERANCE = {Trait.BRIGHTNESS: 2, Trait.SPEED: 2, Trait.POSITION: 2, Trait.TILT: 3, Trait.TARGET: 0.25, Trait.ANGLE: 1}
+_TOLERANCE = {
+    Trait.VOLUME: 2,
+    Trait.BRIGHTNESS: 2,
+    Trait.SPEED: 2,
+    Trait.POSITION: 2,
+    Trait.TILT: 3,
+    Trait.TARGET: 0.25,
+    Trait.ANGLE: 1,
+}
 _PERCENTAGES = (Trait.BRIGHTNESS, Trait.SPEED, Trait.POSITION, Trait.TILT)
 _LEVELS = (*_PERCENTAGES, Trait.COLOR, Trait.KELVIN, Trait.TARGET, Trait.ANGLE, Trait.VALUE, Trait.PRESET, Trait.MODE)
 

@@ -31,6 +31,7 @@ class Status(StrEnum):
     UNCONFIRMED = "unconfirmed"  # sent to a device that never reports this
     NO_ANSWER = "no_answer"
     DIFFERENT = "different"  # it answered, but not with what was asked: a jammed lock, say
+    NOT_FOUND = "not_found"  # a player has no such music
     OFFLINE = "offline"  # nothing was sent
     NOT_SENT = "not_sent"  # its backend could not be reached, or the command could not be made
     IN_DOUBT = "in_doubt"  # written to a server that then fell silent, and may still pass it on

@@ -19,6 +19,7 @@ _PACKAGE_OF_PROGRAM = {
     "espeak-ng": "espeak-ng",
     "git": "git",
     "mosquitto": "mosquitto",
+    "mpd": "mpd",
     "openssl": "openssl",
     "pactl": "pulseaudio-utils",
     "pulseaudio": "pulseaudio",

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from housecall.store.devices import DeviceStore
+from housecall.store.ducking import DuckingStore
 from housecall.store.history import HistoryStore
 from housecall.store.lists import ListStore
 from housecall.store.names import NameStore
@@ -70,3 +71,8 @@ def test_page_token(tmp_path):
 
 def test_volume(tmp_path):
     assert VolumeStore(copy("volume.json", tmp_path)).percent == 40
+
+
+def test_ducking(tmp_path):
+    ducked = DuckingStore(copy("ducking.json", tmp_path)).ducked["mpd:lounge:stereo"]
+    assert (ducked.volume, ducked.lowered) == (60, 18)

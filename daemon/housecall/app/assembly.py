@@ -11,6 +11,7 @@ from housecall.app.features.late_orders import offer_late_orders
 from housecall.app.features.lists import offer_lists
 from housecall.app.features.lookups import offer_lookups
 from housecall.app.features.mcp_tools import offer_mcp_tools
+from housecall.app.features.music import offer_music
 from housecall.app.features.naming import offer_naming
 from housecall.app.features.parts import Parts
 from housecall.app.features.schedules import make_schedule_tools, offer_schedules
@@ -45,6 +46,7 @@ _FEATURES = (
     offer_volume_and_stop,
     offer_lookups,
     offer_mcp_tools,
+    offer_music,
     offer_late_orders,
     offer_device_memory,
 )
@@ -58,7 +60,7 @@ def catalog_of(settings: Settings) -> Catalog:
         except ValueError as error:
             raise settings.fault(f'functions["{declared.name}"]', error) from None
     try:
-        catalog = dict(make_catalog(settings.browser.home_page, settings.browser.sites, functions))
+        catalog = dict(make_catalog(settings.browser.home_page, settings.browser.sites, functions, settings.radio))
     except ValueError as error:
         raise settings.fault("functions", error) from None
     for function in user_functions.from_packages():

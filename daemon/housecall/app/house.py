@@ -11,6 +11,7 @@ from housecall import paths
 from housecall.desktop import has_desktop, open_page
 from housecall.errors import HousecallError
 from housecall.languages.language import load_language, phrase
+from housecall.music.demo import DemoPlayer
 from housecall.settings.root import Settings
 from housecall.store.devices import DeviceStore
 from housecall.store.names import NameStore
@@ -69,6 +70,7 @@ async def open_house(
         if needs_screen and has_desktop():
             desktop = Device("desktop", screen_name, Kind.SCREEN, {Trait.URL: Ability()}, area, source="desktop")
             switchboard.attach(desktop, lambda change: _open_in_browser(str(change[Trait.URL])))
+        await _add_players(settings, switchboard, area, lifetime, on_demo_change)
         while settings.demo and not await switchboard.ready():  # noqa: ASYNC110
             await asyncio.sleep(0.1)  # its broker shares this loop, which the rest of a slow start would hold up
         yield House(switchboard, area, store)
@@ -84,6 +86,22 @@ async def survey(settings: Settings) -> AsyncIterator[Switchboard]:
 
 def name_store(settings: Settings) -> NameStore:
     return NameStore(paths.names_file(settings.state_folder))
+
+
+async def _add_players(
+    settings: Settings,
+    switchboard: Switchboard,
+    area: str | None,
+    lifetime: AsyncExitStack,
+    on_demo_change: Callable[[str, str], None] | None,
+) -> None:
+    if settings.players:
+        from housecall.music.mpd.backend import MpdBackend
+
+        for player in settings.players:
+            switchboard.add(await lifetime.enter_async_context(MpdBackend(player, settings.radio).opened()))
+    elif settings.demo:
+        switchboard.add(DemoPlayer(settings.language, area, on_demo_change))
 
 
 def _memory_in(store: DeviceStore) -> Memory:

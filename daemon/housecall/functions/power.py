@@ -1,12 +1,13 @@
 """Switches, plugs and fans, and everything at once."""
 
 from housecall.calls.refusal import Refusal, Unable
+from housecall.functions import players
 from housecall.functions.climate import has_a_fan, turn_off_thermostat, turn_on_thermostat
 from housecall.functions.device_function import Percent, PercentStep, Subject, works
 from housecall.functions.openings import shut
 from housecall_devices.device import Kind, State, Trait, Value
 
-EVERYTHING = (Kind.LIGHT, Kind.FAN, Kind.CLIMATE, Kind.SWITCH, Kind.LOCK, Kind.VALVE)
+EVERYTHING = (Kind.LIGHT, Kind.FAN, Kind.CLIMATE, Kind.SWITCH, Kind.LOCK, Kind.VALVE, Kind.PLAYER)
 
 
 @works(Kind.SWITCH)
@@ -84,7 +85,7 @@ def in_everything(subject: Subject) -> bool:
         return device.in_everything and device.kind in EVERYTHING
     if device.kind is Kind.CLIMATE:
         return subject.state.get(Trait.MODE) in ("cool", "dry", "fan_only")
-    return device.kind in (Kind.LIGHT, Kind.FAN)
+    return device.kind in (Kind.LIGHT, Kind.FAN) or subject.state.get(Trait.PLAYBACK) == "playing"
 
 
 @works(*EVERYTHING)
@@ -97,6 +98,8 @@ def turn_off_everything(subject: Subject) -> State:
             return {Trait.LOCKED: True}
         case Kind.VALVE:
             return shut(subject)
+        case Kind.PLAYER:
+            return players.stop_music.plan(subject)
         case _:
             return {Trait.POWER: False}
 

@@ -8,7 +8,9 @@ from housecall.calls.function import Fields, Function
 from housecall.functions.climate import Unit
 from housecall.functions.device_function import TARGET_FIELDS
 
-About = Literal["brightness", "color", "kelvin", "speed", "position", "tilt", "target", "temperature", "mode", "angle"]
+About = Literal[
+    "brightness", "color", "kelvin", "speed", "position", "tilt", "target", "temperature", "mode", "angle", "volume"
+]
 Condition = Literal["on", "off", "open", "closed", "locked", "unlocked", "running"]
 Form = Literal["any", "which", "count"]
 

@@ -26,6 +26,8 @@ def condition(device: Device, state: State) -> str | None:
     """A key of the replies' table `state`. None if it is not known, or is a number."""
     if (reported := state.get(Trait.MOTION, state.get(Trait.ACTIVITY))) in _TOLD_AS_REPORTED:
         return str(reported)
+    if Trait.PLAYBACK in state and state.get(Trait.POWER, True):
+        return "on" if Trait.POWER in state and state[Trait.PLAYBACK] != "playing" else str(state[Trait.PLAYBACK])
     if state.get(Trait.JAMMED):
         return "jammed"
     if isinstance(position := state.get(Trait.POSITION), int | float):

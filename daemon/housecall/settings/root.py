@@ -15,6 +15,7 @@ from housecall.settings.homeassistant import HomeAssistantSettings
 from housecall.settings.lookups import DocumentSettings, SearchSettings, WeatherSettings
 from housecall.settings.mcp import McpServerSettings
 from housecall.settings.models import ChatSettings, ModelSettings
+from housecall.settings.music import Players, RadioStations
 from housecall.settings.place import PlaceSettings
 from housecall.settings.schedules import ScheduleSettings
 from housecall.settings.section import AnyCase, Section, UserPath
@@ -60,6 +61,8 @@ class Settings(Section):
     discovery: DiscoverySettings = Field(default_factory=DiscoverySettings)
     overrides: tuple[Override, ...] = ()
     floors: dict[Text, tuple[Text, ...]] = Field(default={})
+    players: Players = ()
+    radio: RadioStations = Field(default={})
 
     microphone: MicrophoneSettings = Field(default_factory=MicrophoneSettings)
     wake: WakeSettings = Field(default_factory=WakeSettings)

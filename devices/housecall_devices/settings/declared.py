@@ -198,7 +198,7 @@ class DeclaredDevice(Section):
     @model_validator(mode="after")
     def _check_controls(self) -> Self:
         if self.kind not in CONTROLS:
-            raise ValueError(f"a {self.kind} cannot be declared as an MQTT device")
+            raise ValueError(f"a {self.kind} is declared under [[players]]")
         for trait, control in self.controls.items():
             if trait not in CONTROLS[self.kind]:
                 raise ValueError(f"a {self.kind} has no {trait}; it can have: {', '.join(CONTROLS[self.kind])}")

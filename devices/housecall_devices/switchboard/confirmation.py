@@ -15,6 +15,7 @@ _ACTIVITIES = {
     "stop": ("idle", "paused", "docked", "returning"),
     "dock": ("docked",),
 }
+_PLAYBACKS = {"play": ("playing",), "pause": ("paused", "stopped"), "stop": ("stopped", "paused")}
 _ENDS = {"open": 100.0, "close": 0.0}
 
 
@@ -76,6 +77,8 @@ class Confirmation:
         wanted, value = self.order.change[trait], seen.get(trait)
         if trait in (Trait.MOTION, Trait.POSITION):
             return self._travel(wanted, seen)
+        if trait is Trait.PLAYBACK:
+            return self._playback(wanted, seen)
         if value is None:
             return _Sign.UNCLEAR
         if value is Between.MOVING or (trait, wanted, value) == (Trait.ACTIVITY, "dock", "returning"):
@@ -86,6 +89,14 @@ class Confirmation:
             return _Sign.THERE
         is_slow = trait in (Trait.ANGLE, Trait.TILT)
         return _Sign.MOVING if is_slow and _is_closer(wanted, value, self.before.get(trait)) else _Sign.ELSEWHERE
+
+    def _playback(self, wanted: Value, seen: Report) -> _Sign:
+        """A skip shows only in the title."""
+        if wanted not in _PLAYBACKS:
+            return _Sign.THERE if seen.get(Trait.TITLE) not in (None, self.before.get(Trait.TITLE)) else _Sign.UNCLEAR
+        if (playback := seen.get(Trait.PLAYBACK)) is None:
+            return _Sign.UNCLEAR
+        return _Sign.THERE if playback in _PLAYBACKS[str(wanted)] else _Sign.ELSEWHERE
 
     def _travel(self, wanted: Value, seen: Report) -> _Sign:
         motion, position = seen.get(Trait.MOTION), seen.get(Trait.POSITION)

@@ -27,7 +27,18 @@ Act = Callable[[State], Awaitable[bool]]
 WAIT_SECONDS = 1.5
 _SHORT_WAIT = 0.4  # the share of the wait for a device that was in the wanted state, and so may well say nothing
 _ACT_SECONDS = 10
-_MOMENTARY = (Trait.TURN, Trait.TRIGGER, Trait.MOTION, Trait.ACTIVITY, Trait.URL)
+_MOMENTARY = (
+    Trait.TURN,
+    Trait.TRIGGER,
+    Trait.MOTION,
+    Trait.ACTIVITY,
+    Trait.URL,
+    Trait.PLAYBACK,
+    Trait.MEDIA,
+    Trait.MEDIA_TYPE,
+    Trait.STREAM,
+    Trait.STATION,
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -113,7 +124,8 @@ class CommandSender:
 
         def hear(errand: _Errand, report: Report) -> None:
             errand.confirmation.fresh |= report
-            _settle(errand, errand.confirmation.settled() if report else Status.NO_ANSWER)
+            if report or not errand.receipt.answer:  # of one that goes offline, the server's answer tells more
+                _settle(errand, errand.confirmation.settled() if report else Status.NO_ANSWER)
             progress.set()
 
         def hear_answer(errand: _Errand, answer: asyncio.Future[Status | None]) -> None:

@@ -15,6 +15,7 @@ from housecall_devices.memory import Memory
 from housecall_devices.naming import GivenNames
 from housecall_devices.orders import Delivery, Order, Outage
 from housecall_devices.settings import DeclaredDevice, DiscoverySettings, Override
+from housecall_devices.switchboard.ducking import Ducking
 from housecall_devices.switchboard.late_orders import LateOrders
 from housecall_devices.switchboard.overrides import DeviceOverrides
 from housecall_devices.switchboard.registry import Chosen, DeviceRegistry
@@ -72,6 +73,7 @@ class Switchboard:
         self.watchers = self._tracker.watchers
         self.late_orders = LateOrders(self.home)
         self._sender = CommandSender(self.home, self._tracker, self._in_use, self._acts, self.late_orders, wait_seconds)
+        self.ducking = Ducking(self.home, self._sender.deliver)
         self._mqtt = MqttBackend(link, devices, discovery)
         self.add(self._mqtt)
 
@@ -126,12 +128,15 @@ class Switchboard:
         return self._overrides.only_names_a_room(name)
 
     async def ready(self) -> bool:
-        """Waits until every backend has been read, or is found to be away. False if any is."""
-        return all(await asyncio.gather(*(backend.ready() for backend in self.backends)))
+        """Waits until every backend has been read, or is found to be away. False if devices may be missing for that."""
+        are_ready = await asyncio.gather(*(backend.ready() for backend in self.backends))
+        return all(
+            is_ready or not backend.discovers for backend, is_ready in zip(self.backends, are_ready, strict=True)
+        )
 
     async def apply(self, orders: Sequence[Order]) -> Delivery:
         """Sends in the order of the calls, then waits briefly for the devices' reports."""
-        return await self._sender.deliver(orders)
+        return await self.ducking.deliver(orders)
 
     async def refresh(self, devices: Iterable[Device]) -> None:
         """Asks those whose state is unknown, if they can be asked, and waits briefly. It changes nothing."""

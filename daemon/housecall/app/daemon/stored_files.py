@@ -6,6 +6,7 @@ from pathlib import Path
 from housecall import paths
 from housecall.errors import HousecallError
 from housecall.store.devices import DeviceStore
+from housecall.store.ducking import DuckingStore
 from housecall.store.names import NameStore
 from housecall.store.page_token import stored_token
 from housecall.store.phrases import PhraseStore
@@ -16,6 +17,7 @@ class StoredFiles:
     def __init__(self, folder: Path) -> None:
         self._checks: dict[Path, Callable[[Path], str | None]] = {
             paths.devices_file(folder): lambda path: DeviceStore(path).fault,
+            paths.ducking_file(folder): lambda path: DuckingStore(path).fault,
             paths.names_file(folder): lambda path: fault_of(NameStore(path).load),
             paths.page_token_file(folder): lambda path: fault_of(lambda: stored_token(path)),
             paths.phrases_file(folder): lambda path: PhraseStore(path).fault,

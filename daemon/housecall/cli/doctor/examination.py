@@ -9,6 +9,7 @@ from housecall.cli.doctor.documents import check_documents
 from housecall.cli.doctor.finding import Finding, bounded
 from housecall.cli.doctor.home import HomeCheck
 from housecall.cli.doctor.models import check_models
+from housecall.cli.doctor.players import check_players
 from housecall.cli.doctor.storage import check_storage
 from housecall.cli.doctor.system import check_clock, check_service
 from housecall.cli.threads import on_a_thread
@@ -33,6 +34,7 @@ async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Findin
     checks = [home.run(), check_models(settings), check_storage(settings), check_clock(settings)]
     checks.append(check_service(settings))
     checks.append(check_documents(settings))
+    checks.append(check_players(settings))
     if settings.audio:
         checks += [sound.check_microphone(settings), sound.check_speaker(settings)]
     sound_hangs = False

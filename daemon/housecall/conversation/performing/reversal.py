@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from housecall.calls.call import Call
 from housecall.conversation.session import CarryOver, Reversal
-from housecall_devices.device import Device, State, Trait, Value
+from housecall_devices.device import Device, Kind, State, Trait, Value
 from housecall_devices.orders import Order, Outcome, Status
 
 _MOTION_BACK: dict[object, str] = {"open": "open", "opening": "open", "closed": "close", "closing": "close"}
@@ -15,6 +15,9 @@ _ACTIVITY_BACK: dict[object, str] = {
     "docked": "dock",
     "returning": "dock",
 }
+_PLAYBACK_BACK: dict[object, str] = {"playing": "play", "paused": "pause", "stopped": "stop"}
+_SKIPS_BACK: dict[object, str] = {"next": "previous", "previous": "next"}
+_NEW_MEDIA = (Trait.MEDIA, Trait.STREAM)
 
 
 def reversal(outcomes: Iterable[Outcome], before: Mapping[str, State]) -> list[Order]:
@@ -23,7 +26,7 @@ def reversal(outcomes: Iterable[Outcome], before: Mapping[str, State]) -> list[O
     turns = []
     for outcome in outcomes:
         device, change = outcome.order.device, outcome.order.change
-        if outcome.status in (Status.OFFLINE, Status.NOT_SENT):
+        if outcome.status in (Status.OFFLINE, Status.NOT_SENT, Status.NOT_FOUND):
             continue
         if isinstance(degrees := change.get(Trait.TURN), int | float):
             turns.append(Order(device, {Trait.TURN: -degrees}))
@@ -38,6 +41,8 @@ def ending(order: Order, before: State) -> list[Order] | None:
     device, change = order.device, order.change
     if isinstance(degrees := change.get(Trait.TURN), int | float):
         return [Order(device, {Trait.TURN: -degrees})]
+    if not change.keys().isdisjoint(_NEW_MEDIA):
+        return [Order(device, {Trait.PLAYBACK: "stop"})]
     back = _restore(device, change, before)
     if change.get(Trait.POWER) is True:
         is_a_new_level = len(change) > 1 and Trait.POWER in before
@@ -61,6 +66,8 @@ def _stop(order: Order, before: State) -> State | None:
         case Trait.ACTIVITY, "start":
             choices = order.device.abilities[Trait.ACTIVITY].choices
             return {Trait.ACTIVITY: "dock" if "dock" in choices or not choices else "stop"}
+        case Trait.PLAYBACK, "play":
+            return {Trait.PLAYBACK: "stop"}
         case Trait.LOCKED, False:
             return {Trait.LOCKED: True}
         case Trait.POWER, False if Trait.POWER not in before:
@@ -84,6 +91,9 @@ def overrides(new: Order, old: Order) -> bool:
 
 
 def _restore(device: Device, change: State, before: State) -> list[Order]:
+    if device.kind is Kind.PLAYER and (playback := _playback_back(device, change)):
+        volume = _earlier(device, Trait.VOLUME, before) if Trait.VOLUME in change else {}
+        return [Order(device, {Trait.PLAYBACK: playback, **volume})]
     back: dict[Trait, Value] = {}
     for trait in change:
         back |= _earlier(device, trait, before)
@@ -93,6 +103,15 @@ def _restore(device: Device, change: State, before: State) -> list[Order]:
         # A light takes its old level only while it is on, and would otherwise come on next time at the new one.
         return [Order(device, back | {Trait.POWER: True}), Order(device, {Trait.POWER: False})]
     return [Order(device, back)] if back else []
+
+
+def _playback_back(device: Device, change: State) -> str | None:
+    """After new music or a skip."""
+    if change.keys().isdisjoint(_NEW_MEDIA):
+        return _SKIPS_BACK.get(change.get(Trait.PLAYBACK))
+    if not device.can_set(Trait.PLAYBACK):
+        return None
+    return "put_back" if "put_back" in device.abilities[Trait.PLAYBACK].choices else "stop"
 
 
 def _earlier(device: Device, trait: Trait, before: State) -> State:
@@ -108,6 +127,9 @@ def _earlier(device: Device, trait: Trait, before: State) -> State:
         case Trait.ACTIVITY:
             activity = _ACTIVITY_BACK.get(before.get(trait))
             return {trait: activity} if activity else {}
+        case Trait.PLAYBACK:
+            playback = _PLAYBACK_BACK.get(before.get(trait))
+            return {trait: playback} if playback else {}
         case Trait.TRIGGER | Trait.URL:
             return {}
         case _:

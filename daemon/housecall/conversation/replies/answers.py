@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from housecall.conversation.replies.playback import now_playing
 from housecall.conversation.replies.surveys import ACTIVE, are, not_known, survey
 from housecall.conversation.replies.wording import level
 from housecall.functions.plugs import watts
@@ -59,6 +60,8 @@ def _describe(device: Device, state: State, about: str | None, unit: str | None)
     word = condition(device, state)
     if Trait.VALUE in state and word is None:
         return told("reads", Trait.VALUE)
+    if not about and word != "off" and (playing := now_playing(device, state)):
+        return playing
     if about and not (word == "off" and device.kind is not Kind.CLIMATE):
         traits = (Trait.KELVIN, Trait.COLOR) if about in ("color", "kelvin") else (Trait(about),)
         if trait := next((trait for trait in traits if trait in state), None):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from housecall.calls.tool import Tool
+from housecall.conversation.replies.playback import player_report
 from housecall.conversation.replies.wording import action, counted, level, names, names_or_count
 from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase, phrase
@@ -27,10 +28,13 @@ def not_sent(why: Outage, may_have_gone_out: bool = False) -> Phrase:
 
 def report(outcomes: Sequence[Outcome]) -> list[Phrase]:
     """What worked, then who failed."""
+    of_players = [player_report(outcome) for outcome in outcomes]
+    outcomes = [outcome for outcome, own in zip(outcomes, of_players, strict=True) if not own]
     told = []
     for status in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED):
         if orders := [Order(one.order.device, taken(one)) for one in outcomes if one.status is status]:
             told.append(_success(status, orders))
+    told += filter(None, of_players)
     for status in _FAILURES:
         if failed := [outcome for outcome in outcomes if outcome.status is status]:
             told += _failure(status, failed)

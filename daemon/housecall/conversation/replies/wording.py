@@ -3,6 +3,7 @@
 import colorsys
 from collections.abc import Sequence
 
+from housecall.conversation.replies.playback import player_action
 from housecall.functions.lights import COLORS
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.device import Device, Kind, Rgb, State, Trait, Value
@@ -42,6 +43,8 @@ def action(tense: str, device: Device, change: State, who: object) -> Phrase:
     """A change, as something to `do` or that was `done`."""
     if change.get(Trait.POWER) is False or change.get(Trait.MODE) == "off":
         return phrase(f"{tense}.off", devices=who)
+    if device.kind is Kind.PLAYER and (playing := player_action(tense, change, who)):
+        return playing
     levels = [level(device, trait, value) for trait, value in change.items() if trait is not Trait.POWER]
     trait, value = next(iter(change.items()))
     match trait, value:
@@ -67,6 +70,8 @@ def level(device: Device, trait: Trait, value: Value) -> object:
             return phrase(f"color.{_color_name(rgb)}")
         case Trait.BRIGHTNESS | Trait.SPEED | Trait.POSITION | Trait.TILT | Trait.KELVIN, int(number) | float(number):
             return phrase(f"level.{trait}", value=round(number))
+        case Trait.VOLUME, int(number) | float(number):
+            return phrase("level.volume", value=round(number))
         case Trait.TARGET | Trait.TEMPERATURE | Trait.ANGLE, _:
             return phrase("level.degrees", value=value)
         case Trait.OSCILLATION, _:

@@ -13,7 +13,7 @@ from housecall_devices.device import Ability, Device, Kind
 from housecall_devices.home import Home
 
 # Setting these back undoes everything. A freezer's plug, a valve or a door is another matter.
-_HARMLESS_KINDS = {Kind.LIGHT, Kind.FAN, Kind.MOUNT, Kind.SCREEN}
+_HARMLESS_KINDS = {Kind.LIGHT, Kind.FAN, Kind.MOUNT, Kind.SCREEN, Kind.PLAYER}
 _WITHHELD = {"change_schedule"}  # it could bring forward an unlock that a person confirmed for later
 
 

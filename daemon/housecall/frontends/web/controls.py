@@ -10,7 +10,13 @@ from housecall_devices.device import Device, Kind, Trait
 
 Control = dict[str, Any]
 
-_SWITCHED = {Kind.LIGHT: "light", Kind.SWITCH: "switch", Kind.FAN: "fan", Kind.CLIMATE: "thermostat"}
+_SWITCHED = {
+    Kind.LIGHT: "light",
+    Kind.SWITCH: "switch",
+    Kind.FAN: "fan",
+    Kind.CLIMATE: "thermostat",
+    Kind.PLAYER: "player",
+}
 _MODES = ("heat", "cool", "auto", "heat_cool", "dry", "fan_only")
 _TURN_DEGREES = 15
 _MOST_SPEEDS = 12  # as buttons; a fan with more gets a slider
@@ -25,12 +31,19 @@ _RANGES: dict[Kind, list[tuple[Trait, str, str, float | None, float | None]]] = 
     Kind.COVER: [(Trait.POSITION, "open_cover", "position", 0, 100), (Trait.TILT, "tilt_cover", "tilt", 0, 100)],
     Kind.VALVE: [(Trait.POSITION, "open_valve", "position", 0, 100)],
     Kind.CLIMATE: [(Trait.TARGET, "set_thermostat", "temperature", None, None), _SPEED],
+    Kind.PLAYER: [(Trait.VOLUME, "set_player_volume", "volume", 0, 100)],
     Kind.NUMBER: [(Trait.VALUE, "set_number", "value", None, None)],
 }
+_TICKS = (
+    (Trait.OSCILLATION, "set_fan_oscillation", "oscillate"),
+    (Trait.MUTED, "mute_player", "muted"),
+    (Trait.SHUFFLE, "set_shuffle", "shuffle"),
+)
 _CHOICES = {
     Kind.LIGHT: [(Trait.COLOR, "turn_on_light", "color")],
     Kind.FAN: [(Trait.PRESET, "turn_on_fan", "preset")],
     Kind.CLIMATE: [(Trait.MODE, "set_thermostat", "mode"), (Trait.PRESET, "turn_on_fan", "preset")],
+    Kind.PLAYER: [(Trait.REPEAT, "set_repeat", "repeat")],
     Kind.SELECT: [(Trait.VALUE, "select_option", "option")],
 }
 
@@ -46,8 +59,9 @@ def _switches(device: Device) -> Iterator[Control]:
             yield {"type": "switch", "label": "power", "on": f"turn_on_{noun}", "off": f"turn_off_{noun}"}
         else:  # a switch would have to claim one position or the other
             yield from (_button(way, f"turn_{way}_{noun}") for way in ("on", "off"))
-    if device.can_set(Trait.OSCILLATION):
-        yield {"type": "tick", "label": Trait.OSCILLATION, "call": "set_fan_oscillation", "argument": "oscillate"}
+    for trait, call, argument in _TICKS:
+        if device.can_set(trait):
+            yield {"type": "tick", "label": trait, "call": call, "argument": argument}
 
 
 def _buttons(device: Device) -> list[Control]:
@@ -65,6 +79,11 @@ def _buttons(device: Device) -> list[Control]:
             halt = offered(Trait.ACTIVITY, "pause", "stop")[:1]
             deeds = [*offered(Trait.ACTIVITY, "start"), *halt, *offered(Trait.ACTIVITY, "dock")]
             return [_button(deed, f"{deed}_vacuum") for deed in deeds]
+        case Kind.PLAYER if device.can_set(Trait.PLAYBACK):
+            back, on = (
+                [_button(way, f"{way}_track")] * len(offered(Trait.PLAYBACK, way)) for way in ("previous", "next")
+            )
+            return [*back, {"type": "playback", "label": "play", "on": "resume_music", "off": "pause_music"}, *on]
         case Kind.SCENE:
             return [_button("activate", "activate_scene")]
         case Kind.BUTTON:
@@ -118,6 +137,8 @@ def _choice(device: Device, trait: Trait, call: str, argument: str, language: La
         options = [(name, rgb, phrase(f"color.{name}")) for name, rgb in COLORS.items()]
     elif trait is Trait.MODE:
         options = [(one.replace("heat_cool", "auto"), one, level(device, trait, one)) for one in own if one in _MODES]
+    elif trait is Trait.REPEAT:
+        options = [(one, one, phrase(f"repeat.{one}")) for one in own]
     if options:
         listed = [(sent, reported, language.say(shown)) for sent, reported, shown in options]
         kind = "colors" if trait is Trait.COLOR else "choice"

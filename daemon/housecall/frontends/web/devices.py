@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from housecall.conversation.replies.playback import what_plays
 from housecall.conversation.replies.surveys import ACTIVE
 from housecall.conversation.replies.wording import level
 from housecall.frontends.web.controls import controls
@@ -57,6 +58,8 @@ class DeviceChanges:
             told = [self._language.say(level(device, Trait.MODE, state[Trait.MODE]))]
         if word in ("on", "open"):
             told += [f"{value:.0f}%" for trait in _PERCENTS if isinstance(value := state.get(trait), int | float)]
+        if word in ("playing", "paused") and (what := what_plays(state)):
+            told.append(self._language.say(what))
         for trait in (Trait.TEMPERATURE, Trait.ANGLE, Trait.VALUE):
             if trait in state and not isinstance(state[trait], bool):
                 unit = device.abilities[trait].unit if trait in device.abilities else None

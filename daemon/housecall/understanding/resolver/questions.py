@@ -15,7 +15,7 @@ from housecall.understanding.slots.mentions import Mention, mention_of
 from housecall_devices.device import Kind
 
 STATES = {"on": "on", "off": "off", "open": "open", "close": "closed", "lock": "locked", "unlock": "unlocked"}
-_ABOUT = {trait: trait for trait in get_args(About)} | {"warmth": "temperature"}
+_ABOUT = {trait: trait for trait in get_args(About) if trait != "volume"} | {"warmth": "temperature"}
 _THINGS = {
     **dict.fromkeys(("brightness", "color", "kelvin"), "light"),
     "speed": "fan",
@@ -24,10 +24,10 @@ _THINGS = {
     "angle": "mount",
 }
 _BY_STATE = {
-    "on": (Kind.LIGHT, Kind.SWITCH, Kind.FAN, Kind.CLIMATE),
+    "on": (Kind.LIGHT, Kind.SWITCH, Kind.FAN, Kind.CLIMATE, Kind.PLAYER),
     "open": (Kind.COVER, Kind.BINARY_SENSOR, Kind.VALVE),
     "locked": (Kind.LOCK,),
-    "running": (Kind.LIGHT, Kind.SWITCH, Kind.FAN, Kind.CLIMATE, Kind.VACUUM, Kind.VALVE),
+    "running": (Kind.LIGHT, Kind.SWITCH, Kind.FAN, Kind.CLIMATE, Kind.VACUUM, Kind.VALVE, Kind.PLAYER),
 }
 _PAIRED = {"off": "on", "closed": "open", "unlocked": "locked"}
 _OPPOSITE = _PAIRED | {one: other for other, one in _PAIRED.items()}

@@ -6,7 +6,7 @@ import { hasIcon, icon } from "./icons.js";
 import { askYesOrNo, attempt, toast } from "./dialogs.js";
 import { fill, words } from "./words.js";
 
-export const isMain = ({ control }) => control.type === "switch" || control.type === "button";
+export const isMain = ({ control }) => ["switch", "button", "playback"].includes(control.type);
 
 export function buildControl({ control, device }) {
   const underWay = new Set();
@@ -56,6 +56,19 @@ function button(control, label, work) {
   return { element, show: (device) => element.setAttribute("aria-label", named(label, device)) };
 }
 
+function playback(control, label, work) {
+  let isPlaying;
+  const element = make("button.round", { onclick: () => work(isPlaying ? control.off : control.on) });
+  function show(device) {
+    const wasPlaying = isPlaying;
+    isPlaying = device.state.playback === "playing";
+    if (isPlaying !== wasPlaying) element.replaceChildren(icon(isPlaying ? "pause" : "start"));
+    element.title = isPlaying ? words.controls.pause : label;
+    element.setAttribute("aria-label", named(element.title, device));
+  }
+  return { element, show };
+}
+
 function choice(control, label, work) {
   const buttons = control.options.map(([value, reported, name]) => {
     const onclick = () => work(control.call, { [control.argument]: value });
@@ -79,4 +92,4 @@ function tick(control, label, work) {
   return { element: make("label.setting", {}, label, box), show };
 }
 
-const BUILDERS = { switch: toggle, button, range: amount, number: amount, choice, steps: choice, colors: choice, tick };
+const BUILDERS = { switch: toggle, button, playback, range: amount, number: amount, choice, steps: choice, colors: choice, tick };

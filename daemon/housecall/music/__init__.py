@@ -1,0 +1,1 @@
+"""Finding music by what was said, and the players that Housecall works itself."""

@@ -1,0 +1,1 @@
+"""Music Player Daemon, and the servers that speak its protocol."""
