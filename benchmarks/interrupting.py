@@ -31,7 +31,7 @@ async def cut_after(server, voice, assistant, words, person, lead_s):
     """Seconds from the end of the words until the reply ended, or None if it went on."""
     sound = spoken(words, voice=person)
     await eventually(lambda: assistant.activity.now == "idle")
-    speaking = asyncio.create_task(voice.say(REPLY))
+    speaking = asyncio.create_task(voice.local.say(REPLY))
     await eventually(lambda: assistant.activity.now == "speaking")
     await asyncio.sleep(lead_s)
     if speaking.done():
@@ -54,7 +54,7 @@ async def measure(server, settings, tries):
         if why := await voice.start():
             raise SystemExit(why)
         running = tasks.create_task(voice.run())
-        for echo, voice.volume in VOLUMES.items():
+        for echo, voice.local.volume in VOLUMES.items():
             for words in ("Stop!", "Hey Jarvis."):
                 cases = islice(zip(cycle([JOHN, LINDA]), cycle([0.5, 1.1, 1.7, 2.3, 2.9])), tries)
                 results = [await cut_after(server, voice, assistant, words, *case) for case in cases]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from platformdirs import PlatformDirs
 
+LOCAL_STATION = "local"  # this machine's own sound card
 _DIRS = PlatformDirs("housecall", appauthor=False)
 
 
@@ -53,6 +54,10 @@ def page_token_file(state: Path) -> Path:
 
 def phrases_file(state: Path) -> Path:
     return state / "phrases.json"
+
+
+def station_folder(state: Path, station: str) -> Path:
+    return state if station == LOCAL_STATION else state / "stations" / station
 
 
 def volume_file(state: Path) -> Path:

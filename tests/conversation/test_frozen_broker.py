@@ -4,11 +4,11 @@ import asyncio
 import json
 import signal
 from contextlib import contextmanager
-from types import SimpleNamespace
 
 from housecall.conversation.replies.reports import report
 from housecall_devices.orders import Status
 from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
+from tests.support.loudspeaker import add_speaker
 from tests.support.processes import wait_until
 from tests.support.switchboard import bench_on, entity, eventually
 
@@ -42,13 +42,8 @@ async def test_an_unlock_is_not_left_with_a_frozen_broker(talking, broker, obedi
 
 
 async def test_any_other_command_may_still_happen_and_is_told_once_when_it_does(talking, broker, obedient):
-    spoken = []
-
-    async def speak(text):
-        spoken.append(text)
-
     async with talking() as say:
-        say.assistant.loudspeaker = SimpleNamespace(say=speak, volume=100)
+        spoken = add_speaker(say.assistant).said
         say.assistant.online.set()
         with frozen(broker):
             assert (await say("turn off the pantry light")).reply == f"{DOUBT} I'll tell you if it does."

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 from typing import Literal
 from unittest.mock import patch
 
@@ -29,6 +28,7 @@ from housecall_devices.settings import BrokerSettings
 from housecall_devices.switchboard import Switchboard
 from tests.schedules.household import WEDNESDAY_AT_THREE, instant
 from tests.support.lookups import Services
+from tests.support.loudspeaker import NotingSpeaker
 from tests.support.mosquitto import Mosquitto
 
 VOLUME = 60
@@ -90,7 +90,7 @@ class Bench:
         self.setting, self.steps, self._conversation = setting, [], str(next(self._numbers))
         self.schedules.entries = {}
         self._empty_the_lists()
-        self.assistant.loudspeaker = SimpleNamespace(volume=VOLUME)
+        self.assistant.announcer.loudspeakers[:] = [NotingSpeaker(volume=VOLUME)]
         self.home.memory.modes.clear()
         self.home._assumed.clear()
         for device in self.home.devices:

@@ -12,8 +12,9 @@ import soundfile
 from rapidfuzz import fuzz
 
 from housecall.conversation.activity import Activity
+from housecall.conversation.announcer import Announcer
 from housecall.conversation.turn import Turn
-from housecall.frontends.voice import parts as voice_parts
+from housecall.frontends.voice import engines, station
 from housecall.frontends.voice.frontend import VoiceFrontend
 from housecall.hearing import listener, microphone, utterance
 from housecall.hearing.whisper.recogniser import WhisperRecogniser
@@ -29,7 +30,7 @@ ONE_TURN = ["listening", "thinking", "speaking", "idle"]
 
 
 class ScriptedAssistant:
-    language = load_language("en")
+    language, area = load_language("en"), None
 
     def __init__(self, *replies):
         self.activity, self.states, self.requests = Activity(), [], []
@@ -37,6 +38,7 @@ class ScriptedAssistant:
         self._replies = list(replies)
         self.cancelled = False
         self.played = []
+        self.announcer = Announcer([], asyncio.Event(), None)
 
     def check_heard(self, *sentences):
         """These turns and no others. Live sound is never cut at quite the same sample, so a word may differ."""
@@ -47,7 +49,7 @@ class ScriptedAssistant:
     def vocabulary(self):
         return ["fan", "door"]
 
-    def is_complete(self, text):
+    def is_complete(self, text, area):
         return True
 
     async def answer(self, request, on_sentence=lambda _: None):
@@ -123,7 +125,7 @@ async def test_row_12_its_own_name_does_not_wake_it_and_idle_means_ready(echoing
     async with running(assistant, voice=lifelike()) as voice:
         await say(echoing_sound, WAKE, 0.2, "What is your name?")
         await assistant.is_idle_after(1)
-        await voice.say("Hey Jarvis.")
+        await voice.local.say("Hey Jarvis.")
         await say(echoing_sound, WAKE, 0.2, "Open the door.")
         await assistant.is_idle_after(2)
     assistant.check_heard("what is your name", "open the door")
@@ -178,7 +180,7 @@ async def test_row_18_a_stalled_decoder_loses_no_sound_and_a_hung_one_is_left_be
 async def test_a_model_that_comes_late_is_taken_up_and_a_missing_speaker_stops_nothing(
     sound, tmp_path, monkeypatch, caplog
 ):
-    monkeypatch.setattr(voice_parts, "RETRY_S", 0.1)
+    monkeypatch.setattr(engines, "RETRY_S", 0.1)
     assistant, speech = ScriptedAssistant(), {"engine": "whisper", "folder": tmp_path / "model"}
     async with running(assistant, can_listen=False, speech=speech, voice={"output": "Garden"}) as voice:
         assert "holds no Whisper model" in voice.deaf_because
@@ -209,13 +211,13 @@ async def test_a_reply_is_cut_short_and_its_writing_cancelled(sound, words, hear
 
 
 async def test_between_rings_stop_needs_no_wake_word_even_if_the_reminder_has_it(echoing_sound, monkeypatch, caplog):
-    monkeypatch.setattr(voice_parts, "RINGS_EVERY_S", 300)
+    monkeypatch.setattr(station, "RINGS_EVERY_S", 300)
     caplog.set_level("INFO")
     assistant = ScriptedAssistant()
     async with running(assistant) as voice:
         await eventually(lambda: "Listening for" in caplog.text)
         with echoing_sound.recording() as so_far:
-            ringing = asyncio.create_task(voice.ring("Stop the oven."))
+            ringing = asyncio.create_task(voice.local.ring("Stop the oven."))
             await eventually(lambda: assistant.activity.now == "speaking" and not so_far()[-16000:].any())
         assert not assistant.requests
         await say_until_heard(echoing_sound, assistant, "Stop!")
@@ -245,7 +247,7 @@ async def test_a_muted_microphone_is_not_even_open_and_the_room_still_speaks(sou
 
     assistant = ScriptedAssistant()
     async with running(assistant, muted=True) as voice:
-        await voice.say("Dinner.")
+        await voice.local.say("Dinner.")
         assert (is_capturing(), voice.is_healthy(), voice.faults) == (False, True, {})
         voice.set_muted(False)
         await eventually(is_capturing)
@@ -262,7 +264,7 @@ async def test_muting_during_a_question_holds_up_no_announcement(sound):
         assistant.activity.watchers.append(lambda now: now == "speaking" and voice.set_muted(True))
         await say(sound, WAKE, 0.2, "Turn the fan on.")
         await assistant.is_idle_after(1)
-        await voice.say("Dinner.")
+        await voice.local.say("Dinner.")
     assert assistant.states[-3:] == ["idle", "speaking", "idle"]
 
 
@@ -292,8 +294,8 @@ async def test_with_no_microphone_it_says_so_and_stays_healthy(sound):
 
 
 async def test_without_the_extra_it_says_what_to_install(monkeypatch):
-    monkeypatch.delitem(sys.modules, "housecall.frontends.voice.parts")
-    monkeypatch.delitem(sys.modules, "housecall.hearing.utterances")
+    for module in ("frontends.voice.parts", "frontends.voice.engines", "hearing.utterances"):
+        monkeypatch.delitem(sys.modules, f"housecall.{module}", raising=False)
     monkeypatch.setitem(sys.modules, "numpy", None)
     async with running(ScriptedAssistant(), can_listen=False) as voice:
         await asyncio.sleep(0)

@@ -7,8 +7,10 @@ from functools import partial
 import numpy as np
 import pytest
 
+from housecall.hearing import frame_buffer
 from housecall.hearing import microphone as module
-from housecall.hearing.microphone import Microphone, SoundLost
+from housecall.hearing.frame_buffer import SoundLost
+from housecall.hearing.microphone import Microphone
 from housecall.sound.portaudio import SoundFault
 from housecall.sound.samples import FRAME
 from tests.support.pulse import eventually, pitch_and_length, tone
@@ -88,7 +90,7 @@ async def test_row_17_silence_from_the_device_is_logged_reported_and_mended(soun
 
 
 async def test_row_18_the_buffer_is_bounded_and_says_when_it_lost_sound(sound, caplog, monkeypatch):
-    monkeypatch.setattr(module, "BUFFER_S", 0.5)
+    monkeypatch.setattr(frame_buffer, "BUFFER_S", 0.5)
     microphone = Microphone(None)
     await microphone.open()
     await eventually(lambda: caplog.text.count("behind the microphone") >= 2)

@@ -12,18 +12,10 @@ from housecall.calls.call import Call, Origin, Pinned
 from housecall.conversation.turn import Request
 from housecall.store.schedules import ScheduleStore
 from tests.schedules.household import full_disk, household, instant, until
+from tests.support.loudspeaker import add_speaker
 from tests.understanding.homes import add_device
 
 FAN_OFF = "Tower Fan: power=False"
-
-
-class Loudspeaker:
-    def __init__(self):
-        self.rounds = []
-
-    async def ring(self, text):
-        self.rounds.append(text)
-        await asyncio.sleep(0.01)
 
 
 def device(family, name):
@@ -177,7 +169,7 @@ async def test_a_paused_timer_waits(broker, time):
 )
 async def test_it_rings_until_anyone_stops_it(broker, time, code, said, answer, kept):
     async with household(broker, code, demo=True) as family:
-        speaker = family.assistant.loudspeaker = Loudspeaker()
+        speaker = add_speaker(family.assistant)
         await family.say(said)
         time.passes(3600)
         await until(lambda: len(speaker.rounds) > 2)
@@ -189,7 +181,7 @@ async def test_it_rings_until_anyone_stops_it(broker, time, code, said, answer, 
 
 async def test_ringing_leaves_devices_their_commands_and_gives_up_in_the_end(broker, time):
     async with household(broker) as family:
-        family.assistant.loudspeaker = Loudspeaker()
+        add_speaker(family.assistant)
         await family.say("remind me in a minute to stir the soup")
         time.passes(60)
         await until(lambda: family.told == ["Reminder: stir the soup."])

@@ -3,9 +3,13 @@ import asyncio
 import numpy as np
 import pytest
 
+from housecall.frontends.voice.replies import Replies, Reply
+from housecall.hearing.frame_buffer import FrameBuffer
 from housecall.settings.audio import VoiceSettings
 from housecall.speaking.speaker import Speaker
 from housecall.speaking.tts import TextToSpeech
+from housecall.stations.link import SoundCard
+from housecall.stations.own_voice import OwnVoice
 from tests.support.pulse import eventually, pitch_and_length, tone
 
 NOTE = tone(440, 0.5, 22050), 22050
@@ -56,11 +60,15 @@ async def test_cancelling_stops_the_sound(sound):
         await eventually(lambda: not so_far()[-8000:].any(), timeout=30)
 
 
+async def on_the_speaker(sounds):
+    return await SoundCard(Speaker(None)).play(sounds, Reply())
+
+
 async def test_half_the_volume_is_a_quarter_of_the_amplitude(sound):
-    speaker = Speaker(None)
-    speaker.volume = 50
+    replies = Replies(FrameBuffer(), SoundCard(Speaker(None)), None, OwnVoice(), interruptible=True)
+    replies.volume = 50
     with sound.recording() as so_far:
-        await speaker.play(*NOTE)
+        await replies.chime(NOTE)
         await eventually(lambda: so_far().any())
         assert np.abs(so_far()).max() == pytest.approx(0.3 / 4, rel=0.1)
 
@@ -75,7 +83,7 @@ async def test_a_soft_cue_fills_the_wait_for_the_first_sentence(sound):
 
     cues = []
     with sound.recording() as so_far:
-        await tts.speak(sentences())
+        await tts.speak(sentences(), on_the_speaker)
     tts.close()
     assert pitch_and_length(cues[0]) == pytest.approx((587, 0), abs=5)
 
@@ -91,6 +99,6 @@ async def test_the_first_sentence_is_heard_before_the_second_is_written(sound):
 
     pause = []
     with sound.recording() as so_far:
-        assert await tts.speak(sentences())
+        assert await tts.speak(sentences(), on_the_speaker)
         await eventually(lambda: np.abs(so_far()[pause[0] :]).max(initial=0) > 0.1)
     tts.close()

@@ -1,13 +1,13 @@
 import json
-from types import SimpleNamespace
 
 from housecall import paths
+from tests.support.loudspeaker import add_speaker
 
 
 async def test_it_sets_the_speaker_within_limits_and_is_stored(talking):
     async with talking() as say:
         assert "without a speaker" in (await say("louder")).reply
-        speaker = say.assistant.loudspeaker = SimpleNamespace(volume=100)
+        speaker = add_speaker(say.assistant)
         assert "as loud as I go" in (await say("louder")).reply
         assert "out of range" in (await say("volume to 150")).reply
         assert "as quiet as I go" in (await say("volume to zero")).reply
@@ -20,6 +20,6 @@ async def test_a_later_releases_file_is_left_alone_and_the_volume_still_changes(
     paths.state_folder().mkdir(parents=True)
     (path := paths.state_folder() / "volume.json").write_text('{"version": 2}')
     async with talking() as say:
-        speaker = say.assistant.loudspeaker = SimpleNamespace(volume=100)
+        speaker = add_speaker(say.assistant)
         assert "couldn't save" in (await say("quieter")).reply
     assert (speaker.volume, path.read_text()) == (80, '{"version": 2}')

@@ -77,8 +77,8 @@ async def open_assistant(
     catalog = {**catalog, **user_tools(catalog, house.switchboard.link, language)}  # features add to it
     operations = make_schedule_tools(settings, language)
 
-    def volume() -> int | None:
-        return assistant.loudspeaker.volume if assistant.loudspeaker else None
+    def volume(area: str | None) -> int | None:
+        return speaker.volume if (speaker := assistant.announcer.speaker_of(None, area)) else None
 
     surroundings = Surroundings(operations, MotionTracker(home, catalog), volume)
     interpreter = Interpreter(home, catalog, language.code, surroundings)

@@ -8,7 +8,6 @@ from typing import Any
 from housecall.conversation.activity import Activity
 from housecall.conversation.announcer import Announcer
 from housecall.conversation.dialogue import Dialogue
-from housecall.conversation.loudspeaker import Loudspeaker
 from housecall.conversation.session import Session, Sessions
 from housecall.conversation.turn import Request, SentenceSink, Turn
 from housecall.conversation.turn_state import TurnState
@@ -26,12 +25,11 @@ class Assistant:
         self.dialogue = dialogue
         self.language = language
         self.area = area
-        self.activity = Activity()
+        self.activity = Activity(area)
         self.sessions = Sessions()
         self.online = asyncio.Event()  # set once its turns are published
         self.watchers: list[Callable[[Turn], None]] = []
-        self.loudspeaker: Loudspeaker | None = None
-        self.announcer = Announcer(self.watchers, self.online, lambda: self.loudspeaker)
+        self.announcer = Announcer(self.watchers, self.online, area)
         self.schedules: ScheduleService | None = None  # in a daemon
         self.services: dict[str, Callable[[Any], Awaitable[Any]]] = {}  # for the command line: JSON in, JSON out
         self.faults: list[Callable[[], dict[str, str | None]]] = []  # of its features, by part, for health
@@ -47,8 +45,8 @@ class Assistant:
     def vocabulary(self) -> list[str]:
         return self.dialogue.decider.interpreter.vocabulary()
 
-    def is_complete(self, text: str) -> bool:
-        return self.dialogue.decider.is_complete(text, self.area)
+    def is_complete(self, text: str, area: str | None = None) -> bool:
+        return self.dialogue.decider.is_complete(text, area or self.area)
 
     async def answer(self, request: Request, on_sentence: SentenceSink | None = None) -> Turn:
         """The reply's sentences go to `on_sentence` as they are ready, and the finished turn to the watchers."""

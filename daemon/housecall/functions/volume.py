@@ -18,11 +18,12 @@ QUIETEST = 20  # percent. Any lower, and nobody would hear the reply that says h
 
 
 class Adjustable(Protocol):
+    id: str
     volume: int
 
 
 class SetVolume(Tool):
-    def __init__(self, speaker: Callable[[], Adjustable | None], keep: Callable[[int], None]) -> None:
+    def __init__(self, speaker: Callable[[Asker], Adjustable | None], keep: Callable[[str, int], None]) -> None:
         super().__init__("set_volume", "Set how loudly the assistant itself speaks. With no arguments, tell it.")
         self._speaker, self._keep = speaker, keep
         self._one_at_a_time = asyncio.Lock()
@@ -41,7 +42,7 @@ class SetVolume(Tool):
         )
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
-        if (speaker := self._speaker()) is None:
+        if (speaker := self._speaker(asker)) is None:
             return Result(phrase("volume.no_speaker"), failed=True)
         percent, by = arguments["percent"], arguments["by"]
         if percent is None and by is None:
@@ -52,7 +53,7 @@ class SetVolume(Tool):
         reply = phrase(f"volume.{told}", percent=speaker.volume)
         try:
             async with self._one_at_a_time:
-                await asyncio.to_thread(self._keep, speaker.volume)
+                await asyncio.to_thread(self._keep, speaker.id, speaker.volume)
         except HousecallError as error:
             log.warning("The volume was not stored: %s", error)
             return Result(phrase("volume.not_kept", reply=reply))

@@ -5,113 +5,69 @@ import logging
 import math
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from housecall.hearing.frame_buffer import FrameBuffer
 from housecall.hearing.framer import Framer
 from housecall.sound.echo import Echo
 from housecall.sound.portaudio import SoundFault, close_stream, open_stream
-from housecall.sound.samples import FRAME_S, RATE, Samples, meter_level
+from housecall.sound.samples import FRAME_S, RATE, Samples
 from housecall.worker import Worker
 
 log = logging.getLogger(__name__)
 
-BUFFER_S = 20.0
 STALL_S = 3.0
 RETRY_S = 1.0
 _LONGEST_RETRY_S = 8.0
 _OPENING_S = 15.0
-_FRAMES_AT_A_STRETCH = 16
-_LEVEL_FRAMES = 6
 _GAP_OF_A_WORD_S = 0.4  # with the device's buffer; what is lost may have been "don't"
 _UNHURRIED_BLOCKS = 3  # waking the loop costs more than the work that it then does
 
 
-class SoundLost(Exception):
-    """What comes next does not follow from what came before, so a sentence under way cannot be trusted."""
-
-
-class Microphone:
+class Microphone(FrameBuffer):
     def __init__(self, name: str | None, echo: Echo | None = None) -> None:
+        super().__init__()
         self._name, self._echo = name, echo
         self._loop = asyncio.get_running_loop()
         self._worker = Worker("microphone")
         self._reopening = threading.Lock()
         self._stream: Any = None
-        self._frames: deque[Samples] = deque()
-        self._changed = asyncio.Event()
         self._sound_came = asyncio.Event()
-        self._lost = self._unhurried = False
-        self._deafened = 0
         self._fault: str | None = None
         self.has_opened = asyncio.Event()
         self._last_sound: float | None = None
         self._last_block = math.inf
-        self._muted = False
-        self._recent: deque[Samples] = deque(maxlen=_LEVEL_FRAMES)
         self._mute_changed = asyncio.Event()
 
     @property
     def fault(self) -> str | None:
-        if self._muted:
+        if self.is_muted:
             return None
         return self._fault or (None if self.is_healthy() else "The microphone has stopped sending sound.")
 
     @property
     def level(self) -> float:
-        """How loud it is now, from 0 to 1."""
-        return meter_level(np.concatenate(self._recent)) if self._recent and self.is_healthy() else 0.0
+        return super().level if self.is_healthy() else 0.0
 
     def set_muted(self, muted: bool) -> None:
         """A muted microphone is closed, so that nothing is captured at all."""
-        if muted != self._muted:
-            self._muted, self._last_sound = muted, None
-            self._recent.clear()
-            self._lose_sound()
+        if muted != self.is_muted:
+            super().set_muted(muted)
+            self._last_sound = None
             self._mute_changed.set()
 
     def is_healthy(self) -> bool:
         """False from when sound stops coming until it comes again. A microphone that was never there is no fault."""
         return self._last_sound is None or time.monotonic() - self._last_sound < STALL_S
 
-    @property
-    def is_behind(self) -> bool:
-        return bool(self._frames)
-
-    async def frame(self, unhurried: bool = False) -> Samples:
-        if len(self._frames) % _FRAMES_AT_A_STRETCH == 0:
-            await asyncio.sleep(0)  # catching up must not hog the loop, nor a busy loop starve it
-        while not (self._frames or self._lost):
-            self._changed.clear()
-            self._unhurried = unhurried
-            try:
-                await self._changed.wait()
-            finally:
-                self._unhurried = False
-        if self._lost:
-            self._lost = False
-            raise SoundLost
-        return self._frames.popleft()
-
-    @contextmanager
-    def deaf(self) -> Iterator[None]:
-        """Throws away what was captured and all that comes during the block."""
-        self._deafened += 1
-        self._lose_sound()
-        try:
-            yield
-        finally:
-            self._deafened -= 1
-            self._lost = self._muted  # or the listener would wait for an answer that cannot come
-
     async def open(self) -> None:
         """Opens it afresh, which also finds devices that were plugged in since. Raises SoundFault."""
-        if self._muted:
+        if self.is_muted:
             return
         try:
             await self._worker.run(self._reopen, _OPENING_S)
@@ -130,7 +86,7 @@ class Microphone:
         while True:
             self._mute_changed.clear()
             async with asyncio.TaskGroup() as tasks:
-                keeping = tasks.create_task(self._keep_closed() if self._muted else self._keep_open())
+                keeping = tasks.create_task(self._keep_closed() if self.is_muted else self._keep_open())
                 await self._mute_changed.wait()
                 keeping.cancel()
 
@@ -165,7 +121,7 @@ class Microphone:
         delay = RETRY_S
         while True:
             reported = self._fault
-            self._lose_sound()
+            self.lose_sound()
             try:
                 return await self.open()
             except SoundFault as fault:
@@ -204,23 +160,11 @@ class Microphone:
 
     def _overflowed(self) -> None:
         log.warning("The machine was too busy to capture some sound; any sentence under way is dropped")
-        self._lose_sound()
+        self.lose_sound()
 
     def _keep(self, frames: list[Samples]) -> None:
-        if self._muted:
+        if self.is_muted:
             return
         self._last_sound = time.monotonic()
         self._sound_came.set()
-        self._recent.extend(frames)
-        if self._deafened:
-            return
-        if len(self._frames) * FRAME_S >= BUFFER_S:
-            log.warning("Recognition has fallen %.0f s behind the microphone; that sound is dropped", BUFFER_S)
-            self._lose_sound()
-        self._frames.extend(frames)
-        self._changed.set()
-
-    def _lose_sound(self) -> None:
-        self._frames.clear()
-        self._lost = True
-        self._changed.set()
+        self.keep(frames)

@@ -17,6 +17,7 @@ from housecall.settings.mcp import McpServerSettings
 from housecall.settings.models import ChatSettings, ModelSettings
 from housecall.settings.music import Players, RadioStations
 from housecall.settings.place import PlaceSettings
+from housecall.settings.satellites import Satellites
 from housecall.settings.schedules import ScheduleSettings
 from housecall.settings.section import AnyCase, Section, UserPath
 from housecall.settings.web import WebSettings
@@ -64,6 +65,7 @@ class Settings(Section):
     players: Players = ()
     radio: RadioStations = Field(default={})
 
+    satellites: Satellites = ()
     microphone: MicrophoneSettings = Field(default_factory=MicrophoneSettings)
     wake: WakeSettings = Field(default_factory=WakeSettings)
     speech: SpeechSettings = Field(default_factory=SpeechSettings)

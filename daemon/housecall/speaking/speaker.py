@@ -22,14 +22,12 @@ class Speaker:
 
     def __init__(self, name: str | None, echo: Echo | None = None) -> None:
         self._name, self._echo = name, echo
-        self.volume = 100  # percent
         self._worker = Worker("speaker")
         self.fault: str | None = None
 
     async def play(self, samples: Samples, rate: int) -> bool:
         """Returns when the sound has ended, and stops it if cancelled. False, and a log line, if it was not played."""
         stop = threading.Event()
-        samples = samples * (self.volume / 100) ** 2  # the ear takes the square for even steps
         try:
             await self._worker.run(lambda: self._play(samples, rate, stop), len(samples) / rate + GRACE_S)
         except Exception as error:

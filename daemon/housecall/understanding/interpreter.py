@@ -60,7 +60,7 @@ class Surroundings:
 
     operations: ScheduleTools
     motion: MotionTracker
-    volume: Callable[[], int | None] = lambda: None
+    volume: Callable[[str | None], int | None] = lambda _: None  # of a room's speaker
 
 
 class Interpreter:
@@ -226,7 +226,7 @@ class Interpreter:
     def _reading(self, resolution: Resolution, parsed: Parse | None, language: str, where: ParseContext) -> Reading:
         evidence = evidence_for(resolution, parsed, where.index)
         explanation = Explainer(load_language(language)).lines(parsed, resolution, where.index)
-        context = self._next_context(resolution, parsed, where.context)
+        context = self._next_context(resolution, parsed, where)
         is_whole = not (parsed and is_unfinished(parsed))
         reading = Reading(
             resolution.meaning, evidence, context, explanation, language, resolution.why, parsed, is_whole
@@ -236,14 +236,14 @@ class Interpreter:
         conditional = Conditional(reading, condition.test, condition.is_denied, condition.said, condition.check)
         return replace(reading, meaning=conditional, evidence=replace(evidence, veto="condition"), context=Context())
 
-    def _next_context(self, resolution: Resolution, parsed: Parse | None, before: Context) -> Context:
+    def _next_context(self, resolution: Resolution, parsed: Parse | None, where: ParseContext) -> Context:
         """After talk of something else that can be switched or turned up, "it" must not mean the last device."""
-        meaning = resolution.meaning
+        meaning, before = resolution.meaning, where.context
         if isinstance(meaning, Act):
             is_of_volume = any(call.name == SET_VOLUME and call.arguments for call in meaning.calls)
             kept = before.calls if all(call.name in _IN_PASSING for call in meaning.calls) else ()
             calls = (*(call for call in kept if call.name not in _IN_PASSING), *meaning.calls)
-            volume = self.surroundings.volume() if is_of_volume else None
+            volume = self.surroundings.volume(where.area) if is_of_volume else None
             return Context(
                 calls, schedules=resolution.schedules, volume_before=volume, is_doubtful=resolution.is_doubtful
             )

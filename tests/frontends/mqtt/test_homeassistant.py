@@ -17,6 +17,7 @@ from housecall.frontends.mqtt.say import say_what_is_sent
 from housecall.rooms.topics import Topics
 from housecall.settings.root import Settings
 from tests.support.houses import HOME
+from tests.support.loudspeaker import add_speaker
 from tests.support.mosquitto import Spy
 from tests.support.pulse import eventually
 
@@ -55,12 +56,6 @@ async def retained(broker):
 
 
 async def test_the_entities_work_as_announced(daemon, spy, broker):
-    class Speaker:
-        said = None
-
-        async def say(self, text):
-            self.said = text
-
     async with daemon() as view:
         device = json.loads(spy.wait_for(CONFIGS))
         state, heard, mute, say = device["components"].values()
@@ -71,14 +66,15 @@ async def test_the_entities_work_as_announced(daemon, spy, broker):
         assert set(state["options"]) == {"idle", "listening", "thinking", "speaking"}
 
         link = view.switchboard.link
-        saying = asyncio.create_task(say_what_is_sent(link, view.topics, speaker := Speaker()))
+        speaker = add_speaker(view.assistant)
+        saying = asyncio.create_task(say_what_is_sent(link, view.topics, view.assistant.announcer))
         await asyncio.sleep(0)
         await link.flush(30)
         message = '{"quoted"} 饭好了\n<now>'
         spy.publish(
             say["command_topic"], SandboxedEnvironment().from_string(say["command_template"]).render(value=message)
         )
-        assert await eventually(lambda: speaker.said) == message
+        assert await eventually(lambda: speaker.said) == [message]
         saying.cancel()
 
         spy.publish(mute["command_topic"], "ON")

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from housecall.conversation.announcer import Announcer
 from housecall.frontends.mqtt.mute import MuteSwitch
 from housecall.frontends.mqtt.say import MOST_WAITING, say_what_is_sent
 from housecall.rooms.topics import Topics
@@ -15,7 +16,11 @@ HALL = Topics("housecall", "hall")
 
 
 class Speaker:
+    room = None
+
     def __init__(self):
+        self.announcer = Announcer([], asyncio.Event(), None)
+        self.announcer.loudspeakers.append(self)
         self.said, self.is_free = [], asyncio.Event()
         self.is_free.set()
 
@@ -37,7 +42,7 @@ async def link(broker):
 async def speaker(link, spy):
     spy.publish("housecall/say", "retained", retain=True)
     speaker = Speaker()
-    task = asyncio.create_task(say_what_is_sent(link, HALL, speaker))
+    task = asyncio.create_task(say_what_is_sent(link, HALL, speaker.announcer))
     await asyncio.sleep(0)
     assert await link.flush(30)
     yield speaker

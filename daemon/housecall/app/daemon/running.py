@@ -67,7 +67,7 @@ class RunningDaemon:
         self._group = group
         self._jobs: list[asyncio.Task[None]] = []
         self._peers = Peers(self._link, topics, house.area)
-        self._voice = voice = VoiceFrontend(settings, assistant) if settings.audio else None
+        self._voice = voice = VoiceFrontend(settings, assistant) if settings.audio or settings.satellites else None
         self.mute = MuteSwitch(self._link, topics, self._folder / "muted", voice.set_muted if voice else lambda _: None)
         self._files = StoredFiles(self._folder)
         self._local = LocalServer(socket_path(settings.name), assistant, None if settings.demo else self._link.settings)
@@ -135,7 +135,7 @@ class RunningDaemon:
         """Whether it can already."""
         if (voice := self._voice) is None:
             return False
-        self._assistant.loudspeaker, voice.claim = voice, SpokenClaims(self._peers).claim
+        voice.claim = SpokenClaims(self._peers).claim
         deaf_because = await voice.start()
         self.health.watch(lambda: voice.faults)
         self._start(voice.run())
@@ -144,7 +144,7 @@ class RunningDaemon:
     def _serve_the_broker(self) -> None:
         mqtt = MqttFrontend(self._topics, self._peers, self._house.switchboard, self._assistant)
         self._start(self.health.run())
-        self._start(say_what_is_sent(self._link, self._topics, self._voice))
+        self._start(say_what_is_sent(self._link, self._topics, self._assistant.announcer))
         self._start(mqtt.run())
         self._start(_report_on_home(self._house, self._assistant))
 

@@ -31,7 +31,7 @@ async def offer_music(parts: Parts) -> AsyncIterator[None]:
         if isinstance(backend, PlayerBackend):
             backend.read_ahead()
     ducker = Ducker(switchboard, DuckingStore(paths.ducking_file(parts.settings.state_folder)))
-    assistant.activity.watchers.append(lambda doing: ducker.note(assistant.area, doing))
+    assistant.activity.room_watchers.append(ducker.note)
     running = asyncio.create_task(ducker.run())
     try:
         yield

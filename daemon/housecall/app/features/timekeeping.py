@@ -101,7 +101,11 @@ class Timekeeper:
             await self._assistant.announcer.publish(turn)
 
     async def _ring(self, entries: list[Entry]) -> bool:
-        return await self._assistant.announcer.ring(self._words(entries), Audience(entries[0].area))
+        """Each in the room where it was set."""
+        announcer = self._assistant.announcer
+        by_room = {entry.area: [one for one in entries if one.area == entry.area] for entry in entries}
+        rounds = (announcer.ring(self._words(these), Audience(area)) for area, these in by_room.items())
+        return any(await asyncio.gather(*rounds))
 
     async def _unanswered(self, entry: Entry) -> None:
         await self._runner.note(entry, "unanswered")

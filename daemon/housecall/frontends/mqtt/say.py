@@ -5,7 +5,7 @@ import logging
 
 from pydantic import BaseModel
 
-from housecall.conversation.loudspeaker import Loudspeaker
+from housecall.conversation.announcer import Announcer, Audience
 from housecall.rooms.topics import Topics
 from housecall.understanding.meaning import LONGEST_TEXT
 from housecall_devices.link import Incoming, Link
@@ -17,17 +17,18 @@ _LARGEST_PAYLOAD = 16 * LONGEST_TEXT  # JSON can take 12 bytes for a character
 
 class _Say(BaseModel):
     text: str
+    area: str | None = None
 
 
-async def say_what_is_sent(link: Link, topics: Topics, loudspeaker: Loudspeaker | None) -> None:
-    waiting = asyncio.Queue[str](MOST_WAITING)
+async def say_what_is_sent(link: Link, topics: Topics, announcer: Announcer) -> None:
+    waiting = asyncio.Queue[_Say](MOST_WAITING)
 
     def receive(incoming: Incoming) -> None:
         if incoming.retained or not incoming.payload:
             return
         try:
-            if loudspeaker:
-                waiting.put_nowait(_text_in(incoming.payload))
+            if announcer.loudspeakers:
+                waiting.put_nowait(_said_in(incoming.payload))
             elif incoming.topic == topics.own("say"):
                 raise ValueError("this daemon runs without audio")
         except asyncio.QueueFull:
@@ -37,26 +38,25 @@ async def say_what_is_sent(link: Link, topics: Topics, loudspeaker: Loudspeaker 
 
     for topic in {topics.shared("say"), topics.own("say")}:
         link.subscribe(topic, receive)
-    while loudspeaker:
-        text = await waiting.get()
-        log.debug("Saying %r", text)
+    while said := await waiting.get():
+        log.debug("Saying %r", said.text)
         try:
-            await loudspeaker.say(text)
+            await announcer.say(said.text, Audience(said.area, is_everyone=not said.area))
         except Exception:
             log.exception("That could not be said")
 
 
-def _text_in(payload: bytes) -> str:
+def _said_in(payload: bytes) -> _Say:
     too_long = ValueError(f"it is over {LONGEST_TEXT} characters")
     if len(payload) > _LARGEST_PAYLOAD:
         raise too_long
     try:
         text = payload.decode("utf-8-sig").strip()
-        text = _Say.model_validate_json(text).text.strip() if text.startswith("{") else text
+        said = _Say.model_validate_json(text) if text.startswith("{") else _Say(text=text)
     except ValueError:
         raise ValueError("it is neither UTF-8 text nor a JSON object with a text field") from None
-    if len(text) > LONGEST_TEXT:
+    if len(text := said.text.strip()) > LONGEST_TEXT:
         raise too_long
     if not text:
         raise ValueError("it has no text")
-    return text
+    return _Say(text=text, area=said.area)

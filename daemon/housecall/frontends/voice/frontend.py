@@ -5,14 +5,12 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
-from housecall import paths
 from housecall.conversation.assistant import Assistant
 from housecall.errors import HousecallError
 from housecall.settings.root import Settings
-from housecall.store.volume import VolumeStore
 
 if TYPE_CHECKING:
-    from housecall.frontends.voice.parts import VoiceParts
+    from housecall.frontends.voice.parts import LocalStation, VoiceParts
 
 log = logging.getLogger(__name__)
 
@@ -21,29 +19,22 @@ class VoiceFrontend:
     def __init__(self, settings: Settings, assistant: Assistant) -> None:
         self._settings, self._assistant = settings, assistant
         self._parts: VoiceParts | None = None
-        self._volume = VolumeStore(paths.volume_file(settings.state_folder)).percent
         self._not_installed: str | None = None
         self.muted = False
         self.claim: Callable[[float], Awaitable[bool]] | None = None
 
     @property
+    def local(self) -> "LocalStation | None":
+        return self._parts.local if self._parts else None
+
+    @property
     def wake_phrase(self) -> str | None:
-        return self._parts.wake_phrase if self._parts else None
+        return hearing.wake.phrase if (hearing := self._parts and self._parts.engines.loaded) else None
 
     @property
     def level(self) -> float:
-        """How loud the microphone is now, from 0 to 1."""
-        return self._parts.microphone.level if self._parts else 0.0
-
-    @property
-    def volume(self) -> int:
-        return self._volume
-
-    @volume.setter
-    def volume(self, percent: int) -> None:
-        self._volume = percent
-        if self._parts:
-            self._parts.tts.speaker.volume = percent
+        """How loud this machine's microphone is now, from 0 to 1."""
+        return self.local.microphone.level if self.local else 0.0
 
     async def start(self) -> str | None:
         """Opens the microphone and loads the models. Returns why it cannot listen yet, if it cannot."""
@@ -51,7 +42,6 @@ class VoiceFrontend:
             from housecall.frontends.voice.parts import VoiceParts
 
             self._parts = VoiceParts(self._settings, self._assistant, self._claim)
-            self.volume = self._volume
             self.set_muted(self.muted)
             await self._parts.start()
         except ImportError as error:
@@ -78,25 +68,18 @@ class VoiceFrontend:
             self._parts.close()
 
     def is_healthy(self) -> bool:
-        return self._parts is None or self._parts.microphone.is_healthy()
+        """For the watchdog, whose restart would cost the other rooms their turns."""
+        return self.local is None or bool(self._settings.satellites) or self.local.microphone.is_healthy()
 
     @property
     def faults(self) -> dict[str, str]:
-        """What is wrong now, under `microphone`, `recogniser` and `speaker`."""
+        """What is wrong now, under `microphone`, `recogniser`, `speaker` and `satellites`."""
         return {"microphone": self._not_installed} if self._not_installed else self._parts.faults if self._parts else {}
 
     def set_muted(self, muted: bool) -> None:
         self.muted = muted
-        if self._parts:
-            self._parts.microphone.set_muted(muted)
-
-    async def ring(self, text: str) -> None:
-        await (self._parts.ring(text) if self._parts else asyncio.sleep(5))
-
-    async def say(self, text: str) -> None:
-        """Speaks once any turn under way is over."""
-        if self._parts:
-            await self._parts.say(text)
+        for station in self._parts.stations if self._parts else ():
+            station.microphone.set_muted(muted)
 
     async def _claim(self, loudness_db: float) -> bool:
         return self.claim is None or await self.claim(loudness_db)

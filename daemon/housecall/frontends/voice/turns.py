@@ -3,30 +3,44 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Request, Spoken, Turn
 from housecall.frontends.voice.replies import Replies, Reply, Shown
+from housecall.hearing.frame_buffer import FrameBuffer, SoundLost
 from housecall.hearing.listener import Listener, NotCaught
-from housecall.hearing.microphone import SoundLost
+from housecall.hearing.utterance import Utterance
+from housecall.hearing.wake_word import WakeWord
 from housecall.languages.language import phrase
 from housecall.speaking.tones import chime
-from housecall.speaking.tts import TextToSpeech
+from housecall.stations.arbiter import Arbiter, Bid
+from housecall.stations.link import StationLink
 
 log = logging.getLogger(__name__)
 
-CONVERSATION = "spoken"
 _MOST_FOLLOW_UPS = 3  # or a television could keep a conversation going for ever
-Claim = Callable[[float], Awaitable[bool]]  # given how well the wake word was heard: is this room to answer?
+
+
+@dataclass(frozen=True, slots=True)
+class StationParts:
+    name: str
+    room: str | None
+    conversation: str
+    microphone: FrameBuffer
+    link: StationLink
 
 
 class SpokenTurns:
-    def __init__(self, assistant: Assistant, replies: Replies, tts: TextToSpeech, claim: Claim, *, chime: bool) -> None:
-        self._assistant, self._replies, self._tts, self._chimes = assistant, replies, tts, chime
-        self._claim = claim
-        self._shown = Shown(assistant.activity)
-        self._claimed: asyncio.Future[bool] | None = None
-        self._chiming: asyncio.Task[None] | None = None
+    def __init__(
+        self, assistant: Assistant, station: StationParts, replies: Replies, arbiter: Arbiter, *, chime: bool
+    ) -> None:
+        self._assistant, self._station, self._replies, self._chimes = assistant, station, replies, chime
+        self._arbiter = arbiter
+        self._wake = WakeWord(None)
+        self._shown = Shown(assistant.activity, station.room)
+        self._bid: Bid | None = None
+        self._signs: set[asyncio.Task[None]] = set()
         self._attending: asyncio.Task[None] | None = None
         self._one_announcement = asyncio.Lock()
         self._between_turns, self._not_announcing = asyncio.Event(), asyncio.Event()
@@ -34,46 +48,75 @@ class SpokenTurns:
         self._not_announcing.set()
         self.recogniser_fault: str | None = None
 
-    async def run(self, listener: Listener) -> None:
-        self._replies.listener = listener
+    @property
+    def is_idle(self) -> bool:
+        return self._between_turns.is_set() and self._not_announcing.is_set()
+
+    async def run(self, listener: Listener, wake: WakeWord) -> None:
+        self._replies.listener, self._wake = listener, wake
         while True:
             await _until_set(self._not_announcing)
             async with asyncio.TaskGroup() as tasks:
                 self._attending = tasks.create_task(self._attend(listener))
 
-    async def announce(self, reply: Reply) -> None:
+    async def announce(self, reply: Reply) -> bool:
+        """Whether it was played."""
+        reply.is_unasked, is_cut_short = True, False
         async with self._one_announcement:
             await _until_set(self._between_turns)
             self._not_announcing.clear()
-            shown = Shown(self._assistant.activity)
+            shown = Shown(self._assistant.activity, self._station.room)
             try:
                 if self._attending:
                     self._attending.cancel()
                     await asyncio.wait([self._attending])
-                if not await self._replies.give(reply, shown):
+                if is_cut_short := not await self._replies.give(reply, shown):
                     self._between_turns.clear()
+                return reply.was_played
             finally:
+                if not is_cut_short:
+                    self._station.link.turn_ended(is_duplicate=False)
                 shown.change_to(None)
                 self._not_announcing.set()
 
     def is_complete(self, text: str) -> bool:
-        return self._assistant.is_complete(text)
+        return self._assistant.is_complete(text, self._station.room)
 
     def woken(self, loudness_db: float) -> None:
         self._between_turns.clear()
         self._shown.change_to("listening")
-        self._claimed = self._claimed or asyncio.ensure_future(self._claim(loudness_db))
+        if self._bid is None:
+            self._bid = self._arbiter.bid(self._station.microphone, loudness_db)
+            self._if_it_leads(self._station.link.woken)
 
     def chime(self) -> None:
-        async def if_ours() -> None:
-            if await self._is_ours():
-                await self._tts.play(chime())
-
         if self._chimes:
-            self._chiming = asyncio.create_task(if_ours())
+            self._if_it_leads(lambda: self._replies.chime(chime()))
 
-    async def _is_ours(self) -> bool:
-        return self._claimed is None or await self._claimed
+    def paused(self, utterance: Utterance) -> None:
+        """Raises `SoundLost` if a nearer station has the same words, which spares the recogniser."""
+        if self._bid:
+            self._arbiter.compare(self._bid, utterance)
+            if self._bid.answers is False:
+                raise SoundLost
+
+    def _if_it_leads(self, sign: Callable[[], Awaitable[None]]) -> None:
+        async def give(bid: Bid | None) -> None:
+            if (bid is None or await self._arbiter.leads(bid)) and bid is self._bid:
+                await sign()
+
+        self._signs.add(task := asyncio.create_task(give(self._bid)))
+        task.add_done_callback(self._signs.discard)
+
+    async def _is_ours(self, text: str, listener: Listener) -> bool:
+        heard, bid = listener.latest, self._bid
+        if heard and not listener.stop_words.are_all_of(text):
+            began_s = heard.since_last_word_s + heard.length_s - heard.silence_s
+            if self._replies.may_have_been_heard(text, began_s, self._wake.phrase):
+                log.info("Ignored what may have been Housecall's own voice")
+                return False
+        is_found_late = heard is not None and heard.counts_from_wake_word and self._wake.spotter is None
+        return bid is None or await self._arbiter.answers(bid, heard, is_found_late=is_found_late)
 
     async def _attend(self, listener: Listener) -> None:
         try:
@@ -88,22 +131,27 @@ class SpokenTurns:
             log.error("%s", self.recogniser_fault, exc_info=not isinstance(error, TimeoutError))
             await self._apologise("failed", listener)
         finally:
-            self._claimed = None
+            bid, self._bid = self._bid, None
+            is_duplicate = bid is not None and bid.answers is False
+            if bid:
+                self._arbiter.withdraw(bid)
             if not listener.was_interrupted:
+                self._station.link.turn_ended(is_duplicate)
                 self._shown.change_to(None)
                 self._between_turns.set()
 
     async def _converse(self, listener: Listener) -> None:
-        cut_in = listener.was_interrupted
+        cut_in, room, conversation = listener.was_interrupted, self._station.room, self._station.conversation
         text, follow_ups = await listener.command(), 0
-        while text and await self._is_ours():
+        while text and await self._is_ours(text, listener):
             self.recogniser_fault = None
             self._shown.change_to("thinking")
-            request = Request(text, conversation=CONVERSATION, spoken=_spoken(listener))
+            request = Request(text, room, conversation, spoken=_spoken(listener))
             if cut_in and listener.stop_words.are_all_of(text):
                 return await self._hush(request)
-            turn = await self._answer(listener, request)
-            if not (turn and turn.expects_answer) or (follow_ups := follow_ups + 1) > _MOST_FOLLOW_UPS:
+            may_follow_up = (follow_ups := follow_ups + 1) <= _MOST_FOLLOW_UPS
+            turn = await self._answer(listener, request, may_follow_up)
+            if not (turn and turn.expects_answer and may_follow_up):
                 return None
             self._shown.change_to("listening")
             text, cut_in = await listener.answer(), False
@@ -114,13 +162,21 @@ class SpokenTurns:
         if (turn := await self._assistant.answer(request)).calls:
             await self._replies.give(Reply(turn.reply), self._shown)
 
-    async def _answer(self, listener: Listener, request: Request) -> Turn | None:
+    async def _answer(self, listener: Listener, request: Request, may_follow_up: bool) -> Turn | None:
         """None if it was interrupted."""
         reply, is_command = Reply(), self.is_complete(request.text)
+
+        async def answer() -> Turn:
+            turn = await self._assistant.answer(request, reply.write)
+            reply.expects_answer = turn.expects_answer and may_follow_up
+            return turn
+
         async with asyncio.TaskGroup() as tasks:
-            answering = tasks.create_task(self._assistant.answer(request, reply.write))
+            answering = tasks.create_task(answer())
             answering.add_done_callback(lambda _: reply.end())
             whole = await _afterthought(listener, answering) if is_command else None
+            if whole is None:
+                await self._station.link.heard(request.text)
             if whole is None and await self._replies.give(reply, self._shown):
                 if reply.was_played:
                     await self._assistant.note_as_heard(await answering)
@@ -130,14 +186,20 @@ class SpokenTurns:
         if whole is None:
             return None
         done = (*request.amends, *answering.result().calls)
-        amended = Request(whole, conversation=CONVERSATION, amends=done, spoken=_spoken(listener))
-        return await self._answer(listener, amended)
+        amended = Request(whole, request.area, request.conversation, amends=done, spoken=_spoken(listener))
+        return await self._answer(listener, amended, may_follow_up)
 
     async def _apologise(self, why: str, listener: Listener) -> None:
-        if self._between_turns.is_set() or not await self._is_ours():  # nobody was talking to it
+        if self._between_turns.is_set():  # nobody was talking to it
             return
+        if self._bid and listener.latest:
+            self._arbiter.compare(self._bid, listener.latest)
+        if self._bid and not await self._arbiter.leads(self._bid):
+            return
+        await self._station.link.heard("")
         if why == "unclear":  # a turn with no words, so that history shows what they might have been
-            apology = (await self._assistant.answer(Request("", spoken=_spoken(listener), attended=False))).reply
+            request = Request("", self._station.room, spoken=_spoken(listener), attended=False)
+            apology = (await self._assistant.answer(request)).reply
         else:
             apology = self._assistant.language.say(phrase(f"voice.{why}"))
         await self._replies.give(Reply(apology), self._shown)

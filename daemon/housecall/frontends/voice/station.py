@@ -1,0 +1,99 @@
+"""One place to talk from, with a room, a conversation and a volume of its own."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from housecall import paths
+from housecall.conversation.assistant import Assistant
+from housecall.frontends.voice.engines import SpeechEngines
+from housecall.frontends.voice.replies import Replies, Reply
+from housecall.frontends.voice.turns import SpokenTurns, StationParts
+from housecall.hearing.listener import Listener
+from housecall.hearing.stop_words import StopWords
+from housecall.hearing.utterance import Utterance
+from housecall.hearing.utterances import DECODE_AFTER_S, SpeechModels, UtteranceDetector
+from housecall.settings.root import Settings
+from housecall.settings.satellites import station_id
+from housecall.sound.samples import FRAME_S, Sound
+from housecall.speaking.tones import bell, ding
+from housecall.stations.arbiter import Arbiter
+from housecall.stations.listener import RemoteListener
+from housecall.stations.microphone import RemoteMicrophone
+from housecall.stations.own_voice import OwnVoice
+from housecall.store.volume import VolumeStore
+
+log = logging.getLogger(__name__)
+
+RINGS_EVERY_S = 4.0
+_A_WORD_S = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class SharedParts:
+    settings: Settings
+    assistant: Assistant
+    engines: SpeechEngines
+    arbiter: Arbiter
+    own_voice: OwnVoice
+
+
+class Station:
+    def __init__(self, parts: StationParts, shared: SharedParts, *, interruptible: bool = False) -> None:
+        self.name, self.room, self.conversation = parts.name, parts.room, parts.conversation
+        self.id = station_id(parts.name)
+        self.microphone, self.link = parts.microphone, parts.link
+        self._shared = shared
+        tts, chime = shared.engines.tts, shared.settings.wake.chime
+        self.replies = Replies(parts.microphone, parts.link, tts, shared.own_voice, interruptible=interruptible)
+        self.turns = SpokenTurns(shared.assistant, parts, self.replies, shared.arbiter, chime=chime)
+        self.folder = paths.station_folder(shared.settings.state_folder, self.id)
+        self.volume = VolumeStore(paths.volume_file(self.folder)).percent
+
+    @property
+    def volume(self) -> int:
+        return self.replies.volume
+
+    @volume.setter
+    def volume(self, percent: int) -> None:
+        self.replies.volume = percent
+
+    async def listen(self, when_ready: Callable[[SpeechModels], object]) -> None:
+        """Answers what is said to it, until cancelled."""
+        shared, assistant = self._shared, self._shared.assistant
+        with self.microphone.deaf():
+            hearing = await shared.engines.for_a_station()
+        detector = _WatchedDetector(self.microphone, hearing, shared.engines.recognising, assistant.vocabulary)
+        detector.on_pause = self.turns.paused
+        make = partial(RemoteListener, self.microphone) if isinstance(self.microphone, RemoteMicrophone) else Listener
+        listener = make(detector, self.turns, shared.settings.speech.pause, StopWords(assistant.language))
+        shared.arbiter.microphones.append(self.microphone)
+        when_ready(hearing)
+        try:
+            await self.turns.run(listener, hearing.wake)
+        finally:
+            shared.arbiter.microphones.remove(self.microphone)
+
+    async def say(self, text: str, *, chimes: bool = False) -> bool:
+        return await self._announce(Reply(text, ding() if chimes else None))
+
+    async def ring(self, text: str) -> bool:
+        return await self._announce(Reply(text, bell(), linger_s=RINGS_EVERY_S))
+
+    async def play(self, sound: Sound) -> bool:
+        """Another station's reply."""
+        return await self._announce(Reply(bell=sound))
+
+    async def _announce(self, reply: Reply) -> bool:
+        can_be_heard = self.link.can_speak_unasked or self.replies.better_speaker is not None
+        return can_be_heard and await self.turns.announce(reply)
+
+
+class _WatchedDetector(UtteranceDetector):
+    on_pause: Callable[[Utterance], None]  # just before the words are decoded
+
+    async def extend(self, utterance: Utterance) -> None:
+        await super().extend(utterance)
+        if DECODE_AFTER_S <= utterance.silence_s < DECODE_AFTER_S + FRAME_S and utterance.voiced_s > _A_WORD_S:
+            self.on_pause(utterance)

@@ -1,0 +1,53 @@
+"""What any station is saying, so that a microphone that hears it does not take it for a command."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from housecall.functions.device_function import plain
+from housecall.hearing.sounds_like import after_phrase
+from housecall.stations.link import Script
+
+_LINGERS_S = 1.0  # in a device's buffer and in the room
+_MOST_REMEMBERED = 64
+_ALIKE = 75  # percent
+
+
+@dataclass(slots=True)
+class _Saying:
+    script: Script
+    station: object
+    is_unasked: bool
+    ended: float = math.inf
+
+
+class OwnVoice:
+    def __init__(self) -> None:
+        self._sayings: deque[_Saying] = deque(maxlen=_MOST_REMEMBERED)
+
+    @contextmanager
+    def saying(self, script: Script, station: object, *, is_unasked: bool) -> Iterator[None]:
+        self._sayings.append(saying := _Saying(script, station, is_unasked))
+        try:
+            yield
+        finally:
+            saying.ended = time.monotonic()
+
+    def may_have_said(self, heard: str, seconds_ago: float, wake_phrase: str | None, but: object) -> bool:
+        """`seconds_ago` is when the speech began. The station `but` knows its own voice.
+
+        A reply repeats the words of a command that somebody else may be giving, so without the wake word only
+        announcements count.
+        """
+        since = time.monotonic() - seconds_ago - _LINGERS_S
+        return any(
+            (wake_phrase is not None and after_phrase(one.script.text, wake_phrase) is not None)
+            or (one.is_unasked and fuzz.partial_ratio(plain(heard), plain(one.script.text)) >= _ALIKE)
+            for one in self._sayings
+            if one.ended > since and one.station is not but
+        )
