@@ -27,7 +27,7 @@ def main() -> None:
         "--public", type=Path, help="the folder of public sentences; without it, talk is told less well"
     )
     parser.add_argument("--out", type=Path, default=WEIGHTS)
-    parser.add_argument("--sentences", type=int, default=170_000, help="how many to make in each language")
+    parser.add_argument("--sentences", type=int, default=200_000, help="how many to make in each language")
     parser.add_argument("--passes", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

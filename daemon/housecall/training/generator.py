@@ -32,20 +32,28 @@ from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.home import Home
 
 _HOMES = 300
+_SHORT = 4  # tokens
 _KINDS = {"door": Kind.COVER, "thermostat": Kind.CLIMATE, "camera": Kind.MOUNT} | {kind.value: kind for kind in Kind}
 _ANY_DEVICE = ("light", "light", "switch", "switch", "fan", "thermostat")
 _ASKED = CLOCK | {"state", "get_weather"}
 
 
 class _Pool:
-    """Lines to draw from. One with more variety is drawn more often, but far from in proportion."""
+    """Lines to draw from."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self.lines = lines
-        self._weights = list(accumulate(1 + math.log2(math.prod(variety(t) for _, t in line)) for line in lines))
+        self._weights = list(accumulate(map(_weight, lines)))
 
     def draw(self, chance: random.Random) -> Line:
         return chance.choices(self.lines, cum_weights=self._weights)[0]
+
+
+def _weight(line: Line) -> float:
+    """More variety counts, but far from in proportion. A short line costs little, and each word of it decides."""
+    parts = [part for _, template in line for part in parts_of(template)]
+    length = sum(len(tokens(part)) if isinstance(part, str) else 2 * isinstance(part, Fill) for part in parts)
+    return 1 + math.log2(math.prod(variety(template) for _, template in line)) + (2 if length <= _SHORT else 0)
 
 
 class Generator:

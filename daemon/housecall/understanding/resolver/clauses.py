@@ -1,11 +1,13 @@
 """Which clauses of a sentence ask for something, and what the others add to them or take away."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import product
 
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
 from housecall.schedules.phrasing.times import times_for
+from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.home.things import ZONES
 from housecall.understanding.parser.intents import ABOUT_THE_TALK, DEVICE_ORDERS
@@ -38,11 +40,13 @@ class SortedClauses:
     is_taken_back: bool = False
 
 
-def sorted_clauses(parse: Parse, slots: SlotReader) -> SortedClauses:
+def sorted_clauses(parse: Parse, slots: SlotReader, unclear: Collection[Clause]) -> SortedClauses:
+    """The `unclear` ones are set aside, and the rest then needs a yes."""
     found, index = SortedClauses(), slots.index
-    commands = [slots.command(parse, clause) for clause in parse.clauses]
+    clauses = [one for one in parse.clauses if one not in unclear and not _is_a_courtesy(parse, one)]
+    commands = [slots.command(parse, clause) for clause in clauses]
     orders = [one for one in commands if one.intent in DEVICE_ORDERS and not _only_complains(one)]
-    for clause, command in zip(parse.clauses, commands, strict=True):
+    for clause, command in zip(clauses, commands, strict=True):
         if commands[1:] and lexicon("phrases").tags.get(" ".join(parse.words(clause)), {}).get("phrase") == "yes":
             found.talk.append("yes")
         elif clause.act is SpeechAct.CONDITION:
@@ -64,7 +68,13 @@ def sorted_clauses(parse: Parse, slots: SlotReader) -> SortedClauses:
     for request, (clause, remark) in product(found.requests, found.remarks):
         if clause.end == request.clauses[0].start or clause.start == request.clauses[-1].end:
             _inform(request, remark, parse.words(clause), index)
+    found.requests = [replace(one, is_a_guess=True) for one in found.requests] if unclear else found.requests
     return found
+
+
+def _is_a_courtesy(parse: Parse, clause: Clause) -> bool:
+    """ "If it's no trouble" is no condition."""
+    return len(parse.clauses) > 1 and clause.intent == NO_INTENT and not without_courtesies(parse.words(clause))
 
 
 def _only_complains(command: Command) -> bool:
@@ -77,6 +87,9 @@ def _request(found: SortedClauses, command: Command, clause: Clause, index: Home
     has_no_verb = not (command.values or any(map(command.cues.has, ("action", "step", "feel", "operates", "wants"))))
     if before and has_no_verb and command.intent in ("on", "off") and before.command.intent in DEVICE_ORDERS:
         command = replace(command, intent="fragment")  # "and the fan in ten minutes"
+    is_another_order = command.cues.has("joiner") and command.intent != "fragment" and clause.act is SpeechAct.ORDER
+    if before and is_another_order:  # "and put the lamp on instead"
+        command = replace(command, corrects=False)
     if before and command.corrects:
         before.command = amended(before.command, command, index)
         before.clauses.append(clause)

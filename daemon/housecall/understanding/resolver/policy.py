@@ -6,6 +6,7 @@ from typing import Literal
 
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
+from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.parser.intents import (
     BEYOND,
     DEVICE_ORDERS,
@@ -16,7 +17,7 @@ from housecall.understanding.parser.intents import (
     SEARCHES,
     VOLUME,
 )
-from housecall.understanding.parser.parse import Clause, Parse, Slot, SpeechAct
+from housecall.understanding.parser.parse import NO_INTENT, Clause, Parse, Slot, SpeechAct
 from housecall.understanding.resolver.clauses import RequestClause, SortedClauses
 from housecall.understanding.resolver.resolution import Why
 from housecall.understanding.slots.command import Command
@@ -27,7 +28,7 @@ SURE = 0.8
 LIKELY = 0.6  # enough to answer a question, or to ask for what is missing
 WORTH_ASKING = 0.45
 _ASKING_FOR_IT = (SpeechAct.ORDER, SpeechAct.CORRECTION, SpeechAct.DOUBTFUL)
-_ASKING_FOR_SOMETHING = ("request", "modal", "polite", "wants", "feel", "every")
+_ASKING_FOR_SOMETHING = ("request", "modal", "polite", "wants", "feel", "every", "hurries")
 _ALIKE = (
     NEW_SCHEDULES,
     SEARCHES,
@@ -46,6 +47,19 @@ def score_of(clause: Clause, has_the_same_effect: Callable[[str], bool]) -> floa
     is_at_once = clause.intent in DEVICE_ORDERS or clause.intent in NEW_SCHEDULES
     acts = _ASKING_FOR_IT if is_at_once else (*_ASKING_FOR_IT, SpeechAct.QUESTION)
     return min(sure, clause.chance_of(*acts))
+
+
+def unclear_clauses(parse: Parse) -> list[Clause]:
+    """Beside a sure order, those that look like one more, but of no known sort. They are often its reason."""
+    if len(parse.clauses) < 2:
+        return []
+    orders = {one: min(one.acts[0][1], one.intents[0][1]) for one in parse.clauses if one.act is SpeechAct.ORDER}
+    has_a_sure_one = any(score >= SURE and one.intent in DEVICE_ORDERS for one, score in orders.items())
+    return [
+        one
+        for one, score in orders.items()
+        if has_a_sure_one and score < (LIKELY if one.intent in (NO_INTENT, "cancel") else WORTH_ASKING)
+    ]
 
 
 def harmlessness_of(found: SortedClauses) -> float:
@@ -69,6 +83,8 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
         return "unexplained"
     if (command.intent == "set_timer" or command.intent in LISTS) and cues_in(parse.words(own)).has("tells"):
         return "guess"
+    if command.intent == "cancel_schedule" and command.cues.has("negation") and command.cues.has("cancels"):
+        return "guess"  # "whatever you do, don't delete it"
     if command.intent not in DEVICE_ORDERS | FOLLOW_UPS | VOLUME:
         return None
     if _may_only_tell(command, parse, own):
@@ -117,9 +133,9 @@ def _may_be_a_time(command: Command) -> bool:
 
 
 def _ends_with_its_opposite(command: Command, parse: Parse, clause: Clause) -> bool:
-    """ "Lamp off fan on" is two orders."""
-    is_outside = all(span.end < clause.end for span in clause.spans)
-    last = is_outside and lexicon("words").tags.get(parse.words(clause)[-1], {}).get("action")
+    """ "Lamp off fan on" is two orders, and to some "cut it on" is one to switch on."""
+    rest = without_courtesies(parse.sentence.words[clause.spans[-1].end if clause.spans else clause.start : clause.end])
+    last = rest and lexicon("words").tags.get(rest[-1], {}).get("action")
     return (command.intent, last) in (("on", "off"), ("off", "on")) and command.cues.has("action", command.intent)
 
 

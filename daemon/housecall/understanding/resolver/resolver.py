@@ -53,7 +53,7 @@ class Resolver:
             return not_understood("low_score", veto="low_score")
         if quotes_an_order(parse, self.commands.where.index):
             return not_understood("unexplained", veto="unexplained")
-        found = sorted_clauses(parse, self.slots)
+        found = sorted_clauses(parse, self.slots, policy.unclear_clauses(parse))
         if kept := self._keeping(parse):
             return kept
         if (pondering := policy.pondering(found, parse)) == "yes" or (pondering == "perhaps" and found.conditions):

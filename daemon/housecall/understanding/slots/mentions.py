@@ -149,7 +149,8 @@ def _without_flavours(stretch: list[tuple[tuple[str, ...], Tags]]) -> list[tuple
     return [
         (words, tags)
         for at, (words, tags) in enumerate(stretch)
-        if not ("flavour" in tags or ("product" in head and at < nouns_at[-1] and _NOUNS.isdisjoint(tags)))
+        if at == nouns_at[-1]
+        or not ("flavour" in tags or ("product" in head and at < nouns_at[-1] and _NOUNS.isdisjoint(tags)))
     ]
 
 
@@ -206,7 +207,7 @@ def completed(listed: Sequence[Mention], index: HomeIndex) -> tuple[Mention, ...
     """Shares nouns and places along a list: "the hall and porch lights", "the light and fan in the bedroom"."""
     result = [_without_its_brand(mention, index) for mention in listed]
     if any(mention.thing in _DRINKS for mention in result):  # "with cream and two sugars"
-        result = [one for one in result if not one.terms or not all(term.flavour for term in one.terms)]
+        result = [one for one in result if not one.terms or one.head or not all(term.flavour for term in one.terms)]
     for position in reversed(range(len(result) - 1)):
         mention, following = result[position], result[position + 1]
         if not mention.located:
