@@ -1,7 +1,7 @@
 """What a backend says of its devices: which there are, and what they report."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
 
 from housecall_devices.device import Device, Trait, Value
@@ -27,6 +27,7 @@ class Listing:
     hardware: Sequence[str] = ()  # addresses, which the other parts of the same hardware share
     marks: Sequence[str] = ()  # what else another source would have in common with this very device
     is_shortcut: bool = False  # a group that is not a target itself, but can carry its members' command
+    is_named_by_user: bool = False  # so that its twin from another source takes its name and room
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,15 @@ class Skipped:
     source: str
     reason: str
     is_fault: bool = False  # worth a line in the log
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """What a backend knows of the home apart from its devices."""
+
+    floors: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the rooms of each
+    room_aliases: Mapping[str, str] = field(default_factory=dict)
+    withholds_locks: bool = False  # it has locks that are not to be worked by voice
 
 
 @dataclass(frozen=True, slots=True)

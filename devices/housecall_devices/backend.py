@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
-from housecall_devices.announcement import Announcement, Listing, Report
+from housecall_devices.announcement import Announcement, Layout, Listing, Report
 from housecall_devices.device import Device
 from housecall_devices.home import Home
 from housecall_devices.orders import Message, Order, Outage, Problem, Status
@@ -35,6 +35,8 @@ class Receiver(Protocol):
 
     def announce(self, announcement: Announcement) -> None:
         """Calls `Backend.follow` for each device that this changes, before it returns."""
+
+    def lay_out(self, layout: Layout) -> None: ...
 
     def report(self, device_id: str, report: Report, is_fresh: bool) -> None:
         """Only for a device that is followed. What is not fresh, but read on connecting, confirms no order."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from housecall_devices.announcement import Layout
 from housecall_devices.device import Device, State, Trait, Value
 from housecall_devices.memory import Memory
 
@@ -25,7 +26,8 @@ class Home:
         memory: Memory | None = None,
     ) -> None:
         self.memory = memory or Memory()
-        self.floors = dict(floors or {})
+        self.own_floors = dict(floors or {})  # from the settings
+        self.layout = Layout()
         self.twin_rooms: Mapping[str, str] = {}  # a room's name in another language, and the one that its devices have
         self.ducked: dict[str, Ducked] = {}  # by device id
         self.revision = 0  # grows when devices come, go or change, so that indexes of their names can be kept
@@ -41,6 +43,20 @@ class Home:
     @property
     def rooms(self) -> list[str]:
         return sorted({device.room for device in self.devices if device.room})
+
+    @property
+    def floors(self) -> dict[str, Sequence[str]]:
+        return {**self.layout.floors, **self.own_floors}
+
+    @property
+    def zones(self) -> dict[str, Sequence[str]]:
+        """Every other name for one room or several, with those rooms."""
+        return {alias: [room] for alias, room in self.layout.room_aliases.items()} | self.floors
+
+    def lay_out(self, layout: Layout) -> None:
+        if layout != self.layout:
+            self.layout = layout
+            self.revision += 1
 
     def get(self, device_id: str) -> Device | None:
         return self._devices.get(device_id)

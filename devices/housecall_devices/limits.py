@@ -1,6 +1,7 @@
-"""How much the broker may ask of us. Each limit lies well above what a real home brings."""
+"""How much a backend may ask of us. Each limit lies well above what a real home brings."""
 
 MESSAGE_BYTES = 32 * 2**20  # any message; in practice, Zigbee2MQTT's list of devices
+HUB_BYTES = 64 * 2**20  # a message from Home Assistant; in practice, its registry of entities
 ANNOUNCEMENT_BYTES = 512 * 2**10
 STATE_BYTES = 64 * 2**10
 JSON_VALUES = 2_000_000

@@ -24,8 +24,11 @@ _MEASURING = re.compile(
 _ACCESSORY = re.compile(r"\b(?:lights?|lamps?|led|lantern|camera|bell|doorbell|chime|alarm)\b|灯|燈|摄像|门铃")
 _GARAGE = re.compile(r"\bgarage\b|车库")
 _OPENER = re.compile(r"\b(?:door|opener|shutter)\b|门")
+_LETS_IN = re.compile(
+    r"\b(?:unlock|unlatch|disarm)|\bopen\b.*\b(?:door|garage|gate)|[开開解]锁|开.{0,4}(?:门|车库)|撤防"
+)
 GUARDED_CLASSES = ("garage", "gate", "gas")
-_VAGUE_CLASSES = (None, "door", "shutter", "switch", "outlet", "water")
+_VAGUE_CLASSES = (None, "door", "shutter", "switch", "outlet", "water", "script")
 # A Zigbee address, a MAC address, or the end of one, as in "tasmota_A1B2C3".
 _SERIAL = re.compile(r"(?<![a-z\d])(?:(?:0x)?(?=[a-f]*\d)[a-f\d]{6,}|(?:[a-f\d]{2}:){2,}[a-f\d]{2})(?![a-z\d])")
 
@@ -58,6 +61,15 @@ def tidy(name: str) -> str:
 
 def is_chinese(name: str) -> bool:
     return _HAN.search(name) is not None
+
+
+def stands_alone(part: str) -> bool:
+    """On a board called "esp32-hall", people say "ceiling lamp". A bare "Light" would claim every light's word."""
+    return len(part) > 2 if is_chinese(part) else " " in part
+
+
+def says_to_let_in(name: str) -> bool:
+    return _LETS_IN.search(_spaced(name)) is not None
 
 
 def with_part(name: str, part: str) -> str:
@@ -111,7 +123,8 @@ def _whole(word: str) -> str:
 def class_by_name(device: Device, names: Iterable[str], classes: WordFinder) -> str | None:
     """A garage door must ask before it opens, even where it is announced as a plain cover or relay."""
     moves = device.kind in (Kind.COVER, Kind.VALVE)
-    if not (moves or device.kind in (Kind.SWITCH, Kind.BUTTON)) or device.device_class not in _VAGUE_CLASSES:
+    may_move = device.kind in (Kind.SWITCH, Kind.BUTTON) or device.device_class == "script"
+    if not (moves or may_move) or device.device_class not in _VAGUE_CLASSES:
         return device.device_class
     for name in names:
         found = classes.find(name)

@@ -46,7 +46,8 @@ class Options:
             for name, text in os.environ.items()
             if name.upper() in ("HOUSECALL_BROKER", "HOUSECALL_BROKER__ADDRESS")
         )
-        return not (self._flags.demo or self._flags.broker is not None or in_variables or "broker" in self._file)
+        has_broker = self._flags.broker is not None or in_variables or "broker" in self._file
+        return not (self._flags.demo or has_broker or self._text("homeassistant", "url"))
 
     @property
     def has_own_settings(self) -> bool:

@@ -104,6 +104,7 @@ def test_from_the_first_question_to_a_named_light(locked):
     with SoundServer() as sound, at_a_terminal(env=sound.env) as terminal:
         terminal.answer("Which will you speak", "klingon")
         terminal.answer("Which will you speak", "English")
+        terminal.answer("Which do you have")
         terminal.answer("Its address", f"127.0.0.1:{free_port()}")
         terminal.answer("Username", "me")
         terminal.answer("Password", "wrong")
@@ -167,7 +168,14 @@ def test_ctrl_c_keeps_the_old_file_and_the_answers_so_far(locked):
     assert paths.settings_file().read_text() == own
     assert SettingsFile(paths.settings_file()).draft.stat().st_mode & 0o777 == 0o600
     with at_a_terminal("--no-audio", "--force") as terminal:
-        for question in ("Which will you speak", "Its address.*127.0.0.1", "Username", "Password", "Which room"):
+        for question in (
+            "Which will you speak",
+            "Which do you have",
+            "Its address.*127.0.0.1",
+            "Username",
+            "Password",
+            "Which room",
+        ):
             terminal.answer(question)
         terminal.expect("Name them now[^\n]*: ")
         terminal.type("\x04")

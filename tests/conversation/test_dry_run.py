@@ -4,6 +4,7 @@ from housecall import paths
 from housecall.calls.call import Call
 from housecall.conversation.dry_run import dry_run
 from housecall.understanding.meaning import Context
+from tests.support.switchboard import link_of
 from tests.understanding.reader import shared_reader
 
 ROUTINE = '[[routines]]\nphrases = ["lights out"]\nsteps = ["turn off the attic light"]'
@@ -36,7 +37,7 @@ async def test_a_dry_run_changes_nothing_and_foretells_the_turn(talking, obedien
         say.assistant.watchers.append(turns.append)
         before = stored()
         forecasts = {text: dry_run(dialogue, text, "Lounge", Context()) for text in SENTENCES}
-        await dialogue.executor.switchboard.link.flush(30)
+        await link_of(dialogue.executor.switchboard).flush(30)
         assert (obedient.commands(), turns, stored()) == ([], [], before)
 
         for text, forecast in forecasts.items():

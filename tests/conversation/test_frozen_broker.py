@@ -10,7 +10,7 @@ from housecall_devices.orders import Status
 from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
 from tests.support.loudspeaker import add_speaker
 from tests.support.processes import wait_until
-from tests.support.switchboard import bench_on, entity, eventually
+from tests.support.switchboard import bench_on, entity, eventually, link_of
 
 DOUBT = "The MQTT broker stopped answering, so I can't tell whether that went out. It may still happen."
 LATE = "The MQTT broker is back, and an earlier command has gone through. Turned off Pantry light."
@@ -35,7 +35,7 @@ async def test_an_unlock_is_not_left_with_a_frozen_broker(talking, broker, obedi
         assert (await say("unlock the side door")).expects_answer
         with frozen(broker):
             assert (await say("yes")).reply == "That failed. I can't reach the MQTT broker."
-        await eventually(lambda: say.assistant.switchboard.link.connected)
+        await eventually(lambda: link_of(say.assistant.switchboard).connected)
         await say("lock the side door")
         await eventually(lambda: obedient.commands("door"))
     assert obedient.commands("door") == ["LOCK"]
@@ -76,7 +76,7 @@ async def test_a_late_command_is_told_only_if_it_was_done_and_not_overtaken(brok
             "broker.fell_silent",
             "broker.will_tell",
         ]
-        await eventually(lambda: bench.board.link.connected and bench.other.connected)
+        await eventually(lambda: bench.link.connected and bench.other.connected)
         await bench.apply(bench.order("overtaken", power=True))
         await bench.publish("overtaken/state", "ON", retain=True)
         await bench.publish("late/state", "ON", retain=True)

@@ -22,6 +22,7 @@ from housecall.guard.guard import Guard
 from housecall.lists.tools import lists_in
 from housecall.schedules.clock import Clock
 from housecall.settings.root import Settings
+from housecall_devices.backends.mqtt import MqttBackend
 from housecall_devices.device import Trait
 from housecall_devices.link import Link
 from housecall_devices.settings import BrokerSettings
@@ -153,11 +154,11 @@ async def benches():
 
         async def open_bench(setting):
             link = Link(BrokerSettings(address=broker.address), f"corpus-{len(opened)}")
-            board = Switchboard(await lifetime.enter_async_context(link))
+            board = Switchboard([mqtt := MqttBackend(await lifetime.enter_async_context(link))])
             await board.ready()
             own = OWN if "own functions" in setting.options else ()
             catalog = make_catalog(sites={"news": "https://news.example/"}, own=own)
-            opening = open_assistant(_settings(setting, services.url), catalog, House(board, None), True)
+            opening = open_assistant(_settings(setting, services.url), catalog, House(board, None, mqtt=mqtt), True)
             assistant = await lifetime.enter_async_context(opening)
             assistant.online.set()
             return Bench(assistant, board, setting)

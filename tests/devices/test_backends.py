@@ -10,11 +10,13 @@ import pytest
 from housecall.languages.language import LANGUAGES, load_language
 from housecall_devices.device import Trait
 from housecall_devices.orders import Order, Status
+from tests.support.hub import hub_rig
 from tests.support.rigs import mqtt_rig
 from tests.support.switchboard import bench_on, entity, eventually
 
 RIGS = [
     mqtt_rig,
+    hub_rig,
 ]
 pytestmark = pytest.mark.parametrize("open_rig", RIGS)
 

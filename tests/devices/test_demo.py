@@ -2,6 +2,7 @@ import logging
 
 import pytest
 
+from housecall_devices.backends.mqtt import MqttBackend
 from housecall_devices.device import Kind, Trait
 from housecall_devices.link import Link
 from housecall_devices.orders import Order, Status
@@ -24,7 +25,7 @@ async def test_the_demo_has_every_kind_and_each_obeys(language, room, here, capl
         demo_home(language, room, lambda *change: changes.append(change)) as demo,
         Link(demo.broker, "t") as link,
     ):
-        board = Switchboard(link, devices=demo.devices, wait_seconds=20)
+        board = Switchboard([MqttBackend(link, demo.devices)], wait_seconds=20)
         assert await board.ready()
         devices = list(board.home.devices)
         assert demo.room == here

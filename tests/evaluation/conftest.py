@@ -8,8 +8,6 @@ from housecall.app.house import House
 from housecall.evaluation.case_runner import CaseRunner
 from housecall.evaluation.stand_ins import stand_in_switchboard
 from housecall.settings.root import Settings
-from housecall_devices.link import Link
-from housecall_devices.settings import BrokerSettings
 from housecall_devices.switchboard import Switchboard
 from tests.support.sample_home import DEVICES
 
@@ -21,7 +19,7 @@ def rehearsing():
     @asynccontextmanager
     async def rehearse(more="", *tools, devices=tuple(device for device, _ in DEVICES)):
         settings = Settings.model_validate(tomllib.loads(more))
-        known = Switchboard(Link(BrokerSettings(address="never-opened.invalid"), "test"))
+        known = Switchboard()
         for device in devices:
             known.home.put(device)
         stand_ins = stand_in_switchboard(known)

@@ -12,6 +12,7 @@ from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import House
 from housecall.conversation.turn import Request
 from housecall.settings.root import Settings
+from housecall_devices.backends.mqtt import MqttBackend
 from housecall_devices.link import Link
 from housecall_devices.settings import BrokerSettings
 from housecall_devices.switchboard import Switchboard
@@ -112,8 +113,9 @@ async def household(broker, code="en", is_daemon=True, **more):
     given = {"language": code, "model": {"enabled": False}, "chat": {"enabled": False}, "place": place}
     settings = Settings.model_validate(given | {"schedules": {"timezone": "Europe/London"}} | more)
     async with Link(BrokerSettings(address=broker.address), f"household-{uuid4()}") as link:
-        switchboard, model = Switchboard(link), make_home(code)
-        house = House(switchboard, next(iter(ROOMS[code])))
+        mqtt = MqttBackend(link)
+        switchboard, model = Switchboard([mqtt]), make_home(code)
+        house = House(switchboard, next(iter(ROOMS[code])), mqtt=mqtt)
 
         def obeying(device):
             async def act(change):

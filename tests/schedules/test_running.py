@@ -13,6 +13,7 @@ from housecall.conversation.turn import Request
 from housecall.store.schedules import ScheduleStore
 from tests.schedules.household import full_disk, household, instant, until
 from tests.support.loudspeaker import add_speaker
+from tests.support.switchboard import link_of
 from tests.understanding.homes import add_device
 
 FAN_OFF = "Tower Fan: power=False"
@@ -93,7 +94,7 @@ async def test_one_that_was_cut_short_is_not_run_again(broker, time):
 async def test_a_command_waits_for_a_broker_that_is_away(broker, time):
     async with household(broker) as family:
         await family.say("turn off the fan in a minute")
-        link = family.assistant.dialogue.executor.switchboard.link
+        link = link_of(family.assistant.dialogue.executor.switchboard)
         broker.stop()
         await until(lambda: not link.connected)
         time.passes(60)

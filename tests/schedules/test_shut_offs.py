@@ -11,6 +11,7 @@ from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
 from housecall.settings.root import Settings
 from tests.schedules.household import Household, full_disk, household, until
+from tests.support.switchboard import link_of
 
 HOME = """
 area = "Yard"
@@ -64,7 +65,7 @@ class Yard(Household):
         await self.caught_up()
 
     async def caught_up(self):
-        assert await self.assistant.switchboard.link.flush(30)
+        assert await link_of(self.assistant.switchboard).flush(30)
         await asyncio.sleep(0.05)
 
 
@@ -124,7 +125,7 @@ async def test_it_outlasts_a_broker_that_restarts(yard, broker, devices, time):
     async with yard() as family:
         await family.say(WATER)
         broker.stop()
-        await until(lambda: not family.assistant.switchboard.link.connected)
+        await until(lambda: not link_of(family.assistant.switchboard).connected)
         time.passes(600)
         await until(lambda: family.fault)
         broker.start()

@@ -28,6 +28,7 @@ def furnished(broker):
     from housecall.app.house import House
     from housecall.conversation.turn import Request
     from housecall.settings.root import Settings
+    from housecall_devices.backends.mqtt import MqttBackend
     from housecall_devices.link import Link
     from housecall_devices.settings import BrokerSettings
     from housecall_devices.switchboard import Switchboard
@@ -57,14 +58,14 @@ def furnished(broker):
             return act
 
         async with Link(BrokerSettings(address=broker.address), "furnished") as link:
-            board = Switchboard(link)
+            board = Switchboard([mqtt := MqttBackend(link)])
             for device, state, _ in devices:
                 board.attach(device, obeying(device))
                 board.home.record(device.id, state)
             await board.ready()
             for device, _, is_available in devices:
                 board.home.set_available(device.id, is_available)
-            house = House(board, devices[0][0].room)
+            house = House(board, devices[0][0].room, mqtt=mqtt)
             async with open_assistant(settings, catalog_of(settings), house, True) as assistant:
                 say.assistant, say.home, say.done = assistant, board.home, []
                 assistant.online.set()

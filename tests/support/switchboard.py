@@ -17,12 +17,17 @@ async def eventually(ready, timeout=30):
     return value
 
 
+def link_of(board):
+    return board.backends[0].link
+
+
 class Bench:
     """A switchboard, and a second client that stands in for every device."""
 
     def __init__(self, board, other):
         self.board, self.home, self.other = board, board.home, other
         self.seen = []
+        self.mqtt, self.link = board.backends[0], link_of(board)
         other.subscribe("#", self.seen.append)
 
     @property
@@ -68,17 +73,28 @@ class Bench:
 @asynccontextmanager
 async def bench_on(address, through=None, wait_seconds=20, **settings):
     """The wait is long, so that load cannot turn an answer into silence. Tests of silence shorten it."""
+    from housecall_devices.backends.mqtt import MqttBackend
     from housecall_devices.link import Link
     from housecall_devices.settings import BrokerSettings, DeclaredDevice, Override
     from housecall_devices.switchboard import Switchboard
 
-    settings["devices"] = [DeclaredDevice.model_validate(each) for each in settings.get("devices", ())]
+    devices, discovery = (
+        list(map(DeclaredDevice.model_validate, settings.pop("devices", ()))),
+        settings.pop("discovery", None),
+    )
+    settings["own_rooms"] = [device.room for device in devices if device.room]
     settings["overrides"] = [Override.model_validate(each) for each in settings.get("overrides", ())]
     async with (
         Link(BrokerSettings(address=through or address), "switchboard") as link,
         Link(BrokerSettings(address=address), "devices") as other,
     ):
-        board = Switchboard(link, room_words=ROOM_WORDS, class_words=CLASS_WORDS, wait_seconds=wait_seconds, **settings)
+        board = Switchboard(
+            [MqttBackend(link, devices, discovery)],
+            room_words=ROOM_WORDS,
+            class_words=CLASS_WORDS,
+            wait_seconds=wait_seconds,
+            **settings,
+        )
         bench = Bench(board, other)
         assert await board.ready()
         assert await other.wait_connected(30)

@@ -1,12 +1,16 @@
 """Settings that do not fit the home as it was found. Devices come and go, so none of these stops the daemon."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from housecall.conversation.assistant import Assistant
 from housecall.functions.device_function import plain
 from housecall.naming.offers import seems_a_light
 from housecall_devices.home import Home
 from housecall_devices.link import Link
+
+if TYPE_CHECKING:
+    from housecall_devices.backends.hub import HubLink
 
 
 def broker_fault(link: Link) -> str:
@@ -15,11 +19,15 @@ def broker_fault(link: Link) -> str:
     return (link.fault or silent).rsplit(". Check ", 1)[0]
 
 
+def hub_fault(link: "HubLink") -> str:
+    return (link.fault or f"Home Assistant at {link.url} is slow to answer").rsplit(". Check ", 1)[0]
+
+
 def room_faults(home: Home, area: str | None) -> Iterator[str]:
     rooms = set(map(plain, home.rooms))
     if rooms and area and plain(area) not in rooms:
         yield f"No device is in the microphone's room, {area!r}."
-    for floor, its_rooms in home.floors.items():
+    for floor, its_rooms in home.own_floors.items():
         yield from (
             f"No device is in {room!r}, of the floor {floor!r}." for room in its_rooms if plain(room) not in rooms
         )

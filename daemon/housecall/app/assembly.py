@@ -74,7 +74,7 @@ async def open_assistant(
     settings: Settings, catalog: Catalog, house: House, is_daemon: bool = False
 ) -> AsyncIterator[Assistant]:
     home, language = house.switchboard.home, SpeakersLanguage(settings.language)
-    catalog = {**catalog, **user_tools(catalog, house.switchboard.link, language)}  # features add to it
+    catalog = {**catalog, **user_tools(catalog, house.link, language)}  # features add to it
     operations = make_schedule_tools(settings, language)
 
     def volume(area: str | None) -> int | None:

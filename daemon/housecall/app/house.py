@@ -1,11 +1,12 @@
-"""The broker and the devices that the settings come to."""
+"""The backends and the devices that the settings come to."""
 
 import asyncio
 import logging
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from housecall import paths
 from housecall.desktop import has_desktop, open_page
@@ -16,6 +17,7 @@ from housecall.settings.root import Settings
 from housecall.store.devices import DeviceStore
 from housecall.store.names import NameStore
 from housecall.understanding.names import home_words, room_sorts
+from housecall_devices.backends.mqtt import MqttBackend
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.link import Link
 from housecall_devices.memory import Memory
@@ -24,7 +26,13 @@ from housecall_devices.orders import Message
 from housecall_devices.settings import BrokerSettings, DeclaredDevice
 from housecall_devices.switchboard import Switchboard
 
+if TYPE_CHECKING:
+    from housecall_devices.backends.hub import HubBackend
+
 log = logging.getLogger(__name__)
+
+
+_THIS_MACHINE = BrokerSettings(address="localhost")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +40,21 @@ class House:
     switchboard: Switchboard
     area: str | None  # the microphone's room
     store: DeviceStore | None = None  # none for simulated devices, which are new at each start
+    mqtt: MqttBackend | None = None
+    hub: "HubBackend | None" = None
+    _unopened: Link = field(default_factory=lambda: Link(_THIS_MACHINE, "unopened"), init=False)
+
+    @property
+    def link(self) -> Link:
+        """With no broker, one that never connects: what is published goes nowhere."""
+        return self.mqtt.link if self.mqtt else self._unopened
 
 
 @asynccontextmanager
 async def open_house(
     settings: Settings, will: Message | None = None, on_demo_change: Callable[[str, str], None] | None = None
 ) -> AsyncIterator[House]:
-    broker, declared, area = settings.broker or BrokerSettings(address="localhost"), settings.devices, settings.area
+    broker, declared, area = settings.broker or _THIS_MACHINE, settings.devices, settings.area
     async with AsyncExitStack() as lifetime:
         if settings.demo:
             from housecall_devices.simulated.demo import demo_home
@@ -51,13 +67,20 @@ async def open_house(
         screen_name = load_language(settings.language).say(phrase("name.screen"))
         if needs_screen and not has_desktop():
             declared = [*declared, _agents_screen(screen_name, settings.prefix)]
-        link = await lifetime.enter_async_context(Link(broker, f"housecall-{secrets.token_hex(6)}", will))
+        mqtt = hub = None
+        if settings.uses_broker:
+            link = await lifetime.enter_async_context(Link(broker, f"housecall-{secrets.token_hex(6)}", will))
+            mqtt = MqttBackend(link, declared, settings.discovery)
+        if url := settings.hub_url:
+            from housecall_devices.backends.hub import HubBackend, HubLink
+
+            table = settings.homeassistant
+            hub = await lifetime.enter_async_context(HubBackend(HubLink(url, table.read_token, table.ca_file)))
         room_words, class_words = home_words()
         store = None if settings.demo else DeviceStore(paths.devices_file(settings.state_folder))
         switchboard = Switchboard(
-            link,
-            devices=declared,
-            discovery=settings.discovery,
+            [backend for backend in (mqtt, hub) if backend],
+            own_rooms=[device.room for device in declared if device.room],
             overrides=settings.overrides,
             given_names=_given_names(settings),
             floors=settings.floors,
@@ -73,7 +96,7 @@ async def open_house(
         await _add_players(settings, switchboard, area, lifetime, on_demo_change)
         while settings.demo and not await switchboard.ready():  # noqa: ASYNC110
             await asyncio.sleep(0.1)  # its broker shares this loop, which the rest of a slow start would hold up
-        yield House(switchboard, area, store)
+        yield House(switchboard, area, store, mqtt, hub)
 
 
 @asynccontextmanager

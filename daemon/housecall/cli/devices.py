@@ -46,7 +46,9 @@ async def _look(settings: Settings) -> tuple[Home, list[Skipped]]:
     from housecall.app.house import survey
 
     async with survey(settings) as switchboard:
-        if not switchboard.link.connected:
+        if not (switchboard.has_source or settings.uses_broker):
+            raise HousecallError("Home Assistant gave no devices. `housecall doctor` names the fix.")
+        if not switchboard.has_source:
             raise HousecallError("Name a broker that answers with --broker HOST:PORT, or try --demo.")
         await switchboard.refresh(list(switchboard.home.devices))
         return switchboard.home, switchboard.skipped

@@ -11,7 +11,6 @@ from housecall.functions.device_function import DeviceFunction
 from housecall.functions.questions import StateQuestion
 from housecall_devices.device import Ability, Device, State, Trait, Value
 from housecall_devices.home import Home
-from housecall_devices.link import Link
 from housecall_devices.switchboard import Switchboard
 
 Canned = Callable[[str, Mapping[str, Any]], str | None]  # a call's name and arguments, to what it is taken to return
@@ -28,12 +27,12 @@ _ROOM_FAHRENHEIT = 70
 
 
 def stand_in_switchboard(real: Switchboard) -> Switchboard:
-    """Its link is never opened, so nothing can be published. Its state is fixed, so that a score can be repeated."""
+    """It has no backend, so nothing can be sent. Its state is fixed, so that a score can be repeated."""
 
     async def obey(_: State) -> bool:
         return True
 
-    board = Switchboard(Link(real.link.settings, "never-connected"), floors=real.home.floors)
+    board = Switchboard(floors=real.home.zones)
     for device in sorted(real.home.devices, key=lambda device: device.id):
         board.attach(replace(device, confirm=False), obey)  # a yes is taken as given
         _put_in_usual_state(board.home, device)

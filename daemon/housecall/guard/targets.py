@@ -67,7 +67,7 @@ class Targets:
                 by_place[plain(device.room)].append(device)
         for twin, room in self._home.twin_rooms.items():
             by_place[plain(twin)] = by_place[plain(room)]
-        for floor, rooms in self._home.floors.items():
+        for floor, rooms in self._home.zones.items():
             places = {plain(room) for room in (floor, *rooms)}
             by_place[plain(floor)] = [device for place in sorted(places) for device in by_place.get(place, ())]
         by_place[WHOLE_HOME] = [device for device in self._home.devices if not device.members]

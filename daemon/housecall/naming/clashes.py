@@ -56,7 +56,7 @@ def objection(home: Home, old: Device, new: Device, interpreter: Interpreter, la
             if _saying(name) in _sayings(other) and not _are_in_different_rooms(new, other):
                 return phrase("naming.taken", name=name, device=other.name)
         before, after = (
-            interpreter.for_home(Home([*others, device], home.floors)) for device in (replace(old, room=new.room), new)
+            interpreter.for_home(Home([*others, device], home.zones)) for device in (replace(old, room=new.room), new)
         )
         for sentence, area in _sentences_at_risk(name, new, others, language):
             if (meant := _meant(before, sentence, area)) and meant != _meant(after, sentence, area):

@@ -115,7 +115,7 @@ class Naming:
             raise self._refusal("too_many", device=device.name, limit=MOST_ALIASES)
         if name and device.members and self._switchboard.only_names_a_room(name):
             raise self._refusal("group_as_room", name=name)
-        named, as_it_is = GivenNames(name, room, aliases).put_on(device), Home(self._home.devices, self._home.floors)
+        named, as_it_is = GivenNames(name, room, aliases).put_on(device), Home(self._home.devices, self._home.zones)
         if why := await asyncio.to_thread(objection, as_it_is, device, named, self._interpreter, self._language):
             raise HousecallError(self._language.say(why))
         aliases = tuple(each for each in old.aliases + aliases if plain(each) != plain(named.name))

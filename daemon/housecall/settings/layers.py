@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from housecall import paths
 from housecall.errors import HousecallError
+from housecall.settings.secrets import HUB_TOKEN_VARIABLE
 
 PREFIX = "HOUSECALL_"
 _LARGEST_FILE = 2**20
@@ -24,7 +25,8 @@ def read_layers(file: Path | None, flags: Mapping[str, Any]) -> tuple[Layer, lis
     """The file, each variable, and the flags. Raises `HousecallError` if the file cannot be read."""
     path = file or paths.settings_file()
     written = _layer(str(path), _read(path) if file or path.exists() else {})
-    variables = [_variable(name, text) for name, text in sorted(os.environ.items()) if name.startswith(PREFIX) and text]
+    names = sorted(name for name, text in os.environ.items() if name.startswith(PREFIX) and text)
+    variables = [_variable(name, os.environ[name]) for name in names if name != HUB_TOKEN_VARIABLE]
     return written, variables, _layer("the command line", dict(flags))
 
 

@@ -95,6 +95,16 @@ class Settings(Section):
         self._file = (context or {}).get("file")
 
     @property
+    def hub_url(self) -> str | None:
+        """The demo leaves the real home alone."""
+        return None if self.demo else self.homeassistant.url
+
+    @property
+    def uses_broker(self) -> bool:
+        """With none named it is this machine's, unless Home Assistant is all there is."""
+        return bool(self.broker or self.devices or not self.hub_url)
+
+    @property
     def state_folder(self) -> Path:
         """What is taught or set in the demo must not reach the real home."""
         folder = paths.state_folder(self.name)

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+HUB_TOKEN_VARIABLE = "HOUSECALL_HOMEASSISTANT_TOKEN"
+
 
 def read_secret(variable_name: str) -> str | None:
     """The environment variable, or else the systemd credential, of this name. None if it is blank or unreadable."""

@@ -111,7 +111,7 @@ class Interpreter:
         """Names worth biasing a recogniser with, the most useful first."""
         devices = sorted(self._home.devices, key=lambda device: device.kind in (Kind.SENSOR, Kind.BINARY_SENSOR))
         names = [name for device in devices for name in (*device.aliases, device.name)]
-        return list(dict.fromkeys(name.replace("_", " ") for name in (*self._home.rooms, *self._home.floors, *names)))
+        return list(dict.fromkeys(name.replace("_", " ") for name in (*self._home.rooms, *self._home.zones, *names)))
 
     def warm_up(self) -> None:
         """Loads what the first sentence would otherwise wait for."""

@@ -44,6 +44,8 @@ class Confirmation:
         """The outcome, once no later report could improve on it."""
         if not self.expected:
             return Status.UNCONFIRMED
+        if self.fresh.get(Trait.LOCKED) is Between.STUCK and Trait.JAMMED not in self.before:
+            return Status.DIFFERENT
         signs = self._signs()
         # A lock gets there within the wait. A blind does not, and is best reported as soon as it moves.
         if _Sign.MOVING in signs and Trait.LOCKED not in self.order.change:
@@ -52,6 +54,12 @@ class Confirmation:
         if _Sign.THERE in signs and all(self._sign(trait, now) is _Sign.THERE for trait in self.expected):
             return Status.DONE if len(self.expected) == len(self.order.change) else Status.UNCONFIRMED
         return None
+
+    def accepted(self) -> Status | None:
+        """As `settled`, once a server that reports every change has taken the order."""
+        if self.fresh:
+            return self.settled()
+        return Status.DONE if len(self.expected) == len(self.order.change) and self.was_so_already else None
 
     def final(self) -> Status:
         """The outcome when the wait is over."""

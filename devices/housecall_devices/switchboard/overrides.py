@@ -68,7 +68,7 @@ class DeviceOverrides:
         if options.pop("hide", False):
             return None
         if kind := options.pop("kind", None):
-            device = _as_kind(device, Kind(kind))
+            device = as_kind(device, Kind(kind))
         overridden = replace(device, **options)
         fitted = self.with_given_names(overridden)
         names = dict.fromkeys((fitted.name, overridden.name, device.name, *fitted.aliases))
@@ -80,7 +80,7 @@ class DeviceOverrides:
             device_class=stated or self._guarded_class(fitted, names) or class_by_name(fitted, names, self._classes),
         )
         is_light = self.given.get(device.id, GivenNames()).light and fitted.kind is Kind.SWITCH
-        return _as_kind(fitted, Kind.LIGHT) if is_light and fitted.device_class not in GUARDED_CLASSES else fitted
+        return as_kind(fitted, Kind.LIGHT) if is_light and fitted.device_class not in GUARDED_CLASSES else fitted
 
     def room_in(self, name: str) -> str | None:
         return next(map(self._spellings.name_of, self._rooms.find(name)), None)
@@ -130,7 +130,7 @@ def _first_match(patterns: Sequence[str], names: Sequence[str]) -> str:
     return next((name for name in names for pattern in patterns if _matches(pattern, name)), "")
 
 
-def _as_kind(device: Device, kind: Kind) -> Device:
+def as_kind(device: Device, kind: Kind) -> Device:
     if device.kind is kind or device.kind not in _SWITCHED:
         return device
     power: dict[Trait, Ability] = {trait: able for trait, able in device.abilities.items() if trait is Trait.POWER}

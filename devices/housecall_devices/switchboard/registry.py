@@ -10,11 +10,12 @@ from housecall_devices.backend import Backend
 from housecall_devices.device import Device
 from housecall_devices.switchboard.overrides import DeviceOverrides
 from housecall_devices.switchboard.parts import MOST_PARTS, fit_part, main_parts
+from housecall_devices.switchboard.twins import with_facts_of, with_name_of
 
 log = logging.getLogger(__name__)
 
 # Where a device is known in two ways, the earlier wins: a protocol's own topics tell more than their translation.
-_PRECEDENCE = ("settings", "zigbee2mqtt", "tasmota", "homeassistant")
+_PRECEDENCE = ("settings", "zigbee2mqtt", "tasmota", "homeassistant", "hub")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,14 +84,21 @@ class DeviceRegistry:
         if better := next((twin.listing.device for twin in twins if twin.rank < entry.rank), None):
             reason = f"it is the same device as {better.name} ({better.source})"
         else:
-            twins_room = next((twin.listing.device.room for twin in twins if twin.listing.device.room), None)
-            mains = [replace(one, room=one.room or twins_room) for one in main_parts(device, self._parts(entry))]
-            if fitted := fit_part(replace(device, room=device.room or twins_room), mains, self._overrides):
+            if fitted := self._fit(entry, twins):
                 is_shortcut = bool(device.members) and self._overrides.only_names_a_room(fitted.name)
                 return Chosen(entry.backend, replace(entry.listing, device=fitted, is_shortcut=is_shortcut))
             reason = "it is hidden by an override"
         self._passed_over[device_id] = Skipped(device.name, device.source, reason)
         return None
+
+    def _fit(self, entry: _Entry, twins: list[_Entry]) -> Device | None:
+        announced = device = entry.listing.device
+        twins_room = next((twin.listing.device.room for twin in twins if twin.listing.device.room), None)
+        mains = [replace(one, room=one.room or twins_room) for one in main_parts(device, self._parts(entry))]
+        if named := next((twin.listing.device for twin in twins if twin.listing.is_named_by_user), None):
+            device = with_facts_of(named, device)
+        fitted = fit_part(replace(device, room=device.room or twins_room), mains, self._overrides)
+        return with_name_of(named, announced, fitted, self._overrides) if named and fitted else fitted
 
     def _has_room(self, more: int) -> bool:
         announced = len(self._by_key) + len(self._refused)

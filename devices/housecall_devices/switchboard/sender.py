@@ -27,6 +27,7 @@ Act = Callable[[State], Awaitable[bool]]
 WAIT_SECONDS = 1.5
 _SHORT_WAIT = 0.4  # the share of the wait for a device that was in the wanted state, and so may well say nothing
 _ACT_SECONDS = 10
+_UNSENT = (Status.NOT_SENT, Status.OFFLINE)
 _MOMENTARY = (
     Trait.TURN,
     Trait.TRIGGER,
@@ -117,7 +118,7 @@ class CommandSender:
         going = [errand for errand in errands if not errand.status]
         for errand, receipt in zip(going, backend.send([errand.order for errand in going]), strict=True):
             errand.receipt, errand.status = receipt, receipt.status
-            errand.is_sent = receipt.status not in (Status.NOT_SENT, Status.OFFLINE)
+            errand.is_sent = receipt.status not in _UNSENT
 
     async def _await_reports(self, backend: Backend, errands: list[_Errand]) -> None:
         started, progress = asyncio.get_running_loop().time(), asyncio.Event()
@@ -129,7 +130,7 @@ class CommandSender:
             progress.set()
 
         def hear_answer(errand: _Errand, answer: asyncio.Future[Status | None]) -> None:
-            _settle(errand, answer.result() or (errand.confirmation.settled() if errand.confirmation.fresh else None))
+            _settle(errand, answer.result() or errand.confirmation.accepted())
             progress.set()
 
         with ExitStack() as listeners:
@@ -166,7 +167,7 @@ class CommandSender:
 
     def _conclude(self, errand: _Errand) -> Outcome:
         order, status = errand.order, errand.outcome()
-        if errand.is_sent and status not in (Status.IN_DOUBT, Status.NOT_SENT) and self.home.get(order.device.id):
+        if errand.is_sent and status not in (Status.IN_DOUBT, *_UNSENT) and self.home.get(order.device.id):
             lasting = {trait: value for trait, value in order.change.items() if trait not in _MOMENTARY}
             if (motion := order.change.get(Trait.MOTION)) in ("open", "close"):
                 lasting[Trait.POSITION] = 100.0 if motion == "open" else 0.0

@@ -7,14 +7,12 @@ from functools import partial
 
 from housecall_devices.announcement import Announcement, Skipped
 from housecall_devices.backend import Backend, Listener, outage_of
-from housecall_devices.backends.mqtt import MqttBackend
 from housecall_devices.device import Device
 from housecall_devices.home import Home
-from housecall_devices.link import Link
 from housecall_devices.memory import Memory
 from housecall_devices.naming import GivenNames
 from housecall_devices.orders import Delivery, Order, Outage
-from housecall_devices.settings import DeclaredDevice, DiscoverySettings, Override
+from housecall_devices.settings import Override
 from housecall_devices.switchboard.ducking import Ducking
 from housecall_devices.switchboard.late_orders import LateOrders
 from housecall_devices.switchboard.overrides import DeviceOverrides
@@ -36,16 +34,16 @@ class _Receiver:
     ) -> None:
         self.home, self.listening = tracker.home, tracker.listening
         self.report, self.set_available = tracker.report, tracker.set_available
+        self.lay_out = tracker.home.lay_out
         self.announce, self.connected, self.disconnected = announce, connected, disconnected
 
 
 class Switchboard:
     def __init__(
         self,
-        link: Link,
+        backends: Iterable[Backend] = (),
         *,
-        devices: Sequence[DeclaredDevice] = (),
-        discovery: DiscoverySettings | None = None,
+        own_rooms: Iterable[str] = (),
         overrides: Sequence[Override] = (),
         given_names: Mapping[str, GivenNames] | None = None,
         floors: Mapping[str, Sequence[str]] | None = None,
@@ -56,11 +54,9 @@ class Switchboard:
         memory: Memory | None = None,
         wait_seconds: float = WAIT_SECONDS,
     ) -> None:
-        self.link = link
         self.home = Home(floors=floors, memory=memory)
         self._short_names = ShortNames(self.home)
-        own_rooms = [device.room for device in devices if device.room]
-        own_rooms += [room for rooms in self.home.floors.values() for room in rooms]
+        own_rooms = [*own_rooms, *(room for rooms in self.home.floors.values() for room in rooms)]
         self._overrides = DeviceOverrides(
             overrides, own_rooms, room_words or {}, class_words or {}, given_names, room_sorts, area, self.home.memory
         )
@@ -74,18 +70,13 @@ class Switchboard:
         self.late_orders = LateOrders(self.home)
         self._sender = CommandSender(self.home, self._tracker, self._in_use, self._acts, self.late_orders, wait_seconds)
         self.ducking = Ducking(self.home, self._sender.deliver)
-        self._mqtt = MqttBackend(link, devices, discovery)
-        self.add(self._mqtt)
+        for backend in backends:
+            self.add(backend)
 
     def add(self, backend: Backend) -> None:
         self.backends.append(backend)
         news = (self._take, self.late_orders.start_looking, self._forget_states)
         backend.start(_Receiver(self._tracker, *(partial(hear, backend) for hear in news)))
-
-    @property
-    def fault(self) -> str | None:
-        """What keeps devices out of reach although the broker is there."""
-        return self._mqtt.bridge_fault
 
     @property
     def faults(self) -> dict[str, str | None]:

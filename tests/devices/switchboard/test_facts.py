@@ -21,11 +21,11 @@ async def test_a_fan_tells_its_number_of_speeds(broker):
 @pytest.mark.parametrize("offline", ["offline", {"state": "offline"}])
 async def test_an_offline_zigbee2mqtt_is_a_fault_until_it_is_back(broker, offline):
     async with bench_on(broker.address) as bench:
-        assert bench.board.fault is None
+        assert bench.mqtt.bridge_fault is None
         await bench.publish("zigbee2mqtt/bridge/state", offline, retain=True)
-        assert bench.board.fault.startswith("Zigbee2MQTT is offline")
+        assert bench.mqtt.bridge_fault.startswith("Zigbee2MQTT is offline")
         await bench.publish("zigbee2mqtt/bridge/state", {"state": "online"}, retain=True)
-        assert bench.board.fault is None
+        assert bench.mqtt.bridge_fault is None
 
 
 async def test_a_lock_is_jammed_until_it_reports_otherwise_or_the_broker_is_lost(broker):

@@ -2,6 +2,7 @@ import asyncio
 import json
 from contextlib import asynccontextmanager, suppress
 
+from housecall_devices.backends.mqtt import MqttBackend
 from housecall_devices.link import Link
 from housecall_devices.orders import Status
 from housecall_devices.settings import BrokerSettings
@@ -15,13 +16,13 @@ async def test_after_a_broker_restart_states_resume_and_a_failed_command_is_not_
         await bench.publish(*entity("lock", "x", "Door"))
         await bench.publish("x/state", "LOCKED")
         broker.stop()
-        await eventually(lambda: not bench.board.link.connected)
+        await eventually(lambda: not bench.link.connected)
         delivery = await bench.board.apply([bench.order("Door", locked=False)])
         assert (delivery.messages, delivery.outcomes[0].status) == ((), Status.NOT_SENT)
         assert bench.state("Door") == {}
         broker.start()
         spy = Spy(broker.port)  # before the loop runs again, so it sees all that the link sends
-        await eventually(lambda: bench.board.link.connected and bench.other.connected)
+        await eventually(lambda: bench.link.connected and bench.other.connected)
         assert await bench.board.ready()
         await bench.publish("x/state", "LOCKED")
         assert bench.state("Door") == {"locked": True}
@@ -60,9 +61,9 @@ async def test_a_command_into_a_silently_dead_link_is_not_called_sent(broker):
         plugged_in.clear()
         delivery = await bench.apply(bench.order("Bell", trigger=True))
         assert (delivery.messages, delivery.outcomes[0].status) == ((), Status.IN_DOUBT)
-        assert not bench.board.link.connected
+        assert not bench.link.connected
         plugged_in.set()
-        await eventually(lambda: bench.board.link.connected)
+        await eventually(lambda: bench.link.connected)
         assert await bench.status("Bell", trigger=True) is Status.UNCONFIRMED
         assert await bench.other.flush(30)
         assert [message.topic for message in bench.seen] == ["bell"]
@@ -81,6 +82,6 @@ async def test_thousands_of_retained_messages_pass_mosquittos_default_queue(tmp_
         sender.publish("last", "")
         sender.close()
         async with Link(BrokerSettings(address=broker.address), "under-test") as link:
-            board = Switchboard(link)
+            board = Switchboard([MqttBackend(link)])
             assert await board.ready()
             assert len([device for device in board.home.devices if board.home.state(device)]) == count

@@ -66,7 +66,7 @@ async def test_a_retained_state_that_comes_during_the_wait_confirms_nothing(brok
         await bench.publish(*entity("switch", "x", "Thing"))
         await bench.publish("x/state", "OFF")
         applying = asyncio.create_task(bench.board.apply([bench.order("Thing", power=True)]))
-        bench.board.link.subscribe("x/state", lambda _: None)  # makes the broker send what it retains again
+        bench.link.subscribe("x/state", lambda _: None)  # makes the broker send what it retains again
         [outcome] = (await applying).outcomes
         assert (outcome.status, outcome.after) == (Status.NO_ANSWER, {Trait.POWER: True})
 

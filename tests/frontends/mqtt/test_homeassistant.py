@@ -20,6 +20,7 @@ from tests.support.houses import HOME
 from tests.support.loudspeaker import add_speaker
 from tests.support.mosquitto import Spy
 from tests.support.pulse import eventually
+from tests.support.switchboard import link_of
 
 CONFIGS = "homeassistant/device/+/config"
 
@@ -32,10 +33,12 @@ def daemon(broker, spy, tmp_path):
         settings = Settings.model_validate(tomllib.loads(HOME) | more)
         async with lone_assistant(settings) as assistant:
             switchboard, topics = assistant.dialogue.executor.switchboard, Topics(settings.prefix, name)
-            mute = MuteSwitch(switchboard.link, topics, tmp_path / "muted", lambda _: None)
-            await announce(view := DaemonView(settings, assistant, switchboard, topics, mute, None, dict))
+            mute = MuteSwitch(link_of(switchboard), topics, tmp_path / "muted", lambda _: None)
+            await announce(
+                view := DaemonView(settings, assistant, switchboard, topics, mute, None, dict), link_of(switchboard)
+            )
             for _ in range(2):  # for what it is sent, and then for its answer to that
-                assert await switchboard.link.flush(30)
+                assert await link_of(switchboard).flush(30)
             yield view
 
     return run
@@ -65,7 +68,7 @@ async def test_the_entities_work_as_announced(daemon, spy, broker):
         assert state["state_topic"] == "housecall/rooms/kitchen/state"
         assert set(state["options"]) == {"idle", "listening", "thinking", "speaking"}
 
-        link = view.switchboard.link
+        link = link_of(view.switchboard)
         speaker = add_speaker(view.assistant)
         saying = asyncio.create_task(say_what_is_sent(link, view.topics, view.assistant.announcer))
         await asyncio.sleep(0)
@@ -114,21 +117,21 @@ async def test_it_is_announced_again_at_home_assistants_birth_and_after_a_lost_b
         for payload in ("offline", "online"):
             spy.publish("ha/status", payload)
         for _ in range(2):
-            await view.switchboard.link.flush(30)
+            await link_of(view.switchboard).flush(30)
         await seen(spy)
         assert len(spy.payloads("ha/device/+/config")) == 2
         broker.stop()
-        await eventually(lambda: not view.switchboard.link.connected)
+        await eventually(lambda: not link_of(view.switchboard).connected)
         broker.start()
-        await eventually(lambda: view.switchboard.link.connected)
-        await view.switchboard.link.flush(30)
+        await eventually(lambda: link_of(view.switchboard).connected)
+        await link_of(view.switchboard).flush(30)
         assert [topic for topic in await retained(broker) if topic.startswith("ha/device/")]
 
 
 async def test_off_it_takes_back_only_its_own_and_otherwise_sends_nothing(daemon, spy, broker):
     async with daemon(on=False) as view:
         await view.assistant.answer(Request("hello"))
-        await view.switchboard.link.flush(30)
+        await link_of(view.switchboard).flush(30)
     await seen(spy)
     assert spy.payloads("homeassistant/#") == spy.payloads("housecall/rooms/+/heard") == []
     async with daemon("kitchen"), daemon("hall"):

@@ -74,7 +74,7 @@ async def hosted(file="", web=None, **more):
         # Chosen last, or a connection to the broker could be given the same port.
         settings = settings.model_copy(update={"web": WebSettings(**{"port": free_port()} | (web or {}))})
         topics, faults = Topics(settings.prefix, None), {}
-        mute = MuteSwitch(house.switchboard.link, topics, paths.state_folder(None) / "muted", lambda _: None)
+        mute = MuteSwitch(house.link, topics, paths.state_folder(None) / "muted", lambda _: None)
         host = Hosted(
             DaemonView(settings, assistant, house.switchboard, topics, mute, Microphone(), lambda: faults), faults
         )

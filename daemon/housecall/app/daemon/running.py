@@ -63,14 +63,16 @@ class RunningDaemon:
         self, settings: Settings, topics: Topics, house: House, assistant: Assistant, group: asyncio.TaskGroup
     ) -> None:
         self._settings, self._topics, self._house, self._assistant = settings, topics, house, assistant
-        self._link, self._folder = house.switchboard.link, settings.state_folder
+        self._link, self._folder = house.link, settings.state_folder
         self._group = group
         self._jobs: list[asyncio.Task[None]] = []
         self._peers = Peers(self._link, topics, house.area)
         self._voice = voice = VoiceFrontend(settings, assistant) if settings.audio or settings.satellites else None
         self.mute = MuteSwitch(self._link, topics, self._folder / "muted", voice.set_muted if voice else lambda _: None)
         self._files = StoredFiles(self._folder)
-        self._local = LocalServer(socket_path(settings.name), assistant, None if settings.demo else self._link.settings)
+        self._local = LocalServer(
+            socket_path(settings.name), assistant, None if settings.demo else self._link.settings, settings.hub_url
+        )
         self.health = Health(self._link, topics.own("health"), self._faults, *assistant.faults)
         self._page_link = PageLink(settings.web)
         assistant.services["page"] = self._page_link.tell
@@ -83,7 +85,12 @@ class RunningDaemon:
         await self._house.switchboard.ready()
         assistant.dialogue.decider.interpreter.warm_up()
         gc.freeze()  # or a full collection would go through every device and word in the middle of some turn
-        self._serve_the_broker()
+        self._start(self.health.run())
+        if self._house.mqtt:
+            self._serve_the_broker()
+        else:
+            assistant.online.set()
+        self._start(_report_on_home(self._house, assistant))
         self._show_itself()
         if settings.demo or (not is_listening and sys.stdin and sys.stdin.isatty()):
             self._greet(terminal, is_listening)
@@ -116,7 +123,7 @@ class RunningDaemon:
         storage = [storage_fault(self._folder) or self.mute.fault, privacy_fault(self._folder), *self._files.faults()]
         return {
             **self._house.switchboard.faults,
-            "devices": self._house.switchboard.fault,
+            "devices": self._house.mqtt.bridge_fault if self._house.mqtt else None,
             "rooms": self._peers.fault,
             "socket": self._local.fault,
             "storage": " ".join(filter(None, storage)),
@@ -142,16 +149,21 @@ class RunningDaemon:
         return deaf_because is None
 
     def _serve_the_broker(self) -> None:
-        mqtt = MqttFrontend(self._topics, self._peers, self._house.switchboard, self._assistant)
-        self._start(self.health.run())
+        mqtt = MqttFrontend(self._topics, self._peers, self._assistant)
         self._start(say_what_is_sent(self._link, self._topics, self._assistant.announcer))
         self._start(mqtt.run())
-        self._start(_report_on_home(self._house, self._assistant))
 
     def _show_itself(self) -> None:
-        switchboard, faults = self._house.switchboard, self.health.faults
-        view = DaemonView(self._settings, self._assistant, switchboard, self._topics, self.mute, self._voice, faults)
-        self._start(announce(view))
+        view = DaemonView(
+            self._settings,
+            self._assistant,
+            self._house.switchboard,
+            self._topics,
+            self.mute,
+            self._voice,
+            self.health.faults,
+        )
+        self._start(announce(view, self._link))
         if self._settings.web.port:
             from housecall.frontends.web.server import serve_page
 

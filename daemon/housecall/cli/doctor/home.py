@@ -1,16 +1,17 @@
-"""The broker, and the devices on it."""
+"""The broker, Home Assistant, and their devices."""
 
 from collections.abc import Iterator
 
-from housecall.app.advice import broker_fault, room_faults, routine_faults
+from housecall.app.advice import broker_fault, hub_fault, room_faults, routine_faults
 from housecall.app.assembly import open_assistant
-from housecall.app.house import open_house
+from housecall.app.house import House, open_house
 from housecall.cli.doctor.finding import Finding, bounded, verdict
 from housecall.conversation.assistant import Assistant
 from housecall.errors import HousecallError
 from housecall.functions.catalog import Catalog
 from housecall.naming.clashes import twins, unnamed
 from housecall.settings.root import Settings
+from housecall.settings.secrets import HUB_TOKEN_VARIABLE
 from housecall_devices.device import Device, Kind
 from housecall_devices.home import Home
 from housecall_devices.switchboard import Switchboard
@@ -20,6 +21,13 @@ _BROKER_FIXES = {
     "refused_login": "Check `username` and `password` under [broker].",
     "tls": "Check the port, and `tls` and `ca_file` under [broker].",
 }
+_HUB_FIXES = {
+    "unreachable": "The address is at fault, not the token. Start Home Assistant, or mend `url` under [homeassistant].",
+    "refused_login": "The address is right. In Home Assistant, make a token under your profile > Security, and give it "
+    f"to `housecall init`, or put it in {HUB_TOKEN_VARIABLE} or the `token_file` under [homeassistant].",
+    "tls": "Check `url` and `ca_file` under [homeassistant]. It speaks plain http unless it was set up for TLS.",
+}
+_EXPOSE = "Expose them in Home Assistant, under Settings > Voice assistants."
 _USE_KNOWN_NAMES = "Use the names that `housecall devices` shows."
 _RENAME = "Give each a name or room of its own: with `housecall init`, on the page, or by id under [[overrides]]."
 _ANNOUNCE = "Switch on MQTT discovery in Zigbee2MQTT, ESPHome or Tasmota, or declare [[devices]] in the settings."
@@ -33,22 +41,21 @@ class HomeCheck:
         self._settings_finding = Finding(
             "settings", True, f"valid: language {settings.language}, room {settings.area or 'not named'}"
         )
-        self.home: Home | None = None  # once the broker has told of it
+        self.home: Home | None = None  # once a backend has told of it
 
     async def run(self) -> list[Finding]:
-        findings = await bounded("broker", _BROKER_FIXES["unreachable"], self._look())
+        part, fixes = ("broker", _BROKER_FIXES) if self._settings.uses_broker else ("home assistant", _HUB_FIXES)
+        findings = await bounded(part, fixes["unreachable"], self._look())
         return [self._settings_finding, *findings]
 
     async def _look(self) -> list[Finding]:
         settings = self._settings
         async with open_house(settings) as house:
-            is_ready, link = await house.switchboard.ready(), house.switchboard.link
-            address = f"{link.settings.host}:{link.settings.port}"
-            if is_ready:
+            await house.switchboard.ready()
+            findings = list(_sources(house))
+            if any(backend.is_ready for backend in (house.mqtt, house.hub) if backend):
                 self.home = house.switchboard.home
-                findings = [Finding("broker", True, f"connected to {address}"), *self._devices(house.switchboard)]
-            else:
-                findings = [Finding("broker", False, broker_fault(link), _BROKER_FIXES[link.problem or "unreachable"])]
+                findings += self._devices(house.switchboard)
             try:
                 async with open_assistant(settings, self._catalog, house) as assistant:
                     findings += self._names_in_settings(assistant)
@@ -61,7 +68,9 @@ class HomeCheck:
         skipped = f"; {len(switchboard.skipped)} skipped (housecall devices --skipped)" if switchboard.skipped else ""
         # There is always a screen, so one that nobody declared shows nothing.
         if not (settings.devices or settings.functions or any(one.kind is not Kind.SCREEN for one in home.devices)):
-            yield Finding("devices", False, f"none was announced or declared{skipped}", _ANNOUNCE)
+            yield Finding(
+                "devices", False, f"none was announced or declared{skipped}", _EXPOSE if settings.hub_url else _ANNOUNCE
+            )
             return
         yield Finding("devices", True, f"devices: {len(home.devices)}, rooms: {len(home.rooms)}{skipped}")
         lacking = f"; {count} could use a room or a name (housecall init)" if (count := len(unnamed(home))) else ""
@@ -72,6 +81,18 @@ class HomeCheck:
             yield verdict("rooms", list(room_faults(self.home, assistant.area)), _USE_KNOWN_NAMES, "each has a device")
         if self.home and self._settings.routines:
             yield verdict("routines", list(routine_faults(assistant)), _USE_KNOWN_NAMES, "every step would run")
+
+
+def _sources(house: House) -> Iterator[Finding]:
+    link = house.link
+    if house.mqtt and house.mqtt.is_ready:
+        yield Finding("broker", True, f"connected to {link.settings.host}:{link.settings.port}")
+    elif house.mqtt:
+        yield Finding("broker", False, broker_fault(link), _BROKER_FIXES[link.problem or "unreachable"])
+    if (hub := house.hub) and hub.is_ready:
+        yield Finding("home assistant", True, f"connected to {hub.link.url}")
+    elif hub:
+        yield Finding("home assistant", False, hub_fault(hub.link), _HUB_FIXES[hub.problem or "unreachable"])
 
 
 def _alike(devices: list[Device]) -> str:

@@ -30,10 +30,13 @@ class Answers:
     speaker: str | None = None
     no_audio: bool = False
     no_model: bool = False
+    hub: str | None = None
+    hub_ca_file: str | None = None
+    token_file: str | None = None
 
     @classmethod
     def of(cls, settings: Settings) -> "Answers":
-        broker = settings.broker
+        broker, hub = settings.broker, settings.homeassistant
         return cls(
             settings.language,
             broker.address if broker else None,
@@ -45,6 +48,9 @@ class Answers:
             settings.voice.output,
             not settings.audio,
             not settings.model.enabled,
+            hub.url,
+            str(hub.ca_file.resolve()) if hub.ca_file else None,
+            hub.token_file.name if hub.token_file else None,
         )
 
     def settings(self) -> Settings:
@@ -71,6 +77,10 @@ class Answers:
             lines += ["", "[broker]", _line("address", self.broker), _line("username", self.username, "housecall")]
             lines += [_line("password", self.password, "...", "or leave it to HOUSECALL_BROKER__PASSWORD")]
             lines += [_line("ca_file", self.ca_file)] if self.ca_file else []
+        if self.hub:
+            lines += ["", "[homeassistant]", _line("url", self.hub)]
+            lines += [_line("token_file", self.token_file, "homeassistant.token", "beside this file, for you alone")]
+            lines += [_line("ca_file", self.hub_ca_file)] if self.hub_ca_file else []
         by_name = "words from its name; without this, the system's choice"
         lines += ["", "[microphone]", _line("device", self.microphone, "USB", by_name)]
         lines += ["", "[voice]", _line("output", self.speaker, "USB", by_name)]
@@ -90,6 +100,7 @@ class SettingsFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.draft = path.with_name(f"{path.name}.unfinished")
+        self.token_file = path.with_name(f"{path.stem}.homeassistant-token")
 
     def exists(self) -> bool:
         return os.path.lexists(self.path)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from housecall.app.advice import broker_fault
-from housecall.app.house import survey
+from housecall.app.house import open_house
 from housecall.cli.init.answers import Answers
 from housecall.cli.init.asking import ask, can_ask, confirm, tell
 from housecall.errors import HousecallError
@@ -71,8 +71,9 @@ def _ask_about(problem: str | None, answers: Answers, earlier: Answers) -> Answe
 
 async def _try(answers: Answers) -> _Trial:
     password = answers.password or (os.environ.get(_PASSWORD_VARIABLE) if answers.username else None)
-    async with survey(replace(answers, password=password).settings()) as switchboard:
-        link = switchboard.link
+    async with open_house(replace(answers, password=password, hub=None).settings()) as house:
+        switchboard, link = house.switchboard, house.link
+        await switchboard.ready()
         if link.connected:
             return _Trial(None, f"Connected to {link.settings.host}:{link.settings.port}.", switchboard.home.rooms)
         return _Trial(link.problem or "unreachable", f"{broker_fault(link)}.", [])

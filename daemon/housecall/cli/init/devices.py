@@ -17,7 +17,9 @@ from housecall.settings.root import Settings
 from housecall_devices.device import Kind
 from housecall_devices.home import Home
 
-_GONE = "The broker cannot be reached, so no devices can be shown. Run `housecall init` again when it can."
+_GONE = "No devices can be shown while their source cannot be reached. Run `housecall init` again when it can."
+_EXPOSE = "Expose them in Home Assistant, under Settings > Voice assistants"
+_ANNOUNCE = "Switch on MQTT discovery in Zigbee2MQTT, ESPHome or Tasmota"
 
 
 def show_and_name(settings: Settings) -> None:
@@ -25,7 +27,7 @@ def show_and_name(settings: Settings) -> None:
         tell(_GONE, "yellow")
         return
     if not settings.devices and all(device.kind is Kind.SCREEN for device in home.devices):
-        tell("None yet. Switch on MQTT discovery in Zigbee2MQTT, ESPHome or Tasmota, and they will appear.", "yellow")
+        tell(f"None yet. {_EXPOSE if settings.hub_url else _ANNOUNCE}, and they will appear.", "yellow")
         return
     print_devices(home)
     if lacking := unnamed(home):
@@ -43,7 +45,7 @@ def show_and_name(settings: Settings) -> None:
 async def _look(settings: Settings) -> Home | None:
     async with survey(settings) as switchboard:
         await switchboard.refresh(list(switchboard.home.devices))
-        return switchboard.home if switchboard.link.connected else None
+        return switchboard.home if switchboard.has_source else None
 
 
 def _service(settings: Settings) -> Service:
@@ -51,7 +53,7 @@ def _service(settings: Settings) -> Service:
 
     def serve(request: dict[str, Any]) -> Any:
         daemon = running_daemon(settings.name)
-        is_ours = daemon and daemon.is_for(settings.broker) and not (daemon.is_demo or settings.demo)
+        is_ours = daemon and daemon.is_for(settings) and not (daemon.is_demo or settings.demo)
         answer = ask_daemon(settings.name, {"service": "names", "request": request}) if is_ours else None
         return answer["response"] if answer else asyncio.run(_in_this_process(settings, request))
 
@@ -61,6 +63,7 @@ def _service(settings: Settings) -> Service:
 async def _in_this_process(settings: Settings, request: dict[str, Any]) -> Any:
     """Connected for each request, since nothing can keep a connection alive while a question waits."""
     async with open_house(settings) as house:
-        if not await house.switchboard.ready():
-            raise HousecallError("The broker cannot be reached just now.")
+        await house.switchboard.ready()
+        if not house.switchboard.has_source:
+            raise HousecallError("The devices cannot be reached just now.")
         return await naming_of(settings, house, catalog_of(settings)).serve(request)

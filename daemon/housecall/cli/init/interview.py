@@ -15,6 +15,7 @@ from housecall.cli.init.answers import Answers, SettingsFile
 from housecall.cli.init.asking import ask, can_ask, choose, confirm, heading, tell
 from housecall.cli.init.broker import settle_broker
 from housecall.cli.init.devices import show_and_name
+from housecall.cli.init.hub import settle_hub
 from housecall.cli.init.sound import settle_microphone, settle_speaker
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import connect, socket_path
@@ -22,6 +23,11 @@ from housecall.functions.device_function import plain
 from housecall.settings.loading import load_settings
 
 _LANGUAGES = {"en": "English (en)", "zh": "中文 (zh)"}
+_SOURCES = {
+    (True, False): "An MQTT broker, as with Zigbee2MQTT or Tasmota",
+    (False, True): "Home Assistant",
+    (True, True): "Both",
+}
 _INTERRUPTED = 130
 
 
@@ -56,8 +62,10 @@ def _file(config: Path | None, given: Answers, force: bool) -> SettingsFile:
     file = SettingsFile(path)
     if not can_ask() and file.exists() and not force:
         raise HousecallError(f"{path} exists, and stays as it is. --force replaces it, and keeps a copy.")
-    if not (can_ask() or given.broker):
-        raise HousecallError("There is no terminal to ask at. Give at least --broker HOST:PORT; --help lists the rest.")
+    if not (can_ask() or given.broker or given.hub):
+        raise HousecallError(
+            "There is no terminal to ask at. Give at least --broker HOST:PORT or --homeassistant URL; see --help."
+        )
     return file
 
 
@@ -81,8 +89,16 @@ def _ask_all(answers: Answers, file: SettingsFile) -> Answers:
         chosen = choose("Which will you speak", list(_LANGUAGES.values()), codes.index(earlier.language or "en"))
         answers = replace(answers, language=codes[chosen])
     note("language")
-    heading("MQTT broker")
-    answers, rooms = settle_broker(answers, earlier)
+    has_broker, has_hub = _sources(answers, earlier)
+    rooms: list[str] = []
+    if has_hub:
+        heading("Home Assistant")
+        answers, rooms = settle_hub(answers, earlier, file.token_file)
+    note("hub", "hub_ca_file", "token_file")
+    if has_broker:
+        heading("MQTT broker")
+        answers, more_rooms = settle_broker(answers, earlier)
+        rooms = list(dict.fromkeys([*rooms, *more_rooms]))
     note("broker", "username", "password", "ca_file")
     answers = replace(answers, area=_room(answers, earlier.area, rooms))
     note("area")
@@ -94,6 +110,15 @@ def _ask_all(answers: Answers, file: SettingsFile) -> Answers:
         heading("Speaker")
         answers = replace(answers, speaker=settle_speaker(answers.speaker, earlier.speaker))
     return answers
+
+
+def _sources(answers: Answers, earlier: Answers) -> tuple[bool, bool]:
+    """Whether there is a broker, and whether a Home Assistant."""
+    if answers.broker or answers.hub:
+        return bool(answers.broker), bool(answers.hub)
+    heading("Where your devices are")
+    as_before = (bool(earlier.broker or not earlier.hub), bool(earlier.hub))
+    return list(_SOURCES)[choose("Which do you have", list(_SOURCES.values()), list(_SOURCES).index(as_before))]
 
 
 def _room(answers: Answers, earlier: str | None, rooms: list[str]) -> str | None:

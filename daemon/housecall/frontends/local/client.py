@@ -10,7 +10,7 @@ from housecall import paths
 from housecall.errors import HousecallError
 
 if TYPE_CHECKING:
-    from housecall_devices.settings import BrokerSettings
+    from housecall.settings.root import Settings
 
 _ANSWER_WITHIN_S = 600
 _LARGEST_ANSWER = 2**26
@@ -19,14 +19,16 @@ _LARGEST_ANSWER = 2**26
 class RunningDaemon(NamedTuple):
     broker: list[object] | None  # host and port
     vocabulary: list[str]
+    hub_url: str | None = None
 
     @property
     def is_demo(self) -> bool:
         return self.broker is None
 
-    def is_for(self, broker: "BrokerSettings | None") -> bool:
-        """Settings that name no broker fit any daemon."""
-        return broker is None or self.broker == [broker.host, broker.port]
+    def is_for(self, settings: "Settings") -> bool:
+        """Settings that name neither a broker nor a Home Assistant fit any daemon."""
+        broker = settings.broker
+        return (not broker or self.broker == [broker.host, broker.port]) and settings.hub_url in (None, self.hub_url)
 
 
 def socket_path(name: str | None) -> Path:
@@ -62,7 +64,7 @@ def ask_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any] | No
 
 def running_daemon(name: str | None) -> RunningDaemon | None:
     told = ask_daemon(name, {"describe": True})
-    return RunningDaemon(told["broker"], told["vocabulary"]) if told else None
+    return RunningDaemon(told["broker"], told["vocabulary"], told.get("hub")) if told else None
 
 
 async def relay_to_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any]:

@@ -24,9 +24,12 @@ _RETRY_S = 1
 
 
 class LocalServer:
-    def __init__(self, path: Path, assistant: Assistant, broker: BrokerSettings | None) -> None:
+    def __init__(
+        self, path: Path, assistant: Assistant, broker: BrokerSettings | None, hub_url: str | None = None
+    ) -> None:
         """The demo has no `broker`."""
         self._path, self._assistant, self._broker = path, assistant, broker
+        self._hub_url = hub_url
         self._knows_the_home = asyncio.Event()
         self.fault: str | None = None
 
@@ -67,7 +70,7 @@ class LocalServer:
 
     async def _respond(self, request: object) -> dict[str, Any]:
         await self._knows_the_home.wait()
-        return await respond(self._assistant, self._broker, request)
+        return await respond(self._assistant, self._broker, request, self._hub_url)
 
 
 async def _attend(
@@ -90,12 +93,18 @@ async def _attend(
         await writer.drain()
 
 
-async def respond(assistant: Assistant, broker: BrokerSettings | None, request: object) -> dict[str, Any]:
+async def respond(
+    assistant: Assistant, broker: BrokerSettings | None, request: object, hub_url: str | None = None
+) -> dict[str, Any]:
     match request:
         case {"ask": str(text), "area": str() | None as area, **more}:
             return await take_turn(assistant, text, area, attended=more == {"attended": True})
         case {"describe": True}:
-            return {"broker": broker and [broker.host, broker.port], "vocabulary": assistant.vocabulary()}
+            return {
+                "broker": broker and [broker.host, broker.port],
+                "hub": hub_url,
+                "vocabulary": assistant.vocabulary(),
+            }
         case {"forget": str() | None as text}:
             return {"forgotten": await assistant.dialogue.decider.learned.forget(text)}
         case {"list_tools": True}:

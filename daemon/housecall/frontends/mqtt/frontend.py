@@ -16,9 +16,8 @@ from housecall.rooms.peers import Peers
 from housecall.rooms.topics import Topics
 from housecall.rooms.typed import TypedClaims
 from housecall.understanding.meaning import LONGEST_TEXT
-from housecall_devices.link import Incoming, Link
+from housecall_devices.link import Incoming
 from housecall_devices.orders import Message
-from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
 _READ_SECONDS = 30
@@ -39,11 +38,11 @@ class _Ask(_Identified):
 
 
 class MqttFrontend:
-    def __init__(self, topics: Topics, peers: Peers, switchboard: Switchboard, assistant: Assistant) -> None:
+    def __init__(self, topics: Topics, peers: Peers, assistant: Assistant) -> None:
         self._topics = topics
         self._peers = peers
         self._claims = TypedClaims(peers)
-        self._link: Link = switchboard.link
+        self._link = peers.link
         self._assistant = assistant
         self._turns: set[asyncio.Task[Turn]] = set()
         self._in_line: deque[Request] = deque()  # the first has just been started

@@ -16,9 +16,9 @@ from housecall_devices.protocols.homeassistant.discovery import OWN_ORIGIN
 LONGEST_STATE = 255  # Home Assistant drops a longer one
 
 
-async def announce(view: DaemonView) -> None:
+async def announce(view: DaemonView, link: Link) -> None:
     """With the setting off, it takes back what an earlier run announced."""
-    link, topics = view.switchboard.link, view.topics
+    topics = view.topics
     prefix = next(iter(view.settings.discovery.homeassistant), "homeassistant")
     # A name can hold any letter, and an id only ASCII.
     identifier = f"housecall_{hashlib.sha256(topics.own('').encode()).hexdigest()[:12]}"

@@ -38,7 +38,7 @@ class HomeIndex:
         self._rooms_like: dict[str, list[str]] = defaultdict(list)
         self._things: dict[str, Devices] = {}
         self._own_words: list[list[set[str]]] = []
-        for place in [*home.rooms, *home.floors]:
+        for place in [*home.rooms, *home.zones]:
             self._add_place(place)
         self._places = Lexicon(
             "", ((words, "place", self.names.tags[key]["place"]) for key, words in self.spellings.items())
@@ -47,7 +47,7 @@ class HomeIndex:
             self._add_device(device, 1 << number)
         for twin, room in home.twin_rooms.items():
             self._sets["in", plain(twin)] = self.within(room)
-        for floor, rooms in home.floors.items():
+        for floor, rooms in home.zones.items():
             self._sets["in", plain(floor)] |= union(map(self.within, rooms))
         for site in sites:
             self.names.add(tokens(site), "site", site)

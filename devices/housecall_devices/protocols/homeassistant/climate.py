@@ -1,20 +1,17 @@
 """Thermostats, with one target or with a low and a high one."""
 
-import math
-from dataclasses import dataclass, field
 from functools import partial
 
 from housecall_devices import units
-from housecall_devices.announcement import Report
-from housecall_devices.device import State, Trait, Value
+from housecall_devices.device import State, Trait
 from housecall_devices.orders import Message
+from housecall_devices.protocols.band import Band
 from housecall_devices.protocols.fan_modes import FanModes
 from housecall_devices.protocols.homeassistant.config import Config
 from housecall_devices.protocols.homeassistant.entity import Entity, command_keys
 
 _MODES = ("auto", "off", "cool", "heat", "dry", "fan_only")
 _FAN_MODES = ("auto", "low", "medium", "high")
-_END_BY_MODE: dict[Value | None, str] = {"heat": "low", "cool": "high"}
 
 
 def _state_keys(config: Config, name: str) -> tuple[str, str]:
@@ -33,7 +30,7 @@ def climate(entity: Entity) -> None:
     if entity.command(Trait.TARGET, command_keys("temperature"), float, step=step) or not _has_band(config):
         entity.report_value(Trait.TARGET, _state_keys(config, "temperature_state"), units.number)
     else:
-        _wire_band(entity, _Band(lowest, highest, step or 0.1, 4 if is_fahrenheit else 2), modes)
+        _wire_band(entity, Band(lowest, highest, step or 0.1, 4 if is_fahrenheit else 2), modes)
         wiring.describe(Trait.TARGET, settable=True, step=step)
     entity.report_value(Trait.TEMPERATURE, _state_keys(config, "current_temperature"), units.number)
     if Trait.TARGET in wiring.abilities:
@@ -63,56 +60,11 @@ def _wire_fan(entity: Entity, modes: FanModes) -> None:
         entity.report_value(Trait.PRESET, states, modes.preset)
 
 
-@dataclass(slots=True)
-class _Band:
-    """Two targets as one: the low one while heating, the high one while cooling, and otherwise their middle."""
-
-    lowest: float
-    highest: float
-    step: float
-    gap: float  # between the two, where theirs is not known or one would pass the other
-    mode: Value | None = None  # the last that was not "off"
-    ends: dict[str, float] = field(default_factory=dict)
-
-    def note_mode(self, mode: Value | None) -> Report:
-        if mode not in (None, "off"):
-            self.mode = mode
-        return self._report()
-
-    def note_end(self, end: str, text: str) -> Report:
-        self.ends[end] = units.number(text)
-        return self._report()
-
-    def moved_to(self, target: float) -> dict[str, float]:
-        """The ends to set, in an order in which they never cross."""
-        low, high = self.ends.get("low", -math.inf), self.ends.get("high", math.inf)
-        match _END_BY_MODE.get(self.mode):
-            case "low":
-                ends = ({"high": target + self.gap} if target >= high else {}) | {"low": target}
-            case "high":
-                ends = ({"low": target - self.gap} if target <= low else {}) | {"high": target}
-            case _:
-                width = high - low if len(self.ends) == 2 else self.gap
-                ends = {"low": (new_low := target - self._half(width)), "high": new_low + width}
-                ends = dict(reversed(ends.items())) if new_low > low else ends
-        return {end: round(min(max(degrees, self.lowest), self.highest), 2) for end, degrees in ends.items()}
-
-    def _half(self, width: float) -> float:
-        return round(round(width, 2) / 2 / self.step, 0) * self.step
-
-    def _report(self) -> Report:
-        if end := _END_BY_MODE.get(self.mode):
-            return {Trait.TARGET: self.ends.get(end)}
-        if len(self.ends) < 2:
-            return {Trait.TARGET: None}
-        return {Trait.TARGET: round(self.ends["low"] + self._half(self.ends["high"] - self.ends["low"]), 2)}
-
-
 def _has_band(config: Config) -> bool:
     return all(config.topic(f"temperature_{end}_command_topic") for end in ("low", "high"))
 
 
-def _wire_band(entity: Entity, band: _Band, modes: tuple[str, ...]) -> None:
+def _wire_band(entity: Entity, band: Band, modes: tuple[str, ...]) -> None:
     config, senders = entity.config, {}
     if len(working := set(modes) - {"off", "dry", "fan_only"}) == 1:
         band.note_mode(*working)

@@ -9,6 +9,7 @@ from typing import Any
 from housecall_devices import limits
 from housecall_devices.announcement import Announcement, Skipped
 from housecall_devices.driver import Driver
+from housecall_devices.marks import mac_address
 from housecall_devices.naming import tidy
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant import abbreviations
@@ -125,8 +126,7 @@ def _device_block(given: Any) -> tuple[tuple[str, ...], Owner]:
     block = Config(expanded(given, abbreviations.DEVICE))
     identifiers = [f"{item!s:.200}" for item in listed(block.table.get("identifiers"))]
     connections = [pair for pair in listed(block.table.get("connections")) if isinstance(pair, list) and len(pair) == 2]
-    macs = [re.sub(r"[:.-]", "", f"{address!s:.50}").lower() for kind, address in connections if kind == "mac"]
-    hardware = [f"mac:{mac}" for mac in macs]
+    hardware = [mac_address(address) for kind, address in connections if kind == "mac"]
     for identifier in identifiers:
         if identifier.startswith("zigbee2mqtt_"):
             hardware.append(f"zigbee:{identifier.removeprefix('zigbee2mqtt_')}")

@@ -1,13 +1,14 @@
 """From one entity's configuration to a driver with a name that can be said."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from housecall_devices.announcement import Skipped
 from housecall_devices.device import Device
 from housecall_devices.driver import Driver, Presence
-from housecall_devices.naming import is_chinese, tidy
+from housecall_devices.marks import entity_mark, named_part_mark
+from housecall_devices.naming import is_chinese, stands_alone, tidy
 from housecall_devices.protocols.homeassistant.config import Config, expanded, listed
 from housecall_devices.protocols.homeassistant.entity import Entity
 from housecall_devices.protocols.homeassistant.platforms import PLATFORMS
@@ -56,17 +57,27 @@ def entity_driver(platform: str, place: str, config: Config, owner: Owner) -> Dr
             SOURCE,
         )
         presence, mode = _presence(config), _presence_mode(config)
-        return Driver(
-            device, entity.encode, entity.wiring.feeds, presence, mode, entity.lapses, hardware=owner.hardware
-        )
+        driver = Driver(device, entity.encode, entity.wiring.feeds, presence, mode, entity.lapses)
+        return replace(driver, hardware=owner.hardware, marks=_marks(platform, config, owner))
     except ValueError as error:
         return faulty(name, SOURCE, error)
 
 
 def _identity(platform: str, place: str, config: Config) -> str:
+    return _unique_id(platform, config) or place
+
+
+def _unique_id(platform: str, config: Config) -> str | None:
     """By default ESPHome makes its "unique" id from the entity's name alone, so every board's Relay has the same."""
     unique_id = config.text("unique_id")
-    return unique_id if unique_id and not unique_id.startswith(f"ESP{platform}") else place
+    return unique_id if unique_id and not unique_id.startswith(f"ESP{platform}") else None
+
+
+def _marks(platform: str, config: Config, owner: Owner) -> list[str]:
+    marks = [
+        named_part_mark(one, platform, config.word("name", "")) for one in owner.hardware if one.startswith("mac:")
+    ]
+    return marks + [entity_mark(platform, unique_id) for unique_id in [_unique_id(platform, config)] if unique_id]
 
 
 def _why_not(platform: str, config: Config, owner: Owner) -> str | None:
@@ -94,10 +105,8 @@ def _names(platform: str, place: str, config: Config, owner: Owner) -> list[str]
         return [own]
     if owner.name.casefold().endswith(f" {own.casefold()}"):
         return [owner.name]
-    # On a board called "esp32-hall", people say "ceiling lamp". A bare "Light" would claim every light's word.
-    stands_alone = len(own) > 2 if is_chinese(own) else " " in own
     joint = "" if is_chinese(owner.name) and is_chinese(own) else " "
-    return [owner.name + joint + own, *([own] if stands_alone else [])]
+    return [owner.name + joint + own, *([own] if stands_alone(own) else [])]
 
 
 def _presence(config: Config) -> list[Presence]:

@@ -94,7 +94,7 @@ def valve(entity: Entity) -> None:
     entity.report((Trait.MOTION, Trait.POSITION) if has_position else (Trait.MOTION,), STATE, parse)
 
 
-_LOCK_STATES: dict[str, Reading] = {
+LOCK_STATES: dict[str, Reading] = {
     "locked": True,
     "unlocked": False,
     "open": False,
@@ -112,5 +112,5 @@ def lock(entity: Entity) -> None:
         raise ValueError("payload_lock and payload_unlock are equal, so locking could unlock")
     if not config.text("code_format"):  # we have no code to give
         entity.command(Trait.LOCKED, COMMAND, payloads.__getitem__, lambda _: {"code": None})
-    states = {config.word(f"state_{name}", name.upper()): meaning for name, meaning in _LOCK_STATES.items()}
+    states = {config.word(f"state_{name}", name.upper()): meaning for name, meaning in LOCK_STATES.items()}
     entity.report_words(Trait.LOCKED, STATE, states)

@@ -11,7 +11,7 @@ from housecall_devices.protocols.homeassistant import climate, lights, openings
 from housecall_devices.protocols.homeassistant.entity import COMMAND, STATE, Entity, command_keys, state_keys
 from housecall_devices.protocols.readings import sensor_value, short_text
 
-_ACTIVITIES = ("cleaning", "docked", "paused", "idle", "returning", "error")
+ACTIVITIES = ("cleaning", "docked", "paused", "idle", "returning", "error")
 # Our name for a command, then its feature and its payload there.
 _VACUUM_COMMANDS = {
     "start": ("start", "start"),
@@ -51,7 +51,7 @@ def _vacuum(entity: Entity) -> None:
 
     def read(payload: Payload) -> Report:
         state = payload.table.get("state")
-        return {Trait.ACTIVITY: state} if state in _ACTIVITIES else {}
+        return {Trait.ACTIVITY: state} if state in ACTIVITIES else {}
 
     if topic := config.topic("state_topic"):
         entity.wiring.feed(topic, read, [Trait.ACTIVITY])

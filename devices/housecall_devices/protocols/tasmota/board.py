@@ -9,6 +9,7 @@ from housecall_devices import limits, naming
 from housecall_devices.announcement import Report
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.driver import Driver, Encoder, Presence, Wiring
+from housecall_devices.marks import entity_mark
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.topics import check_topic
@@ -108,7 +109,18 @@ class Board(BaseModel):
             [] if is_asleep else [Presence(self.tele("LWT"), lambda payload: presence.get(payload.text))],
             queries=[self.command("STATUS", 10) if kind in (Kind.SENSOR, Kind.COVER) else self.command("STATE")],
             hardware=[f"mac:{mac}", f"tasmota:{mac[-6:]}"],
+            marks=[entity_mark(kind, f"{mac}_{kind}_{name}") for name in _entity_names(part, kind)],
         )
+
+
+def _entity_names(part: str, kind: Kind) -> list[str]:
+    """How the unique id that Home Assistant's Tasmota integration gives it may end."""
+    if kind is Kind.SENSOR:
+        return [f"sensor_{part.replace(':', '_')}"]
+    if kind is Kind.FAN:
+        return ["fan_ifan"]
+    index = int(part.removeprefix("power").removeprefix("shutter")) - 1
+    return [f"{output}_{index}" for output in ("relay", "light", "shutter")]
 
 
 def _is_chosen(name: str) -> bool:

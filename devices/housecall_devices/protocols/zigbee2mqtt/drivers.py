@@ -9,6 +9,7 @@ from housecall_devices import naming
 from housecall_devices.announcement import Skipped
 from housecall_devices.device import Ability, Device, Kind, State, Trait
 from housecall_devices.driver import Driver, Feed, Presence, json_message
+from housecall_devices.marks import entity_mark
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.zigbee2mqtt import controls
@@ -59,7 +60,15 @@ class _Address:
             [Presence(f"{self.base}/bridge/state", is_online), Presence(f"{topic}/availability", is_online)],
             queries=[json_message(f"{inbox}/get", dict.fromkeys(part.gettable, ""))] if part.gettable else (),
             hardware=[self.hardware],
+            marks=self._marks(part),
         )
+
+    def _marks(self, part: Part) -> list[str]:
+        """By the unique ids that Zigbee2MQTT gives Home Assistant."""
+        domain = "switch" if part.kind is Kind.VALVE else part.kind
+        is_generic = part.kind in (*_SENSORS, Kind.NUMBER, Kind.SELECT, Kind.BUTTON)
+        names = part.keys[:1] if is_generic else ["_".join(filter(None, (domain, part.endpoint)))]
+        return [entity_mark(domain, f"{self.number}_{name}_{self.base}") for name in names]
 
     def scenes(self, scenes: Sequence[Scene], endpoint: str | None = None) -> Iterator[Driver]:
         owner = naming.tidy(self.friendly_name)

@@ -22,6 +22,7 @@ class Part:
     writers: dict[Trait, Callable[[Any, State], Table]] = field(default_factory=dict)
     readers: list[Callable[[Table], Report]] = field(default_factory=list)
     gettable: list[str] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)  # of all its features
     on_is_implied: bool = False  # by any other command, which "on" would spoil
 
     def bind(
@@ -35,7 +36,7 @@ class Part:
         """Ties a trait to a feature, as far as the feature's access allows."""
         if not feature or not feature.key or not (feature.is_settable or feature.is_published):
             return
-        key = feature.key
+        self.keys.append(key := feature.key)
         self.wiring.describe(trait, **facts)
         if out and feature.is_settable:
             self.wiring.describe(trait, settable=True)

@@ -1,0 +1,6 @@
+"""The devices of a Home Assistant, over its WebSocket. It is called the hub, to tell it from its MQTT discovery."""
+
+from housecall_devices.backends.hub.backend import HubBackend
+from housecall_devices.backends.hub.link import HubLink
+
+__all__ = ["HubBackend", "HubLink"]
