@@ -121,7 +121,7 @@ class Bench:
     def _furnish(self, pattern):
         for device in list(self.home.devices):
             self.board._short_names.remove(device.id)
-        self.home.floors, self._has_moved, prefix = pattern.floors, False, f"{next(self._numbers)}-"
+        self.home.own_floors, self._has_moved, prefix = pattern.floors, False, f"{next(self._numbers)}-"
         names = [device.name for device in pattern.devices]
         for device in pattern.devices:
             new = replace(device, id=prefix + device.id, members=tuple(prefix + one for one in device.members))

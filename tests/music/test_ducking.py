@@ -88,3 +88,24 @@ async def test_a_later_releases_file_is_left_and_ducking_still_works(mpd, with_p
             await talk.until(lambda: mpd.volume == 18)
         await talk.until(lambda: mpd.volume == 60)
     assert file.read_text() == '{"version": 2}'
+
+
+async def test_stop_and_louder_are_for_its_own_speech_before_the_music(mpd, with_players):
+    async with with_players(mpd) as talk:
+        await talk.call("play_music", query="blue hour")
+        (speaking := doing(talk, "speaking")).__enter__()
+        with doing(talk, "listening"):  # somebody cut in
+            speaking.__exit__(None, None, None)
+            assert await talk.say("stop") == "Okay."
+            assert "Stereo" not in await talk.say("louder")
+        assert await talk.say("stop") == "Paused Stereo."
+        await talk.until(lambda: mpd.volume == 60)
+
+
+async def test_a_station_in_another_room_turns_down_only_the_music_there(mpd, with_players, tmp_path):
+    with Mpd(tmp_path) as kitchen:
+        async with with_players(mpd, kitchen) as talk:
+            await talk.call("play_music", room="all")
+            with talk.assistant.activity.doing("listening", "kitchen"):
+                await talk.until(lambda: kitchen.volume == 30)
+                assert mpd.volume == 60

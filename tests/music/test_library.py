@@ -58,6 +58,7 @@ def chosen(said, media_type="any"):
         ("Adele's Hello", "title Hello / Adele"),
         ("stand by me", "title Stand by Me"),
         ("something by the Beatles", "artist The Beatles"),
+        ("by queen", "artist Queen"),
         ("the song Something", "title Something"),
         ("your song", "title Your Song"),
         ("song two", "title Song 2"),

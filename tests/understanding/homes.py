@@ -1,5 +1,6 @@
 """Two homes to talk to."""
 
+from housecall.music.backend import ABILITIES
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.home import Home
 
@@ -38,6 +39,7 @@ _KINDS = {
     "sensor": ({Trait.VALUE: _READ}, {Trait.VALUE: 21}),
     "binary_sensor": ({Trait.VALUE: _READ}, {Trait.VALUE: False}),
     "mount": ({Trait.ANGLE: Ability(minimum=-180, maximum=180)}, {Trait.ANGLE: 0}),
+    "player": (ABILITIES, {Trait.PLAYBACK: "stopped", Trait.VOLUME: 40}),
     "screen": ({Trait.URL: _ANY}, {}),
 }
 # Room: kind, name and perhaps class of each device. The microphone is in the first room.

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, ConfigDict, SecretStr, field_validator, model_validator
 
+from housecall.settings.addresses import host_and_port
 from housecall.settings.section import Section
 from housecall_devices.settings.discovery import Name, Names
 
@@ -15,16 +15,11 @@ _USUAL_PORT = 6600
 def _endpoint(address: str) -> tuple[str, int]:
     if not address.isprintable():
         raise ValueError("the address holds a line break or a control character")
-    if address.startswith("/"):
-        return address, _USUAL_PORT
-    try:
-        url = urlsplit(address if "://" in address else f"mpd://{address}")
-        host = (url.hostname or "").encode("idna")
-        if url.scheme == "mpd" and url.hostname and b" " not in host and url.port != 0 and url.path in ("", "/"):
-            return url.hostname, url.port or _USUAL_PORT
-    except ValueError:
-        pass
-    raise ValueError("write the address as HOST, HOST:PORT or the path of MPD's socket")
+    return (
+        (address, _USUAL_PORT)
+        if address.startswith("/")
+        else host_and_port(address.removeprefix("mpd://"), _USUAL_PORT)
+    )
 
 
 class PlayerSettings(Section):

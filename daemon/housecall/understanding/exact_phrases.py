@@ -6,6 +6,7 @@ from housecall.understanding.courtesy import without_courtesies
 
 # Of several in one sentence, the earliest here counts.
 RESERVED = ("yes", "okay", "no", "undo")
+FOR_A_PLAYER = frozenset({"next_track", "previous_track", "stop_music", "resume_music"})  # these stand alone
 _KINDS = (
     "undo", "cancel_all", "cancel", "cancel_it", "hush", "stop_it", "stop", "enough", "dismiss", "snooze", "no",
     "pardon", "yes", "okay", "thanks",
@@ -22,6 +23,8 @@ def phrase_in(sentence: Sentence) -> str | None:
         polite = [tags for _, tags in lexicon("phrases").cut(without_courtesies(words))]
         if not all(polite) or not (kinds := {tags["phrase"] for tags in polite if "phrase" in tags} or kinds):
             return None
+    if kinds & FOR_A_PLAYER:
+        return rest.pop() if len(rest := kinds - {"okay", "thanks"}) == 1 else None
     kind = min(kinds, key=_KINDS.index, default=None)
     return "pardon" if kind in ("yes", "okay") and not is_a_firm_yes(words, sentence.text) else kind
 

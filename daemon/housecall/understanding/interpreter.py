@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from housecall.calls.call import Call
 from housecall.functions.browser import Browser
@@ -61,6 +61,7 @@ class Surroundings:
     operations: ScheduleTools
     motion: MotionTracker
     volume: Callable[[str | None], int | None] = lambda _: None  # of a room's speaker
+    speaking_in: set[str | None] = field(default_factory=set)  # rooms, each until the turn that cut in has ended
 
 
 class Interpreter:
@@ -77,7 +78,8 @@ class Interpreter:
     def read(self, text: str, area: str | None, context: Context, shortcut: FindShortcut | None = None) -> Reading:
         """It changes nothing, since it is also asked about half-said sentences and dry runs."""
         slots, around = self._slot_reader(), self.surroundings
-        where = ParseContext(slots.index, self.catalog, area, context)
+        is_sounding = area in around.speaking_in or bool(around.operations.ringer.ringing)
+        where = ParseContext(slots.index, self.catalog, area, context, is_sounding)
         commands = CommandResolver(ScheduleResolver(around.operations), where, last_turn(where))
         resolver = Resolver(slots, commands, SmallTalk(commands, around.motion))
         if len(text) > LONGEST_TEXT:

@@ -31,7 +31,15 @@ async def offer_music(parts: Parts) -> AsyncIterator[None]:
         if isinstance(backend, PlayerBackend):
             backend.read_ahead()
     ducker = Ducker(switchboard, DuckingStore(paths.ducking_file(parts.settings.state_folder)))
-    assistant.activity.room_watchers.append(ducker.note)
+    speaking_in = parts.surroundings.speaking_in
+
+    def note_speech(room: str | None, doing: Doing) -> None:
+        if doing == "speaking":
+            speaking_in.add(room)
+        elif doing == "idle":
+            speaking_in.discard(room)
+
+    assistant.activity.room_watchers += [ducker.note, note_speech]
     running = asyncio.create_task(ducker.run())
     try:
         yield

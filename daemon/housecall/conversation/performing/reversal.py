@@ -87,6 +87,8 @@ def mistaken(instead: Sequence[Call], before: CarryOver, reversals: Sequence[Rev
 
 def overrides(new: Order, old: Order) -> bool:
     """If so, sending `old` first would only make the device flicker."""
+    if new.device == old.device and old.change.keys() == {Trait.PLAYBACK}:
+        return not new.change.keys().isdisjoint((Trait.PLAYBACK, *_NEW_MEDIA))
     return new.device == old.device and new.change.keys() >= old.change.keys() and Trait.TURN not in old.change
 
 

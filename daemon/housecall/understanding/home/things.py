@@ -72,6 +72,7 @@ THINGS = {
     "screen": Thing((Kind.SCREEN,), every=Kind.SCREEN),
     "player": Thing((Kind.PLAYER, Kind.SWITCH), every=Kind.PLAYER),
     "music": Thing((Kind.PLAYER,), every=Kind.PLAYER),
+    "tv": Thing((Kind.SWITCH, Kind.PLAYER, Kind.BUTTON), ("tv",)),
     "radio": Thing((Kind.PLAYER, Kind.SWITCH), like=("music",)),
     "sensor": Thing(_SENSORS, every=Kind.SENSOR, together=True),
     "thermometer": Thing(_SENSORS, ("temperature",), Kind.CLIMATE, together=True),

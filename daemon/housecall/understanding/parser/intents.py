@@ -21,11 +21,14 @@ CLOCK = frozenset({"get_time", "get_date"})
 SEARCHES = frozenset({"search_web", "search_documents", "look_up", "news"})
 ABOUT_THE_TALK = frozenset({"yes", "no", "cancel", "undo", "hush", "pardon", "thanks", "help"})
 # These change nothing, so a lower score will do.
-READING = frozenset({"state", "get_weather", "get_volume", "list_schedules", "read_list", "help", "thanks"}) | CLOCK
+READING = (
+    frozenset({"state", "get_weather", "get_volume", "get_playing", "list_schedules", "read_list", "help", "thanks"})
+    | CLOCK
+)
 
 # What is understood but cannot be done, with its key in the table `cannot` of the replies.
 BEYOND = {
-    **dict.fromkeys((*MUSIC, "control_music"), "music"),
+    "control_music": "music",
     **dict.fromkeys(("calculate", "convert_units", "get_sun_times", "get_random"), "sums"),
     **dict.fromkeys(("announce", "do_not_disturb", "end_do_not_disturb"), "announce"),
     **dict.fromkeys(("notify", *OLD_AUTOMATIONS), "condition"),

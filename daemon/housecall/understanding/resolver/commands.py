@@ -24,6 +24,7 @@ from housecall.understanding.resolver import weather
 from housecall.understanding.resolver.follow_ups import LastTurn, continued
 from housecall.understanding.resolver.lists import adopted_by_a_list, resolve_list, with_shared_lists
 from housecall.understanding.resolver.merging import merged
+from housecall.understanding.resolver.music import for_another_device, resolve_music, says_play
 from housecall.understanding.resolver.orders import resolve_order
 from housecall.understanding.resolver.questions import resolve_question
 from housecall.understanding.resolver.resolution import (
@@ -42,6 +43,7 @@ from housecall.understanding.resolver.timing import PHRASE, Timeline, can_wait, 
 from housecall.understanding.resolver.tools import resolve_tool
 from housecall.understanding.resolver.volume import redirected, resolve_volume
 from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.titles import with_its_whole_title
 from housecall_devices.device import Kind
 
 _UNCLEAR: dict[str, Why] = {
@@ -78,7 +80,7 @@ class CommandResolver:
 
     def resolution(self, commands: Sequence[Command]) -> Resolution:
         results: list[Resolved] = []
-        commands = with_shared_lists(commands)
+        commands = [with_its_whole_title(command, self.where.index) for command in with_shared_lists(commands)]
         try:
             for command in commands:
                 topical = next((one.devices for one in reversed(results) if one.devices), self.last.all_devices)
@@ -108,12 +110,13 @@ class CommandResolver:
 
     def one(self, command: Command, topical: Devices) -> Resolved:
         """Raises `Question`, `Refusal` or `Unresolved`."""
-        where, command = self.where, redirected(command, self.where)
+        where = self.where
+        command = for_another_device(redirected(command, where), where, topical)
         intent = command.intent
         if intent == PHRASE:
             return Resolved(list(command.calls))
-        if intent in DEVICE_ORDERS:
-            return self._at_the_same_time(command, resolve_order(command, where, topical))
+        if order := resolve_music(command, where, topical) or self._order(command, topical):
+            return self._at_the_same_time(command, order) if can_wait(command) else order
         if intent in ("state", "get_weather"):
             return self._question(command, topical)
         if intent in _SCHEDULES:
@@ -129,6 +132,13 @@ class CommandResolver:
         if intent in BEYOND:
             raise Unresolved(declined(f"cannot.{BEYOND[intent]}", "beyond"))
         return self._follow_up(command, topical)
+
+    def _order(self, command: Command, topical: Devices) -> Resolved | None:
+        if command.intent not in DEVICE_ORDERS:
+            return None
+        result = resolve_order(command, self.where, topical)
+        # "Play Lights Out" works no light unasked, however the parser took it.
+        return replace(result, doubt="guess") if says_play(command) else result
 
     def _question(self, command: Command, topical: Devices) -> Resolved:
         if command.intent == "get_weather":

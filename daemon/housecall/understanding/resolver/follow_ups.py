@@ -7,7 +7,7 @@ from housecall.functions.device_function import DeviceFunction
 from housecall.schedules.phrasing.expression import TimeExpression
 from housecall.understanding.home.index import HomeIndex, union
 from housecall.understanding.home.terms import Devices, Term
-from housecall.understanding.parser.intents import DEVICE_ORDERS, STEPS
+from housecall.understanding.parser.intents import DEVICE_ORDERS, MUSIC, STEPS
 from housecall.understanding.resolver.addressing import addressed
 from housecall.understanding.resolver.backing import BACKED, OPPOSITES
 from housecall.understanding.resolver.questions import STATES
@@ -30,6 +30,7 @@ _BY_STEP = {
     "adjust_temperature": ("warmer", "cooler"),
     "adjust_fan_speed": ("faster", "slower"),
     "adjust_cover": ("up", "down"),
+    "adjust_player_volume": ("up", "down"),
 }
 
 
@@ -60,6 +61,10 @@ def _as_a_command(call: Call) -> Command:
     if call.name == "get_state":
         states = (("action", action) for action, state in STATES.items() if state == arguments.get("state"))
         return Command("state", cues=implied(*states, *[("trait", arguments.get("about"))] * ("about" in arguments)))
+    if call.name in MUSIC:
+        return Command(call.name, cues=BACKED, text=str(arguments.get("query") or ""))
+    if call.name == "mute_player":
+        return Command("mute" if arguments["muted"] else "unmute", cues=BACKED)
     intent = next((intent for prefix, intent in _BY_PREFIX.items() if call.name.startswith(prefix)), "set")
     values = [value for name, given in arguments.items() if (value := _as_a_value(name, given, arguments.get("unit")))]
     if call.name in _BY_STEP:
@@ -74,7 +79,7 @@ def _as_a_value(name: str, given: object, unit: str | None) -> Value | None:
     match name, given:
         case "by", int() | float():
             return Value(number=abs(given), relation="by")
-        case "brightness" | "speed" | "position" | "tilt", int() | float():
+        case "brightness" | "speed" | "position" | "tilt" | "volume", int() | float():
             return Value(number=given, unit="percent", relation="to")
         case "temperature" | "angle" | "kelvin" | "value", int() | float():
             units = {"kelvin": "kelvin", "value": None}
@@ -143,7 +148,9 @@ def continued(command: Command, last: LastTurn, index: HomeIndex) -> Command:
         is_a_scene = any(mention.is_a_scene(index) for mention in command.mentions) and before.intent != "on"
         if command.intent == "fragment" and not command.values and is_marked and not is_a_scene:
             cues = before.cues | command.cues.only("also") | command.cues.only("now")
-            return replace(command, intent=before.intent, values=before.values, cues=cues, mentions=mentions)
+            return replace(
+                command, intent=before.intent, values=before.values, cues=cues, mentions=mentions, text=before.text
+            )
         is_like = is_marked or any(mention.has("one") for mention in command.mentions)
         return replace(command, mentions=mentions) if is_like and command.intent in DEVICE_ORDERS else command
     if before.intent != "state" and command.values and command.corrects and command.intent in ("fragment", "set"):

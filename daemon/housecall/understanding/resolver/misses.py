@@ -28,6 +28,7 @@ _WORDS_FOR_IMPLIED_THINGS: dict[str | None, str] = {
     **{word: f"kind.{kind}" for kind, word in BY_KIND.items()},
     **{word: f"thing.{word}" for word in _NAMED_IN_REPLIES},
     **dict.fromkeys(("curtain", "blind"), "kind.cover"),
+    "music": "kind.player",
 }
 
 

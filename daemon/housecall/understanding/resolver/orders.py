@@ -224,7 +224,7 @@ class _Order:
         if room and not left_out:
             self._result.calls.append(Call(name, {"room": room}))
             return included
-        for kind in (Kind.LIGHT, Kind.FAN, Kind.CLIMATE, Kind.SWITCH):
+        for kind in (Kind.LIGHT, Kind.FAN, Kind.CLIMATE, Kind.SWITCH, Kind.PLAYER):
             if devices := included & ~left_out & index.having("kind", kind):
                 self._add(devices, kind, mention)
         return included & ~left_out

@@ -3,8 +3,12 @@
 from collections.abc import Callable
 
 from housecall.languages.numbers import tidy
+from housecall.languages.text import tokens
+from housecall.understanding.parser.intents import MUSIC
 from housecall.understanding.resolver.effect import PERCENTS, Effect, Incomplete, Planned
 from housecall.understanding.resolver.levels import for_fans, for_lights, for_thermostats, option_of
+from housecall.understanding.resolver.player_plans import for_players
+from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.slots.values import TEMPERATURES
 from housecall_devices.device import Kind, Trait
 
@@ -15,6 +19,8 @@ _MENDED_BY = {"brighter": ("light", "lamp"), "cooler": ("fan",), "warmer": _WARM
 
 def plan(kind: Kind | None, effect: Effect) -> list[Planned]:
     """Empty if the words do not fit that kind. None stands for "everything". Raises `Incomplete`."""
+    if effect.intent in MUSIC and kind is not Kind.PLAYER:
+        return []
     if effect.intent == "fragment" and kind not in (Kind.SCENE, Kind.SENSOR, Kind.BINARY_SENSOR, None):
         raise Incomplete("action")
     planned = _PLANS[kind](effect) if kind in _PLANS else []
@@ -26,10 +32,17 @@ def _for_switches(effect: Effect) -> list[Planned]:
         return []
     if effect.intent == "set":
         raise Incomplete("action")
+    if effect.intent in ("stop", "pause") and _plays_media(effect):
+        return []  # that is for what it plays, and not for its mains
     power = True if effect.thing in _MENDED_BY.get(effect.intent, ()) else effect.power()
     if effect.intent == "clean" and effect.thing in ("robot", "vacuum"):
         power = True
     return [] if power is None else [("turn_on_switch" if power else "turn_off_switch", {})]
+
+
+def _plays_media(effect: Effect) -> bool:
+    names = (tokens(name) for device in effect.devices for name in (device.name, *device.aliases))
+    return effect.thing in ("tv", "player", "radio") or any(map(cues_in(*names).has, ("sounds", "speaker")))
 
 
 def _for_everything(effect: Effect) -> list[Planned]:
@@ -174,4 +187,5 @@ _PLANS: dict[Kind | None, Callable[[Effect], list[Planned]]] = {
     Kind.NUMBER: _for_numbers,
     Kind.MOUNT: _for_mounts,
     Kind.SCREEN: _for_screens,
+    Kind.PLAYER: for_players,
 }

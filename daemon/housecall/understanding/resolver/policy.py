@@ -12,6 +12,7 @@ from housecall.understanding.parser.intents import (
     DEVICE_ORDERS,
     FOLLOW_UPS,
     LISTS,
+    MUSIC,
     NEW_SCHEDULES,
     READING,
     SEARCHES,
@@ -74,9 +75,15 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
     if command.intent in READING or command.intent in SEARCHES:
         is_taken_back = command.cues.has("negation") and not command.cues.has("either") and command.intent != "state"
         return "guess" if is_taken_back else None  # that holds up only the orders beside it
-    if request.is_a_guess or any(clause.chance_of(SpeechAct.DOUBTFUL) > 0.5 for clause in request.clauses):
+    only_tells = command.intent in MUSIC and command.cues.has("tells")  # of the words outside the title
+    if (
+        only_tells
+        or request.is_a_guess
+        or any(clause.chance_of(SpeechAct.DOUBTFUL) > 0.5 for clause in request.clauses)
+    ):
         return "guess"
-    if score < SURE:
+    # A title may hold any words, which lowers the score, and the library has still to have it.
+    if score < (WORTH_ASKING if _begins_with_play(command) else SURE):
         return "low_score"
     own = request.clauses[0]
     if command.intent == "set_reminder" and not command.text and unexplained(own, parse):
@@ -104,6 +111,11 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
         return "guess"
     is_unexplained = any(unexplained(clause, parse) or clause.span_score < 0.55 for clause in request.clauses)
     return "unexplained" if is_unexplained or (is_unfinished(parse) and not is_asked_about) else None
+
+
+def _begins_with_play(command: Command) -> bool:
+    opening = lexicon("music").matches(without_courtesies(tokens(command.said)), 0)
+    return command.intent == "play_music" and bool(command.text) and any("plays" in tags for _, tags in opening)
 
 
 def _may_only_tell(command: Command, parse: Parse, clause: Clause) -> bool:

@@ -38,6 +38,7 @@ class ParseContext:
     catalog: Catalog
     area: str | None
     context: Context
+    is_sounding: bool = False  # something rings there, or the assistant was speaking there
 
     @property
     def here(self) -> Devices:

@@ -8,7 +8,7 @@ from housecall.languages.language import phrase
 from housecall.languages.text import spelled
 from housecall.understanding.home.index import union
 from housecall.understanding.meaning import Act, Ask, Cancel, Decline, Unsure
-from housecall.understanding.parser.intents import BEYOND, DEVICE_ORDERS, NEW_SCHEDULES, READING, SEARCHES
+from housecall.understanding.parser.intents import BEYOND, DEVICE_ORDERS, MUSIC, NEW_SCHEDULES, READING, SEARCHES
 from housecall.understanding.parser.parse import NO_INTENT, Parse, SpeechAct
 from housecall.understanding.resolver import policy
 from housecall.understanding.resolver.answers import answered, pending_in, with_command
@@ -128,7 +128,7 @@ class Resolver:
         if isinstance(meaning, Decline) and (score < policy.SURE or is_hint):
             if (
                 is_hint
-                or all(one.command.intent in BEYOND for one in found.requests)
+                or all(one.command.intent in BEYOND.keys() | MUSIC for one in found.requests)
                 or (resolution.why == "beyond" and score < policy.LIKELY)
             ):
                 return talk("remark")

@@ -29,7 +29,13 @@ from housecall.understanding.resolver.resolution import (
 from housecall.understanding.slots.command import Command
 
 _MOST_IDS = 40  # as many as an argument holds
-_OF_A_TIMER = {"pause": "pause_timer", "on": "resume_timer", "stop": "cancel_schedule", "more": "extend_schedule"}
+_OF_A_TIMER = {
+    "pause": "pause_timer",
+    "on": "resume_timer",
+    "resume_music": "resume_timer",
+    "stop": "cancel_schedule",
+    "more": "extend_schedule",
+}
 STOP_RINGING = Call("stop_ringing")
 
 

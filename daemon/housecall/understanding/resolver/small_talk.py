@@ -5,14 +5,17 @@ from dataclasses import dataclass, replace
 
 from housecall.calls.call import Call
 from housecall.languages.language import phrase
+from housecall.understanding.exact_phrases import FOR_A_PLAYER
 from housecall.understanding.halting import MotionTracker
 from housecall.understanding.home.index import union
 from housecall.understanding.meaning import Act, Answer, Cancel, Hesitation, Undo
 from housecall.understanding.parser.parse import Slot
+from housecall.understanding.resolver.addressing import address_of
 from housecall.understanding.resolver.answers import choices_of, pending_in
 from housecall.understanding.resolver.backing import BACKED
 from housecall.understanding.resolver.commands import CommandResolver
-from housecall.understanding.resolver.resolution import Question, Resolution, declined
+from housecall.understanding.resolver.music import heard
+from housecall.understanding.resolver.resolution import Question, Resolution, Why, declined
 from housecall.understanding.resolver.schedules import STOP_RINGING
 from housecall.understanding.resolver.volume import SET_VOLUME
 from housecall.understanding.slots.command import Command
@@ -22,8 +25,8 @@ _MOST_KINDS_READ_OUT = 5
 _TOOLS = ("set_timer", "get_weather", "search_web", "search_documents")
 _RUNNING = (Kind.FAN, Kind.VACUUM, Kind.COVER, Kind.VALVE, Kind.SWITCH)
 _OFFERED = (
-    Kind.LIGHT, Kind.SWITCH, Kind.CLIMATE, Kind.COVER, Kind.FAN, Kind.LOCK, Kind.VACUUM, Kind.SCENE, Kind.MOUNT,
-    Kind.SCREEN, Kind.VALVE, Kind.SENSOR,
+    Kind.LIGHT, Kind.SWITCH, Kind.CLIMATE, Kind.PLAYER, Kind.COVER, Kind.FAN, Kind.LOCK, Kind.VACUUM, Kind.SCENE,
+    Kind.MOUNT, Kind.SCREEN, Kind.VALVE, Kind.SENSOR,
 )  # fmt: skip
 _SILENCING = ("stop", "stop_it", "enough", "hush", "okay", "thanks", "cancel_it", "dismiss")
 _TAKEN_BACK = Resolution(Cancel(), "taken_back", veto="taken_back")
@@ -53,6 +56,9 @@ class SmallTalk:
             return self._cancel(kind)
         if kind == "undo":
             return self._undo()
+        context = self.commands.where.context
+        if kind in FOR_A_PLAYER and not (context.pending or context.schedules):  # "skip it" may be for an alarm
+            return self._for_a_player(kind)
         return declined("courtesy.welcome", "thanks") if kind == "thanks" else None
 
     def _answer(self, kind: str) -> Resolution:
@@ -87,7 +93,19 @@ class SmallTalk:
             return Resolution(
                 Act(tuple(halts.values())), "halts", union(where.index.having("id", one) for one in halts)
             )
-        return Resolution(Cancel(), "stop", veto="stop")
+        is_for_the_talk = where.is_sounding or pending or where.context.asked or kind in ("hush", "enough")
+        paused = None if is_for_the_talk else self._for_a_player("pause_music", "halts")
+        return paused or Resolution(Cancel(), "stop", veto="stop")
+
+    def _for_a_player(self, function: str, why: Why = "whole") -> Resolution | None:
+        """A word or two are too few for the parser to be sure of, but plain while music plays or was just paused."""
+        where, last = self.commands.where, self.commands.last
+        if function == "resume_music":
+            players = last.devices if [call.name for call in where.context.calls[-1:]] == ["pause_music"] else 0
+        else:
+            players = heard(where, last.devices)
+        addresses = [address_of(one, where.index.everything, where.index) for one in where.index.listed(players)]
+        return Resolution(Act(tuple(Call(function, one) for one in addresses)), why, players) if players else None
 
     def _cancel(self, kind: str) -> Resolution:
         commands, context = self.commands, self.commands.where.context

@@ -10,20 +10,21 @@ from housecall.schedules.clock import Clock
 from housecall.schedules.phrasing.expression import TimeExpression, Unclear
 from housecall.schedules.phrasing.times import times_for
 from housecall.understanding.meaning import Pending
-from housecall.understanding.parser.intents import DEVICE_ORDERS
+from housecall.understanding.parser.intents import DEVICE_ORDERS, MUSIC, READING
 from housecall.understanding.resolver.resolution import Question, Resolved, Unresolved, declined
 from housecall.understanding.slots.command import Command
 
 PHRASE = "phrase"  # the intent of a routine or of a function's own phrase
 _NOW = TimeExpression(delay=0)
 # Every day at seven, these are meant for the morning. For anything else it asks.
-_DONE_IN_THE_MORNING = ("open_cover", "turn_on_switch", "start_vacuum", "open_valve")
+_DONE_IN_THE_MORNING = ("open_cover", "turn_on_switch", "start_vacuum", "open_valve", "play_music")
 _ENDING = ("turn_off", "close", "lock", "stop", "dock", "pause")
 
 
 def can_wait(command: Command) -> bool:
     return (
         command.intent in DEVICE_ORDERS
+        or command.intent in MUSIC - READING
         or command.intent == PHRASE
         or (command.intent == "again" and command.time.is_later)
     )

@@ -18,7 +18,7 @@ from housecall_devices.device import Kind
 
 SET_VOLUME = "set_volume"
 _AS_VOLUME = {"up": "louder", "down": "quieter", "set": "set_volume", "state": "get_volume"}
-_FOR_A_DEVICE = {volume: intent for intent, volume in _AS_VOLUME.items()}
+FOR_A_DEVICE = {volume: intent for intent, volume in _AS_VOLUME.items()}
 _SIGNS = {"louder": 1, "quieter": -1}
 _LEVELS = {1: 0, 25: 30}  # "lowest" and "low"
 
@@ -30,7 +30,7 @@ def redirected(command: Command, where: ParseContext) -> Command:
         return _following_up(command, where)
     named = (tags.get("name", 0) for start in range(len(words)) for _, tags in index.names_at(words, start))
     if setting := next((name for name in named if name & index.having("kind", Kind.NUMBER)), 0):
-        intent = _FOR_A_DEVICE.get(command.intent, command.intent)
+        intent = FOR_A_DEVICE.get(command.intent, command.intent)
         return replace(command, intent=intent, mentions=(Mention((Term(name=setting),)),))
     return replace(command, intent=_AS_VOLUME.get(command.intent, command.intent))
 
@@ -55,7 +55,7 @@ def resolve_volume(command: Command, where: ParseContext) -> Resolved:
         "sounds" in tags and "speaker" not in tags for _, tags in lexicon("words").cut(tokens(command.said))
     )
     if is_anothers or (_was_about_a_device(where) and not cues.has("own")):
-        raise Unresolved(declined("cannot.music", "beyond"))
+        raise Unresolved(declined("music.other_volume", "beyond"))
     if command.time.is_later or command.time.lasts:
         raise Unresolved(declined("cannot.later", "later"))
     if command.intent == "get_volume":

@@ -1,0 +1,60 @@
+"""Reads what is to be played, and the words for music around it."""
+
+from dataclasses import replace
+
+from housecall.languages.lexicon import lexicon
+from housecall.languages.text import tokens
+from housecall.music.queries import queries
+from housecall.schedules.phrasing.expression import TimeExpression
+from housecall.understanding.home.index import HomeIndex
+from housecall.understanding.parser.parse import Slot
+from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import Cues, implied
+from housecall.understanding.slots.mentions import Mention
+from housecall_devices.device import Kind
+
+
+def music_cues(command: Command) -> Cues:
+    """Of every phrase of music.toml that stands outside the spans."""
+    said = command.said
+    for _, quote in command.quotes:
+        said = said.replace(quote, " | ", 1)
+    runs = [tokens(run) for run in said.split("|")]
+    found = (tags for run in runs for at in range(len(run)) for _, tags in lexicon("music").matches(run, at))
+    return implied(*(("music", role) for tags in found for role in tags))
+
+
+def with_its_whole_title(command: Command, index: HomeIndex) -> Command:
+    """What was taken for a place, a device, a value or a time, and is none that could be meant, is a part of it."""
+    if command.intent != "play_music":
+        return command
+    title = [Slot.TEXT]
+    if not all(_is_where_to_play(mention, index) for mention in command.mentions):
+        title += [Slot.TARGET, Slot.PLACE]
+        command = replace(command, mentions=(), mentions_apart=())
+    if not command.cues.has("trait", "volume") and any(value.unit != "percent" for value in command.values):
+        title.append(Slot.VALUE)
+        command = replace(command, values=())
+    if command.quoted(Slot.TIME) and _lacks_a_name(command):
+        title.append(Slot.TIME)
+        command = replace(command, time=TimeExpression())
+    if title == [Slot.TEXT] or not (quotes := command.quoted(*title)):
+        return command
+    start, end = command.said.find(quotes[0]), command.said.rfind(quotes[-1]) + len(quotes[-1])
+    return replace(command, text=command.said[start:end])
+
+
+def _is_where_to_play(mention: Mention, index: HomeIndex) -> bool:
+    players = index.having("kind", Kind.PLAYER)
+    nouns = [term for term in mention.terms if term.is_noun and not term.is_place]
+    return not mention.is_unknown and all(
+        term.thing in ("music", "player", "radio", "tv") or term.name & players for term in nouns
+    )
+
+
+def _lacks_a_name(command: Command) -> bool:
+    """ "Play Tomorrow" and "play the album After Dark", but not "play some music tomorrow"."""
+    if command.text:
+        return any(not one.words and one.type in ("song", "album") for one in queries(tokens(command.text)))
+    said = music_cues(command).of("music")
+    return not (command.mentions or "anything" in said) or ("before" in said and bool(command.time.unclear))
