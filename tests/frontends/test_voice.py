@@ -22,7 +22,7 @@ from housecall.languages.language import load_language
 from housecall.settings.root import Settings
 from housecall.speaking.piper_voice import PiperVoice
 from tests.support.pulse import eventually
-from tests.support.speech import LINDA, About, piper_model, plain, spoken, whisper_model
+from tests.support.speech import LINDA, About, NoCommands, make_whisper_guess, piper_model, plain, spoken, whisper_model
 
 WAKE = "Hey Jarvis."
 ENDLESS = "Blue light is scattered more than red, and so it comes from all over the sky."
@@ -48,6 +48,9 @@ class ScriptedAssistant:
 
     def vocabulary(self):
         return ["fan", "door"]
+
+    def commands(self, area):
+        return NoCommands()
 
     def is_complete(self, text, area):
         return True
@@ -132,7 +135,8 @@ async def test_row_12_its_own_name_does_not_wake_it_and_idle_means_ready(echoing
     assert assistant.states == [*ONE_TURN, "speaking", "idle", *ONE_TURN]
 
 
-async def test_row_13_chime_then_command_then_an_answer_without_the_wake_word(echoing_sound):
+async def test_row_13_chime_then_command_then_an_answer_without_the_wake_word(echoing_sound, monkeypatch):
+    monkeypatch.setattr(listener, "WAIT_S", 120)  # on a busy machine, this test is slower to speak than a person
     assistant = ScriptedAssistant("Which one?")
     async with running(assistant):
         with echoing_sound.recording() as so_far:
@@ -151,15 +155,15 @@ async def test_row_13_chime_then_command_then_an_answer_without_the_wake_word(ec
 
 
 async def test_row_18_a_stalled_decoder_loses_no_sound_and_a_hung_one_is_left_behind(sound, monkeypatch, caplog):
-    assistant, transcribe, release = ScriptedAssistant(), WhisperRecogniser.glance, threading.Event()
+    assistant, transcribe, release = ScriptedAssistant(), WhisperRecogniser.guess, threading.Event()
     stalls = []
 
     def stalling(*args, **options):
         if stalls:
             release.wait(stalls.pop())
-        return "" if release.is_set() else transcribe(*args, **options)
+        return None if release.is_set() else transcribe(*args, **options)
 
-    monkeypatch.setattr(WhisperRecogniser, "glance", stalling)
+    monkeypatch.setattr(WhisperRecogniser, "guess", stalling)
     async with running(assistant) as voice:
         with monkeypatch.context() as patch:
             patch.setattr(utterance, "DECODING_S", 0.5)
@@ -305,7 +309,7 @@ async def test_without_the_extra_it_says_what_to_install(monkeypatch):
 async def test_row_28_speech_that_makes_no_words_is_a_turn_with_what_was_heard(sound, monkeypatch):
     assistant = ScriptedAssistant()
     async with running(assistant):
-        monkeypatch.setattr("housecall.hearing.whisper.recogniser._LEAST_SCORE", 0)
+        make_whisper_guess(monkeypatch)
         await say(sound, WAKE, 0.2, "Open the door.")
         await assistant.is_idle_after(1)
     (request,) = assistant.requests

@@ -6,17 +6,20 @@ import numpy as np
 import pytest
 
 from housecall.hearing import utterances
+from housecall.hearing.commands import Candidate, Sense
 from housecall.hearing.listener import WAIT_S, Listener, NotCaught
+from housecall.hearing.recognisers import Confidence
 from housecall.hearing.stop_words import StopWords
 from housecall.hearing.utterances import SpeechModels, UtteranceDetector
 from housecall.hearing.voice_detector import VoiceDetector
-from housecall.hearing.wake_word import load_wake_word
+from housecall.hearing.wake_word import Spotter, load_wake_word
+from housecall.hearing.whisper.transcription import LEAST_SCORES
 from housecall.languages.language import load_language
 from housecall.settings.audio import SpeechSettings, WakeSettings
 from housecall.sound.samples import FRAME, RATE, resample
 from housecall.speaking.tones import chime
 from housecall.worker import Worker
-from tests.support.speech import JOHN, LINDA, About, pink_noise, plain, spoken, words
+from tests.support.speech import JOHN, LINDA, About, NoCommands, make_whisper_guess, pink_noise, plain, spoken, words
 
 WAKE = "Hey Jarvis."
 PAUSE = SpeechSettings().pause
@@ -31,7 +34,7 @@ class Room:
 
     is_behind = False
 
-    def __init__(self, recogniser, samples, word, noise):
+    def __init__(self, recogniser, samples, word, noise, commands):
         self.speech_ends = len(samples) / RATE
         self._samples = spoken(samples, 8)
         self._samples += pink_noise(len(self._samples) / RATE, noise)
@@ -42,6 +45,7 @@ class Room:
         self.listener = Listener(
             UtteranceDetector(self, hearing, self.worker, lambda: ["lights", "lamp", "fan", "stop"]),
             self,
+            commands or NoCommands(),
             PAUSE,
             StopWords(load_language("en")),
         )
@@ -58,7 +62,7 @@ class Room:
         return self._samples[self._read - FRAME : self._read]
 
     def is_complete(self, text):
-        return plain(text).split()[-1] not in ("to", "the", "2", "too", "two", "and")
+        return plain(text).split()[-1] not in ("to", "the", "2", "too", "two", "and", "uh", "oh", "ah")
 
     def woken(self, loudness_db):
         self.loudness_db = loudness_db
@@ -82,8 +86,8 @@ def room(whisper, monkeypatch):
     monkeypatch.setattr("housecall.hearing.utterance.DECODING_S", 250)  # so that load cannot pass for a hang
     rooms = []
 
-    def make(*parts, word=None, voice=JOHN, noise=0, lead=0.5):
-        rooms.append(Room(whisper, spoken(lead, *parts, voice=voice), word, noise))
+    def make(*parts, word=None, voice=JOHN, noise=0, lead=0.5, commands=None):
+        rooms.append(Room(whisper, spoken(lead, *parts, voice=voice), word, noise, commands))
         return rooms[-1]
 
     yield make
@@ -174,7 +178,8 @@ async def test_row_14_an_unfinished_command_is_given_longer(room):
 
 
 @pytest.mark.parametrize(("said", "is_studied"), [("Turn off the lights.", False), ("Set the lamp to", True)])
-async def test_only_words_that_call_for_a_long_pause_get_a_closer_look(room, said, is_studied):
+async def test_only_words_that_call_for_a_long_pause_get_a_closer_look(room, monkeypatch, said, is_studied):
+    monkeypatch.delitem(LEAST_SCORES, Confidence.CERTAIN)
     listener = room(WAKE, 0.2, said).listener
     await listener.command()
     assert listener.latest.was_studied == is_studied
@@ -210,7 +215,7 @@ async def test_speech_past_the_limit_is_refused_and_not_cut_short(room, monkeypa
 
 
 async def test_speech_that_makes_no_words_is_unclear(room, monkeypatch):
-    monkeypatch.setattr("housecall.hearing.whisper.recogniser._LEAST_SCORE", 0)  # so that no guess is good enough
+    make_whisper_guess(monkeypatch)
     with pytest.raises(NotCaught) as refusal:
         await room("Open the door.").listener.answer()
     assert refusal.value.why == "unclear"
@@ -263,3 +268,42 @@ async def test_a_late_echo_with_the_wake_word_in_it_is_no_command(room):
     here = room(WAKE, 0.1, "Open the door.", lead=0.1)
     here.listener.resume(after_saying="Try saying: Hey Jarvis, open the door.")
     assert await here.commands() == []
+
+
+@pytest.mark.parametrize("gap", [0.3, 0.45, 0.6])
+async def test_a_short_noise_and_a_gap_after_the_wake_word_lose_nothing(room, gap):
+    text = await room(WAKE, 0.2, "Uh.", gap, "Don't open the door.").listener.command()
+    assert plain(text).split()[-5:] == ["don", "t", "open", "the", "door"]
+
+
+@pytest.mark.parametrize("gap", [0.1, 1.5])
+async def test_a_wake_that_is_followed_by_unclear_speech_is_never_met_with_silence(room, monkeypatch, gap):
+    make_whisper_guess(monkeypatch)
+    with pytest.raises(NotCaught):
+        await room(WAKE, gap, "Lights.").listener.command()
+
+
+async def test_a_false_wake_is_dropped_without_a_sound(room, monkeypatch):
+    here = room("The weather was lovely,", 1, "Open the door.")
+    spotted = iter([False] * round((0.5 + len(words("The weather was lovely,")) / RATE) * RATE / FRAME) + [True])
+    monkeypatch.setattr(Spotter, "hears_it", lambda *_: next(spotted, False))
+    assert (await here.commands(), here.events) == ([], ["woken"])
+
+
+async def test_the_end_of_a_command_is_found_while_a_television_talks_on(room):
+    television = np.tile(words("And now the weather for the rest of the week, with rain from the west.", LINDA), 8) / 6
+    command = spoken(5, WAKE, 0.2, "Open the door.")
+    television[: len(command)] += command
+    here = room(television, lead=0)
+    assert "open the door" in plain(await here.listener.command())
+    assert here.waited + here.speech_ends < len(command) / RATE + 2
+
+
+@pytest.mark.parametrize("is_narrow", [True, False])
+async def test_a_clear_command_for_one_device_is_not_waited_on(room, monkeypatch, is_narrow):
+    monkeypatch.setitem(LEAST_SCORES, Confidence.SURE, -1)
+    commands = NoCommands()
+    commands.read = lambda text: Candidate(text, Sense.CHANGES, ("door",), is_narrow)
+    here = room(WAKE, 0.2, "Open the door.", commands=commands)
+    assert await here.listener.command() == About("open the door")
+    assert (here.listener.latest.silence_s < PAUSE) == is_narrow

@@ -9,7 +9,7 @@ import pytest
 
 from housecall.hearing import frame_buffer
 from housecall.hearing import microphone as module
-from housecall.hearing.frame_buffer import SoundLost
+from housecall.hearing.frame_buffer import Overrun, SoundLost
 from housecall.hearing.microphone import Microphone
 from housecall.sound.portaudio import SoundFault
 from housecall.sound.samples import FRAME
@@ -119,6 +119,6 @@ async def test_sound_that_a_busy_machine_dropped_is_known_to_be_lost(sound, monk
         assert await hears_a_note(microphone, sound)
         stalls.append(0.5)
         await eventually(lambda: "too busy to capture" in caplog.text)
-        with pytest.raises(SoundLost):
+        with pytest.raises(Overrun):
             await microphone.frame()
         assert await hears_a_note(microphone, sound)

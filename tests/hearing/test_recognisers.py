@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import re
 import sys
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ import vosk
 
 from housecall.errors import HousecallError
 from housecall.hearing import models
-from housecall.hearing.recognisers import load_recogniser
+from housecall.hearing.recognisers import Confidence, Transcript, load_recogniser
 from housecall.hearing.vosk import VoskRecogniser, as_written
 from housecall.settings.audio import SpeechSettings
 from tests.support.speech import About, korean, korean_vosk_model, pink_noise, spoken, whisper_model, words
@@ -40,8 +41,12 @@ def vosk_model():
 @pytest.fixture(scope="module")
 def narrow_vosk(vosk_model):
     """The model follows espeak's Korean only if it has few words to choose from. The decoding is real."""
-    decoder = vosk.KaldiRecognizer(vosk_model, 16000, json.dumps(KOREAN, ensure_ascii=False))
-    with patch("vosk.Model"), patch("vosk.KaldiRecognizer", return_value=decoder):
+    real, words = vosk.KaldiRecognizer, json.dumps(KOREAN, ensure_ascii=False)
+
+    def decoder(model, rate, grammar=words):
+        return real(model, rate, grammar)
+
+    with patch("vosk.Model", return_value=vosk_model), patch("vosk.KaldiRecognizer", decoder):
         return load_recogniser(SpeechSettings(folder=korean_vosk_model()), "en")
 
 
@@ -56,22 +61,22 @@ def test_speech_in_small_pieces_becomes_text(case):
     transcription = case.recogniser.begin(["door", "Desk-Lamp 2", "客厅灯"])
     for piece in np.array_split(case.sound(0), 20):
         transcription.feed(piece)
-    assert transcription.text() == About(case.texts[0])
+    assert transcription.decode().words == About(case.texts[0])
 
 
 def test_more_may_be_said_after_the_text_was_asked_for(case):
     transcription = case.recogniser.begin([])
     transcription.feed(case.sound(0))
-    assert transcription.text() == About(case.texts[0])
+    assert transcription.decode().words == About(case.texts[0])
     transcription.feed(case.sound(1))
-    assert transcription.text() == About(f"{case.texts[0]} {case.texts[1]}")
+    assert transcription.decode().words == About(f"{case.texts[0]} {case.texts[1]}")
 
 
 def test_an_abandoned_utterance_does_not_leak_into_the_next(case):
     case.recogniser.begin([]).feed(case.sound(0))
     transcription = case.recogniser.begin([])
     transcription.feed(case.sound(1))
-    assert transcription.text() == About(case.texts[1])
+    assert transcription.decode().words == About(case.texts[1])
 
 
 @pytest.mark.parametrize("sound", [None, spoken(1), pink_noise(1)], ids=["nothing", "silence", "noise"])
@@ -79,22 +84,57 @@ def test_what_is_not_speech_gives_no_text(case, sound):
     transcription = case.recogniser.begin(["living room", "kitchen light"])
     if sound is not None:
         transcription.feed(sound)
-    assert transcription.text() == ""
+    assert transcription.decode().words == ""
+
+
+def test_what_was_said_scores_far_above_another_sentence(case):
+    transcription = case.recogniser.begin([])
+    transcription.feed(case.sound(0))
+    transcription.decode()
+    said, other = transcription.scores("", case.texts)
+    assert said > other + 5
+
+
+def test_vosk_scores_no_sentence_with_a_word_that_it_lacks(narrow_vosk):
+    transcription = narrow_vosk.begin([])
+    transcription.feed(spoken(0.3, korean(KOREAN[0]), 0.3))
+    transcription.decode()
+    known, unknown = transcription.scores("", [KOREAN[0], f"{KOREAN[0]} zzqx"])
+    assert known > unknown == -math.inf
+
+
+def test_vosk_gives_close_rivals_and_is_then_not_sure(narrow_vosk, monkeypatch):
+    found = [(["turn", "on"], 100.0), (["turn", "[noise]", "on"], 99.9), (["turn", "off"], 99.5), (["turn"], 90.0)]
+    monkeypatch.setattr(narrow_vosk, "finish", lambda _: found)
+    transcription = narrow_vosk.begin([])
+    transcription.feed(spoken(0.1))
+    assert transcription.decode() == Transcript("turn on", Confidence.FAIR, ("turn off", "turn"), ("turn off",))
+
+
+@pytest.mark.parametrize(("kept_s", "stretches"), [(6, 1), (0.5, 2)])
+def test_after_a_gap_vosk_decodes_the_sentence_as_one_unless_it_is_long(narrow_vosk, monkeypatch, kept_s, stretches):
+    monkeypatch.setattr("housecall.hearing.vosk.DECODED_AGAIN_S", kept_s)
+    transcription = narrow_vosk.begin([])
+    with patch.object(narrow_vosk, "finish", wraps=narrow_vosk.finish) as finish:
+        for text in KOREAN:
+            transcription.feed(spoken(0.3, korean(text), 0.3))
+            transcript = transcription.decode()
+    assert (transcript.text, len({call.args[0] for call in finish.call_args_list})) == (" ".join(KOREAN), stretches)
 
 
 def test_vosk_decodes_with_its_whole_vocabulary(vosk_model):
     with patch("vosk.Model", return_value=vosk_model):
         transcription = VoskRecogniser(korean_vosk_model()).begin(["문"])
     transcription.feed(spoken(0.2, korean("어머니"), 0.2))
-    assert re.search("[가-힣]", transcription.text())
-    assert "문" not in transcription.text()
+    assert re.search("[가-힣]", transcription.decode().words)
+    assert "문" not in transcription.decode().words
 
 
 def test_two_utterances_that_overlap_keep_their_own_words(narrow_vosk):
     first, second = narrow_vosk.begin([]), narrow_vosk.begin([])
     first.feed(spoken(0.3, korean(KOREAN[0]), 0.3))
     second.feed(spoken(0.3, korean(KOREAN[1]), 0.3))
-    assert [first.text(), second.text()] == KOREAN
+    assert [first.decode().words, second.decode().words] == KOREAN
 
 
 def test_vosk_keeps_its_decoder_until_that_has_heard_much(vosk_model, monkeypatch):

@@ -1,3 +1,5 @@
+import asyncio
+
 import numpy as np
 import pytest
 import soundfile
@@ -9,14 +11,16 @@ from housecall.hearing.utterances import SpeechModels
 from housecall.hearing.voice_detector import VoiceDetector
 from housecall.hearing.wake_word import load_wake_word
 from housecall.settings.audio import WakeSettings
-from tests.support.speech import RATE, About, pink_noise, plain, spoken
+from tests.support.speech import RATE, About, NoCommands, pink_noise, plain, spoken
 
 
 @pytest.fixture
 def heard_in(whisper):
     def heard(file, word=None):
         hearing = SpeechModels(load_wake_word(WakeSettings(word=word), "en"), whisper, VoiceDetector())
-        return plain(transcribe(read_recording(file), hearing, ["living room", "light"]))
+        return plain(
+            asyncio.run(transcribe(read_recording(file), hearing, ["living room", "light"], NoCommands())).text
+        )
 
     return heard
 

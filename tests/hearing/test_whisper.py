@@ -7,9 +7,12 @@ from ctranslate2 import StorageView
 from hypothesis import given
 from hypothesis import strategies as st
 
+from housecall.hearing.recognisers import Confidence, Transcript
 from housecall.hearing.whisper.log_mel import log_mel
 from housecall.hearing.whisper.recogniser import WhisperRecogniser
+from housecall.hearing.whisper.scorer import SentenceScorer
 from housecall.hearing.whisper.tokens import Tokens
+from housecall.hearing.whisper.weights import Weights
 from tests.support.speech import JOHN, LINDA, About, plain, spoken, transcribed, whisper_model
 
 
@@ -43,11 +46,11 @@ class Scripted:
 
 @pytest.fixture
 def script(whisper, tokens, monkeypatch):
-    assert whisper._windows._silence.any()  # made by the real model, which later tests share
+    assert whisper.windows._silence.any()  # made by the real model, which later tests share
 
     def force(*decodings):
         monkeypatch.setattr(whisper, "_model", model := Scripted(tokens, decodings))
-        monkeypatch.setattr(whisper._windows, "_model", model)
+        monkeypatch.setattr(whisper.windows, "_model", model)
         return model
 
     return force
@@ -78,12 +81,8 @@ def test_a_clear_command_after_the_wake_word_takes_one_pass_over_little_more_tha
 
 @pytest.mark.parametrize(
     ("glance", "closely"),
-    [
-        ({" Lights of.": -0.5}, False),
-        (" Lights off. Lights off.", False),
-        ({" Lights on.": -0.2, " Lights off.": -0.6, " Light on.": -0.7}, True),
-    ],
-    ids=["unsure", "said twice", "time to spare"],
+    [(" Lights off. Lights off.", False), (" Lights of.", True)],
+    ids=["said twice", "time to spare"],
 )
 def test_a_doubtful_glance_is_followed_by_a_longer_window(whisper, script, glance, closely):
     model = script(glance, " Night mode.")
@@ -109,21 +108,44 @@ def test_a_recital_of_the_prompt_is_decoded_again_without_it(whisper, script, fi
     assert ("<|startofprev|>" in model.prompts[-1]) != is_recited
 
 
-@pytest.mark.parametrize(
-    ("rival", "score", "is_taken"),
-    [(" Turn the fan on", -0.3, False), (" Turn the fan on", -0.9, True), (" Turn the van off", -0.2, True)],
-)
-def test_a_sentence_that_may_as_well_be_its_opposite_is_dropped(whisper, script, rival, score, is_taken):
-    script(*[{" Turn the fan off.": -0.2, rival: score}] * 2)
-    transcription = whisper.begin([], "Hey")
+def test_rivals_are_close_by_the_likelihood_of_the_whole_sentence(whisper, script):
+    script({" Turn the fan off.": -0.2, " Turn the fan on": -0.3, " Turn the van off": -0.9})
+    transcription = whisper.begin([])
     transcription.feed(SOUND)
-    assert transcription.text() == ("Turn the fan off." if is_taken else "")
-    assert transcription.rivals == ["Turn the fan off."] * (not is_taken) + [rival.strip()]
+    rivals = ("Turn the fan on", "Turn the van off")
+    assert transcription.decode("Hey") == Transcript("Turn the fan off.", Confidence.SURE, rivals, rivals[:1])
 
 
-def test_two_looks_that_say_opposite_things_come_to_nothing(whisper, script):
+def test_what_the_glance_heard_is_a_close_rival_of_the_longer_look(whisper, script):
     script({" Turn the fan off.": -0.5}, " Turn the fan on.")
-    assert transcribed(whisper, SOUND, opening="Hey") == ""
+    transcription = whisper.begin([])
+    transcription.feed(SOUND)
+    assert transcription.decode("Hey", closely=True).close_rivals == ("Turn the fan off.",)
+
+
+def test_the_tree_of_sentences_is_scored_as_ctranslate2_scores_each(whisper, tokens):
+    encoded = np.array(whisper.windows.fitted(spoken(0.2, "Turn the fan on.", 0.2)))
+    start = tokens.numbers(["<|startoftranscript|>", "<|en|>", "<|transcribe|>", "<|notimestamps|>"])
+    texts = [" Turn the fan on", " Turn the fan off", " Turn the van on", " Open the door"]
+    sentences = [tokens.numbers(tokens.encode(text)) for text in texts]
+    each = whisper._model.align(StorageView.from_array(np.repeat(encoded, 4, 0)), start[:-1], sentences, 100)
+    scorer = SentenceScorer(Weights(whisper_model() / "model.bin"), lambda token: [token])
+    expected = [np.log(one.text_token_probs).sum() for one in each]
+    assert scorer.scores(encoded[0], start, sentences, []) == pytest.approx(expected, abs=0.5, rel=0.1)
+
+
+def test_a_sentence_must_account_for_all_the_speech_and_no_more(whisper):
+    transcription = whisper.begin(["lamp"])
+    transcription.feed(spoken(0.2, "Hey Jarvis.", 0.2, "Turn off the lights,", "except the lamp.", 0.2))
+    transcription.decode("Hey Jarvis,")
+    said = "turn off the lights except the lamp"
+    whole, *others = transcription.scores("Hey Jarvis, ", [said, "turn off the lights", "yes", f"{said} at ten"])
+    assert whole > max(others) + 5
+
+
+@pytest.mark.parametrize(("said", "is_heard"), [("Hey Jarvis.", True), ("Open the door.", False)])
+def test_the_wake_word_is_checked_against_the_sound(whisper, said, is_heard):
+    assert whisper.begins_with(spoken(0.3, said, 0.2), "Hey Jarvis") == is_heard
 
 
 def test_notes_about_sounds_are_no_words(whisper, script):
@@ -142,7 +164,7 @@ def test_chinese_is_decoded_as_chinese_and_simplified(tokens):
     chinese = WhisperRecogniser(whisper_model(), "zh")
     assert isinstance(transcribed(chinese, spoken("Nee how."), ["客厅灯"]), str)  # the real model takes the prompt
     chinese._model = model = Scripted(tokens, ["關閉客廳燈"])
-    chinese._windows._model = model
+    chinese.windows._model = model
     assert transcribed(chinese, SOUND) == "关闭客厅灯"
     assert "<|zh|>" in model.prompts[0]
 

@@ -20,7 +20,7 @@ def test_a_folder_of_weights_is_converted_into_the_cache_and_then_hears(tmp_path
     assert (target / "model.bin").stat().st_size < (speech.folder / "model.safetensors").stat().st_size / 3
     transcription = load_recogniser(speech, "en").begin([])
     transcription.feed(spoken(0.2, "Turn off the light.", 0.2))
-    assert plain(transcription.text()) == "turn off the light"
+    assert plain(transcription.decode().text) == "turn off the light"
 
 
 @pytest.mark.parametrize(

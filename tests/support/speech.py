@@ -179,6 +179,24 @@ def whisper():
 
 
 def transcribed(recogniser, samples, vocabulary=(), opening="", closely=False):
-    transcription = recogniser.begin(vocabulary, opening)
+    transcription = recogniser.begin(vocabulary)
     transcription.feed(samples)
-    return transcription.text(closely)
+    return transcription.decode(opening, closely).words
+
+
+class NoCommands:
+    """A home in which no sentence is a sure command, so that each transcript is left as it is."""
+
+    def read(self, text):
+        from housecall.hearing.commands import Candidate
+
+        return Candidate(text)
+
+    def near(self, transcripts):
+        return {}
+
+
+def make_whisper_guess(monkeypatch):
+    from housecall.hearing.whisper import transcription
+
+    monkeypatch.setattr(transcription, "LEAST_SCORES", {})

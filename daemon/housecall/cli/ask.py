@@ -13,6 +13,8 @@ from housecall.frontends.local.client import ask_daemon, running_daemon
 from housecall.frontends.printing import printable, printable_json
 
 if TYPE_CHECKING:
+    from housecall.hearing.commands import Commands
+    from housecall.hearing.second_look import Heard
     from housecall.settings.root import Settings
 
 _DAEMON_DECIDES = ("language", "model", "no_model", "no_rules")
@@ -57,9 +59,14 @@ def _through_daemon(options: Options, heard: str | Path, attended: bool) -> dict
         return None  # that file is about another home
     if daemon.is_demo:
         print("The demo that is running answers, with its own settings.", file=sys.stderr)
-    if isinstance(heard, Path):
-        heard = _transcribe(options.load(), heard, daemon.vocabulary)
-    return ask_daemon(name, {"ask": heard, "area": area, "attended": attended})
+    if isinstance(heard, str):
+        return ask_daemon(name, {"ask": heard, "area": area, "attended": attended})
+    import asyncio
+
+    from housecall.frontends.local.commands import DaemonCommands
+
+    said = asyncio.run(_transcribe(options.load(), heard, daemon.vocabulary, DaemonCommands(name, area)))
+    return ask_daemon(name, {"ask": said.text, "area": area, "attended": attended, "choices": said.choices})
 
 
 def _in_this_process(settings: "Settings", heard: str | Path) -> dict[str, Any]:
@@ -70,18 +77,24 @@ def _in_this_process(settings: "Settings", heard: str | Path) -> dict[str, Any]:
 
     async def take(heard: str | Path) -> dict[str, Any]:
         async with lone_assistant(settings) as assistant:
-            if isinstance(heard, Path):
-                heard = await asyncio.to_thread(_transcribe, settings, heard, assistant.vocabulary())
-            return await take_turn(assistant, heard, None)
+            if isinstance(heard, str):
+                return await take_turn(assistant, heard, None)
+            said = await _transcribe(settings, heard, assistant.vocabulary(), assistant.commands())
+            return await take_turn(assistant, said.text, None, choices=said.choices)
 
     return asyncio.run(take(heard))
 
 
-def _transcribe(settings: "Settings", recording: Path, vocabulary: list[str]) -> str:
-    try:
-        from housecall.hearing.recording import transcribe_file
+async def _transcribe(settings: "Settings", recording: Path, vocabulary: list[str], commands: "Commands") -> "Heard":
+    import asyncio
 
-        return transcribe_file(recording, settings.speech, settings.wake, settings.language, vocabulary)
+    try:
+        from housecall.hearing.recording import read_recording, transcribe
+        from housecall.hearing.utterances import load_hearing
+
+        samples = read_recording(recording)
+        hearing = await asyncio.to_thread(load_hearing, settings.speech, settings.wake, settings.language)
+        return await transcribe(samples, hearing, vocabulary, commands)
     except ImportError as error:
         raise HousecallError(f"--audio needs Housecall's extra `voice`, which is not installed ({error}).") from None
 

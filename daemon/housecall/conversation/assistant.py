@@ -9,6 +9,7 @@ from housecall.conversation.activity import Activity
 from housecall.conversation.announcer import Announcer
 from housecall.conversation.dialogue import Dialogue
 from housecall.conversation.session import Session, Sessions
+from housecall.conversation.spoken_commands import SpokenCommands
 from housecall.conversation.turn import Request, SentenceSink, Turn
 from housecall.conversation.turn_state import TurnState
 from housecall.functions.catalog import Catalog
@@ -44,6 +45,9 @@ class Assistant:
 
     def vocabulary(self) -> list[str]:
         return self.dialogue.decider.interpreter.vocabulary()
+
+    def commands(self, area: str | None = None) -> SpokenCommands:
+        return SpokenCommands(self.dialogue, area or self.area, self.language.code)
 
     def is_complete(self, text: str, area: str | None = None) -> bool:
         return self.dialogue.decider.is_complete(text, area or self.area)

@@ -15,6 +15,7 @@ from housecall.conversation.conditions import ConditionChecker
 from housecall.conversation.deciding import Action, Decider, Decision, amended
 from housecall.conversation.performing.executor import CallExecutor
 from housecall.conversation.turn_state import TurnState
+from housecall.conversation.which_was_said import settle_the_words
 from housecall.errors import HousecallError
 from housecall.functions.catalog import Catalog
 from housecall.functions.user_functions import UserFunction
@@ -48,7 +49,7 @@ class Dialogue:
             state.say(phrase("turn.too_long", limit=LONGEST_TEXT))
         elif time.monotonic() - request.arrived > LONGEST_WAIT_S:
             state.say(phrase("turn.too_late"))
-        else:
+        elif settle_the_words(state):
             await self._take_sentence(state)
             self.executor.conclude(state)
 

@@ -27,6 +27,7 @@ class CarryOver:
 
     held: tuple[Cleared, ...] = ()  # calls that wait for a yes
     question: Phrase | None = None
+    choices: tuple[str, ...] = ()  # sentences of which it asked which was said
     teaches: str | None = None  # the phrase that such a yes would teach
     learned: str | None = None
     deeds: tuple[Cleared, ...] = ()  # what the latest reversal would take back
@@ -64,7 +65,7 @@ class Session:
         """Drops whatever has expired, and hands over what the turn before left."""
         silence, before, self._carry_over = now - self._last_turn, self._carry_over, CarryOver()
         if silence > YES_WITHIN_S:
-            before.held = ()
+            before.held, before.choices = (), ()
         if silence > CONTEXT_LASTS_S or area != self._area:  # "the light" of another room is not "it"
             self.context, before.deeds, before.learned, before.scheduled = Context(), (), None, None
         if silence > MEMORY_LASTS_S:

@@ -40,6 +40,7 @@ class Request:
     calls: tuple[Call, ...] = ()  # from a program, not a person: `text` then only describes them
     amends: tuple[Call, ...] = ()  # what was run for the start of `text`, before the speaker went on
     spoken: Spoken | None = None
+    choices: tuple[str, ...] = ()  # what may have been said: if there are any, that is asked, and `text` is not run
     attended: bool = True  # a person is there to hear or read the reply
 
 

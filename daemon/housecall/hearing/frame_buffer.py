@@ -23,6 +23,10 @@ class SoundLost(Exception):
     """What comes next does not follow from what came before, so a sentence under way cannot be trusted."""
 
 
+class Overrun(SoundLost):
+    """It was lost because the machine could not keep up, which whoever was speaking cannot know."""
+
+
 class FrameBuffer:
     def __init__(self) -> None:
         self.is_muted = False
@@ -30,6 +34,7 @@ class FrameBuffer:
         self._frames: deque[Samples] = deque()
         self._changed = asyncio.Event()
         self._lost = self._unhurried = False
+        self._loss = SoundLost
         self._deafened = 0
 
     @property
@@ -63,7 +68,7 @@ class FrameBuffer:
                 self._unhurried = False
         if self._lost:
             self._lost = False
-            raise SoundLost
+            raise self._loss
         return self._frames.popleft()
 
     @contextmanager
@@ -88,9 +93,9 @@ class FrameBuffer:
         self._frames.extend(frames)
         self._changed.set()
 
-    def lose_sound(self) -> None:
+    def lose_sound(self, loss: type[SoundLost] = SoundLost) -> None:
         self._frames.clear()
-        self._lost = True
+        self._lost, self._loss = True, loss
         self._changed.set()
 
     async def _more_sound(self) -> None:
@@ -98,4 +103,4 @@ class FrameBuffer:
 
     def _fell_behind(self) -> None:
         log.warning("Recognition has fallen %.0f s behind the microphone; that sound is dropped", BUFFER_S)
-        self.lose_sound()
+        self.lose_sound(Overrun)

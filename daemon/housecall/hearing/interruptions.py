@@ -27,7 +27,7 @@ async def interruption(
             await detector.extend(utterance)
         is_woken, own_words = utterance.has_wake_word, f"{was_saying} {saying()}"
         if not is_woken and (in_transcript or utterance.voiced_s < _LONGEST_STOP_S):
-            text = await utterance.decode()
+            text = (await utterance.decode()).words
             log.debug("Heard during a reply: %r", text)
             if stop_words.are_all_of(text, while_saying=own_words):
                 return None

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from housecall.hearing.frame_buffer import FrameBuffer
+from housecall.hearing.frame_buffer import FrameBuffer, Overrun
 from housecall.hearing.framer import Framer
 from housecall.sound.echo import Echo
 from housecall.sound.portaudio import SoundFault, close_stream, open_stream
@@ -160,7 +160,7 @@ class Microphone(FrameBuffer):
 
     def _overflowed(self) -> None:
         log.warning("The machine was too busy to capture some sound; any sentence under way is dropped")
-        self.lose_sound()
+        self.lose_sound(Overrun)
 
     def _keep(self, frames: list[Samples]) -> None:
         if self.is_muted:

@@ -1,7 +1,9 @@
 """What a speech recogniser does, and the choice of one."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
 from typing import Protocol
 
 from housecall.errors import HousecallError
@@ -12,24 +14,54 @@ from housecall.sound.samples import Samples
 log = logging.getLogger(__name__)
 
 
-class Transcription(Protocol):
-    """One utterance, taken in as it is spoken. Both methods block, and belong to one thread."""
+class Confidence(IntEnum):
+    GUESS = auto()  # never acted on as it stands
+    UNSURE = auto()
+    FAIR = auto()
+    SURE = auto()
+    CERTAIN = auto()  # a closer decoding would add nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    text: str = ""
+    confidence: Confidence = Confidence.CERTAIN
+    rivals: tuple[str, ...] = ()  # what else it might have been, the likeliest first
+    close_rivals: tuple[str, ...] = ()  # those of them that are nearly as likely
 
     @property
-    def rivals(self) -> Sequence[str]:
-        """What else the latest text might have been."""
+    def words(self) -> str:
+        """The text, unless it is a mere guess."""
+        return self.text if self.confidence > Confidence.GUESS else ""
+
+    def with_each(self, change: Callable[[str], str]) -> "Transcript":
+        rivals, close = (tuple(map(change, texts)) for texts in (self.rivals, self.close_rivals))
+        return Transcript(change(self.text), self.confidence, rivals, close)
+
+
+class Transcription(Protocol):
+    """One utterance, taken in as it is spoken. It holds all that belongs to its stream. Its methods block."""
 
     def feed(self, samples: Samples) -> None: ...
 
-    def text(self, closely: bool = False) -> str:
-        """All the words so far. More sound may follow. `closely` allows more time."""
+    def decode(self, opening: str = "", closely: bool = False) -> Transcript:
+        """All the words so far; more sound may follow. `opening` is known to come first. `closely` allows more time."""
+
+    def scores(self, lead: str, sentences: Sequence[str]) -> list[float] | None:
+        """How well each sentence, said after `lead`, fits the sound that was decoded; None if it cannot tell.
+
+        In nats, and comparable only within one call.
+        """
 
 
 class Recogniser(Protocol):
     name: str
 
-    def begin(self, vocabulary: Sequence[str], opening: str = "") -> Transcription:
-        """`vocabulary` holds likely names, the most useful first, and `opening` words known to be said first."""
+    def begin(self, vocabulary: Sequence[str]) -> Transcription:
+        """`vocabulary` holds likely names, the most useful first."""
+
+    def begins_with(self, samples: Samples, phrase: str) -> bool:
+        """A quick check of a spotted wake word, which is True in doubt. If it is False, the transcript decides."""
 
 
 def load_recogniser(speech: SpeechSettings, language: str) -> Recogniser:

@@ -1,16 +1,19 @@
 """A recorded command, through the same detectors and recogniser as a spoken one."""
 
+import asyncio
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
 from housecall.errors import HousecallError
-from housecall.hearing.utterances import SpeechModels, load_hearing
+from housecall.hearing.commands import Commands
+from housecall.hearing.second_look import Heard, SecondLook
+from housecall.hearing.utterances import SpeechModels
 from housecall.hearing.voice_detector import CLICK_S
-from housecall.settings.audio import SpeechSettings, WakeSettings
 from housecall.sound.samples import FRAME, FRAME_S, RATE, Samples, resample
 
 LONGEST_FILE_S = 30
@@ -20,26 +23,30 @@ _MARGIN_FRAMES = 8
 _CUT_OFF = re.compile(r"^data : \d{1,9} \(should be", re.MULTILINE)
 
 
-def transcribe_file(
-    path: Path, speech: SpeechSettings, wake: WakeSettings, language: str, vocabulary: Sequence[str] = ()
-) -> str:
-    """The command in a WAV or FLAC file, without any leading wake word; "" for silence or noise."""
-    samples = read_recording(path)
-    return transcribe(samples, load_hearing(speech, wake, language), vocabulary)
+async def transcribe(samples: Samples, hearing: SpeechModels, vocabulary: Sequence[str], commands: Commands) -> Heard:
+    """The command in a recording, without any leading wake word. Silence and noise have no text."""
+    speech, spotted = await asyncio.to_thread(_speech_in, samples, hearing)
+    if not len(speech):
+        return Heard("")
+    transcription = hearing.recogniser.begin(hearing.wake.ahead_of(vocabulary))
+    await asyncio.to_thread(transcription.feed, speech)
+    transcript = await asyncio.to_thread(transcription.decode, closely=True)
+    said = transcript.with_each(partial(hearing.wake.removed_from, spotted=spotted))
+    lead = transcript.text.removesuffix(said.text)
+    return await SecondLook(commands).at(said, lambda texts: asyncio.to_thread(transcription.scores, lead, texts))
 
 
-def transcribe(samples: Samples, hearing: SpeechModels, vocabulary: Sequence[str] = ()) -> str:
+def _speech_in(samples: Samples, hearing: SpeechModels) -> tuple[Samples, bool]:
+    """The sound from the first word to the last, and whether the wake word is in it."""
     # The detectors need a moment to settle before the speech, and to decide after it.
     frames = np.pad(samples, (16 * FRAME, 16 * FRAME - len(samples) % FRAME)).reshape(-1, FRAME)
     hearing.detector.reset()
     voiced = np.flatnonzero([hearing.detector.is_voiced(frame) for frame in frames])
     if len(voiced) * FRAME_S <= CLICK_S:
-        return ""
+        return samples[:0], False
     spotter = hearing.wake.spotter
     spotted = spotter is not None and sum(map(spotter.hears_it, frames)) > 0
-    transcription = hearing.recogniser.begin(hearing.wake.ahead_of(vocabulary))
-    transcription.feed(frames[max(0, voiced[0] - _MARGIN_FRAMES) : voiced[-1] + _MARGIN_FRAMES].ravel())
-    return hearing.wake.removed_from(transcription.text(closely=True), spotted=spotted)
+    return frames[max(0, voiced[0] - _MARGIN_FRAMES) : voiced[-1] + _MARGIN_FRAMES].ravel(), spotted
 
 
 def read_recording(path: Path) -> Samples:

@@ -28,6 +28,11 @@ def after_remains(text: str, phrase: str) -> str | None:
     return after_phrase(text, phrase) if rest is None else rest
 
 
+def may_hold(text: str, phrase: str) -> bool:
+    """Whether `phrase`, or its last word, or something like either, is anywhere in `text`."""
+    return _after(text, [phrase, phrase.split()[-1]], _ROUGH, latest_start=len(text)) is not None
+
+
 def likeness_to_ending(text: str, whole: str) -> tuple[float, float]:
     """How like the end of `whole` `text` sounds, and how like all of it, each from 0 to 1."""
     part, said = ("".join(_sounds(unit)[0] for unit in _UNIT.findall(words)) for words in (text, whole))

@@ -87,7 +87,11 @@ def tokens(text: str) -> list[str]:
     if _UNUSUAL.search(text):
         for pattern, replacement in _SPELLINGS:
             text = re.sub(pattern, replacement, text)
-    return split(text if text.isascii() else "".join(map(_simplified, text)))
+    return split(simplified(text))
+
+
+def simplified(text: str) -> str:
+    return text if text.isascii() else "".join(map(_simplified, text))
 
 
 def stretches(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
+from housecall.hearing.commands import Commands
 from housecall.hearing.listener import WAIT_S, Audience, Listener
 from housecall.hearing.stop_words import StopWords
 from housecall.hearing.utterances import LONGEST_S, UtteranceDetector
@@ -19,10 +20,11 @@ class RemoteListener(Listener):
         microphone: RemoteMicrophone,
         detector: UtteranceDetector,
         audience: Audience,
+        commands: Commands,
         pause_s: float,
         stop_words: StopWords,
     ) -> None:
-        super().__init__(detector, audience, pause_s, stop_words)
+        super().__init__(detector, audience, commands, pause_s, stop_words)
         self._microphone = microphone
 
     async def command(self) -> str | None:

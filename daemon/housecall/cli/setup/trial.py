@@ -95,11 +95,11 @@ async def _try_speech(settings: Settings, console: Console) -> None:
     off = {"model": ModelSettings(enabled=False), "chat": ChatSettings(enabled=False)}
     async with lone_assistant(Settings(language=settings.language, demo=True).model_copy(update=off)) as assistant:
         began = time.perf_counter()
-        heard = transcribe(spoken.samples, hearing, assistant.vocabulary())
+        heard = await transcribe(spoken.samples, hearing, assistant.vocabulary(), assistant.commands())
         took = _since(began)
-        turn = await assistant.answer(Request(heard))
+        turn = await assistant.answer(Request(heard.text, choices=heard.choices))
     turn.reply = "no call"  # the real reply would blame the models, which are off here
-    if not _show(console, spoken.sentence, turn, f'heard "{heard}" in {took}'):
+    if not _show(console, spoken.sentence, turn, f'heard "{heard.text}" in {took}'):
         console.print("  A synthetic voice can be harder to follow than a person, in Chinese above all. Try your own.")
 
 

@@ -6,6 +6,7 @@ import logging
 import socket
 from collections.abc import Callable, Coroutine
 from contextlib import closing, suppress
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -98,7 +99,11 @@ async def respond(
 ) -> dict[str, Any]:
     match request:
         case {"ask": str(text), "area": str() | None as area, **more}:
-            return await take_turn(assistant, text, area, attended=more == {"attended": True})
+            return await take_turn(assistant, text, area, more.get("attended") is True, _texts(more.get("choices")))
+        case {"read": str(text), "area": str() | None as area}:
+            return asdict(assistant.commands(area).read(text))
+        case {"near": list(transcripts), "area": str() | None as area}:
+            return {"sentences": assistant.commands(area).near(_texts(transcripts))}
         case {"describe": True}:
             return {
                 "broker": broker and [broker.host, broker.port],
@@ -117,8 +122,14 @@ async def respond(
             raise HousecallError("The daemon does not know that request. Restart it after an upgrade.")
 
 
-async def take_turn(assistant: Assistant, text: str, area: str | None, attended: bool = False) -> dict[str, Any]:
+def _texts(listed: object) -> tuple[str, ...]:
+    return tuple(one for one in listed if isinstance(one, str)) if isinstance(listed, list) else ()
+
+
+async def take_turn(
+    assistant: Assistant, text: str, area: str | None, attended: bool = False, choices: tuple[str, ...] = ()
+) -> dict[str, Any]:
     text = text.encode(errors="replace").decode()  # an argument can hold bytes that are no text
-    turn = await assistant.answer(Request(text, area, conversation="ask", attended=attended))
+    turn = await assistant.answer(Request(text, area, conversation="ask", attended=attended, choices=choices))
     has_broker = assistant.switchboard.has_source
     return turn.as_json() | {"explanation": turn.explanation, "has_broker": has_broker}

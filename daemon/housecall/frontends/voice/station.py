@@ -67,7 +67,8 @@ class Station:
         detector = _WatchedDetector(self.microphone, hearing, shared.engines.recognising, assistant.vocabulary)
         detector.on_pause = self.turns.paused
         make = partial(RemoteListener, self.microphone) if isinstance(self.microphone, RemoteMicrophone) else Listener
-        listener = make(detector, self.turns, shared.settings.speech.pause, StopWords(assistant.language))
+        commands = assistant.commands(self.room)
+        listener = make(detector, self.turns, commands, shared.settings.speech.pause, StopWords(assistant.language))
         shared.arbiter.microphones.append(self.microphone)
         when_ready(hearing)
         try:

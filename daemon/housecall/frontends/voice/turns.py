@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Request, Spoken, Turn
 from housecall.frontends.voice.replies import Replies, Reply, Shown
-from housecall.hearing.frame_buffer import FrameBuffer, SoundLost
+from housecall.hearing.frame_buffer import FrameBuffer, Overrun, SoundLost
 from housecall.hearing.listener import Listener, NotCaught
 from housecall.hearing.utterance import Utterance
 from housecall.hearing.wake_word import WakeWord
@@ -121,6 +121,9 @@ class SpokenTurns:
     async def _attend(self, listener: Listener) -> None:
         try:
             await self._converse(listener)
+        except Overrun:
+            listener.resume()
+            await self._apologise("unclear", listener)
         except SoundLost:
             listener.resume()
         except NotCaught as miss:
@@ -146,7 +149,7 @@ class SpokenTurns:
         while text and await self._is_ours(text, listener):
             self.recogniser_fault = None
             self._shown.change_to("thinking")
-            request = Request(text, room, conversation, spoken=_spoken(listener))
+            request = Request(text, room, conversation, spoken=_spoken(listener), choices=listener.choices)
             if cut_in and listener.stop_words.are_all_of(text):
                 return await self._hush(request)
             may_follow_up = (follow_ups := follow_ups + 1) <= _MOST_FOLLOW_UPS
@@ -164,7 +167,7 @@ class SpokenTurns:
 
     async def _answer(self, listener: Listener, request: Request, may_follow_up: bool) -> Turn | None:
         """None if it was interrupted."""
-        reply, is_command = Reply(), self.is_complete(request.text)
+        reply, is_command = Reply(), not request.choices and self.is_complete(request.text)
 
         async def answer() -> Turn:
             turn = await self._assistant.answer(request, reply.write)

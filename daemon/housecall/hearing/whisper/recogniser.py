@@ -1,44 +1,45 @@
 """Whisper on CTranslate2, with a prompt of the home's names."""
 
-import logging
 import os
 import re
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import ctranslate2
 import numpy as np
 
 from housecall.errors import HousecallError
+from housecall.hearing.whisper.scorer import SentenceScorer
 from housecall.hearing.whisper.tokens import Tokens
+from housecall.hearing.whisper.transcription import Guess, Sound, WhisperTranscription
+from housecall.hearing.whisper.weights import Weights
 from housecall.hearing.whisper.windows import WORD_OR_TWO_S, Windows
 from housecall.languages.language import load_language
+from housecall.languages.text import simplified, singular
 from housecall.languages.text import tokens as words_of
 from housecall.sound.samples import RATE, Samples
-
-log = logging.getLogger(__name__)
 
 _PROMPT_TOKENS = 80
 _BEAMS = 3
 _MOST_TOKENS = 220
 _TOKENS_PER_S = 12  # more than anyone says, in either language
-_CERTAIN, _SURE, _LEAST_SCORE = -0.15, -0.4, -1.0  # mean log probability of a token
-_CLOSE_RIVAL = 1.0  # in log probability of the whole sentence
-_SILENCE = 1e-3
+_CLOSE_RIVAL = 2.0  # in log probability of the whole sentence
+# Whisper's sense of English favours short and common sentences: in noise, "the lights" beats "basement light".
+_FOR_EACH_BYTE = 0.4
+_FOR_A_PLURAL = 1.0  # of a word in the prompt, which draws it to the singular
+_LEAST_WAKE_CHANCE = 0.05
+_ENDINGS = ".?!。？！"
 _REPEATS = re.compile(r"(.{8,}?)\1{2,}")
-_SAID_TWICE = re.compile(r"(.{4,})\1$")
 _NOT_SPEECH = re.compile(r"\[.*?\]|\(.*?\)|（.*?）|♪")
 
 
 @dataclass(frozen=True, slots=True)
-class Guess:
-    text: str
-    score: float
-    rivals: list[str]
-    close_rivals: list[str]
-    ran_away: bool
+class _Style:
+    start: list[str]
+    comma: str
+    stop: str
 
 
 class WhisperRecogniser:
@@ -48,61 +49,37 @@ class WhisperRecogniser:
             self._tokens = Tokens(folder)
             threads = 0 if "OMP_NUM_THREADS" in os.environ else min(4, os.cpu_count() or 1)  # 0 takes that variable
             self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
+            self._scorer = SentenceScorer(Weights(folder / "model.bin"), self._tokens.spellings)
         except MemoryError as error:
             raise HousecallError(f"{self.name} is too large for this machine's memory, or is damaged.") from error
-        except (OSError, RuntimeError, ValueError) as error:
+        except (OSError, RuntimeError, ValueError, struct.error) as error:
             raise HousecallError(
                 f"The Whisper model in {folder} is damaged ({error}). Delete it, and run `housecall setup`."
             ) from error
         if language != "en" and not self._model.is_multilingual:
             raise HousecallError(f"{self.name} knows only English. Choose a model without `.en` under [speech].")
-        self._windows = Windows(self._model)
+        self.windows = Windows(self._model)
         task = [f"<|{language}|>", "<|transcribe|>"] if self._model.is_multilingual else []
-        self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
-        self._comma, self._stop = ("，", "。") if language == "zh" else (",", ".")
-        self._opposites = [set(pair) for pair in load_language(language).data("voice")["opposites"]]
-        self._simplify = None
-        if language == "zh":
-            from opencc import OpenCC
+        marks = load_language(language).data("voice")
+        self._style = _Style(["<|startoftranscript|>", *task, "<|notimestamps|>"], marks["comma"], marks["stop_mark"])
+        endings = [tokens[0] for mark in _ENDINGS if len(tokens := self._tokens.encode(mark)) == 1]
+        self._endings = self._tokens.numbers(["<|endoftext|>", *endings])
 
-            self._simplify = OpenCC("t2s").convert
+    def begin(self, vocabulary: Sequence[str]) -> WhisperTranscription:
+        return WhisperTranscription(self, vocabulary)
 
-    def begin(self, vocabulary: Sequence[str], opening: str = "") -> "_Transcription":
-        return _Transcription(self, vocabulary, opening)
+    def begins_with(self, samples: Samples, phrase: str) -> bool:
+        start = self._tokens.numbers([*self._prompt([phrase], samples), *self._style.start[:-1]])
+        said = self._tokens.numbers(self._tokens.encode(f" {phrase}"))
+        (result,) = self._model.align(self.windows.fitted(samples), start, [said], len(samples) * 100 // RATE)
+        return bool(np.prod(result.text_token_probs) >= _LEAST_WAKE_CHANCE)
 
-    def glance(self, samples: Samples, vocabulary: Sequence[str], opening: str) -> Guess:
-        return self._decode(self._windows.fitted(samples), samples, vocabulary, opening)
-
-    def study(self, samples: Samples, vocabulary: Sequence[str], opening: str) -> Guess:
-        guess = self._decode(self._windows.padded(samples), samples, vocabulary, opening)
-        if guess.ran_away or _recites(guess.text, vocabulary):
-            return self._decode(self._windows.full(samples), samples, [], "")  # the form that it was trained on
-        return guess
-
-    def are_opposites(self, one: str, other: str) -> bool:
-        return set(words_of(one)) ^ set(words_of(other)) in self._opposites
-
-    def _prompt(self, vocabulary: Sequence[str], as_list: bool) -> list[str]:
-        """The model copies the prompt's style: a list with commas suits a word or two, but breaks up a sentence."""
-        if not vocabulary:
-            return []
-        first, *others = vocabulary
-        tokens = self._tokens.encode(f" {first}")[:_PROMPT_TOKENS]
-        for place, name in enumerate(others):
-            comma = self._comma if as_list or place == 0 else ""
-            more = self._tokens.encode(f"{comma} {name if name.isupper() else name.lower()}")
-            if len(tokens) + len(more) > _PROMPT_TOKENS:
-                break
-            tokens += more
-        return ["<|startofprev|>", *tokens, *self._tokens.encode(self._stop)]
-
-    def _decode(self, encoded: Any, samples: Samples, vocabulary: Sequence[str], opening: str) -> Guess:
-        seconds = len(samples) / RATE
-        prompt = self._prompt(vocabulary, as_list=seconds < WORD_OR_TWO_S) + self._start
-        most_tokens = min(_MOST_TOKENS, 8 + int(_TOKENS_PER_S * seconds))
+    def guess(self, sound: Sound, opening: str) -> Guess:
+        prompt = self._prompt(sound.vocabulary, sound.samples) + self._style.start
+        most_tokens = min(_MOST_TOKENS, 8 + int(_TOKENS_PER_S * len(sound.samples) / RATE))
         (result,) = self._model.generate(
-            encoded,
-            [prompt + (self._tokens.encode(f" {opening}") if opening else [])],
+            sound.encoded,
+            [prompt + self._written(opening)],
             beam_size=_BEAMS,
             num_hypotheses=_BEAMS,
             max_length=most_tokens + max(most_tokens, len(prompt)),  # at most half may be new
@@ -112,62 +89,44 @@ class WhisperRecogniser:
         best, *others = (score * len(tokens) for score, tokens in zip(result.scores, result.sequences, strict=True))
         close = [rival for rival, score in zip(rivals, others, strict=True) if best - score < _CLOSE_RIVAL]
         ran_away = len(result.sequences[0]) >= most_tokens or bool(_REPEATS.search(text + " "))
-        return Guess(text, result.scores[0], rivals, close, ran_away)
+        return Guess(sound, text, result.scores[0], tuple(rivals), tuple(close), ran_away)
+
+    def scores(self, sound: Sound, lead: str, sentences: Sequence[str]) -> list[float]:
+        prompt = [*self._prompt(sound.vocabulary, sound.samples), *self._style.start, *self._written(lead.strip())]
+        is_a_start = lead.strip()[-1:] in _ENDINGS
+        texts = [_in_its_case(text.rstrip(f"{_ENDINGS},， "), is_a_start) for text in sentences]
+        said = [self._tokens.numbers(self._written(text)[:_MOST_TOKENS]) for text in texts]
+        scores = self._scorer.scores(np.array(sound.encoded)[0], self._tokens.numbers(prompt), said, self._endings)
+        prompted = {word for name in sound.vocabulary[:_PROMPT_TOKENS] for word in words_of(name)}
+        return [score + _allowance(text, prompted) for score, text in zip(scores, texts, strict=True)]
+
+    def _prompt(self, vocabulary: Sequence[str], samples: Samples) -> list[str]:
+        """The model copies the prompt's style: a list with commas suits a word or two, but breaks up a sentence."""
+        if not vocabulary:
+            return []
+        first, *others = vocabulary
+        tokens, as_list = self._tokens.encode(f" {first}")[:_PROMPT_TOKENS], len(samples) / RATE < WORD_OR_TWO_S
+        for place, name in enumerate(others):
+            comma = self._style.comma if as_list or place == 0 else ""
+            more = self._tokens.encode(f"{comma} {name if name.isupper() else name.lower()}")
+            if len(tokens) + len(more) > _PROMPT_TOKENS:
+                break
+            tokens += more
+        return ["<|startofprev|>", *tokens, *self._tokens.encode(self._style.stop)]
+
+    def _written(self, text: str) -> list[str]:
+        return self._tokens.encode(f" {text}" if text and text[0].isascii() else text)
 
     def _text(self, tokens: list[str]) -> str:
-        text = " ".join(_NOT_SPEECH.sub("", self._tokens.decode(tokens)).split())
-        return str(self._simplify(text)) if self._simplify else text
+        return simplified(" ".join(_NOT_SPEECH.sub("", self._tokens.decode(tokens)).split()))
 
 
-def _recites(text: str, vocabulary: Sequence[str]) -> bool:
-    """Given unclear sound, the model may go on with the prompt's list in place of what was said."""
-    heard, *names = ("".join(filter(str.isalnum, one)).casefold() for one in (text, *vocabulary[:_PROMPT_TOKENS]))
-    runs = zip(names, names[1:], [*names[2:], "."], strict=False)
-    return any(heard.endswith(one + two) or one + two + three in heard for one, two, three in runs)
+def _allowance(text: str, prompted: set[str]) -> float:
+    words = words_of(text)
+    has_a_plural = any(word not in prompted and singular(word) in prompted for word in words)
+    return _FOR_EACH_BYTE * len("".join(words).encode()) + _FOR_A_PLURAL * has_a_plural
 
 
-class _Transcription:
-    """A glance is enough where the model is sure, which it seldom is without known words to start from."""
-
-    def __init__(self, whisper: WhisperRecogniser, vocabulary: Sequence[str], opening: str) -> None:
-        self.rivals: list[str] = []
-        self._whisper, self._vocabulary, self._opening = whisper, vocabulary, opening
-        self._samples: Samples = np.zeros(0, np.float32)
-        self._glance: Guess | None = None
-        self._study: Guess | None = None
-
-    def feed(self, samples: Samples) -> None:
-        self._samples = np.concatenate([self._samples, samples])
-        self._glance = self._study = None
-
-    def text(self, closely: bool = False) -> str:
-        if np.abs(self._samples).max(initial=0) < _SILENCE:
-            return ""
-        heard = self._samples, self._vocabulary, self._opening
-        if self._opening and not self._glance:
-            self._glance = self._whisper.glance(*heard)
-        if self._glance and not self._study and self._holds(self._glance, _CERTAIN if closely else _SURE):
-            return self._trusted(self._glance)
-        self._study = self._study or self._whisper.study(*heard)
-        return self._trusted(self._study)
-
-    def _trusted(self, guess: Guess) -> str:
-        doubts = [*guess.close_rivals, *([self._glance.text] if self._glance else [])]
-        self.rivals = list(dict.fromkeys([guess.text, *doubts, *guess.rivals]))
-        if guess.ran_away or guess.score < _LEAST_SCORE:
-            log.debug("Whisper only guessed at %r (%.2f)", guess.text, guess.score)
-            return ""
-        if any(self._whisper.are_opposites(guess.text, doubt) for doubt in doubts):
-            log.debug("Whisper could not tell %r from its opposite", guess.text)
-            return ""
-        del self.rivals[0]
-        return guess.text
-
-    def _holds(self, glance: Guess, least_score: float) -> bool:
-        return not (
-            glance.score < least_score
-            or glance.ran_away
-            or _SAID_TWICE.search("".join(filter(str.isalnum, glance.text)).casefold())
-            or _recites(glance.text, self._vocabulary)
-            or any(self._whisper.are_opposites(glance.text, rival) for rival in glance.close_rivals)
-        )
+def _in_its_case(text: str, is_a_start: bool) -> str:
+    is_a_name = text.partition(" ")[0].partition("'")[0].isupper()  # "I", "TV"
+    return text if is_a_name else (str.upper if is_a_start else str.lower)(text[:1]) + text[1:]

@@ -20,6 +20,7 @@ class Tokens:
             tokens = json.loads((folder / "vocabulary.json").read_bytes())
         else:
             tokens = (folder / "vocabulary.txt").read_text(encoding="utf-8").splitlines()
+        self._tokens: list[str] = tokens
         self._rank: dict[str, int] = {token: rank for rank, token in enumerate(tokens)}
 
     def encode(self, text: str) -> list[str]:
@@ -29,6 +30,17 @@ class Tokens:
     def decode(self, tokens: Iterable[str]) -> str:
         spelt = "".join(token for token in tokens if not token.startswith("<|"))
         return bytes(_BYTE[letter] for letter in spelt).decode(errors="ignore")
+
+    def numbers(self, tokens: Iterable[str]) -> list[int]:
+        return [self._rank[token] for token in tokens]
+
+    def spellings(self, number: int) -> list[int]:
+        """That token, with and without a capital."""
+        token = self._tokens[number]
+        space = _SPELLING[32] * token.startswith(_SPELLING[32])
+        word = token.removeprefix(space)
+        others = (space + word.lower(), space + word.capitalize()) if word.isascii() else ()
+        return list({number, *(self._rank[other] for other in others if other in self._rank)})
 
     def _merge(self, piece: str) -> list[str]:
         parts = [_SPELLING[byte] for byte in piece.encode(errors="ignore")]

@@ -1,0 +1,95 @@
+"""Tells hearing what a sentence would do in this home, and which commands sound like it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from housecall.calls.tool import Tool
+from housecall.conversation.dialogue import Dialogue
+from housecall.functions.questions import StateQuestion
+from housecall.guard.guard import Cleared
+from housecall.hearing.commands import Candidate, Sense
+from housecall.languages.numbers import number_at
+from housecall.languages.text import tokens
+from housecall.understanding.meaning import Act, Answer, Cancel, Context, Hesitation, Reading, Undo
+from housecall_devices.device import Trait
+from housecall_devices.orders import Order
+
+_HOLDING_BACK = ("negation", "condition", "later")
+_ENDS = {"open": 100, "close": 0}
+
+
+class SpokenCommands:
+    def __init__(self, dialogue: Dialogue, area: str | None, language: str) -> None:
+        self._decider, self._guard = dialogue.decider, dialogue.executor.guard
+        self._home = dialogue.executor.switchboard.home
+        self._area, self._language = area, language
+
+    def read(self, text: str) -> Candidate:
+        reading, said = self._decider.read(text, self._area, Context()), _in_a_row(text)
+        names = (
+            _in_a_row(name) for name in self._decider.interpreter.vocabulary() if name[:2].casefold() in text.casefold()
+        )
+        has_a_name = reading.why in ("unknown_target", "unknown_room") or any(name in said for name in names)
+        return replace(self._candidate(text, reading), has_a_name=has_a_name)
+
+    def near(self, transcripts: Sequence[str]) -> dict[str, bool]:
+        from housecall.understanding.near_sentences import near_sentences  # which a typed daemon does without
+
+        phrases = [text for routine in self._decider.routines.all for text in routine.phrases]
+        phrases += [learned.text for learned in self._decider.learned.all]
+        return near_sentences(transcripts, self._home, phrases, self._language)
+
+    def _candidate(self, text: str, reading: Reading) -> Candidate:
+        match reading.meaning:
+            case Answer(yes=True):
+                return Candidate(text, Sense.YES)
+            case Act(calls) if calls and reading.is_whole and not reading.evidence.is_doubtful:
+                return self._as_a_command(text, reading.meaning, reading)
+            case Answer() | Cancel() | Undo() | Hesitation():
+                return Candidate(text, Sense.HOLDS_BACK)
+            case Act() if text.endswith(("?", "？")):  # "kitchen light on?"
+                return Candidate(text, Sense.HOLDS_BACK)
+            case _:
+                return Candidate(text, Sense.HOLDS_BACK if reading.evidence.veto in _HOLDING_BACK else Sense.OTHER)
+
+    def _as_a_command(self, text: str, act: Act, reading: Reading) -> Candidate:
+        verdicts = self._guard.check(act.calls, self._area, reading.evidence, said=text)
+        cleared = [one for one in verdicts if isinstance(one, Cleared)]
+        if not cleared:
+            return Candidate(text)
+        effect = tuple(sorted({part for one in cleared for part in _effect(one, text)}))
+        if all(map(_only_reads, cleared)):
+            return Candidate(text, Sense.READS, effect, is_narrow=all(one.devices for one in cleared))
+        orders = [order for one in cleared for order in one.orders]
+        is_now = all(one.orders and not (one.call.start or one.call.end) for one in cleared)
+        sense = Sense.REDUNDANT if is_now and all(map(self._is_so, orders)) else Sense.CHANGES
+        return Candidate(text, sense, effect, is_narrow=len(orders) == 1)
+
+    def _is_so(self, order: Order) -> bool:
+        """By what the device has reported, since what was only sent may have been lost."""
+        state, change = self._home.state(order.device), dict(order.change)
+        if change.get(Trait.MOTION) in _ENDS:
+            change[Trait.POSITION] = _ENDS[str(change.pop(Trait.MOTION))]
+        return all(state.get(trait) == value for trait, value in change.items())
+
+
+def _in_a_row(text: str) -> str:
+    return "".join(tokens(text))
+
+
+def _only_reads(cleared: Cleared) -> bool:
+    function = cleared.function
+    return isinstance(function, StateQuestion) or (isinstance(function, Tool) and function.read_only)
+
+
+def _effect(cleared: Cleared, text: str) -> list[str]:
+    """Of a tool's words only the numbers count: how a reminder is spelt is not worth a question."""
+    call = cleared.call
+    if cleared.orders:
+        return [repr((one.device.id, sorted(one.change.items()), call.start, call.end)) for one in cleared.orders]
+    words, numbers, at = tokens(text), [], 0
+    while at < len(words):
+        number, at = number_at(words, at) or (None, at + 1)
+        numbers += [float(number)] if number else []
+    given = {name: value for name, value in cleared.arguments.items() if not isinstance(value, str)}
+    return [repr((call.name, [device.id for device in cleared.devices], given, numbers))]

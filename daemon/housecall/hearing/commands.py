@@ -1,0 +1,39 @@
+"""What hearing needs to know of the sentences that a home can do. It imports nothing of the extra `voice`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Protocol
+
+
+class Sense(StrEnum):
+    CHANGES = auto()  # a sure command
+    REDUNDANT = auto()  # a sure command, but the house is so already
+    READS = auto()  # a sure question, whose answer changes nothing
+    YES = auto()
+    HOLDS_BACK = auto()  # a no, a "don't" or a condition: it is never mended into a command
+    OTHER = auto()  # talk, or what was not understood
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A sentence that may have been said."""
+
+    text: str
+    sense: Sense = Sense.OTHER
+    effect: tuple[str, ...] = ()  # one for each device or tool; the same for commands that do the same
+    is_narrow: bool = False  # it is about one device at most, so that no exception can follow
+    has_a_name: bool = False  # of a device or a room, whether or not the home has it
+
+    @property
+    def is_a_command(self) -> bool:
+        return self.sense in (Sense.CHANGES, Sense.REDUNDANT, Sense.READS)
+
+
+class Commands(Protocol):
+    """Neither method changes anything."""
+
+    def read(self, text: str) -> Candidate: ...
+
+    def near(self, transcripts: Sequence[str]) -> Mapping[str, bool]:
+        """Likely commands that sound like one of these, and for each whether it is a usual wording."""

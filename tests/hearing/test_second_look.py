@@ -1,0 +1,196 @@
+"""The real parser and home. Scores are scripted, to put a sentence just to one side of each rule."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from housecall.conversation.turn import Request
+from housecall.hearing.commands import Sense
+from housecall.hearing.recognisers import Confidence, Transcript
+from housecall.hearing.second_look import Heard, SecondLook
+from housecall.languages.language import LANGUAGES, load_language
+from housecall.languages.text import tokens
+from housecall.understanding.near_sentences import listed_in, near_sentences
+from tests.corpus.bench import benches
+from tests.corpus.setting import Setting
+from tests.support.speech import spoken
+from tests.understanding.homes import ROOMS, make_home
+
+ON, OFF = "turn on the kettle", "turn off the kettle"  # it is off
+LAMP_OFF = "turn off the reading lamp"
+
+
+@pytest.fixture
+async def bench_in():
+    async with benches() as bench_for:
+
+        async def open_bench(code="en"):
+            home = make_home(code)
+            return await bench_for(Setting(code, next(iter(ROOMS[code])), frozenset({"no look-ups"}), home))
+
+        yield open_bench
+
+
+@pytest.fixture
+async def look(bench_in):
+    async def at(text, scores, confidence=Confidence.FAIR, close=(), code="en", **options):
+        async def score(sentences):
+            at.scored += sentences
+            given = {tuple(tokens(one)): value for one, value in ({text: 0} | (scores or {})).items()}
+            return None if scores is None else [given.get(tuple(tokens(one)), -30) for one in sentences]
+
+        bench, at.scored = await bench_in(code), []
+        second_look = SecondLook(bench.assistant.commands(bench.setting.area))
+        return await second_look.at(Transcript(text, confidence, close, close), score, **options)
+
+    return at
+
+
+def outcome(heard):
+    return heard.choices or heard.text
+
+
+async def test_a_clear_command_is_not_scored(look):
+    assert await look(ON, {}, Confidence.SURE, close=("Turn on the kettle.",)) == Heard(ON, (), True, True)
+    assert look.scored == []
+
+
+async def test_a_command_for_many_devices_keeps_its_whole_pause(look):
+    assert not (await look("turn off the lights", {}, Confidence.SURE)).is_final
+
+
+async def test_a_near_command_is_taken_asked_about_or_left_by_how_far_it_trails(look):
+    misheard = "turn off the weeding lamb"
+    for behind, expected in [(-2, LAMP_OFF), (-5, (LAMP_OFF,)), (-9, misheard)]:
+        assert outcome(await look(misheard, {LAMP_OFF: behind})) == expected
+    assert outcome(await look(misheard, {LAMP_OFF: -2}, Confidence.CERTAIN)) == misheard
+
+
+async def test_a_mended_command_meets_its_own_rivals(look):
+    heard = await look("turn off the weeding lamb", {LAMP_OFF: -2, "turn off the den lamp": -3})
+    assert heard.choices == (LAMP_OFF, "turn off the den lamp")
+
+
+async def test_on_and_off_are_weighed_by_the_sound_and_the_house(look):
+    for text, scores, expected in [
+        (OFF, {ON: -0.3}, ON),
+        (OFF, {ON: -2}, (ON, OFF)),
+        (OFF, {ON: -6}, OFF),
+        (ON, {OFF: 1}, ON),
+        (ON, {OFF: 2}, (ON, OFF)),
+    ]:
+        assert outcome(await look(text, scores)) == expected
+
+
+async def test_a_sure_transcript_that_would_change_nothing_is_looked_at_again(look):
+    assert outcome(await look(OFF, {ON: -0.3}, Confidence.CERTAIN)) == ON
+
+
+async def test_any_colour_is_a_rival(look):
+    heard = await look("set the reading lamp to red", {"set the reading lamp to purple": -0.5})
+    assert heard.choices == ("set the reading lamp to red", "set the reading lamp to purple")
+
+
+async def test_what_was_not_asked_for_is_never_made_of_other_words(look):
+    for text, command in [
+        ("turn off the cellar lights", "turn off the lights"),
+        ("turn off the cellar lights", "turn off all of the lights"),
+        ("don't turn on the kettle", ON),
+        ("turn on the kettle if it rains", ON),
+        ("she said turn on the kettle", ON),
+        ("guess", "yes"),
+    ]:
+        heard = await look(text, {command: 1}, close=(command,))
+        assert heard.text == text
+        assert command not in heard.choices
+
+
+async def test_a_transcript_that_sounds_like_nothing_here_is_only_asked_about(look):
+    heard = await look("for last bit's morning", {LAMP_OFF: 0}, Confidence.GUESS, close=(LAMP_OFF,))
+    assert heard.choices == (LAMP_OFF,)
+
+
+async def test_an_answer_is_never_mended(look):
+    assert outcome(await look("turn off the weeding lamb", {LAMP_OFF: 0}, is_free=True)) == "turn off the weeding lamb"
+
+
+async def test_a_yes_counts_only_where_nothing_else_came_close(look):
+    assert (await look("Yes.", {}, close=("Yes?", "Yeah."))).text == "Yes."
+    assert (await look("Yes.", {}, close=("House.",))).text == ""
+    assert (await look("Yes.", {}, Confidence.GUESS)).text == ""
+
+
+async def test_words_that_may_as_well_be_their_opposite_are_asked_about(look):
+    assert (await look("turn it on", {}, close=("turn it off",))).choices == ("turn it on", "turn it off")
+
+
+async def test_without_scores_a_likeness_is_only_asked_about(look):
+    assert (await look("turn off the weeding lamp", None)).choices == (LAMP_OFF,)
+
+
+async def test_chinese_is_mended_by_its_pinyin(look):
+    assert outcome(await look("大概加时期", {"打开加湿器": -1}, code="zh")) == "打开加湿器"
+
+
+async def test_whisper_finds_the_command_that_a_wrong_transcript_hid(bench_in, whisper):
+    assistant = (await bench_in()).assistant
+    transcription = whisper.begin(assistant.vocabulary())
+    transcription.feed(spoken(0.2, "Hey Jarvis.", 0.2, "Turn off the reading lamp.", 0.2))
+    transcription.decode("Hey Jarvis,")
+
+    async def score(sentences):
+        return transcription.scores("Hey Jarvis,", sentences)
+
+    heard = await SecondLook(assistant.commands("Lounge")).at(
+        Transcript("turn on the weeding lamb", Confidence.FAIR), score
+    )
+    assert outcome(heard) == LAMP_OFF
+
+
+async def test_the_answer_to_which_was_said_runs_that_sentence(bench_in):
+    two = ("turn on the kettle", "turn on the television")
+    for choices, answer, worked in [
+        (two, "the second one", ["Television"]),
+        (two, "I said the kettle", ["Kettle"]),
+        (two, "turn on the PC", ["PC"]),
+        (two, "yes", []),
+        (two, "not the kettle", []),
+        (two[:1], "yes", ["Kettle"]),
+        (two[:1], "no", []),
+    ]:
+        bench = await bench_in()
+        asked = await bench.assistant.answer(Request(two[0], "Lounge", bench._conversation, choices=choices))
+        assert (asked.expects_answer, asked.calls) == (True, [])
+        assert asked.reply == "Did you say " + " or ".join(f"“{text}”" for text in choices) + "?"
+        assert list((await bench.say(answer)).changes) == worked, answer
+
+
+async def test_a_yes_to_what_was_said_is_no_yes_to_unlocking(bench_in):
+    bench = await bench_in()
+    await bench.assistant.answer(Request("x", "Lounge", bench._conversation, choices=("unlock the street door",)))
+    step = await bench.say("yes")
+    assert (step.changes, step.turn.reply) == ({}, "Shall I unlock Street Door?")
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+async def test_the_parser_reads_most_of_the_usual_wordings(bench_in, code):
+    """One that it does not read is only wasted, so a retraining may lose a few."""
+    bench, templates = await bench_in(code), load_language(code).data("commands")["templates"]
+    read, senses = bench.assistant.commands(bench.setting.area).read, []
+    for kind in ("light", "switch", "cover", "lock", "scene", "climate"):
+        device = next(device for device in bench.home.devices if device.kind == kind)
+        fillers = {
+            "name": device.name,
+            "room": device.room,
+            "color": listed_in(load_language(code).data("commands")["color"])[0],
+        }
+        senses += [read(text.format(number=22, **fillers)).sense for text in listed_in(templates[kind])[::3]]
+    assert senses.count(Sense.OTHER) < len(senses) / 5
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.lists(st.text(max_size=30) | st.sampled_from(["set lamp {name} to 5", "开 1 号"]), max_size=3))
+def test_any_transcript_gives_a_bounded_list_with_no_number_of_its_own(transcripts):
+    near = near_sentences(transcripts, make_home("en"), ["good night"], "en")
+    assert len(near) < 200
+    assert not any("7" in text for text in near) or any("7" in "".join(tokens(text)) for text in transcripts)
