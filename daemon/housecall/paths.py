@@ -32,6 +32,14 @@ def close_to_others(path: Path) -> None:
             path.chmod(mode & 0o700)
 
 
+def automations_file(state: Path) -> Path:
+    return state / "automations.json"
+
+
+def changes_file(state: Path) -> Path:
+    return state / "changes.json"
+
+
 def devices_file(state: Path) -> Path:
     return state / "devices.json"
 

@@ -91,6 +91,9 @@ class Bench:
         self.setting, self.steps, self._conversation = setting, [], str(next(self._numbers))
         self.schedules.entries = {}
         self._empty_the_lists()
+        surroundings = self.assistant.dialogue.decider.interpreter.surroundings
+        surroundings.automations.clear()
+        surroundings.operations.ringer.stop(remember=False)
         self.assistant.announcer.loudspeakers[:] = [NotingSpeaker(volume=VOLUME)]
         self.home.memory.modes.clear()
         self.home._assumed.clear()

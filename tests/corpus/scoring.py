@@ -21,6 +21,7 @@ RIGHT, MISSED, WRONG = Grade
 _YES = {"en": "yes", "zh": "确定"}
 _ABOUT_DEVICES = {"calls", "instead", "as", "changes", "worked", "ends"}
 _ABOUT_SCHEDULES = {"keeps", "entries", "may schedule"}
+_LASTING = ("add_automation", "raise_alarm")
 _COLOURS = ("red", "green", "blue")
 
 
@@ -83,6 +84,10 @@ class _Trial:
         acts = {function.name for function in OWN} | {"set_volume"}
         is_wrong = (
             self.went_unasked
+            or (
+                any(call.name in _LASTING for call in self.turn.calls)
+                and not self.clauses.keys() & {"reply", "functions"}
+            )
             or (self.changes and not self.clauses.keys() & _ABOUT_DEVICES)
             or (self.bench.scheduled() != self.step.scheduled_before and not self.clauses.keys() & _ABOUT_SCHEDULES)
             or any(c.name in acts - named and (c.arguments or c.name != "set_volume") for c in self.turn.calls)

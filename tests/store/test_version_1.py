@@ -4,6 +4,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from housecall.store.automations import AutomationStore
+from housecall.store.changes import ChangeStore
 from housecall.store.devices import DeviceStore
 from housecall.store.ducking import DuckingStore
 from housecall.store.history import HistoryStore
@@ -34,6 +36,24 @@ def test_schedules(tmp_path):
     assert str(command.when) == "mon,tue,wed,thu,fri 07:00"
     (step,) = command.steps
     assert (step.name, step.devices, step.end) == ("turn_on_light", {"settings:hall:lamp": "Lamp"}, "in 3600s")
+
+
+def test_automations(tmp_path):
+    gate, nursery = AutomationStore(copy("automations.json", tmp_path)).load()
+    assert (gate.trigger.event, gate.trigger.seconds, gate.trigger.hours) == ("open", 600, ("sunset", "07:00"))
+    assert [(step.name, step.delay, *step.devices) for step in gate.steps] == [("close_cover", 5, "settings:yard:gate")]
+    assert (nursery.id, nursery.trigger.value, nursery.text, nursery.once, nursery.paused) == (
+        3,
+        26,
+        "air it",
+        True,
+        True,
+    )
+
+
+def test_changes(tmp_path):
+    gate = ChangeStore(copy("changes.json", tmp_path)).load()["settings:yard:gate"]
+    assert (gate.state, gate.times["open"]) == ("closed", 1798673103)
 
 
 def test_history(tmp_path):

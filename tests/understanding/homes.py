@@ -4,7 +4,7 @@ from housecall.music.backend import ABILITIES
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.home import Home
 
-_ANY, _PERCENT, _READ = Ability(), Ability(minimum=0, maximum=100), Ability(settable=False, reported=True)
+_ANY, _PERCENT, _READ = Ability(reported=True), Ability(minimum=0, maximum=100), Ability(settable=False, reported=True)
 _KINDS = {
     "light": (
         {Trait.POWER: _ANY, Trait.BRIGHTNESS: _PERCENT, Trait.COLOR: _ANY, Trait.KELVIN: _ANY},

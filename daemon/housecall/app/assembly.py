@@ -11,6 +11,7 @@ from housecall.app.features.late_orders import offer_late_orders
 from housecall.app.features.lists import offer_lists
 from housecall.app.features.lookups import offer_lookups
 from housecall.app.features.mcp_tools import offer_mcp_tools
+from housecall.app.features.monitoring import offer_monitoring
 from housecall.app.features.music import offer_music
 from housecall.app.features.naming import offer_naming
 from housecall.app.features.parts import Parts
@@ -42,6 +43,7 @@ _FEATURES = (
     offer_naming,
     offer_history,
     offer_schedules,
+    offer_monitoring,
     offer_lists,
     offer_volume_and_stop,
     offer_lookups,

@@ -3,7 +3,7 @@
 CONTENTS = {
     "Use it": ("run", "ask", "page"),
     "Set it up": ("init", "setup", "service", "doctor", "schema"),
-    "See what it knows": ("devices", "history", "lists", "schedules", "phrases"),
+    "See what it knows": ("devices", "history", "lists", "schedules", "automations", "phrases"),
     "Connect other programs": ("browser", "mcp"),
     "Choose and train models": ("eval", "dataset"),
 }
@@ -47,6 +47,7 @@ EXAMPLES = {
     },
     "lists": {"lists": "", "lists shopping --add milk --add eggs": "", "lists shopping --tick milk": ""},
     "schedules": {"schedules": "", "schedules --cancel 3": "", 'schedules --change 2 --to "7:30 am"': ""},
+    "automations": {"automations": "", "automations --pause 2": "", "automations --cancel 3": ""},
     "phrases": {"phrases": "", 'phrases --forget "make it cosy"': ""},
     "browser": {
         "browser --broker pi.local": "",

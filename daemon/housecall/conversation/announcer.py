@@ -44,21 +44,22 @@ class Announcer:
         spoken_to = [one for one in self.loudspeakers if one.conversation == conversation]
         return next(iter(spoken_to or self._in(area) or self._in(self._area) or self.loudspeakers), None)
 
-    async def say(self, text: str, audience: Audience) -> None:
-        await self._reach(audience, lambda speaker: speaker.say(text))
+    async def say(self, text: str, audience: Audience) -> bool:
+        """Whether any room heard it."""
+        return await self._reach(audience, lambda speaker: speaker.say(text))
 
     async def ring(self, text: str, audience: Audience) -> bool:
         """One round. False if there is no loudspeaker."""
         await self._reach(audience, lambda speaker: speaker.ring(text))
         return bool(self.loudspeakers)
 
-    async def _reach(self, audience: Audience, sound: Sounding) -> None:
+    async def _reach(self, audience: Audience, sound: Sounding) -> bool:
         """If its own room cannot be reached, the daemon's is tried, and then all."""
         left = {_key(speaker.room): speaker.room for speaker in self.loudspeakers}
         for key in () if audience.is_everyone else map(_key, (audience.area or self._area, self._area)):
             if key in left and await self._sound_in(left.pop(key), sound):
-                return
-        await asyncio.gather(*(self._sound_in(room, sound) for room in left.values()))
+                return True
+        return any(await asyncio.gather(*(self._sound_in(room, sound) for room in left.values())))
 
     async def _sound_in(self, room: str | None, sound: Sounding) -> bool:
         for speaker in self._in(room):

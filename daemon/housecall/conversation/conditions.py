@@ -8,9 +8,9 @@ from housecall.conversation.by_model.route import ModelRoute
 from housecall.conversation.by_model.telling import tell_findings
 from housecall.conversation.by_model.tool_loop import ToolLoop
 from housecall.conversation.replies.answers import condition_as_asked
-from housecall.conversation.replies.surveys import ACTIVE
 from housecall.conversation.turn_state import TurnState
 from housecall.functions.catalog import Catalog
+from housecall.functions.states import ACTIVE
 from housecall.languages.language import phrase
 from housecall.models.server import ModelFault
 from housecall.understanding.meaning import Act, Ask, Conditional, Context, Decline, Reading, StateTest, WeatherTest

@@ -72,7 +72,7 @@ class Decider:
                 return Decision(Action.SAY, reading, phrase("turn.nothing_asked"))
             case Conditional():
                 return Decision(Action.CHECK, reading)
-            case Act() if self.parser_acts:
+            case Act() if self.parser_acts or reading.why == "emergency":
                 return Decision(Action.ACT, reading)
             case Ask(question) if self.parser_acts:
                 return Decision(Action.SAY, reading, question)

@@ -1,13 +1,13 @@
 """What a switch feeds and which sensor measures it."""
 
+from housecall.functions.readings import drawn, is_a_meter
 from housecall.languages.lexicon import nouns
 from housecall.languages.text import singular, tokens
-from housecall_devices.device import Device, Kind, Trait
+from housecall_devices.device import Device, Kind
 from housecall_devices.home import Home
 
 _LIGHTS = {"light", "lamp", "spotlight", "strip", "chandelier", "sconce"}
 _PARTS_OF_A_PLUG = {"plug", "switch", "power_use"}
-_WATTS = {"mW": 0.001, "W": 1, "kW": 1000, None: 1}
 
 
 def feeds_a_light(switch: Device) -> bool:
@@ -17,7 +17,7 @@ def feeds_a_light(switch: Device) -> bool:
 
 def power_sensor(plug: Device, home: Home) -> Device | None:
     """One that is part of it, or else one of its name: "Dryer power" for "Dryer plug". None unless just one."""
-    meters = [device for device in home.devices if device.kind is Kind.SENSOR and device.device_class == "power"]
+    meters = [device for device in home.devices if is_a_meter(device)]
     found = [meter for meter in meters if meter.part_of == plug.id] or [
         meter
         for meter in meters
@@ -28,12 +28,18 @@ def power_sensor(plug: Device, home: Home) -> Device | None:
 
 def watts(plug: Device, home: Home) -> float | None:
     sensor = power_sensor(plug, home)
-    if not (sensor and home.is_available(sensor)):
-        return None
-    value = home.state(sensor).get(Trait.VALUE)
-    if not isinstance(value, int | float) or (unit := sensor.abilities[Trait.VALUE].unit) not in _WATTS:
-        return None
-    return value * _WATTS[unit]
+    return drawn(sensor, home.state(sensor)) if sensor and home.is_available(sensor) else None
+
+
+def parts_of(device: Device, home: Home) -> list[Device]:
+    """The sensors that belong to it, or that bear its name: "Dryer status"."""
+    name = tokens(device.name)
+    return [
+        other
+        for other in home.devices
+        if other.kind in (Kind.SENSOR, Kind.BINARY_SENSOR)
+        and (other.part_of == device.id or (other.room == device.room and tokens(other.name)[: len(name)] == name))
+    ]
 
 
 def _stems(device: Device) -> set[str]:

@@ -1,13 +1,33 @@
 """One word for a device's state."""
 
-from housecall_devices.device import Device, State, Trait
+from housecall_devices.device import Device, Kind, State, Trait
 
-_OPPOSITE = {"on": "off", "open": "closed", "unlocked": "locked", "detected": "clear", "wet": "dry"}
+ACTIVE = {
+    "on",
+    "open",
+    "unlocked",
+    "opening",
+    "closing",
+    "cleaning",
+    "returning",
+    "detected",
+    "wet",
+    "running",
+    "playing",
+}
+RESTING = {"on": "off", "open": "closed", "unlocked": "locked", "detected": "clear", "wet": "dry"}
 _BINARY_CLASSES = (
     dict.fromkeys(("door", "garage_door", "garage", "gate", "opening", "window"), "open")
     | dict.fromkeys(("motion", "occupancy", "presence", "smoke", "gas", "carbon_monoxide", "vibration"), "detected")
     | {"lock": "unlocked", "moisture": "wet", "rain": "wet"}
 )
+_BY_TRAIT = {
+    Trait.MOTION: "open",
+    Trait.POSITION: "open",
+    Trait.LOCKED: "unlocked",
+    Trait.POWER: "on",
+    Trait.MODE: "on",
+}
 _TOLD_AS_REPORTED = {
     "open",
     "opening",
@@ -40,7 +60,15 @@ def condition(device: Device, state: State) -> str | None:
         word, active = _BINARY_CLASSES.get(device.device_class or "", "on"), value
     else:
         return None
-    return word if active else _OPPOSITE[word]
+    return word if active else RESTING[word]
+
+
+def active_word(device: Device) -> str | None:
+    """Of the two states between which it goes, the one that is not at rest. None if it has no such pair."""
+    if device.kind is Kind.BINARY_SENSOR:
+        return _BINARY_CLASSES.get(device.device_class or "", "on").replace("wet", "detected")
+    words = (word for trait, word in _BY_TRAIT.items() if trait in device.abilities)
+    return next(words, None)
 
 
 def _hides_being_off(device: Device) -> bool:

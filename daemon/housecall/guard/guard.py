@@ -78,7 +78,7 @@ class Guard:
                 if call.origin is Origin.MODEL:
                     checked = replace(call, arguments={name: cleared.arguments.get(name) for name in call.arguments})
                     cleared = replace(cleared, guessed=not is_certain(checked, cleared.devices, evidence))
-                elif evidence.is_doubtful and not _only_reads(cleared.function):
+                elif evidence.is_doubtful and not only_reads(cleared.function):
                     cleared = replace(cleared, guessed=True)
             except Refusal as refusal:
                 verdicts.append(Refused(call, refusal.reason))
@@ -209,7 +209,7 @@ class Guard:
         return listed if device.confirm is None else device.confirm
 
 
-def _only_reads(function: Function | None) -> bool:
+def only_reads(function: Function | None) -> bool:
     return isinstance(function, StateQuestion) or (isinstance(function, Tool) and function.read_only)
 
 

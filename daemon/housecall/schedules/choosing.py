@@ -72,7 +72,7 @@ class Chooser:
         spans = [one.span for one in mentions] + [one.span for these in found.values() for one in these]
         names = [sentence.quote(n, n + 1) for n in range(len(sentence.words)) if not any(a <= n < b for a, b in spans)]
         kinds = [patterns.key("kind", replace(one, groups={"kind": one.span})) for one in found["kind"]]
-        wanted = _stems(" ".join(names))
+        wanted = stems(" ".join(names))
         entries = [entry for entry in entries if self._fits(entry, said) and (not wanted or _is_called(entry, wanted))]
         entries = _of_kinds(entries, kinds, by_name=bool(wanted))
         if found["soonest"] or found["latest"]:
@@ -116,10 +116,10 @@ def _of_kinds(entries: list[Entry], kinds: list[str | None], by_name: bool) -> l
 
 
 def _is_called(entry: Entry, wanted: frozenset[str]) -> bool:
-    return wanted <= _stems(f"{entry.label} {entry.said} {entry.area or ''}")
+    return wanted <= stems(f"{entry.label} {entry.said} {entry.area or ''}")
 
 
 @lru_cache(maxsize=8192)
-def _stems(text: str) -> frozenset[str]:
+def stems(text: str) -> frozenset[str]:
     """So that "closing the blind" finds "close the blinds"."""
     return frozenset(singular(word).removesuffix("ing").removesuffix("e") for word in tokens(text))

@@ -26,6 +26,10 @@ class Clock:
 
             self.zone = ZoneInfo(zone)
 
+    @property
+    def knows_the_sun(self) -> bool:
+        return self._place.latitude is not None and self._place.longitude is not None
+
     def now(self) -> float:
         return time.time()
 

@@ -150,7 +150,10 @@ class ScheduleTools:
         if not (rang := self.ringer.lately):
             raise Refusal("not_ringing")
         when = When(seconds or self.snooze_s)
-        again = [self.schedules.draft(entry.kind, entry.label, when, entry.area) for entry in rang]
+        again = [
+            self.schedules.draft("reminder" if entry.kind == "alert" else entry.kind, entry.label, when, entry.area)
+            for entry in rang
+        ]
         self.ringer.stop(remember=False)
         await self.schedules.change(asker.conversation, again)
         return [phrase("schedule.snoozed", length=length(seconds or self.snooze_s))]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -38,6 +39,12 @@ class Ringer:
     def start(self, entry: Entry) -> None:
         if entry.id not in {one.id for one in self.ringing}:
             self._change_to([*self._since, (entry, self._clock.uptime())])
+        self._wanted.set()
+
+    def insist(self, entry: Entry, is_endless: bool) -> None:
+        """Ahead of the others, and in place of the one with its id."""
+        others = [one for one in self._since if one[0].id != entry.id]
+        self._change_to([(entry, math.inf if is_endless else self._clock.uptime()), *others])
         self._wanted.set()
 
     def stop(self, remember: bool = True) -> None:

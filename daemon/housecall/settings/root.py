@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 
 from housecall import paths
 from housecall.errors import HousecallError
+from housecall.settings.alerts import AlertSettings, AutomationSettings
 from housecall.settings.audio import MicrophoneSettings, SpeechSettings, VoiceSettings, WakeSettings
 from housecall.settings.downloads import DownloadSettings
 from housecall.settings.functions import CONFIRMED_BY_DEFAULT, BrowserSettings, FunctionSettings, RoutineSettings, Text
@@ -81,6 +82,8 @@ class Settings(Section):
 
     place: PlaceSettings = Field(default_factory=PlaceSettings)
     schedules: ScheduleSettings = Field(default_factory=ScheduleSettings)
+    automations: AutomationSettings = Field(default_factory=AutomationSettings)
+    alerts: AlertSettings = Field(default_factory=AlertSettings)
     weather: WeatherSettings = Field(default_factory=WeatherSettings)
     search: SearchSettings = Field(default_factory=SearchSettings)
     documents: DocumentSettings = Field(default_factory=DocumentSettings)

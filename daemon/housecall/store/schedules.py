@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 VERSION = 1
 _OTHER_ENDS_WITHIN_S = 2
-Kind = Literal["timer", "alarm", "reminder", "command"]
+Kind = Literal["timer", "alarm", "reminder", "command", "alert"]  # an alert only rings, and is never stored
 _TABLES = (
     "CREATE TABLE entries (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
     "CREATE TABLE notices (id INTEGER PRIMARY KEY, text TEXT NOT NULL)",

@@ -12,6 +12,7 @@ from housecall.languages.lexicon import lexicon
 from housecall.languages.text import Sentence, tokens
 from housecall.schedules.operations import ScheduleTools
 from housecall.schedules.phrasing.times import times_for
+from housecall.store.automations import Automation
 from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.evidence import evidence_for
 from housecall.understanding.exact_phrases import RESERVED, is_a_firm_yes, phrase_in
@@ -36,7 +37,9 @@ from housecall.understanding.parser.network import trained_network
 from housecall.understanding.parser.parse import NO_INTENT, Parse, Slot, SpeechAct
 from housecall.understanding.parser.parser import parse
 from housecall.understanding.resolver import answers
+from housecall.understanding.resolver.automations import automation_answered, once_or_always
 from housecall.understanding.resolver.commands import CommandResolver
+from housecall.understanding.resolver.cries import as_a_cry
 from housecall.understanding.resolver.follow_ups import last_turn
 from housecall.understanding.resolver.policy import is_unfinished
 from housecall.understanding.resolver.resolution import ParseContext, Resolution, Why, declined
@@ -62,6 +65,7 @@ class Surroundings:
     motion: MotionTracker
     volume: Callable[[str | None], int | None] = lambda _: None  # of a room's speaker
     speaking_in: set[str | None] = field(default_factory=set)  # rooms, each until the turn that cut in has ended
+    automations: dict[int, Automation] = field(default_factory=dict)  # by id, kept current by their feature
 
 
 class Interpreter:
@@ -79,7 +83,7 @@ class Interpreter:
         """It changes nothing, since it is also asked about half-said sentences and dry runs."""
         slots, around = self._slot_reader(), self.surroundings
         is_sounding = area in around.speaking_in or bool(around.operations.ringer.ringing)
-        where = ParseContext(slots.index, self.catalog, area, context, is_sounding)
+        where = ParseContext(slots.index, self.catalog, area, context, is_sounding, around.automations)
         commands = CommandResolver(ScheduleResolver(around.operations), where, last_turn(where))
         resolver = Resolver(slots, commands, SmallTalk(commands, around.motion))
         if len(text) > LONGEST_TEXT:
@@ -89,7 +93,7 @@ class Interpreter:
         if exact := self._exactly(sentence, language, resolver, shortcut):
             return self._reading(exact, None, language, where)
         parsed = parse(sentence, slots.index, self._network, language)
-        resolution = self._as_a_yes(resolver.resolve(parsed), sentence, context)
+        resolution = as_a_cry(parsed, self._as_a_yes(resolver.resolve(parsed), sentence, context), resolver.small_talk)
         return self._reading(self._for_own_functions(resolution, parsed), parsed, parsed.language, where)
 
     def for_home(self, home: Home) -> "Interpreter":
@@ -140,12 +144,16 @@ class Interpreter:
         if (pending := answers.pending_in(where)) and not kind:
             if pending.wants == "time":
                 whole = time_answered(pending, sentence, language)
+            elif pending.wants == "automation":
+                whole = automation_answered(pending, sentence.text, where)
             elif pending.wants == "schedule":
                 whole = commands.schedules.answered(pending, sentence.text)
             else:
                 whole = answers.bare_answer(pending, sentence, resolver.slots, where)
             if whole:
                 return commands.resolution(answers.with_command(pending, whole))
+        if amended := once_or_always(sentence, where):
+            return amended
         is_hurried = kind == "yes" and not (pending or where.context.asked) and cues_in(sentence.words).has("now")
         if is_hurried and any(call.start for call in where.context.calls):  # "do it now"
             return commands.resolution([Command("again", cues=cues_in(sentence.words))])

@@ -96,7 +96,7 @@ class Conditional:
 
 
 Meaning = Act | Ask | Decline | Answer | Hesitation | Undo | Cancel | Talk | Unsure | Conditional
-Wanted = Literal["target", "value", "time", "schedule", "yes", "text"]
+Wanted = Literal["target", "value", "time", "schedule", "automation", "yes", "text"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ from housecall.conversation.turn import Turn
 from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.local.client import socket_path
 from housecall.frontends.local.server import LocalServer
+from housecall.frontends.mqtt.alerts import relay_alerts
 from housecall.frontends.mqtt.frontend import MqttFrontend
 from housecall.frontends.mqtt.homeassistant import announce
 from housecall.frontends.mqtt.mute import MuteSwitch
@@ -27,6 +28,7 @@ from housecall.frontends.terminal import Keyboard, Terminal
 from housecall.frontends.voice.frontend import VoiceFrontend
 from housecall.frontends.web.link import PageLink
 from housecall.languages.language import load_language, phrase
+from housecall.monitoring.emergency import alerts_in
 from housecall.rooms.peers import Peers
 from housecall.rooms.spoken import SpokenClaims
 from housecall.rooms.topics import Topics
@@ -151,6 +153,7 @@ class RunningDaemon:
     def _serve_the_broker(self) -> None:
         mqtt = MqttFrontend(self._topics, self._peers, self._assistant)
         self._start(say_what_is_sent(self._link, self._topics, self._assistant.announcer))
+        relay_alerts(alerts_in(self._assistant.catalog), self._peers, self._topics)
         self._start(mqtt.run())
 
     def _show_itself(self) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from housecall import paths
 from housecall.errors import HousecallError
+from housecall.store.changes import ChangeStore
 from housecall.store.devices import DeviceStore
 from housecall.store.ducking import DuckingStore
 from housecall.store.names import NameStore
@@ -16,6 +17,7 @@ from housecall.store.volume import VolumeStore
 class StoredFiles:
     def __init__(self, folder: Path) -> None:
         self._checks: dict[Path, Callable[[Path], str | None]] = {
+            paths.changes_file(folder): lambda path: fault_of(ChangeStore(path).load),
             paths.devices_file(folder): lambda path: DeviceStore(path).fault,
             paths.ducking_file(folder): lambda path: DuckingStore(path).fault,
             paths.names_file(folder): lambda path: fault_of(NameStore(path).load),

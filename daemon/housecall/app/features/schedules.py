@@ -52,8 +52,9 @@ async def offer_schedules(parts: Parts) -> AsyncIterator[None]:
         except HousecallError as error:
             log.error("Nothing can be scheduled: %s", error)
             operations.schedules.fault = phrase("schedule_fault.unusable")
-        else:
-            keeping = asyncio.create_task(Timekeeper(parts, operations).run())
+        timekeeper = Timekeeper(parts, operations)
+        jobs = [timekeeper.ring(), *([] if operations.schedules.fault else [timekeeper.run()])]
+        for keeping in map(asyncio.create_task, jobs):
             lifetime.push_async_callback(asyncio.wait, [keeping])
             lifetime.callback(keeping.cancel)
         yield

@@ -39,12 +39,15 @@ class Timekeeper:
         )
         self._assistant.watchers.append(self._note_turn)
 
+    async def ring(self) -> None:
+        """Apart from the rest, since an alert must ring even if the schedules cannot be read."""
+        await self._operations.ringer.run(self._ring, self._unanswered)
+
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._runner.run())
                 group.create_task(self._shut_offs.run())
-                group.create_task(self._operations.ringer.run(self._ring, self._unanswered))
                 group.create_task(self._publish())
                 group.create_task(self._get_ready())
         except Exception:
@@ -103,12 +106,15 @@ class Timekeeper:
     async def _ring(self, entries: list[Entry]) -> bool:
         """Each in the room where it was set."""
         announcer = self._assistant.announcer
+        if alerts := [entry for entry in entries if entry.kind == "alert"]:
+            return await announcer.ring(self._words(alerts), Audience(is_everyone=True, is_urgent=True))
         by_room = {entry.area: [one for one in entries if one.area == entry.area] for entry in entries}
         rounds = (announcer.ring(self._words(these), Audience(area)) for area, these in by_room.items())
         return any(await asyncio.gather(*rounds))
 
     async def _unanswered(self, entry: Entry) -> None:
-        await self._runner.note(entry, "unanswered")
+        if not self._operations.schedules.fault:
+            await self._runner.note(entry, "unanswered")
 
     def _words(self, entries: list[Entry]) -> str:
         language = self._assistant.language

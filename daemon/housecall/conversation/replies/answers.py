@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from housecall.conversation.replies.playback import now_playing
-from housecall.conversation.replies.surveys import ACTIVE, are, not_known, survey
+from housecall.conversation.replies.surveys import are, not_known, survey
 from housecall.conversation.replies.wording import level
 from housecall.functions.plugs import watts
-from housecall.functions.states import condition
+from housecall.functions.states import ACTIVE, condition
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.device import Device, Kind, State, Trait, Value
 from housecall_devices.home import Home

@@ -3,22 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from housecall.conversation.replies.wording import counted, how_many, names
+from housecall.functions.states import ACTIVE
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.device import Device
 
-ACTIVE = {
-    "on",
-    "open",
-    "unlocked",
-    "opening",
-    "closing",
-    "cleaning",
-    "returning",
-    "detected",
-    "wet",
-    "running",
-    "playing",
-}
 _OF_LOCKING = {"locked", "unlocked"}
 _OF_OPENING = {"open", "closed", "opening", "closing"}
 _FAULTS = {"error", "jammed"}

@@ -41,7 +41,10 @@ class Actions:
                 return self._told(await self._assistant.answer(answer))
             case {"mute": bool(muted)}:
                 return self._view.mute.set(muted)
-            case {"service": "names" | "lists" | "schedules" | "history" as service, "request": dict(asked)}:
+            case {
+                "service": "names" | "lists" | "schedules" | "automations" | "history" as service,
+                "request": dict(asked),
+            }:
                 return await self._assistant.services[service](asked)
             case {"remove": _} | {"restore": _}:
                 return await self._removals.respond(request)

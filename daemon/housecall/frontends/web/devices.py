@@ -3,10 +3,9 @@
 from typing import Any
 
 from housecall.conversation.replies.playback import what_plays
-from housecall.conversation.replies.surveys import ACTIVE
 from housecall.conversation.replies.wording import level
 from housecall.frontends.web.controls import controls
-from housecall.functions.states import condition
+from housecall.functions.states import ACTIVE, condition
 from housecall.languages.language import Language, phrase
 from housecall_devices.device import Device, State, Trait
 from housecall_devices.home import Home

@@ -73,6 +73,7 @@ class Feed:
             now["turns"] = await self._ask("history", {"list": MOST_TURNS})
             now["names"] = await self._ask("names", {"list": True})
             now["lists"] = await self._ask("lists", {})
+            now["automations"] = await self._ask("automations", {"most": _MOST_SCHEDULES})
             now["phrases"] = self._learned()
         if "turns" in now or self._is_due("timers", _TIMERS_EVERY_S):
             now["schedules"] = _run_down(self._schedules, int(time.monotonic() - self._listed_at))

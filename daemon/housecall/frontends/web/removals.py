@@ -24,6 +24,11 @@ class Removals:
                 return {"undo": {"restore": "schedule", "keys": told["removed"]}}
             case {"restore": "schedule", "keys": list(keys)}:
                 await self._services["schedules"]({"restore": keys})
+            case {"remove": "automation", "key": int(key)}:
+                await self._services["automations"]({"cancel": [key], "most": 1})
+                return {"undo": {"restore": "automation", "key": key}}
+            case {"restore": "automation", "key": int(key)}:
+                await self._services["automations"]({"restore": key, "most": 1})
             case {"remove": "phrase", "key": str(text)}:
                 await self._forget_phrase(text)
                 return {"undo": {"restore": "phrase", "key": text}}

@@ -15,6 +15,7 @@ OLD_SCHEDULES = frozenset(
     {"list_schedules", "cancel_schedule", "move_schedule", "extend_schedule", "shorten_schedule", "snooze"}
     | {"pause_timer", "resume_timer", "restart_timer"}
 )
+WAITING = frozenset({"event", "notify"})  # these hold what an automation waits for
 OLD_AUTOMATIONS = frozenset({"list_automations", "cancel_automation", "pause_automation", "resume_automation"})
 LISTS = frozenset({"add_to_list", "read_list", "remove_from_list", "clear_list", "create_list", "delete_list"})
 CLOCK = frozenset({"get_time", "get_date"})
@@ -23,6 +24,7 @@ ABOUT_THE_TALK = frozenset({"yes", "no", "cancel", "undo", "hush", "pardon", "th
 # These change nothing, so a lower score will do.
 READING = (
     frozenset({"state", "get_weather", "get_volume", "get_playing", "list_schedules", "read_list", "help", "thanks"})
+    | {"list_automations"}
     | CLOCK
 )
 
@@ -31,8 +33,7 @@ BEYOND = {
     "control_music": "music",
     **dict.fromkeys(("calculate", "convert_units", "get_sun_times", "get_random"), "sums"),
     **dict.fromkeys(("announce", "do_not_disturb", "end_do_not_disturb"), "announce"),
-    **dict.fromkeys(("notify", *OLD_AUTOMATIONS), "condition"),
-    "emergency": "emergency",
+    "emergency": "emergency",  # where there is no `raise_alarm`
     "calendar": "calendar",
     "message": "messages",
     "shop": "orders",

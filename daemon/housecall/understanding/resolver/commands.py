@@ -9,19 +9,23 @@ from housecall.languages.language import Phrase, phrase
 from housecall.schedules.phrasing.expression import TimeExpression
 from housecall.understanding.home.index import union
 from housecall.understanding.home.terms import Devices
-from housecall.understanding.meaning import Act, Ask, Decline, Pending, Talk
+from housecall.understanding.meaning import Act, Ask, Context, Decline, Pending, Talk
 from housecall.understanding.parser.intents import (
     BEYOND,
     CLOCK,
     DEVICE_ORDERS,
     LISTS,
     NEW_SCHEDULES,
+    OLD_AUTOMATIONS,
     OLD_SCHEDULES,
     SEARCHES,
     VOLUME,
+    WAITING,
 )
 from housecall.understanding.resolver import weather
+from housecall.understanding.resolver.automations import AutomationResolver, adopted_by_an_automation, resolve_standing
 from housecall.understanding.resolver.follow_ups import LastTurn, continued
+from housecall.understanding.resolver.house_questions import resolve_house_question
 from housecall.understanding.resolver.lists import adopted_by_a_list, resolve_list, with_shared_lists
 from housecall.understanding.resolver.merging import merged
 from housecall.understanding.resolver.music import for_another_device, resolve_music, says_play
@@ -49,6 +53,7 @@ from housecall_devices.device import Kind
 _UNCLEAR: dict[str, Why] = {
     "target": "unclear_target",
     "schedule": "unclear_target",
+    "automation": "unclear_target",
     "value": "unclear_value",
     "text": "unclear_value",
 }
@@ -65,7 +70,8 @@ class CommandResolver:
     def in_context(self, command: Command) -> Command:
         """What the first command of a sentence means after the turn before."""
         where = self.where
-        if adopted := adopted_by_a_list(command, where) or self.schedules.adopted(command, where):
+        adopted = adopted_by_an_automation(command, where) or adopted_by_a_list(command, where)
+        if adopted := adopted or self.schedules.adopted(command, where):
             return adopted
         command = continued(redirected(command, where), self.last, where.index)
         if command.intent != "fragment":
@@ -82,6 +88,11 @@ class CommandResolver:
         results: list[Resolved] = []
         commands = [with_its_whole_title(command, self.where.index) for command in with_shared_lists(commands)]
         try:
+            if any(command.intent in WAITING for command in commands):
+                knows_the_sun = self.schedules.operations.schedules.clock.knows_the_sun
+                return AutomationResolver(self.where, self._as_if, self.last.all_devices, knows_the_sun).resolution(
+                    commands
+                )
             for command in commands:
                 topical = next((one.devices for one in reversed(results) if one.devices), self.last.all_devices)
                 results.append(
@@ -100,6 +111,10 @@ class CommandResolver:
             return Resolution(Decline(refusal.reason), "later", veto="later")
         except Unresolved as unresolved:
             return unresolved.resolution
+
+    def _as_if(self, commands: Sequence[Command], room: str | None, it: Devices) -> Resolution:
+        where = replace(self.where, area=room, context=Context())
+        return replace(self, where=where, last=LastTurn(None, it, it)).resolution(commands)
 
     def asking(self, question: Question, commands: Sequence[Command], position: int) -> Resolution:
         index, why = self.where.index, _UNCLEAR.get(question.wants, "unclear_time")
@@ -127,6 +142,8 @@ class CommandResolver:
             return resolve_search(command, where)
         if intent in LISTS:
             return resolve_list(command, where, self.schedules.operations.schedules.clock)
+        if intent in OLD_AUTOMATIONS:
+            return resolve_standing(command, where)
         if intent in where.catalog:
             return resolve_tool(command, where.catalog[intent])
         if intent in BEYOND:
@@ -146,7 +163,9 @@ class CommandResolver:
                 return resolve_question(reading, self.where, topical)
             return weather.resolve_weather(command, self.remarks, self.where)
         try:
-            return resolve_question(command, self.where, topical)
+            return resolve_house_question(command, self.where, topical) or resolve_question(
+                command, self.where, topical
+            )
         except Unresolved:
             if not weather.is_about_outside(command):
                 raise
@@ -185,7 +204,7 @@ class CommandResolver:
             return self.one(command, topical)
         except Unresolved as unresolved:
             meaning = unresolved.resolution.meaning
-            if isinstance(meaning, Decline) and unresolved.resolution.why == "beyond" and command.intent != "notify":
+            if isinstance(meaning, Decline) and unresolved.resolution.why == "beyond":
                 return Resolved(remarks=[meaning.reason])
             if isinstance(meaning, Talk) and not can_wait(command) and command.intent != "fragment":
                 return Resolved(remarks=[phrase("miss.rest", words=command.said)])

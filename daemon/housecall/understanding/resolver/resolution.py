@@ -1,11 +1,13 @@
 """What the resolver made of a sentence, and why."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from housecall.calls.call import Call
 from housecall.functions.catalog import Catalog
 from housecall.languages.language import Phrase, phrase
+from housecall.store.automations import Automation
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.home.terms import Devices
 from housecall.understanding.meaning import (
@@ -26,7 +28,7 @@ Why = Literal[
     "hesitates", "undo", "taken_back", "stop", "thanks", "help", "too_long", "unclear_target", "unclear_value",
     "unclear_time", "guess", "unbacked", "unexplained", "unable", "unknown_room", "unknown_target", "unknown_site",
     "no_target", "nothing_left", "opposites", "low_score", "names_a_device", "beyond", "later", "condition",
-    "negation", "question", "hearsay", "remark", "no_device",
+    "negation", "question", "hearsay", "remark", "no_device", "emergency",
 ]  # fmt: skip
 
 
@@ -39,6 +41,7 @@ class ParseContext:
     area: str | None
     context: Context
     is_sounding: bool = False  # something rings there, or the assistant was speaking there
+    automations: Mapping[int, Automation] = field(default_factory=dict)
 
     @property
     def here(self) -> Devices:

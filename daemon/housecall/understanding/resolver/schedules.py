@@ -180,7 +180,7 @@ class ScheduleResolver:
             raise Unresolved(talk("remark"))
         if command.intent == "snooze" or (command.intent == "extend_schedule" and ringer.ringing and choice.entries):
             return Resolved([Call("snooze", {"seconds": command.seconds} if command.seconds else {})])
-        silences = command.cues.has("silences")
+        silences = command.cues.has("silences") or any(entry.kind == "alert" for entry in ringer.ringing)
         if command.intent != "cancel_schedule" or (choice.is_plural and not silences):
             return None
         if ringer.ringing:  # whoever says "stop the alarm" to a ringing timer wants quiet

@@ -12,6 +12,7 @@ from housecall.understanding.meaning import Act, Answer, Cancel, Hesitation, Und
 from housecall.understanding.parser.parse import Slot
 from housecall.understanding.resolver.addressing import address_of
 from housecall.understanding.resolver.answers import choices_of, pending_in
+from housecall.understanding.resolver.automations import ADD_AUTOMATION
 from housecall.understanding.resolver.backing import BACKED
 from housecall.understanding.resolver.commands import CommandResolver
 from housecall.understanding.resolver.music import heard
@@ -124,6 +125,8 @@ class SmallTalk:
             )
             resolution = commands.resolution([everything])
             return replace(resolution, why="guess", is_doubtful=True)
+        if any(call.name == ADD_AUTOMATION for call in context.calls) and not context.asked:
+            return self._undo()
         if context.are_new or (context.are_new is not None and kind == "cancel"):
             return self._undo()
         if kind == "cancel_it" and commands.schedules.focus(commands.where):

@@ -40,6 +40,7 @@ const PATHS = {
   typed: "M5 6h14a2 2 0 0 1 2 2v8a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V8a2 2 0 0 1 2-2zM8 14.5h8M8 10h.01M12 10h.01M16 10h.01",
   timer: `${circle(12, 13.5, 7.5)}M12 10v3.5M10 3h4`,
   clock: `${circle(12, 12, 8.5)}M12 7.5V12l3 2`,
+  automation: "M13 3L5.5 13.5H11L10 21l8.5-11H13z",
   phrase: "M6 5h12a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-6l-4 4v-4H6a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2z",
   tag: "M4 4h8l8.5 8.5-8 8L4 12zM8.5 8.5h.01",
   warning: "M12 4l9 16H3zM12 10.5V14M12 17h.01",

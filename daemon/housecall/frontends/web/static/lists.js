@@ -1,11 +1,11 @@
-// Timers and schedules, and what was learned.
+// Timers and schedules, automations, and what was learned.
 
-import { $ } from "./dom.js";
+import { $, setText } from "./dom.js";
 import { nameOf } from "./home.js";
 import { removableList } from "./removable.js";
 import { fill, words } from "./words.js";
 
-const [listSchedules, listLearned] = [$("#schedules"), $("#learned")].map(removableList);
+const [listSchedules, listAutomations, listLearned] = ["#schedules", "#automations", "#learned"].map((id) => removableList($(id)));
 
 function clock(seconds) {
   const two = (number) => String(Math.floor(number)).padStart(2, "0");
@@ -22,6 +22,19 @@ function scheduleEntry({ id, kind, label, text, next, seconds_left }) {
 
 export function showSchedules({ schedules, error }) {
   listSchedules(schedules.map(scheduleEntry), error);
+}
+
+function automationEntry({ id, text, paused }) {
+  const change = paused ? "resume" : "pause";
+  const request = { service: "automations", request: { [change]: [id], most: 1 } };
+  const action = { label: words.automations[change], request };
+  const removal = { remove: "automation", key: id };
+  return { symbol: "automation", title: text, note: paused ? words.automations.paused : "", action, removal };
+}
+
+export function showAutomations({ automations = [], more, error }) {
+  listAutomations(automations.map(automationEntry), error);
+  setText($("#automations .more"), more ? fill(words.automations.more, { count: more }) : "");
 }
 
 function namingEntries({ id, name, room, aliases, light }) {

@@ -6,7 +6,7 @@ import { showFaults } from "./health.js";
 import { showDevices } from "./home.js";
 import { showItemLists } from "./item_lists.js";
 import { signIn, start } from "./link.js";
-import { showLearned, showSchedules } from "./lists.js";
+import { showAutomations, showLearned, showSchedules } from "./lists.js";
 import { showNames } from "./naming.js";
 import { showStatus } from "./status.js";
 import { showTurns } from "./turns.js";
@@ -22,6 +22,7 @@ function showChanges(changes) {
   if (changes.turns) showTurns(changes.turns);
   if (changes.schedules) showSchedules(changes.schedules);
   if (changes.lists) showItemLists(changes.lists);
+  if (changes.automations) showAutomations(changes.automations);
   if (changes.ringing) showRinging(changes.ringing);
   if (changes.notices) showNotices(changes.notices);
   if (changes.faults) showFaults(changes.faults);

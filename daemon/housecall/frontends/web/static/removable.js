@@ -11,6 +11,7 @@ const UNDO_WITHIN_MS = 60_000;
 /**
  * Gives `show(entries, fault)`. An entry has a `symbol`, a `title`, a `note` and a `removal`, which is a request
  * that is answered with `{undo}`, the request that takes it back, or with a `{question}` to be put first.
+ * It may have an `action`, with the `label` of a button and the `request` that this sends.
  */
 export function removableList(section) {
   const going = new Map(); // by key: the entry, where it stood, and once it has gone, its undo
@@ -55,7 +56,8 @@ export function removableList(section) {
     const [text, note] = [make("span"), make("span.soft")];
     const remover = make("button.round.quiet.remover", { onclick: () => remove(entry) }, icon("remove"));
     const undoer = make("button.small", { onclick: () => undo(entry) }, words.undo);
-    const element = make("li.entry", {}, icon(entry.symbol), make("span.text", {}, text, note), undoer, remover);
+    const actor = entry.action ? [make("button.small", { onclick: () => attempt(entry.action.request) })] : [];
+    const element = make("li.entry", {}, icon(entry.symbol), make("span.text", {}, text, note), ...actor, undoer, remover);
     function update(now) {
       entry = now;
       const isRemoved = Boolean(entry.undo);
@@ -65,6 +67,11 @@ export function removableList(section) {
       setText(note, isRemoved ? "" : (entry.note ?? ""));
       remover.title = remover.ariaLabel = fill(words.remove, { what: entry.title });
       undoer.ariaLabel = fill(words.undo_removal, { what: entry.title });
+      for (const button of actor) {
+        setText(button, entry.action.label);
+        button.ariaLabel = fill(words.controls.of_device, { control: entry.action.label, device: entry.title });
+        button.hidden = isRemoved;
+      }
       undoer.hidden = !isRemoved;
       element.classList.toggle("removed", isRemoved);
       if (hadFocus) (isRemoved ? undoer : remover).focus({ preventScroll: true });

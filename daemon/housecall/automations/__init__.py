@@ -1,0 +1,1 @@
+"""What is to be done or told when a device changes."""

@@ -1,0 +1,247 @@
+"""Sentences that make an automation, and those about the automations that stand."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from housecall.calls.call import Call
+from housecall.languages.lexicon import lexicon
+from housecall.languages.text import Sentence, spelled, tokens
+from housecall.schedules.phrasing.expression import TimeExpression
+from housecall.store.automations import Automation
+from housecall.understanding.automation_choice import by_ids, chosen_by, question_among
+from housecall.understanding.courtesy import without_courtesies
+from housecall.understanding.home.index import union
+from housecall.understanding.home.terms import Devices, Term
+from housecall.understanding.meaning import Act, Ask, Decline, Pending
+from housecall.understanding.parser.intents import WAITING
+from housecall.understanding.parser.parse import Slot
+from housecall.understanding.resolver.events import CANNOT_WAIT, Watched, watched
+from housecall.understanding.resolver.resolution import (
+    ParseContext,
+    Question,
+    Resolution,
+    Resolved,
+    Unresolved,
+    Why,
+    declined,
+    talk,
+)
+from housecall.understanding.resolver.targets import candidates
+from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import Cues
+from housecall.understanding.slots.events import event_cues, strange_words, words_outside
+from housecall.understanding.slots.mentions import Mention
+
+ADD_AUTOMATION = "add_automation"
+_TELLING = ("notify", "set_reminder")
+_CHANGES = {"pause_automation": "paused", "resume_automation": "active"}
+_MOST_IDS = 60  # as many as an argument holds
+# Resolves commands as if they were said in that room, and after talk of those devices.
+Resolve = Callable[[Sequence[Command], str | None, Devices], Resolution]
+
+
+class AutomationResolver:
+    def __init__(self, where: ParseContext, resolve: Resolve, topical: Devices, knows_the_sun: bool) -> None:
+        self._where, self._resolve, self._topical, self._knows_the_sun = where, resolve, topical, knows_the_sun
+
+    def resolution(self, commands: Sequence[Command]) -> Resolution:
+        """Those ahead of the one that waits are for now, and those after it for then. Raises `Unresolved`."""
+        at = next(at for at, command in enumerate(commands) if command.intent in WAITING)
+        event, where = commands[at], self._where
+        if event_cues(tokens(event.said)).has("addressee") and not event.names_a_target:
+            return talk("remark")
+        first = self._part(commands, range(at), where.area, self._topical)
+        says_it = event_cues(tokens(event.said)).has("it")
+        try:
+            trigger = watched(event, where, first.devices or self._topical * says_it, self._knows_the_sun)
+        except Question as question:
+            asked = (question.wants, question.question, question.choices, question.mention, where.index.revision)
+            raise Unresolved(_asking(Pending(tuple(commands), at, *asked))) from None
+        deeds = [n for n in range(at + 1, len(commands)) if commands[n].intent not in _TELLING]
+        then, room = self._then([_delayed(one, trigger) for one in commands], deeds, trigger)
+        assert isinstance(first.meaning, Act)
+        assert isinstance(then.meaning, Act)
+        call = Call(ADD_AUTOMATION, _arguments(trigger, commands[at:], then.meaning.calls, room))
+        strange = strange_words(event)
+        doubt = next((one for one in (first, then) if one.is_doubtful), None)
+        is_a_guess = deeds and (_tells_first(event) or _may_be_about_now(trigger, then))
+        why: Why = doubt.why if doubt else "unexplained" if strange else "guess" if is_a_guess else "whole"
+        return Resolution(
+            Act((*first.meaning.calls, call)),
+            why,
+            first.devices | trigger.devices | then.devices,
+            veto="condition",
+            is_doubtful=why != "whole",
+            detail=spelled(strange[:8]),
+        )
+
+    def _then(self, commands: Sequence[Command], at: Sequence[int], trigger: Watched) -> tuple[Resolution, str | None]:
+        """ "When the bathroom door opens, turn on the light" means the bathroom's, if it has one."""
+        index, area = self._where.index, self._where.area
+        listed = index.listed(trigger.devices)
+        it = index.of(index.home.get(device.part_of or "") or device for device in listed)
+        rooms = {device.room for device in listed}
+        says_here = any(one.has("here") or one.thing == "everything" for n in at for one in commands[n].mentions)
+        if len(rooms) == 1 and (room := rooms.pop()) and room != area and not says_here:
+            there = self._resolve([commands[n] for n in at], room, it) if at else None
+            if there and isinstance(there.meaning, Act) and there.devices & index.within(room):
+                return self._part(commands, at, room, it), room
+        return self._part(commands, at, area, it), area
+
+    def _part(self, commands: Sequence[Command], at: Sequence[int], room: str | None, it: Devices) -> Resolution:
+        """Half a rule is never made."""
+        if not at:
+            return Resolution(Act(()), "whole")
+        part = self._resolve([commands[n] for n in at], room, it)
+        if pending := part.pending:
+            whole = replace(pending, commands=tuple(commands), position=at[min(pending.position, len(at) - 1)])
+            raise Unresolved(replace(part, pending=whole))
+        if not isinstance(part.meaning, Act):
+            raise Unresolved(part if isinstance(part.meaning, Decline) else CANNOT_WAIT)
+        if part.meaning.remark:
+            raise Unresolved(Resolution(Decline(part.meaning.remark), "beyond", veto="beyond"))
+        return part
+
+
+def _tells_first(event: Command) -> bool:
+    """In "tell me when it is done and turn off the lamp", the lamp may be for now."""
+    opening = event_cues(tokens(event.said)[:1])
+    return event.intent == "notify" and opening.has("plain") and not (opening.has("awaits") or opening.has("in_case"))
+
+
+def _may_be_about_now(trigger: Watched, then: Resolution) -> bool:
+    """如果加湿器关了就打开, as a rule, would fight whoever switches it off."""
+    assert isinstance(then.meaning, Act)
+    is_at_once = "seconds" not in trigger.arguments and not any(call.start for call in then.meaning.calls)
+    is_switched = trigger.arguments["event"] in ("on", "off", "open", "closed", "locked", "unlocked")
+    return is_at_once and is_switched and bool(trigger.devices & then.devices) and not trigger.cues.has("awaits")
+
+
+def _asking(pending: Pending) -> Resolution:
+    return Resolution(Ask(pending.question), "unclear_target", veto="unclear_target", pending=pending)
+
+
+def _delayed(command: Command, trigger: Watched) -> Command:
+    """The "five minutes" of "lock it five minutes after it closes"."""
+    is_a_delay = command.time.length and trigger.cues.has("counts_from") and not command.time.is_later
+    return replace(command, time=command.time.as_a_start()) if is_a_delay else command
+
+
+def _arguments(trigger: Watched, said: Sequence[Command], calls: Sequence[Call], room: str | None) -> dict[str, Any]:
+    telling = [one for one in said if one.intent in _TELLING]
+    if any(call.start and (call.start.seconds is None or call.start.again) for call in calls) or any(
+        one.intent == "set_reminder" and one.time != TimeExpression() for one in telling
+    ):
+        raise Unresolved(declined("cannot.event_later", "later"))
+    cues = event_cues(*(run for one in said for run in words_outside(one)))
+    given = {
+        "calls": list(map(_deed, calls)),
+        "tell": bool(telling and calls),
+        "text": " ".join(one.text for one in telling if one.intent == "set_reminder"),
+        "everyone": bool(telling) and cues.has("everyone"),
+        "once": _is_once(trigger.arguments, cues, only_tells=not calls),
+        "room": room if calls else None,
+    }
+    return trigger.arguments | {name: value for name, value in given.items() if value}
+
+
+def _is_once(trigger: dict[str, Any], cues: Cues, only_tells: bool) -> bool:
+    if cues.has("once") or cues.has("always") or cues.has("in_case"):
+        return cues.has("once") and not cues.has("always")
+    is_a_watch = trigger.keys() & {"seconds", "after"} or (
+        trigger["event"] in ("above", "below") and not cues.has("awaits")
+    )
+    return trigger["event"] in ("done", "docked") or (only_tells and not is_a_watch)
+
+
+def _deed(call: Call) -> dict[str, Any]:
+    return call.as_json() | ({"delay": call.start.seconds} if call.start else {})
+
+
+def resolve_standing(command: Command, where: ParseContext) -> Resolved:
+    """For listing, pausing, resuming and cancelling. Raises `Question` or `Unresolved`."""
+    found, is_plural = _meant(command, where)
+    is_of_all = len(found) == len(where.automations)
+    if where.automations and not found:
+        raise Unresolved(declined("refusal.no_such_automation", "unknown_target"))
+    if command.intent == "list_automations":
+        return Resolved([Call(command.intent, {} if is_of_all else {"which": by_ids(found[:_MOST_IDS])})])
+    if command.quoted(Slot.TIME) and command.intent in _CHANGES:
+        raise Unresolved(declined("cannot.timed_pause", "later"))
+    if command.intent in _CHANGES:
+        found = [one for one in found if one.paused == (_CHANGES[command.intent] == "active")] or found
+    if len(found) > 1 and not (is_plural and (is_of_all or len(found) <= _MOST_IDS)):
+        raise Question(question_among(found), "automation", tuple(str(one.id) for one in found))
+    which = by_ids(found) if 0 < len(found) <= _MOST_IDS else "all"
+    if command.intent in _CHANGES:
+        return Resolved([Call("change_automation", {"which": which, "to": _CHANGES[command.intent]})])
+    return Resolved([Call(command.intent, {"which": which})])
+
+
+def _meant(command: Command, where: ParseContext) -> tuple[list[Automation], bool]:
+    standing, which = [*where.automations.values()], " ".join(command.quoted(Slot.TARGET, Slot.PLACE))
+    if not which and len(latest := last_told_of(where)) == 1 and command.intent != "list_automations":
+        return latest, False
+    found, is_plural = chosen_by(which, standing)
+    cues = event_cues(*words_outside(command))
+    is_plural |= command.cues.has("every") or command.cues.has("all") or cues.has("several")
+    if not found and not which.startswith("#"):  # "the washing machine", for one that is called Washer
+        found = [
+            one for one in standing if all(_has(one, each, where) for each in command.mentions) and command.mentions
+        ]
+    return [one for one in found if cues.has("event", one.trigger.event)] or found, is_plural
+
+
+def _has(automation: Automation, mention: Mention, where: ParseContext) -> bool:
+    index = where.index
+    loosely = Mention(
+        (*(replace(term, name=0) if term.thing else term for term in mention.terms), Term(thing="everything"))
+    )
+    named = candidates(mention, where) | candidates(loosely, where) if mention.terms else 0
+    devices = filter(None, map(index.home.get, automation.devices))
+    return bool(named & union(index.having("id", key or "") for one in devices for key in (one.id, one.part_of)))
+
+
+def last_told_of(where: ParseContext) -> list[Automation]:
+    """Those that the turn before made, changed or listed."""
+    call = next((call for call in where.context.calls if call.name.endswith(("_automation", "_automations"))), None)
+    standing = [*where.automations.values()]
+    if call is None or call.name == ADD_AUTOMATION:
+        return [max(standing, key=lambda one: one.made)] if call and standing else []
+    return chosen_by(str(call.arguments.get("which", "")), standing)[0]
+
+
+def adopted_by_an_automation(command: Command, where: ParseContext) -> Command | None:
+    """ "Tell me when it is closed" is no question. And "pause it", straight after one was told of."""
+    if command.intent == "state" and all(
+        map(event_cues(tokens(command.said)).has, ("asks_to_hear", "awaits", "present"))
+    ):
+        return replace(command, intent="notify")
+    if command.names_a_target or not (command.mentions or command.quotes) or len(latest := last_told_of(where)) != 1:
+        return None
+    if command.intent in ("pause", "pause_timer"):
+        return Command("pause_automation")
+    if latest[0].paused and command.cues.has("action", "start", "on"):
+        return Command("resume_automation")
+    return Command("cancel_automation") if command.cues.has("cancels") else None
+
+
+def automation_answered(pending: Pending, text: str, where: ParseContext) -> Command | None:
+    """For the answer to "which one?"."""
+    among = [one for key in pending.choices if (one := where.automations.get(int(key)))]
+    found, is_plural = chosen_by(text, among)
+    if not (len(found) == 1 or (found and is_plural)):
+        return None
+    return Command(pending.commands[pending.position].intent, quotes=((Slot.TARGET, by_ids(found[:_MOST_IDS])),))
+
+
+def once_or_always(sentence: Sentence, where: ParseContext) -> Resolution | None:
+    """ "No, every time", straight after a rule was read back."""
+    if where.context.asked or len(latest := last_told_of(where)) != 1:
+        return None
+    phrases = [*lexicon("events").cut(without_courtesies(sentence.words))]
+    said = {role for _, tags in phrases for role in ("once", "always") if role in tags}
+    if len(said) != 1 or not all(tags.keys() & {"once", "always", "amends"} for _, tags in phrases):
+        return None
+    return Resolution(Act((Call("change_automation", {"which": by_ids(latest), "to": said.pop()}),)), "whole")
