@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from housecall_devices.announcement import Layout
-from housecall_devices.device import Device, State, Trait, Value
+from housecall_devices.device import Ability, Device, State, Trait, Value
 from housecall_devices.memory import Memory
 
 _VOLUME_TOLERANCE = 2  # a mixer rounds to its own steps
@@ -65,7 +65,7 @@ class Home:
         """The traits whose values are known. A player that is ducked has its own volume."""
         state = dict(self._states.get(device.id, {}))
         if (ducked := self.ducked.get(device.id)) and isinstance(volume := state.get(Trait.VOLUME), int | float):
-            tolerance = max(device.abilities[Trait.VOLUME].step or 0, _VOLUME_TOLERANCE)
+            tolerance = max(device.abilities.get(Trait.VOLUME, Ability()).step or 0, _VOLUME_TOLERANCE)
             state[Trait.VOLUME] = ducked.volume if abs(volume - ducked.lowered) <= tolerance else volume
         return state
 

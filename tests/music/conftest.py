@@ -1,5 +1,6 @@
 import asyncio
 from contextlib import asynccontextmanager
+from functools import partial
 
 import pytest
 
@@ -31,22 +32,22 @@ class Talk:
         return self.home.state(self.home.get("mpd:lounge:stereo"))
 
 
+@asynccontextmanager
+async def talking_to(broker, *servers, **more):
+    """The first is the Stereo in the Lounge, and a second is in the Kitchen."""
+    names = [{"name": "Stereo", "room": "Lounge"}, {"name": "Kitchen Speaker", "room": "Kitchen"}]
+    players = [own | {"mpd": getattr(one, "address", one)} for one, own in zip(servers, names, strict=False)]
+    off = {"enabled": False}
+    given = {"area": "Lounge", "broker": broker, "model": off, "chat": off, "players": players}
+    settings = Settings.model_validate(given | more)
+    async with (
+        open_house(settings) as house,
+        open_assistant(settings, catalog_of(settings), house, is_daemon=True) as assistant,
+    ):
+        await house.switchboard.ready()
+        yield Talk(assistant)
+
+
 @pytest.fixture
 def with_players(broker):
-    """`async with with_players(mpd, ...)`: the first is the Stereo in the Lounge, and a second is in the Kitchen."""
-
-    @asynccontextmanager
-    async def opened(*servers, **more):
-        names = [{"name": "Stereo", "room": "Lounge"}, {"name": "Kitchen Speaker", "room": "Kitchen"}]
-        players = [own | {"mpd": getattr(one, "address", one)} for one, own in zip(servers, names, strict=False)]
-        off = {"enabled": False}
-        given = {"area": "Lounge", "broker": broker.address, "model": off, "chat": off, "players": players}
-        settings = Settings.model_validate(given | more)
-        async with (
-            open_house(settings) as house,
-            open_assistant(settings, catalog_of(settings), house, is_daemon=True) as assistant,
-        ):
-            await house.switchboard.ready()
-            yield Talk(assistant)
-
-    return opened
+    return partial(talking_to, broker.address)

@@ -1,3 +1,6 @@
+import sys
+from pathlib import Path
+
 import pytest
 
 from housecall import paths
@@ -5,6 +8,9 @@ from housecall.store.ducking import DuckingStore
 from housecall_devices.device import Trait
 from housecall_devices.home import Ducked
 from tests.support.mpd import Mpd
+from tests.support.processes import running, wait_until
+
+ROOT = Path(__file__).parents[2]
 
 
 def stored():
@@ -70,13 +76,34 @@ async def test_it_comes_back_when_the_daemon_stops(mpd, with_players):
     listening.__exit__(None, None, None)
 
 
-@pytest.mark.parametrize(("found", "wanted"), [(18, 60), (45, 45)])
-async def test_after_a_crash_it_comes_back_unless_it_was_set_since(mpd, with_players, found, wanted):
-    stored().save({"mpd:lounge:stereo": Ducked(60, 18)})
-    mpd.run("setvol", found)
+KILLED_WHILE_LISTENING = """
+import asyncio, sys
+from tests.music.conftest import talking_to
+
+async def main():
+    async with talking_to(sys.argv[1], sys.argv[2]) as talk:
+        await talk.call("play_music")
+        with talk.assistant.activity.doing("listening"):
+            await asyncio.Event().wait()
+
+asyncio.run(main())
+"""
+
+
+async def test_after_a_kill_it_comes_back_at_the_next_start(mpd, broker, with_players):
+    with running([sys.executable, "-c", KILLED_WHILE_LISTENING, broker.address, mpd.address], cwd=ROOT) as process:
+        wait_until(lambda: mpd.volume == 18, timeout=120)
+        process.kill()
+    assert mpd.volume == 18
+    async with with_players(mpd) as talk:
+        await talk.until(lambda: mpd.volume == 60 and not stored().ducked)
+
+
+async def test_after_a_crash_a_volume_that_was_set_since_stays(mpd, with_players):
+    stored().save({"mpd:lounge:stereo": Ducked(30, 9)})
     async with with_players(mpd) as talk:
         await talk.until(lambda: not stored().ducked)
-        assert mpd.volume == wanted
+        assert mpd.volume == 60
 
 
 async def test_a_later_releases_file_is_left_and_ducking_still_works(mpd, with_players):

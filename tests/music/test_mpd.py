@@ -174,8 +174,9 @@ async def test_a_password_no_mixer_and_an_empty_library(tmp_path, with_players, 
     assert "wr0ng" not in caplog.text and "s3cret" not in caplog.text
 
 
-async def test_more_than_fits_in_the_queue_still_plays(tmp_path, with_players):
-    with Mpd(tmp_path, options='max_playlist_length "2"') as small:
+async def test_one_with_a_short_queue_few_tags_and_no_playlists_still_plays(tmp_path, with_players):
+    options = 'max_playlist_length "2"\nmetadata_to_use "title,genre"'
+    with Mpd(tmp_path, options=options, has_playlists=False) as small:
         async with with_players(small) as talk:
             assert (await talk.call("play_music", query="rock")).startswith("Playing")
             assert len(small.queue) == 2

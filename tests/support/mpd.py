@@ -47,7 +47,7 @@ def flac(**tags):
 
 
 class Mpd:
-    def __init__(self, folder, tracks=TRACKS, options="", mixer="software"):
+    def __init__(self, folder, tracks=TRACKS, options="", mixer="software", has_playlists=True):
         self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
         self.folder = folder = folder / f"mpd-{self.port}"
@@ -55,8 +55,9 @@ class Mpd:
         (folder / "music").mkdir()
         self._count = 0
         self.files = [self.add(track) for track in tracks]
+        playlists = f'playlist_directory "{folder}/playlists"' * has_playlists
         (folder / "mpd.conf").write_text(
-            f'music_directory "{folder}/music"\nplaylist_directory "{folder}/playlists"\ndb_file "{folder}/database"\n'
+            f'music_directory "{folder}/music"\n{playlists}\ndb_file "{folder}/database"\n'
             f'bind_to_address "127.0.0.1"\nport "{self.port}"\nzeroconf_enabled "no"\n{options}\n'
             f'audio_output {{\n type "null"\n name "nothing"\n mixer_type "{mixer}"\n}}\n'
         )

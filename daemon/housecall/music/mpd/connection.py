@@ -49,14 +49,17 @@ class MpdConnection:
 
     def tags(self, field: Field, by: tuple[Field, str] | None = None) -> list[str]:
         """A filter is a tag and a value, since Mopidy knows no expressions."""
+        self._client.iterate = True  # a table for each of 100,000 titles at once would take much memory
         try:
             if field == "playlist":
                 entries = self.run("listplaylists")
             else:
                 entries = self.run("list", field, *(("title", "") if field == "file" else by or ()))
+            return [value for entry in entries if (value := entry.get(field))]
         except CommandError:  # it is set up without playlists, or without this tag
             return []
-        return [value for entry in entries if (value := entry.get(field))]
+        finally:
+            self._client.iterate = False
 
     def interrupt(self) -> None:
         """From any thread. Whatever waits for an answer fails at once."""
