@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from housecall.conversation.spoken_commands import SpokenCommands
 from housecall_devices.device import Trait
 from tests.support.mpd import Mpd, flac
 
@@ -180,3 +181,11 @@ async def test_one_with_a_short_queue_few_tags_and_no_playlists_still_plays(tmp_
         async with with_players(small) as talk:
             assert (await talk.call("play_music", query="rock")).startswith("Playing")
             assert len(small.queue) == 2
+
+
+async def test_two_spellings_of_a_title_are_one_command_to_hearing(mpd, with_players):
+    async with with_players(mpd) as talk:
+        commands = SpokenCommands(talk.assistant.dialogue, "Lounge", "en")
+        owls, halls, pause = map(commands.read, ("play the night owls", "play the night halls", "pause the music"))
+    assert owls.is_a_command and not owls.is_narrow
+    assert owls.effect == halls.effect != pause.effect

@@ -63,7 +63,7 @@ class SpokenCommands:
         orders = [order for one in cleared for order in one.orders]
         is_now = all(one.orders and not (one.call.start or one.call.end) for one in cleared)
         sense = Sense.REDUNDANT if is_now and all(map(self._is_so, orders)) else Sense.CHANGES
-        return Candidate(text, sense, effect, is_narrow=len(orders) == 1)
+        return Candidate(text, sense, effect, is_narrow=len(orders) == 1 and Trait.MEDIA not in orders[0].change)
 
     def _is_so(self, order: Order) -> bool:
         """By what the device has reported, since what was only sent may have been lost."""
@@ -83,10 +83,13 @@ def _only_reads(cleared: Cleared) -> bool:
 
 
 def _effect(cleared: Cleared, text: str) -> list[str]:
-    """Of a tool's words only the numbers count: how a reminder is spelt is not worth a question."""
+    """Of a tool's words only the numbers count: how a reminder is spelt is not worth a question. Nor is a title,
+    which its player finds by sound.
+    """
     call = cleared.call
     if cleared.orders:
-        return [repr((one.device.id, sorted(one.change.items()), call.start, call.end)) for one in cleared.orders]
+        changes = ((one.device.id, {**one.change, Trait.MEDIA: Trait.MEDIA in one.change}) for one in cleared.orders)
+        return [repr((device, sorted(change.items()), call.start, call.end)) for device, change in changes]
     words, numbers, at = tokens(text), [], 0
     while at < len(words):
         number, at = number_at(words, at) or (None, at + 1)

@@ -9,6 +9,7 @@ from housecall.frontends.printing import printable
 
 Record = dict[str, Any]
 _FAILURES = {
+    "not_found": "has no such music",
     "no_answer": "no answer",
     "different": "not as asked",
     "offline": "offline",

@@ -5,7 +5,7 @@ import { teach } from "./teach.js";
 import { fill, words } from "./words.js";
 
 const SHOWN_AT_FIRST = 5;
-const FAILURES = ["no_answer", "different", "offline", "not_sent", "in_doubt"];
+const FAILURES = ["no_answer", "different", "not_found", "offline", "not_sent", "in_doubt"];
 const section = $("#turns");
 const more = section.querySelector(".more");
 let latest = [];
