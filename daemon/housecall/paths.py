@@ -64,6 +64,10 @@ def phrases_file(state: Path) -> Path:
     return state / "phrases.json"
 
 
+def quiet_rooms_file(state: Path) -> Path:
+    return state / "quiet-rooms.json"
+
+
 def station_folder(state: Path, station: str) -> Path:
     return state if station == LOCAL_STATION else state / "stations" / station
 

@@ -21,6 +21,7 @@ from housecall.hearing.whisper.recogniser import WhisperRecogniser
 from housecall.languages.language import load_language
 from housecall.settings.root import Settings
 from housecall.speaking.piper_voice import PiperVoice
+from housecall_devices.home import Home
 from tests.support.pulse import eventually
 from tests.support.speech import LINDA, About, NoCommands, make_whisper_guess, piper_model, plain, spoken, whisper_model
 
@@ -38,7 +39,7 @@ class ScriptedAssistant:
         self._replies = list(replies)
         self.cancelled = False
         self.played = []
-        self.announcer = Announcer([], asyncio.Event(), None)
+        self.announcer = Announcer([], asyncio.Event(), None, Home())
 
     def check_heard(self, *sentences):
         """These turns and no others. Live sound is never cut at quite the same sample, so a word may differ."""

@@ -13,6 +13,7 @@ from housecall.store.lists import ListStore
 from housecall.store.names import NameStore
 from housecall.store.page_token import stored_token
 from housecall.store.phrases import PhraseStore
+from housecall.store.quiet_rooms import QuietRoomStore
 from housecall.store.schedules import ScheduleStore
 from housecall.store.volume import VolumeStore
 
@@ -96,3 +97,7 @@ def test_volume(tmp_path):
 def test_ducking(tmp_path):
     ducked = DuckingStore(copy("ducking.json", tmp_path)).ducked["mpd:lounge:stereo"]
     assert (ducked.volume, ducked.lowered) == (60, 18)
+
+
+def test_quiet_rooms(tmp_path):
+    assert QuietRoomStore(copy("quiet-rooms.json", tmp_path)).until == {"leosroom": 1798700400}

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from housecall import paths
+from housecall.app.features.announcements import offer_announcements
 from housecall.app.features.device_memory import offer_device_memory
 from housecall.app.features.history import offer_history
 from housecall.app.features.late_orders import offer_late_orders
@@ -46,6 +47,7 @@ _FEATURES = (
     offer_monitoring,
     offer_lists,
     offer_volume_and_stop,
+    offer_announcements,
     offer_lookups,
     offer_mcp_tools,
     offer_music,
@@ -82,7 +84,10 @@ async def open_assistant(
     def volume(area: str | None) -> int | None:
         return speaker.volume if (speaker := assistant.announcer.speaker_of(None, area)) else None
 
-    surroundings = Surroundings(operations, MotionTracker(home, catalog), volume)
+    def speaker_rooms() -> tuple[str, ...]:
+        return tuple(speaker.room for speaker in assistant.announcer.loudspeakers if speaker.room)
+
+    surroundings = Surroundings(operations, MotionTracker(home, catalog), volume, speaker_rooms=speaker_rooms)
     interpreter = Interpreter(home, catalog, language.code, surroundings)
     try:
         routines = Routines(settings.routines, catalog, language)

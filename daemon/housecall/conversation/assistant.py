@@ -30,7 +30,7 @@ class Assistant:
         self.sessions = Sessions()
         self.online = asyncio.Event()  # set once its turns are published
         self.watchers: list[Callable[[Turn], None]] = []
-        self.announcer = Announcer(self.watchers, self.online, area)
+        self.announcer = Announcer(self.watchers, self.online, area, self.switchboard.home)
         self.schedules: ScheduleService | None = None  # in a daemon
         self.services: dict[str, Callable[[Any], Awaitable[Any]]] = {}  # for the command line: JSON in, JSON out
         self.faults: list[Callable[[], dict[str, str | None]]] = []  # of its features, by part, for health

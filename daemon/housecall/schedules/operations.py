@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from housecall.calls.call import WHOLE_HOME
 from housecall.calls.refusal import Refusal
 from housecall.calls.tool import Asker
 from housecall.calls.when import When
@@ -12,7 +13,7 @@ from housecall.languages.language import AnyOf, Language, Phrase, phrase
 from housecall.schedules.choosing import Chooser, ChosenEntries
 from housecall.schedules.phrasing.expression import Leaning, Unclear
 from housecall.schedules.phrasing.times import times_of
-from housecall.schedules.ringer import Ringer
+from housecall.schedules.ringer import Ringer, nearest
 from housecall.schedules.schedules import FURTHEST_S, Schedules
 from housecall.schedules.shut_offs import shut_offs
 from housecall.schedules.wording import Wording, length
@@ -34,6 +35,10 @@ def needs_a_yes(to_cancel: list[Entry]) -> bool:
     return len(to_cancel) > 1 or bool(shut_offs(to_cancel))
 
 
+def _rings_in(room: str) -> Told:
+    return [phrase("announce.rings_everywhere" if room == WHOLE_HOME else "announce.rings_in", room=room)] * bool(room)
+
+
 def _had_a_yes(entry: Entry) -> bool:
     return any(step.confirmed for step in entry.steps)
 
@@ -47,37 +52,42 @@ class ScheduleTools:
     wording: Wording
     snooze_s: int
 
-    async def set_timer(self, asker: Asker, seconds: Seconds, name: str = "") -> Told:
+    async def set_timer(self, asker: Asker, seconds: Seconds, name: str = "", room: str = "") -> Told:
         """Start a countdown timer.
 
         Args:
             seconds: How long it runs.
             name: What it is for, if that was said.
+            room: Where it is to ring, if that was said.
         """
         self._need_book(phrase("schedule.set_timer", length=length(seconds)))
-        return [self.wording.entry("schedule.timer_set", await self._add(asker, "timer", name, When(seconds)))]
+        entry = await self._add(asker, "timer", name, When(seconds), room)
+        return [self.wording.entry("schedule.timer_set", entry), *_rings_in(room)]
 
-    async def set_alarm(self, asker: Asker, when: str, name: str = "") -> Told:
+    async def set_alarm(self, asker: Asker, when: str, name: str = "", room: str = "") -> Told:
         """Set an alarm clock.
 
         Args:
             when: The time as it was said, such as "tomorrow at 7 am".
             name: What it is for, if that was said.
+            room: Where it is to ring, if that was said.
         """
         time = self._when(when, "morning")
         self._need_book(phrase("schedule.set_alarm", when=self.wording.when(time)))
-        return [self.wording.entry("schedule.alarm_set", await self._add(asker, "alarm", name, time))]
+        entry = await self._add(asker, "alarm", name, time, room)
+        return [self.wording.entry("schedule.alarm_set", entry), *_rings_in(room)]
 
-    async def set_reminder(self, asker: Asker, when: str, text: str = "") -> Told:
+    async def set_reminder(self, asker: Asker, when: str, text: str = "", room: str = "") -> Told:
         """Remind the user of something at a later time.
 
         Args:
             when: The time as it was said, such as "in 20 minutes".
             text: What to remind them of.
+            room: Where it is to ring, if that was said.
         """
         time = self._when(when, "daytime")
         self._need_book(phrase("schedule.set_reminder", when=self.wording.when(time)))
-        return [self.wording.standing(await self._add(asker, "reminder", text, time))]
+        return [self.wording.standing(await self._add(asker, "reminder", text, time, room)), *_rings_in(room)]
 
     async def list_schedules(self, asker: Asker, which: str = "") -> Told:
         """Tell which timers, alarms, reminders and commands for later are set, and how long is left.
@@ -138,7 +148,7 @@ class ScheduleTools:
         """Silence the timer, alarm or reminder that is ringing."""
         if not self.ringer.ringing:
             raise Refusal("not_ringing")
-        self.ringer.stop()
+        self.ringer.stop(asker.area)
         return [phrase("schedule.stopped")]
 
     async def snooze(self, asker: Asker, seconds: Seconds | None = None) -> Told:
@@ -147,14 +157,14 @@ class ScheduleTools:
         Args:
             seconds: How long, if that was said.
         """
-        if not (rang := self.ringer.lately):
+        if not (rang := nearest(self.ringer.lately, asker.area)):
             raise Refusal("not_ringing")
         when = When(seconds or self.snooze_s)
         again = [
             self.schedules.draft("reminder" if entry.kind == "alert" else entry.kind, entry.label, when, entry.area)
             for entry in rang
         ]
-        self.ringer.stop(remember=False)
+        self.ringer.stop(asker.area, remember=False)
         await self.schedules.change(asker.conversation, again)
         return [phrase("schedule.snoozed", length=length(seconds or self.snooze_s))]
 
@@ -200,10 +210,10 @@ class ScheduleTools:
             raise which_one(choice.entries, self.wording)
         return choice
 
-    async def _add(self, asker: Asker, kind: Kind, label: str, when: When) -> Entry:
+    async def _add(self, asker: Asker, kind: Kind, label: str, when: When, room: str) -> Entry:
         if self.chooser.kind_words(label) == label:  # a model may call a timer "timer"
             label = ""
-        entry = self.schedules.in_place_of_its_twin(self.schedules.draft(kind, label, when, asker.area))
+        entry = self.schedules.in_place_of_its_twin(self.schedules.draft(kind, label, when, room or asker.area))
         await self.schedules.change(asker.conversation, [entry])
         return entry
 

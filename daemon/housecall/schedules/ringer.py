@@ -16,6 +16,14 @@ _REMEMBERED_FOR_S = 120
 Round = Callable[[list[Entry]], Awaitable[bool]]  # False if there is no loudspeaker
 
 
+def nearest(entries: list[Entry], room: str | None) -> list[Entry]:
+    """Those that ring in this room, if any do. An alert rings in every room."""
+    here = (
+        entry for entry in entries if entry.kind == "alert" or (entry.area or "").casefold() == (room or "").casefold()
+    )
+    return (room and [*here]) or entries
+
+
 class Ringer:
     def __init__(self, clock: Clock, longest_s: float) -> None:
         self._clock = clock
@@ -47,9 +55,11 @@ class Ringer:
         self._change_to([(entry, math.inf if is_endless else self._clock.uptime()), *others])
         self._wanted.set()
 
-    def stop(self, remember: bool = True) -> None:
-        self._stopped = (self.lately if remember else [], self._clock.uptime())
-        self._change_to([])
+    def stop(self, room: str | None = None, remember: bool = True) -> None:
+        """What rings in `room`, or else everything."""
+        stopped = nearest(self.lately, room)
+        self._stopped = (stopped if remember else [], self._clock.uptime())
+        self._change_to([one for one in self._since if one[0] not in stopped])
         self._hushed.set()
 
     async def run(self, ring: Round, unanswered: Callable[[Entry], Awaitable[None]]) -> None:

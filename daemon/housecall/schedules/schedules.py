@@ -111,8 +111,11 @@ class Schedules:
 
     def in_place_of_its_twin(self, new: Entry) -> Entry:
         """What is asked for twice should not run twice. Two timers for ten minutes are two, though."""
-        key = (new.rule, new.label, new.kind, new.steps)
-        twins = (old for old in self.entries.values() if (old.rule, old.label, old.kind, old.steps) == key)
+
+        def key(entry: Entry) -> tuple[object, ...]:
+            return entry.rule, entry.label, entry.kind, entry.steps or entry.area  # each room has its own alarms
+
+        twins = (old for old in self.entries.values() if key(old) == key(new))
         twin = next(twins, None) if new.when.seconds is None or new.when.again else None
         return new.but(id=twin.id) if twin else new
 

@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 
 from housecall.functions.device_function import plain
 from housecall.hearing.sounds_like import after_phrase
+from housecall.hearing.stop_words import StopWords
 from housecall.stations.link import Script
 
 _LINGERS_S = 1.0  # in a device's buffer and in the room
@@ -38,16 +39,20 @@ class OwnVoice:
         finally:
             saying.ended = time.monotonic()
 
-    def may_have_said(self, heard: str, seconds_ago: float, wake_phrase: str | None, but: object) -> bool:
+    def may_have_said(
+        self, heard: str, seconds_ago: float, wake_phrase: str | None, stop_words: StopWords, but: object
+    ) -> bool:
         """`seconds_ago` is when the speech began. The station `but` knows its own voice.
 
         A reply repeats the words of a command that somebody else may be giving, so without the wake word only
         announcements count.
         """
         since = time.monotonic() - seconds_ago - _LINGERS_S
+        sayings = [one for one in self._sayings if one.ended > since and one.station is not but]
+        if stop_words.are_all_of(heard):  # which must get through a ring that merely has the word in it
+            return any(stop_words.are_all_of(one.script.text) for one in sayings)
         return any(
             (wake_phrase is not None and after_phrase(one.script.text, wake_phrase) is not None)
             or (one.is_unasked and fuzz.partial_ratio(plain(heard), plain(one.script.text)) >= _ALIKE)
-            for one in self._sayings
-            if one.ended > since and one.station is not but
+            for one in sayings
         )

@@ -37,6 +37,7 @@ from housecall.understanding.parser.network import trained_network
 from housecall.understanding.parser.parse import NO_INTENT, Parse, Slot, SpeechAct
 from housecall.understanding.parser.parser import parse
 from housecall.understanding.resolver import answers
+from housecall.understanding.resolver.announcements import text_answered
 from housecall.understanding.resolver.automations import automation_answered, once_or_always
 from housecall.understanding.resolver.commands import CommandResolver
 from housecall.understanding.resolver.cries import as_a_cry
@@ -66,6 +67,7 @@ class Surroundings:
     volume: Callable[[str | None], int | None] = lambda _: None  # of a room's speaker
     speaking_in: set[str | None] = field(default_factory=set)  # rooms, each until the turn that cut in has ended
     automations: dict[int, Automation] = field(default_factory=dict)  # by id, kept current by their feature
+    speaker_rooms: Callable[[], tuple[str, ...]] = tuple
 
 
 class Interpreter:
@@ -83,7 +85,9 @@ class Interpreter:
         """It changes nothing, since it is also asked about half-said sentences and dry runs."""
         slots, around = self._slot_reader(), self.surroundings
         is_sounding = area in around.speaking_in or bool(around.operations.ringer.ringing)
-        where = ParseContext(slots.index, self.catalog, area, context, is_sounding, around.automations)
+        where = ParseContext(
+            slots.index, self.catalog, area, context, is_sounding, around.automations, around.speaker_rooms()
+        )
         commands = CommandResolver(ScheduleResolver(around.operations), where, last_turn(where))
         resolver = Resolver(slots, commands, SmallTalk(commands, around.motion))
         if len(text) > LONGEST_TEXT:
@@ -149,7 +153,9 @@ class Interpreter:
             elif pending.wants == "schedule":
                 whole = commands.schedules.answered(pending, sentence.text)
             else:
-                whole = answers.bare_answer(pending, sentence, resolver.slots, where)
+                whole = text_answered(pending, sentence.text) or answers.bare_answer(
+                    pending, sentence, resolver.slots, where
+                )
             if whole:
                 return commands.resolution(answers.with_command(pending, whole))
         if amended := once_or_always(sentence, where):

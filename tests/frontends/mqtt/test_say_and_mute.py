@@ -7,6 +7,7 @@ from housecall.conversation.announcer import Announcer
 from housecall.frontends.mqtt.mute import MuteSwitch
 from housecall.frontends.mqtt.say import MOST_WAITING, say_what_is_sent
 from housecall.rooms.topics import Topics
+from housecall_devices.home import Home
 from housecall_devices.link import Link
 from housecall_devices.settings import BrokerSettings
 from tests.support.faults import latest
@@ -19,7 +20,7 @@ class Speaker:
     room = None
 
     def __init__(self):
-        self.announcer = Announcer([], asyncio.Event(), None)
+        self.announcer = Announcer([], asyncio.Event(), None, Home())
         self.announcer.loudspeakers.append(self)
         self.said, self.is_free = [], asyncio.Event()
         self.is_free.set()

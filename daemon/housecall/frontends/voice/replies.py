@@ -12,6 +12,7 @@ from housecall.conversation.activity import Activity, Doing
 from housecall.hearing.frame_buffer import FrameBuffer, SoundLost
 from housecall.hearing.listener import Listener
 from housecall.hearing.microphone import Microphone
+from housecall.hearing.stop_words import StopWords
 from housecall.sound.portaudio import SoundFault, wants_another_look
 from housecall.sound.samples import RATE, Sound, joined
 from housecall.speaking.tts import TextToSpeech
@@ -84,9 +85,12 @@ class Replies:
         self.volume = 100  # percent
         self.better_speaker: Callable[[Sound], Awaitable[bool]] | None = None
 
-    def may_have_been_heard(self, text: str, seconds_ago: float, wake_phrase: str | None) -> bool:
+    def may_have_been_heard(
+        self, text: str, seconds_ago: float, wake_phrase: str | None, stop_words: StopWords
+    ) -> bool:
         """Whether these words, begun so long ago, may be those of any station."""
-        return self._own_voice.may_have_said(text, seconds_ago, wake_phrase, but=self if self._interruptible else None)
+        but = self if self._interruptible else None
+        return self._own_voice.may_have_said(text, seconds_ago, wake_phrase, stop_words, but)
 
     async def chime(self, tone: Sound) -> None:
         if self._link.is_streamed:

@@ -110,11 +110,10 @@ class SpokenTurns:
 
     async def _is_ours(self, text: str, listener: Listener) -> bool:
         heard, bid = listener.latest, self._bid
-        if heard and not listener.stop_words.are_all_of(text):
-            began_s = heard.since_last_word_s + heard.length_s - heard.silence_s
-            if self._replies.may_have_been_heard(text, began_s, self._wake.phrase):
-                log.info("Ignored what may have been Housecall's own voice")
-                return False
+        began_s = heard.since_last_word_s + heard.length_s - heard.silence_s if heard else 0
+        if self._replies.may_have_been_heard(text, began_s, self._wake.phrase, listener.stop_words):
+            log.info("Ignored what may have been Housecall's own voice")
+            return False
         is_found_late = heard is not None and heard.counts_from_wake_word and self._wake.spotter is None
         return bid is None or await self._arbiter.answers(bid, heard, is_found_late=is_found_late)
 

@@ -18,6 +18,7 @@ OLD_SCHEDULES = frozenset(
 WAITING = frozenset({"event", "notify"})  # these hold what an automation waits for
 OLD_AUTOMATIONS = frozenset({"list_automations", "cancel_automation", "pause_automation", "resume_automation"})
 LISTS = frozenset({"add_to_list", "read_list", "remove_from_list", "clear_list", "create_list", "delete_list"})
+ANNOUNCEMENTS = frozenset({"announce", "do_not_disturb", "end_do_not_disturb"})
 CLOCK = frozenset({"get_time", "get_date"})
 SEARCHES = frozenset({"search_web", "search_documents", "look_up", "news"})
 ABOUT_THE_TALK = frozenset({"yes", "no", "cancel", "undo", "hush", "pardon", "thanks", "help"})
@@ -32,7 +33,7 @@ READING = (
 BEYOND = {
     "control_music": "music",
     **dict.fromkeys(("calculate", "convert_units", "get_sun_times", "get_random"), "sums"),
-    **dict.fromkeys(("announce", "do_not_disturb", "end_do_not_disturb"), "announce"),
+    **dict.fromkeys(ANNOUNCEMENTS, "announce"),
     "emergency": "emergency",  # where there is no `raise_alarm`
     "calendar": "calendar",
     "message": "messages",

@@ -11,6 +11,7 @@ from housecall.understanding.home.index import union
 from housecall.understanding.home.terms import Devices
 from housecall.understanding.meaning import Act, Ask, Context, Decline, Pending, Talk
 from housecall.understanding.parser.intents import (
+    ANNOUNCEMENTS,
     BEYOND,
     CLOCK,
     DEVICE_ORDERS,
@@ -23,6 +24,7 @@ from housecall.understanding.parser.intents import (
     WAITING,
 )
 from housecall.understanding.resolver import weather
+from housecall.understanding.resolver.announcements import is_built_in, resolve_announcement
 from housecall.understanding.resolver.automations import AutomationResolver, adopted_by_an_automation, resolve_standing
 from housecall.understanding.resolver.follow_ups import LastTurn, continued
 from housecall.understanding.resolver.house_questions import resolve_house_question
@@ -144,6 +146,8 @@ class CommandResolver:
             return resolve_list(command, where, self.schedules.operations.schedules.clock)
         if intent in OLD_AUTOMATIONS:
             return resolve_standing(command, where)
+        if intent in ANNOUNCEMENTS and is_built_in(where.catalog.get(intent)):
+            return resolve_announcement(command, where, self.schedules.operations.schedules.clock)
         if intent in where.catalog:
             return resolve_tool(command, where.catalog[intent])
         if intent in BEYOND:

@@ -42,6 +42,7 @@ class ParseContext:
     context: Context
     is_sounding: bool = False  # something rings there, or the assistant was speaking there
     automations: Mapping[int, Automation] = field(default_factory=dict)
+    speaker_rooms: tuple[str, ...] = ()
 
     @property
     def here(self) -> Devices:

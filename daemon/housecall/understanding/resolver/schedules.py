@@ -16,6 +16,7 @@ from housecall.store.schedules import Entry
 from housecall.understanding.meaning import Pending, Unsure
 from housecall.understanding.parser.intents import CLOCK, NEW_SCHEDULES
 from housecall.understanding.parser.parse import Slot
+from housecall.understanding.resolver.announcements import ringing_where_it_says
 from housecall.understanding.resolver.backing import BACKED, is_backed
 from housecall.understanding.resolver.resolution import (
     ParseContext,
@@ -49,8 +50,9 @@ class ScheduleResolver:
             if command.intent in CLOCK:
                 return Resolved(self._of_the_clock(command))
             if command.intent in NEW_SCHEDULES:
-                return Resolved([self._new(command)], doubt=None if self._is_named(command) else "unbacked")
-            return self._while_ringing(command) or self._about_entries(command, self.focus(where))
+                resolved = ringing_where_it_says(self._new(command), command, where)
+                return replace(resolved, doubt=None if self._is_named(command) else "unbacked")
+            return self._while_ringing(command) or self._about_entries(_by_room(command, where), where)
         except Unclear as unclear:
             raise Question(unclear.question, "time") from None
 
@@ -197,9 +199,18 @@ class ScheduleResolver:
         every = self.operations.chooser.word("all", command.said) if command.cues.has("every") else ""
         return " ".join(filter(None, (words, kind, every)))
 
-    def _about_entries(self, command: Command, focus: list[Entry]) -> Resolved:
-        choice, which = self._chosen(command, focus)
+    def _about_entries(self, command: Command, where: ParseContext) -> Resolved:
+        choice, which = self._chosen(command, self.focus(where))
         entries = choice.entries
+        here = [entry for entry in entries if entry.area == where.area and entry.kind != "command"]
+        if (
+            where.speaker_rooms[1:]
+            and len(here) == 1
+            and entries[1:]
+            and not choice.is_plural
+            and command.intent != "list_schedules"
+        ):
+            entries, choice, which = here, ChosenEntries(here), by_ids(here)  # "my alarm" is this room's
         if not entries and choice.is_named and choice.kind is None:  # "delete the note" may be for another tool
             raise Unresolved(Resolution(Unsure(choice.refusal().reason), "low_score"))
         if command.intent == "list_schedules":
@@ -252,6 +263,15 @@ class ScheduleResolver:
                 clock = self.operations.schedules.clock
                 when = command.time.as_a_start().in_place_of(first.when, clock).start(clock, "morning")
                 return "change_schedule", {"when": str(when)}
+
+
+def _by_room(command: Command, where: ParseContext) -> Command:
+    """Where several rooms ring, a room tells entries apart as a name does."""
+    if not where.speaker_rooms[1:]:
+        return command
+    return replace(
+        command, quotes=tuple((Slot.TARGET if slot is Slot.PLACE else slot, text) for slot, text in command.quotes)
+    )
 
 
 def _about(command: Command, entries: Sequence[Entry], is_plural: bool) -> Command:
