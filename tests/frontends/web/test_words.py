@@ -22,12 +22,7 @@ def keys(pattern, *globs):
 
 
 STAGES = found(r'(?:timing\(|stage_ms\[)"(\w+)"', "**/*.py") - {"total"} | keys(r"stages = \{[^}]*", "frontends/*/*.py")
-PARTS = keys(
-    r"(?:def _?faults\(self\)(?s:.*?)|open_daemon\(.*lambda: )(\{[^}]*)",
-    "app/*/*.py",
-    "frontends/*/*.py",
-    "automations/*.py",
-)
+PARTS = keys(r"(?:def _?faults\(self\)(?s:.*?)|open_daemon\(.*lambda: )(\{[^}]*)", "app/*/*.py", "frontends/*/*.py")
 PARTS |= found(r'\("(\w+)", settings\.\w+, dialogue\.', "app/daemon/life.py")
 _HEALTH = (Path(__file__).parents[3] / "docs/mqtt.md").read_text(encoding="utf-8").partition("| Part | Is at fault")[2]
 for _cell in re.findall(r"(?m)^\|[^|]*", _HEALTH.partition("\n\n")[0]):  # features name theirs in ways of their own
