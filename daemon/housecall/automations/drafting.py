@@ -85,6 +85,7 @@ class Drafter:
             text=asked["text"],
             area=here,
             is_for_everyone=asked["everyone"],
+            language=self.language.current.code,
             once=asked["once"],
             made=self.clock.now(),
             ends=self.clock.next(self._time(asked["until"]), self.clock.now()) if asked["until"] else None,

@@ -6,7 +6,6 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
-from contextvars import Context
 from dataclasses import replace
 
 from housecall.automations.book import Automations
@@ -20,7 +19,7 @@ from housecall.conversation.announcer import Audience
 from housecall.conversation.assistant import TROUBLED, Assistant
 from housecall.conversation.turn import Request, Turn
 from housecall.guard.guard import Cleared, only_reads
-from housecall.languages.language import Phrase, phrase
+from housecall.languages.language import LANGUAGES, Phrase, SpeakersLanguage, phrase
 from housecall.monitoring.changes import ChangeLog
 from housecall.schedules.schedules import Schedules
 from housecall.schedules.steps import call_of
@@ -72,8 +71,7 @@ class AutomationRunner:
             except Exception:
                 log.exception("An automation failed")
 
-        # With no context, or it would speak the language of whichever turn set it off.
-        self._tasks.add(task := asyncio.create_task(logged(), name="automation", context=Context()))
+        self._tasks.add(task := asyncio.create_task(logged(), name="automation"))
         task.add_done_callback(self._tasks.discard)
 
     def _await_the_next_end(self) -> None:
@@ -89,6 +87,7 @@ class AutomationRunner:
         devices, automation = self._due.pop(key), self._book.by_id.get(key)
         if automation is None or automation.paused or not self._is_in_its_hours(automation):
             return
+        SpeakersLanguage.spoken.set(automation.language if automation.language in LANGUAGES else None)
         fired, now = self._fired[key], time.monotonic()
         if len(fired) == MOST_IN_A_MINUTE and now - fired[0] < 60:
             fired.clear()

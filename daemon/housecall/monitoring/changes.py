@@ -11,7 +11,7 @@ from housecall_devices.home import Home
 
 SETTLES_WITHIN_S = 10  # of a device's return, or of the start: what comes first in that time may be old
 _KEPT_FOR_S = 400 * 86400  # of a device that has gone
-_ALIKE = {"opening": "open", "closing": None, "wet": "detected", "dry": "clear"}
+_ALIKE = {"opening": "open", "closing": None, "wet": "detected", "dry": "clear", "playing": "on"}
 
 
 def state_of(device: Device, home: Home) -> str | None:

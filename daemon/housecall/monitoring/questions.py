@@ -15,6 +15,8 @@ from housecall.functions.readings import drawn, is_a_meter, is_low, name_of_the_
 from housecall.functions.states import ACTIVE
 from housecall.guard.targets import Targets
 from housecall.languages.language import Language, Phrase, phrase
+from housecall.languages.lexicon import lexicon
+from housecall.languages.text import tokens
 from housecall.monitoring.changes import ChangeLog, state_of
 from housecall.schedules.clock import Clock
 from housecall.schedules.wording import Wording, length
@@ -149,6 +151,9 @@ class HouseQuestion(Tool):
         return phrase(f"house_deed.{self.name}")
 
     def could_serve(self, text: str) -> bool:
+        if self.name == "get_last_change":
+            said = {role for _, tags in lexicon("events").cut(tokens(text)) for role in tags}
+            return {"last", "event"} <= said
         return self.name in roles_in(text, "hint")
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:

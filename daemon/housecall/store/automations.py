@@ -50,6 +50,7 @@ class Automation(_Stored):
     text: str = ""  # a reminder, told after the event
     area: str | None = None  # the room that asked, and is told
     is_for_everyone: bool = False
+    language: str | None = None  # in which it was asked for, and tells
     once: bool = False
     made: float = 0  # seconds since the epoch
     ends: float | None = None

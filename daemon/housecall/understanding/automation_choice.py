@@ -24,7 +24,7 @@ def chosen_by(which: str, among: Iterable[Automation]) -> tuple[list[Automation]
     if re.fullmatch(r"(#\d{1,18} ?)+", which):
         ids = set(map(int, re.findall(r"\d+", which)))
         return [one for one in found if one.id in ids], True
-    said = [word for words, tags in lexicon("events").cut(tokens(which)) if "hint" not in tags for word in words]
+    said = [word for words, tags in lexicon("events").cut(tokens(which)) if "noun" not in tags for word in words]
     phrases = list(lexicon("words").cut(said))
     is_plural = any("all" in tags or "both" in tags or "every" in tags for _, tags in phrases)
     place = next((int(tags["ordinal"]) for _, tags in phrases if "ordinal" in tags), None)

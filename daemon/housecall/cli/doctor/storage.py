@@ -8,6 +8,7 @@ from housecall.app.daemon.stored_files import StoredFiles, fault_of
 from housecall.cli.doctor.finding import Finding, bounded, verdict
 from housecall.cli.threads import on_a_thread
 from housecall.settings.root import Settings
+from housecall.store.automations import AutomationStore
 from housecall.store.history import HistoryStore
 from housecall.store.schedules import ScheduleStore
 
@@ -29,5 +30,6 @@ def _look(settings: Settings) -> Finding:
 def _faults(settings: Settings) -> Iterator[str | None]:
     yield from StoredFiles(settings.state_folder).faults()
     yield fault_of(ScheduleStore(paths.schedules_file(settings.name)).load)
+    yield fault_of(AutomationStore(paths.automations_file(settings.state_folder)).load)
     if settings.history.seconds:
         yield fault_of(lambda: HistoryStore(paths.history_file(settings.name)).rows(1))

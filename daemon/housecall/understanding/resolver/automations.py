@@ -49,8 +49,8 @@ class AutomationResolver:
         """Those ahead of the one that waits are for now, and those after it for then. Raises `Unresolved`."""
         at = next(at for at, command in enumerate(commands) if command.intent in WAITING)
         event, where = commands[at], self._where
-        if event_cues(tokens(event.said)).has("addressee") and not event.names_a_target:
-            return talk("remark")
+        if event_cues(tokens(event.said)).has("addressee"):
+            return talk("remark") if event.intent == "notify" else CANNOT_WAIT
         first = self._part(commands, range(at), where.area, self._topical)
         says_it = event_cues(tokens(event.said)).has("it")
         try:
@@ -206,9 +206,10 @@ def _has(automation: Automation, mention: Mention, where: ParseContext) -> bool:
 def last_told_of(where: ParseContext) -> list[Automation]:
     """Those that the turn before made, changed or listed."""
     call = next((call for call in where.context.calls if call.name.endswith(("_automation", "_automations"))), None)
-    standing = [*where.automations.values()]
-    if call is None or call.name == ADD_AUTOMATION:
-        return [max(standing, key=lambda one: one.made)] if call and standing else []
+    if call is None or not (standing := where.automations.values()):
+        return []
+    if call.name == ADD_AUTOMATION:
+        return [max(standing, key=lambda one: one.made)]
     return chosen_by(str(call.arguments.get("which", "")), standing)[0]
 
 

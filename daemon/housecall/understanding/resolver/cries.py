@@ -30,7 +30,7 @@ def as_a_cry(parse: Parse, otherwise: Resolution, small_talk: SmallTalk) -> Reso
     is_bare = all(_COURTESIES & tags.keys() for _, tags in lexicon("words").cut(rest))
     is_repeated = bool(where.context.asked) and any(call.name == RAISE_ALARM for call in where.context.calls)
     if is_bare and ("urgent" in said or len(said) > 1 or (said and is_repeated)):
-        return _RAISED
+        return _ASKED if parse.sentence.mark_after(len(parse.sentence.words) - 1) == "?" else _RAISED
     if is_bare and said == ["asks"] and {"!", "！"}.isdisjoint(parse.sentence.text):
         return small_talk.of_intents(["help"])
     if "harm" not in said and cues_in(parse.sentence.words[:2]).has("negation"):  # "don't call an ambulance"
@@ -49,11 +49,7 @@ def as_a_cry(parse: Parse, otherwise: Resolution, small_talk: SmallTalk) -> Reso
     )
     if chance >= SURE and is_backed and not is_told and len(parse.sentence.words) <= _MOST_WORDS:
         return _RAISED
-    is_plain = (
-        (calls_out and "harm" in said)
-        or (is_bare and bool({"asks", "plea"} & {*said}))
-        or bool(phrases and "urgent" in phrases[0][1])
-    )
+    is_plain = (calls_out and "harm" in said) or (is_bare and bool(said)) or bool(phrases and "urgent" in phrases[0][1])
     if (chance >= WORTH_ASKING and not is_told) or is_plain:
         return _ASKED
     return talk("remark") if is_read_so else otherwise

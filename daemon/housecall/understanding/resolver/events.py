@@ -143,10 +143,11 @@ def _devices(mention: Mention, position: int, event: str, amount: Amount | None,
         found = candidates(mention, where)
         found &= ~index.of(device for device in index.listed(found) if found & index.having("id", device.part_of or ""))
     else:
-        is_a_way_in = not mention.head and event in ("open", "closed")  # "the garage"
         action = implied(("action", ACTIONS[event])) if event in ACTIONS else Cues()
-        ways_in = _asked(mention.plus(Term(thing="door")), action, where) if is_a_way_in else 0
-        found = ways_in or _asked(mention, action, where)
+        if mention.head or not mention.places or mention.descriptions:
+            found = _asked(mention, action, where)
+        else:  # "the garage" opens, but not the kitchen
+            found = _asked(mention.plus(Term(thing="garage")), action, where) if event in ("open", "closed") else 0
     if not found:
         raise Unresolved(
             misses.miss(mention, where) if mention.head or (mention.is_unknown and event != "done") else CANNOT_WAIT
