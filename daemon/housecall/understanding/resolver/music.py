@@ -128,9 +128,8 @@ def _is_its_volume(mention: Mention, where: ParseContext, topical: Devices) -> b
     players, calls = where.index.having("kind", Kind.PLAYER), where.context.calls
     if mention.places:
         return bool(candidates(mention.plus(_MUSIC), where))
-    if where.is_sounding or (calls and calls[-1].name == SET_VOLUME):
-        return False
-    return bool(topical & players and calls[-1:] and calls[-1].name != "get_state") or bool(heard(where, topical))
+    is_still_its_own = bool(calls) and calls[-1].name == SET_VOLUME
+    return not where.is_sounding and bool(topical & players or (heard(where, topical) and not is_still_its_own))
 
 
 def _narrowed(command: Command, mention: Mention, where: ParseContext, topical: Devices) -> Mention:
