@@ -1,0 +1,1 @@
+"""Exact answers: sums, units, times, dates and chance."""

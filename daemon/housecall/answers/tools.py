@@ -1,0 +1,26 @@
+"""The exact answers as tools."""
+
+from collections.abc import Awaitable, Callable
+
+from housecall.answers.almanac import Almanac
+from housecall.answers.conversions import units_named_in
+from housecall.answers.reckoning import Reckoning
+from housecall.calls.method_tool import MethodTool
+from housecall.calls.tool import Result
+from housecall.languages.lexicon import lexicon
+from housecall.languages.text import tokens
+
+
+class AnswerTool(MethodTool):
+    def __init__(self, body: Callable[..., Awaitable[Result]]) -> None:
+        super().__init__(body, read_only=True)
+
+    def could_serve(self, text: str) -> bool:
+        if self.name == "convert_units" and units_named_in(text) < 2:
+            return False
+        return any(tags.get("hints") == self.name for _, tags in lexicon("answers").cut(tokens(text)))
+
+
+def answer_tools(almanac: Almanac, reckoning: Reckoning) -> list[AnswerTool]:
+    of_time = (almanac.get_time, almanac.get_date, almanac.get_sun_times)
+    return [*map(AnswerTool, (*of_time, reckoning.calculate, reckoning.convert_units, reckoning.get_random))]

@@ -1,0 +1,28 @@
+import pytest
+
+from housecall.answers.almanac import Almanac
+from housecall.answers.reckoning import Reckoning
+from housecall.answers.tools import answer_tools
+from housecall.calls.tool import Asker
+from housecall.languages.language import load_language
+from housecall.schedules.clock import Clock
+from housecall.schedules.wording import Wording
+from housecall.settings.place import PlaceSettings
+from tests.schedules.household import WEDNESDAY_AT_THREE, instant, language_of
+
+LONDON = PlaceSettings(latitude=51.5, longitude=-0.1)
+
+
+@pytest.fixture
+def call(monkeypatch):
+    """Gives a function's reply, on Wednesday 10 March 2027 at 3 PM in London."""
+    monkeypatch.setattr(Clock, "now", lambda _: instant(WEDNESDAY_AT_THREE))
+
+    async def reply(name, home_zone="Europe/London", home=LONDON, **arguments):
+        language, clock = load_language(language_of(str(arguments))), Clock(home, home_zone)
+        almanac = Almanac(clock, Wording(clock, language), language, home)
+        [tool] = [one for one in answer_tools(almanac, Reckoning(language, almanac.country)) if one.name == name]
+        result = await tool.run(tool.validate(arguments), Asker("", None, None))
+        return language.join([language.say(result.reply)])
+
+    return reply
