@@ -38,6 +38,10 @@ def manual_on_timers():
         yield Case(said, f"reply: {reply} & may schedule" + (f" & changes: {started[1]}" if started else ""))
 
 
+def manual_on_answers():
+    return [Case(said, f"reply: {reply}") for said, reply in _rows("answers.md", r"Said \| Reply")]
+
+
 def weather_as_vosk_writes_it():
     for case in read_cases(FOLDER / "cases" / "weather.txt"):
         if (plain := re.sub("[,.?!，。？！]", "", case.said.lower().replace("-", " "))) != case.said:
@@ -48,6 +52,7 @@ TOPICS = {path.stem: partial(read_cases, path) for path in sorted((FOLDER / "cas
     "weather_vosk": weather_as_vosk_writes_it,
     "manual": manual,
     "manual_timers": manual_on_timers,
+    "manual_answers": manual_on_answers,
     "generated_restraints": generated.restraints,
     "generated_courtesies": generated.courtesies,
     "generated_wrappers": generated.wrappers,

@@ -33,7 +33,7 @@ class Almanac:
         self,
         place: str | None = None,
         from_place: str | None = None,
-        at: Annotated[str | None, Field(pattern=r"^([01]?\d|2[0-3]):[0-5]\d$")] = None,
+        at: Annotated[str | None, Field(pattern=r"^([01]?[0-9]|2[0-3]):[0-5][0-9]$")] = None,
         minutes_ahead: Annotated[int, Field(ge=-_YEAR_IN_MINUTES, le=_YEAR_IN_MINUTES)] = 0,
         zone: bool = False,
     ) -> Result:
@@ -51,7 +51,7 @@ class Almanac:
             return Result(self._time_here(now, at, minutes_ahead))
         there, other = await self._place(place), await self._place(from_place)
         if at:
-            given = datetime.combine(_in(other, now).date(), time(*map(int, at.split(":"))), other.zones[0])
+            given = datetime.combine(_in(other, now).date(), time.fromisoformat(at.zfill(5)), other.zones[0])
             first, second = (
                 self._reading(other, given.timestamp(), other),
                 self._reading(there, given.timestamp(), other),
@@ -144,7 +144,7 @@ class Almanac:
         if not at:
             key = "time.now" if not minutes_ahead else "time.then" if minutes_ahead > 0 else "time.then_past"
             return phrase(key, time=self._wording.time(moment))
-        due = datetime.combine(moment.date(), time(*map(int, at.split(":"))), self._clock.zone)
+        due = datetime.combine(moment.date(), time.fromisoformat(at.zfill(5)), self._clock.zone)
         left = (due + timedelta(days=due.timestamp() <= now)).timestamp() - now // 60 * 60
         return phrase("time.until", time=self._wording.time(moment), due=self._wording.time(due), length=length(left))
 

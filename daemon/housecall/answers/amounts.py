@@ -79,7 +79,7 @@ def written(value: Fraction | float, decimals: int) -> tuple[str, bool]:
     """With at least three figures that count, and whether that is exact."""
     exact = Fraction(value)
     if exact and abs(exact) < 1:
-        decimals = min(max(decimals, 2 - math.floor(math.log10(max(abs(exact), 1e-20)))), 15)
+        decimals = min(max(decimals, 2 - math.floor(math.log10(max(float(abs(exact)), 1e-20)))), 15)
     scaled = int(abs(exact) * 10**decimals + Fraction(1, 2))
     text = f"{Decimal(f'{scaled}e-{decimals}'):f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text

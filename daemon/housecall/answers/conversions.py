@@ -1,4 +1,4 @@
-"""Reads what is to be converted, with `units.toml`. A word that is not listed there makes it unreadable."""
+"""Reads what is to be converted, with `units.toml`. A strange word beside a unit makes it unreadable."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -73,11 +73,14 @@ def _symbols(words: Sequence[str]) -> list[Tags] | None:
             end, tags = number[1], {"amount": -number[0] if is_negative else number[0]}
             if len(found) > 1 and "unit" in found[-2] and max(found[-1].get("amount", 10), number[0]) < 10:  # 一米七五
                 tags = {"amount": found.pop()["amount"] * 10 + number[0]}
-        elif not tags and not (found and "of" in found[-1] and any("unit" in one for one in found)):  # "of quinoa"
-            return None
         found.append(tags)
         at = max(end, at + 1)
-    return found
+    return None if any(map(_may_change_a_unit, [{"idle": True}, *found], found, [*found[1:], {}])) else found
+
+
+def _may_change_a_unit(before: Tags, word: Tags, after: Tags) -> bool:
+    """A strange word may: "troy ounces", "dollars". The "quinoa" of "a cup of quinoa" does not."""
+    return not word and ("unit" in after or "unit" in before or "amount" in before)
 
 
 def _end_of_a_number(words: Sequence[str], start: int) -> int:

@@ -14,6 +14,7 @@ from housecall.schedules.wording import Wording, length
 
 _DAY_S = 86400
 _TERMS = 24
+_NO_PERIOD = ("until", "left", "week_number", "unreadable")  # with these, "this month" stands for a day
 
 
 class DateAnswers:
@@ -46,7 +47,7 @@ class DateAnswers:
         if not ahead:
             return phrase("date.named_today" if name else "date.today", name=name, date=self._full(day))
         key = f"date.{'named' if name else 'other'}{'_past' * (ahead < 0)}"
-        is_counted = "until" in flags or name or (said and 1 < abs(ahead) <= 366 and not said.days)
+        is_counted = flags & {"until", "left", "counts"} or name or (said and 1 < abs(ahead) <= 366 and not said.days)
         distance = phrase("date.in" if ahead > 0 else "date.ago", length=_days(abs(ahead), "in_weeks" in flags))
         return phrase(key, name=name, date=self._full(day), distance=distance if is_counted else "")
 
@@ -73,7 +74,7 @@ class DateAnswers:
 
     def _of_a_month_or_year(self, said: DayWords) -> Phrase | None:
         days = (said.anchor, said.weekday, said.monthday, said.feast, said.days or None, said.months or None)
-        if any(one is not None for one in days) or said.strange or not said.flags.isdisjoint(("until", "week_number")):
+        if any(one is not None for one in days) or said.strange or not said.flags.isdisjoint(_NO_PERIOD):
             return None
         if said.month is not None or said.month_shift is not None:
             first = month_of(said, self._today)

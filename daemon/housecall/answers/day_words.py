@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from housecall.answers.amounts import ordinal_at, whole_at
 from housecall.languages.lexicon import Tags, lexicon
@@ -10,18 +11,9 @@ from housecall.languages.text import Sentence, sentence_of, without_gaps
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS_IN = {"month": 1, "year": 12}
 _FIELDS = ("anchor", "weekday", "month", "monthday", "month_shift", "year_shift")
-_FLAGS = (
-    "past",
-    "until",
-    "asks_if",
-    "lunar",
-    "holiday",
-    "term",
-    "week_number",
-    "in_weeks",
-    "weekend",
-    "ago",
-    "of_the_month",
+_FLAGS = frozenset(
+    {"past", "ago", "until", "left", "counts", "in_weeks", "asks_if"}
+    | {"lunar", "holiday", "term", "week_number", "weekend", "of_the_month"}
 )
 
 
@@ -65,6 +57,9 @@ def day_words(text: str) -> DayWords:
     symbols = _symbols(sentence.words)
     said.strange = [sentence.words[one.start] for one in symbols if not one.tags]
     telling = [one for one in symbols if one.tags.keys() - {"idle"}]
+    for one, other in pairwise(list(telling)):  # in "the 22nd, what day" the number counts no days
+        if "unit" in other.tags and one.end < other.start and "number" in one.tags:
+            telling.remove(other)
     padded = [_Symbol({}, 0, 0), *telling, _Symbol({}, 0, 0)]
     counted = [
         one for at, one in enumerate(telling) if _take(said, padded[at].tags, one, padded[at + 2].tags, sentence)
@@ -126,6 +121,8 @@ def _take_a_number(said: DayWords, before: Tags, tags: Tags, after: Tags) -> boo
     elif unit and "is_ordinal" not in tags and not (unit == "year" and number > 1500):
         said.days += number * _DAYS_IN.get(unit, 0)
         said.months += number * _MONTHS_IN.get(unit, 0)
+    elif unit and unit != "day" and number < 1000:  # "the third week of May"
+        said.flags.add("unreadable")
     elif number > 1000:
         said.year = number
     elif said.monthday is None and ("is_ordinal" in tags or "month" in before or "month" in after or "dates" in after):

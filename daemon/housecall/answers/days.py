@@ -14,6 +14,8 @@ _SATURDAY = 5
 
 def date_of(said: DayWords, today: date, country: str) -> date:
     """With no year it is the next such day, or the last one if the question is in the past. Raises `Refusal`."""
+    if "unreadable" in said.flags:
+        raise Refusal("no_day")
     try:
         return _months_later(_before_adding(said, today, country), said.months) + timedelta(said.days)
     except (ValueError, OverflowError):
@@ -53,8 +55,17 @@ def _before_adding(said: DayWords, today: date, country: str) -> date:
         return _by_its_number(said, said.monthday, today)
     if said.weekday is not None or "weekend" in said.flags:
         return _by_its_weekday(said, _SATURDAY if said.weekday is None else said.weekday, today)
-    if is_in_a_month:
-        return month_of(said, today)
+    return _of_a_period(said, today, is_in_a_month)
+
+
+def _of_a_period(said: DayWords, today: date, is_a_month: bool) -> date:
+    """Its first day, or its last for what is left of it."""
+    is_its_end = "left" in said.flags or ("until" in said.flags and 0 in (said.month_shift, said.year_shift))
+    if is_a_month:
+        first = month_of(said, today)
+        return _months_later(first, 1) - timedelta(1) if is_its_end and first <= today else first
+    if (year := year_of(said, today)) and not (said.days or said.months):
+        return date(year, 12, 31) if is_its_end and year == today.year else date(year, 1, 1)
     return today + timedelta(weeks=said.week_shift or 0, days=said.anchor or 0)
 
 

@@ -114,7 +114,8 @@ def _after(rule: Rule, days: int) -> Rule:
 def _easter(year: int) -> list[date]:
     from dateutil.easter import easter
 
-    return [easter(year)]
+    day: date = easter(year)
+    return [day]
 
 
 # fmt: off

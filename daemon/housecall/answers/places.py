@@ -10,8 +10,9 @@ from datetime import timedelta, timezone, tzinfo
 from pathlib import Path
 
 from housecall.answers.amounts import amount_at
+from housecall.languages.language import Phrase, phrase
 from housecall.languages.lexicon import lexicon
-from housecall.languages.text import spelled, tokens, without_gaps
+from housecall.languages.text import singular, spelled, tokens
 
 # Made by scripts/gazetteer.py, the largest first.
 # A line is |KEY|KEY|, name, country, zones, latitude, longitude and people.
@@ -22,7 +23,7 @@ _MOST_WORDS = 12
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    name: str
+    name: str | Phrase
     zones: tuple[tzinfo | None, ...]  # a wide country's are its east and its west. None is the system's
     country: str = ""
     position: tuple[float, float] | None = None
@@ -30,20 +31,23 @@ class Place:
 
 
 def place_named(text: str, home_country: str) -> Place | None:
-    """It reads a file. "Paris, Texas" and 美国纽约 are a place and where it is."""
-    said = tokens(text)[:_MOST_WORDS]
-    kept = [word for phrase, tags in lexicon("places").cut(said) if "around" not in tags for word in phrase]
+    """It reads a file. The longest name in the text counts, with a second one that says where: "Paris, Texas"."""
+    words = tokens(text)[:_MOST_WORDS]
+    if by_its_offset := _by_its_offset(words):
+        return by_its_offset
     with gzip.open(GAZETTEER) as file:
         listed = file.read()
 
-    def named(words: Sequence[str]) -> list[Place]:
-        found = _candidates(words, listed) if words else ()
-        return sorted(found, key=lambda one: -one.people * (_AT_HOME_COUNTS if one.country == home_country else 1))
+    def longest(start: int, end: int) -> tuple[list[Place], int, int]:
+        for size in range(end - start, 0, -1):
+            for at in range(start, end - size + 1):
+                if found := _named(words[at : at + size], listed, home_country):
+                    return found, at, at + size
+        return [], start, end
 
-    halves = ((named(kept[:at]), named(kept[at:])) for at in range(1, len(kept)))
-    found = _by_its_offset(said) or next(iter(named(said) or named(kept)), None)
-    found = found or next((_narrower(*half) for half in halves if all(half)), None)
-    return found and (found if text.isascii() else replace(found, name=without_gaps(text)))
+    main, start, end = longest(0, len(words))
+    after, before = longest(end, len(words))[0], longest(0, start)[0]
+    return _narrower(main, after) if after else _narrower(before, main) if before else next(iter(main), None)
 
 
 def country_of(zone: tzinfo | None) -> str | None:
@@ -54,10 +58,20 @@ def country_of(zone: tzinfo | None) -> str | None:
     return found[1].decode() if found else None
 
 
+def _named(words: list[str], listed: bytes, home_country: str) -> list[Place]:
+    if all("around" in tags for _, tags in lexicon("places").cut(words)):
+        return []
+    found = [*_candidates(words, listed)] or [*_candidates([*words[:-1], singular(words[-1])], listed)]  # "Boston's"
+    as_said = (
+        found if words[0].isascii() else [replace(one, name=spelled(words)) if one.country else one for one in found]
+    )
+    return sorted(as_said, key=lambda one: -one.people * (_AT_HOME_COUNTS if one.country == home_country else 1))
+
+
 def _candidates(words: Sequence[str], listed: bytes) -> Iterator[Place]:
     tags, name = lexicon("places").tags.get(" ".join(words), {}), string.capwords(spelled(list(words)))
     if "zone" in tags:
-        yield Place(name.upper() if "letters" in tags else name, _zones(tags["zone"]), people=10**8)
+        yield Place(phrase(f"zone.{tags['zone']}"), _zones(tags["zone"]), people=10**8)
     if "state" in tags:
         country, zone = tags["state"].split()
         yield Place(name, _zones(zone), country, people=2 * 10**6)

@@ -116,7 +116,8 @@ def _written_division(token: str) -> _Symbol:
     above, _, below = token.partition("/")
     if not (token.isascii() and below.isdecimal()) or len(token) > 50:
         raise _Unreadable
-    return _Symbol("number", value=Operation("over", (Fraction(above), Fraction(below))))
+    top, bottom = Fraction(above), Fraction(below)
+    return _Symbol("number", value=top / bottom if 0 < top < bottom <= 16 else Operation("over", (top, bottom)))
 
 
 class _Reader:

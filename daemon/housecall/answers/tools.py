@@ -22,5 +22,6 @@ class AnswerTool(MethodTool):
 
 
 def answer_tools(almanac: Almanac, reckoning: Reckoning) -> list[AnswerTool]:
-    of_time = (almanac.get_time, almanac.get_date, almanac.get_sun_times)
-    return [*map(AnswerTool, (*of_time, reckoning.calculate, reckoning.convert_units, reckoning.get_random))]
+    bodies: list[Callable[..., Awaitable[Result]]] = [almanac.get_time, almanac.get_date, almanac.get_sun_times]
+    bodies += [reckoning.calculate, reckoning.convert_units, reckoning.get_random]
+    return [AnswerTool(body) for body in bodies]

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from housecall import paths
 from housecall.app.features.announcements import offer_announcements
+from housecall.app.features.answers import offer_answers
 from housecall.app.features.device_memory import offer_device_memory
 from housecall.app.features.history import offer_history
 from housecall.app.features.late_orders import offer_late_orders
@@ -46,6 +47,7 @@ _FEATURES = (
     offer_schedules,
     offer_monitoring,
     offer_lists,
+    offer_answers,
     offer_volume_and_stop,
     offer_announcements,
     offer_lookups,

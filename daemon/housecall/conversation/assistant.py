@@ -80,6 +80,7 @@ class Assistant:
                 say(phrase("turn.failed"))
             finally:
                 turn.reply = self.language.join(sentences)
+                session.last_reply = turn.reply or session.last_reply
                 SpeakersLanguage.spoken.reset(language_before)
                 for watcher in self.watchers:
                     watcher(turn)

@@ -28,6 +28,7 @@ class Action(Enum):
     CONFIRM = auto()  # the calls that wait for a yes
     DROP = auto()  # those calls
     ASK_AGAIN = auto()  # about those calls
+    REPEAT = auto()  # the last reply
     SILENCE = auto()  # what is ringing, where the words might have been taken for a yes
     UNDO = auto()
     SAY = auto()
@@ -58,8 +59,8 @@ class Decider:
                 return Decision(Action.CONFIRM, reading)
             case Answer() | Cancel() | Undo() if before.held:
                 return Decision(Action.DROP, reading)
-            case Hesitation() if before.held:
-                return Decision(Action.ASK_AGAIN, reading)
+            case Hesitation(asks_again) if before.held or asks_again:
+                return Decision(Action.ASK_AGAIN if before.held else Action.REPEAT, reading)
             case Act((Call("stop_ringing"),)) if before.held and reading.why == "ringing":
                 return Decision(Action.SILENCE, reading)
             case Act() if reading.why == "routine":

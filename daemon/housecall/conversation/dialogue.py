@@ -97,6 +97,9 @@ class Dialogue:
                 await self._confirm(state)
             case Action.CONFIRM | Action.ASK_AGAIN, _:  # that yes was sent before the question was put
                 state.left.held, state.left.teaches = before.held, before.teaches
+            case Action.REPEAT, _:
+                state.left = replace(before, held=())  # so that "no, the other one" can still follow
+                state.say(state.session.last_reply or phrase("turn.nothing_said"))
             case Action.DROP, meaning:
                 state.session.context = Context()
                 state.say(phrase("turn.dropped"))

@@ -44,7 +44,7 @@ def dry_run(dialogue: Dialogue, text: str, area: str | None, context: Context) -
     is_reserved = reading.why in ("routine", "own_phrase", "too_long", "answer", "undo")
     forecast = DryRun(explanation=[*reading.explanation], can_be_taught=not is_reserved)
     match decision.step, reading.meaning:
-        case _, Answer() | Undo() | Cancel():
+        case (_, Answer() | Undo() | Cancel()) | (Action.REPEAT, _):
             forecast.told.append(phrase("dry_run.follows_up"))
         case Action.CHECK, Conditional() as said:
             _foresee_the_condition(forecast, dialogue, said, area, text)

@@ -51,6 +51,7 @@ class Session:
     context: Context = field(default_factory=Context)
     reversals: deque[Reversal] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
     history: list[Exchange] = field(default_factory=list)
+    last_reply: str = ""
     one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
     _carry_over: CarryOver = field(default_factory=CarryOver)
     _last_turn: float = 0
@@ -71,6 +72,7 @@ class Session:
         if silence > MEMORY_LASTS_S:
             self.reversals.clear()
             self.history.clear()
+            self.last_reply = ""
         self._area = area
         return before
 

@@ -206,8 +206,7 @@ def list_tools(lists: Lists) -> list[ListTool]:
 
 
 def lists_in(catalog: Catalog) -> Lists | None:
-    tool = catalog.get("read_list")
-    return tool.lists if isinstance(tool, ListTool) else None
+    return next((tool.lists for tool in catalog.values() if isinstance(tool, ListTool)), None)
 
 
 def _sought(text: str, name: str, items: Sequence[ListItem]) -> tuple[list[list[ListItem]], list[str]]:

@@ -168,20 +168,6 @@ class ScheduleTools:
         await self.schedules.change(asker.conversation, again)
         return [phrase("schedule.snoozed", length=length(seconds or self.snooze_s))]
 
-    async def get_time(self, asker: Asker) -> Told:
-        """Tell the time here."""
-        return [phrase("schedule.time", time=self.wording.time(self.schedules.clock.local()))]
-
-    async def get_date(self, asker: Asker, days_ahead: Annotated[int, Field(ge=0, le=366)] = 0) -> Told:
-        """Tell the date and the day of the week.
-
-        Args:
-            days_ahead: 0 for today, 1 for tomorrow.
-        """
-        today = self.schedules.clock.local().date()
-        key = "schedule.other_date" if days_ahead else "schedule.date"
-        return [self.wording.dated(key, today.fromordinal(today.toordinal() + days_ahead))]
-
     def _need_book(self, what: Phrase | None = None) -> None:
         if self.schedules.fault:
             raise Refusal("cannot_schedule" if what else "not_available", what=what, why=self.schedules.fault)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
 
-_COURTESIES = frozenset({"polite", "request", "address", "hesitation", "idle"})
+COURTESIES = frozenset({"polite", "request", "address", "hesitation", "idle"})
 
 
 def without_courtesies(words: Sequence[str]) -> list[str]:
@@ -18,7 +18,7 @@ def kept_words(words: Sequence[str]) -> list[int]:
     # 吗 makes a question, unless something else has made the sentence a request.
     is_asked = bool(phrases) and "particle" in phrases[-1][1]
     is_request = is_asked and any("request" in tags or "modal" in tags for _, tags in phrases[:2])
-    roles = _COURTESIES | {"particle", "modal"} if is_request else _COURTESIES
+    roles = COURTESIES | {"particle", "modal"} if is_request else COURTESIES
     marks = [roles.isdisjoint(tags) for phrase, tags in phrases for _ in phrase]
     return [at for at, is_kept in enumerate(marks) if is_kept]
 

@@ -95,9 +95,13 @@ class Interpreter:
         sentence = read_sentence(text)
         language = self._language_of(sentence, context.language or self._language)
         if exact := self._exactly(sentence, language, resolver, shortcut):
-            return self._reading(exact, None, language, where)
+            return self._reading(_minding_a_pardon(exact, sentence), None, language, where)
         parsed = parse(sentence, slots.index, self._network, language)
-        resolution = as_a_cry(parsed, self._as_a_yes(resolver.resolve(parsed), sentence, context), resolver.small_talk)
+        resolution = as_a_cry(
+            parsed,
+            self._as_a_yes(_minding_a_pardon(resolver.resolve(parsed), sentence), sentence, context),
+            resolver.small_talk,
+        )
         return self._reading(self._for_own_functions(resolution, parsed), parsed, parsed.language, where)
 
     def for_home(self, home: Home) -> "Interpreter":
@@ -272,8 +276,15 @@ class Interpreter:
         return Context(tuple(call for call in before.calls if call.name not in _IN_PASSING))
 
 
-_IN_PASSING = ("get_weather", "get_time", "get_date")  # these leave "it" meaning what it did
+_IN_PASSING = ("get_weather", "get_time", "get_date", "get_sun_times")  # these leave "it" meaning what it did
 _KEEPING: tuple[Why, ...] = ("thanks", "answer", "repeats", "undo")
+
+
+def _minding_a_pardon(resolution: Resolution, sentence: Sentence) -> Resolution:
+    if not isinstance(resolution.meaning, Hesitation):
+        return resolution
+    asks_again = any("repeats" in tags for _, tags in lexicon("answers").cut(sentence.words))
+    return replace(resolution, meaning=Hesitation(asks_again))
 
 
 def _effect(call: Call) -> tuple[object, ...]:

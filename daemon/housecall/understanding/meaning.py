@@ -43,6 +43,8 @@ class Answer:
 class Hesitation:
     """Neither a yes nor a no: an open question is put again."""
 
+    asks_again: bool = False  # "what did you say?", and not "hold on"
+
 
 @dataclass(frozen=True, slots=True)
 class Undo: ...

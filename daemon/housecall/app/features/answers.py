@@ -13,5 +13,6 @@ from housecall.app.features.parts import Parts
 async def offer_answers(parts: Parts) -> AsyncIterator[None]:
     operations, language = parts.surroundings.operations, parts.assistant.language
     almanac = Almanac(operations.schedules.clock, operations.wording, language, parts.settings.place)
-    parts.offer(*answer_tools(almanac, Reckoning(language, almanac.country)))
+    for tool in answer_tools(almanac, Reckoning(language, almanac.country)):
+        parts.catalog.setdefault(tool.name, tool)  # a user's own function keeps its name
     yield

@@ -20,6 +20,7 @@ async def offer_lists(parts: Parts) -> AsyncIterator[None]:
     assistant, lists = parts.assistant, Lists(StoredLists(ListStore(paths.lists_file(parts.settings.state_folder))))
     if lists.own.fault:
         log.warning("%s", lists.own.fault)
-    parts.offer(*list_tools(lists))
+    for tool in list_tools(lists):
+        parts.catalog.setdefault(tool.name, tool)  # a user's own function keeps its name
     assistant.services["lists"] = ListService(lists, assistant.language).respond
     yield

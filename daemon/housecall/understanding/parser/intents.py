@@ -19,7 +19,8 @@ WAITING = frozenset({"event", "notify"})  # these hold what an automation waits 
 OLD_AUTOMATIONS = frozenset({"list_automations", "cancel_automation", "pause_automation", "resume_automation"})
 LISTS = frozenset({"add_to_list", "read_list", "remove_from_list", "clear_list", "create_list", "delete_list"})
 ANNOUNCEMENTS = frozenset({"announce", "do_not_disturb", "end_do_not_disturb"})
-CLOCK = frozenset({"get_time", "get_date"})
+CLOCK = frozenset({"get_time", "get_date", "get_sun_times"})
+RECKONING = frozenset({"calculate", "convert_units", "get_random"})
 SEARCHES = frozenset({"search_web", "search_documents", "look_up", "news"})
 ABOUT_THE_TALK = frozenset({"yes", "no", "cancel", "undo", "hush", "pardon", "thanks", "help"})
 # These change nothing, so a lower score will do.
@@ -27,12 +28,12 @@ READING = (
     frozenset({"state", "get_weather", "get_volume", "get_playing", "list_schedules", "read_list", "help", "thanks"})
     | {"list_automations"}
     | CLOCK
+    | RECKONING
 )
 
 # What is understood but cannot be done, with its key in the table `cannot` of the replies.
 BEYOND = {
     "control_music": "music",
-    **dict.fromkeys(("calculate", "convert_units", "get_sun_times", "get_random"), "sums"),
     **dict.fromkeys(ANNOUNCEMENTS, "announce"),
     "emergency": "emergency",  # where there is no `raise_alarm`
     "calendar": "calendar",

@@ -1,13 +1,14 @@
 """Questions about the time, the date and the sun."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 from housecall.answers.almanac import HERE
 from housecall.answers.day_words import DayWords, day_words
 from housecall.calls.call import Call
 from housecall.languages.lexicon import lexicon
-from housecall.languages.text import sentence_of, tokens, without_gaps
+from housecall.languages.text import Sentence, sentence_of, tokens, without_gaps
 from housecall.schedules.clock import Clock
 from housecall.schedules.phrasing.times import times_for
 from housecall.understanding.parser.intents import CLOCK
@@ -16,6 +17,13 @@ from housecall.understanding.resolver.resolution import ParseContext, Resolved, 
 from housecall.understanding.slots.command import Command
 
 _TIME, _DATE, _SUN = "get_time", "get_date", "get_sun_times"
+_MOST_WORDS_MISSED = 2  # at either end of a place's name
+
+
+@dataclass(frozen=True, slots=True)
+class _NamedPlace:
+    name: str
+    positions: list[int]  # of its words in the clause
 
 
 def resolve_almanac(command: Command, where: ParseContext, clock: Clock) -> Resolved:
@@ -23,8 +31,8 @@ def resolve_almanac(command: Command, where: ParseContext, clock: Clock) -> Reso
     cut = [tags for _, tags in lexicon("answers").cut(tokens(command.said))]
     roles, events = {role for tags in cut for role in tags}, {tags["sun"] for tags in cut if "sun" in tags}
     places = _places(command, where)
-    said = day_words(_without(command.said, command.quoted(Slot.PLACE)))
-    place = next((one for one in reversed(places) if one != HERE), None)
+    said = day_words(sentence_of(command.said).without((one.positions[0], one.positions[-1] + 1) for one in places))
+    place = next((one.name for one in reversed(places) if one.name != HERE), None)
     if events or command.intent == _SUN:
         day = said.stretch if said.names_a_day or said.anchor == 0 else None
         return Resolved([_call(_SUN, event=events.pop() if len(events) == 1 else None, day=day, place=place)])
@@ -63,74 +71,64 @@ def _call(name: str, **arguments: Any) -> Call:
     return Call(name, {key: value for key, value in arguments.items() if value})
 
 
-def _without(text: str, quotes: list[str]) -> str:
-    for quote in quotes:
-        text = text.replace(quote, " ", 1)
-    return text
-
-
-def _places(command: Command, where: ParseContext) -> list[str]:
+def _places(command: Command, where: ParseContext) -> list[_NamedPlace]:
     """In the order in which they were said. Neighbours are one place: "Lagos, Nigeria"."""
-    said, stretches, done = command.said, list[tuple[int, int]](), 0
-    for quote in command.quoted(Slot.PLACE) or _listed_places(said):
-        start = said.find(quote, done)
-        done = start + len(quote)
-        is_joined = stretches and not said[stretches[-1][1] : start].strip(" ,")
-        stretches.append((stretches.pop()[0] if is_joined else start, done))
-
-    def is_here(start: int, end: int) -> bool:
-        words, table = tokens(said[start:end]), lexicon("places")
-        is_a_room = any("place" in tags and stop == len(words) for stop, tags in where.index.names_at(words, 0))
-        if is_a_room or all("here" in tags or "around" in tags for _, tags in table.cut(words)):
-            return True
-        return "here" in list(table.cut(tokens(said[:end])))[-1][1]  # "ahead of us"
-
-    return [HERE if is_here(start, end) else without_gaps(said[start:end]) for start, end in stretches]
-
-
-def _listed_places(said: str) -> list[str]:
-    """For when the parser marked none: the time here must not be told for "what time is it in Texas"."""
-    sentence, found, at = sentence_of(said), list[str](), 0
-    for words, tags in lexicon("places").cut(sentence.words):
-        found += [sentence.quote(at, at + len(words))] * (not tags.keys().isdisjoint(("zone", "state")))
-        at += len(words)
+    sentence, table = sentence_of(command.said), lexicon("places")
+    cut = [(tags, len(words)) for words, tags in table.cut(sentence.words)]
+    roles = [tags for tags, size in cut for _ in range(size)]
+    marked = {at for quote in command.quoted(Slot.PLACE) for at in _positions(sentence, quote)}
+    # The parser may miss a listed name, or cut a strange one short.
+    marked |= {at for at, tags in enumerate(roles) if not tags.keys().isdisjoint(("zone", "state"))}
+    is_listed = [bool(tags.keys() - {"around", "here"}) for tags in roles]
+    is_strange = _strangeness(sentence, command)
+    for _ in range(_MOST_WORDS_MISSED):
+        beside = (near for at in marked for near in (at - 1, at + 1) if 0 <= near < len(roles))
+        marked |= {at for at in beside if is_strange[at] or is_listed[at]}
+    found = []
+    for is_marked, run in groupby(range(len(roles)), key=marked.__contains__):
+        if is_marked and (own := list(run)):
+            words = sentence.words[own[0] : own[-1] + 1]
+            is_a_room = any("place" in tags and end == len(words) for end, tags in where.index.names_at(words, 0))
+            is_here = is_a_room or all(roles[at].keys() & {"here", "around"} for at in own)
+            found.append(_NamedPlace(HERE if is_here else without_gaps(sentence.quote(own[0], own[-1] + 1)), own))
     return found
 
 
-def _time_call(command: Command, places: list[str], roles: set[str], clock: Clock) -> Call:
-    said = command.time.until or command.time
-    if said.clock is not None:
+def _positions(sentence: Sentence, quote: str) -> list[int]:
+    start = sentence.text.find(quote)
+    return [at for at, (first, _) in enumerate(sentence.places) if start <= first < start + len(quote)]
+
+
+def _strangeness(sentence: Sentence, command: Command) -> list[bool]:
+    """For each word, whether no table knows it."""
+    known = {at for quote in command.quoted(Slot.TIME) for at in _positions(sentence, quote)}
+    for file in ("dates", "answers"):
+        tagged = (tags for words, tags in lexicon(file).cut(sentence.words) for _ in words)
+        known |= {at for at, tags in enumerate(tagged) if tags}
+    return [at not in known for at in range(len(sentence.words))]
+
+
+def _time_call(command: Command, places: list[_NamedPlace], roles: set[str], clock: Clock) -> Call:
+    said, elsewhere = command.time.until or command.time, [one.name for one in places if one.name != HERE]
+    if said.clock is not None and not (elsewhere and "asks_if" in roles):  # "is it noon in Paris" wants the time there
         now = clock.local()
         minutes = min(said.minutes(), key=lambda one: (one - now.hour * 60 - now.minute) % 1440)
         at = f"{minutes // 60 % 24}:{minutes % 60:02}"
-        if not set(places) - {HERE}:
+        if not elsewhere:
             return _call(_TIME, at=at)
         source = _where_it_is_so(command, places, roles)
-        return _call(_TIME, place=next((one for one in places if one != source), HERE), from_place=source, at=at)
-    ahead = _minutes_ahead(command)
-    elsewhere = [one for one in places if one != HERE]
+        return _call(_TIME, place=next((one for one in elsewhere if one != source), HERE), from_place=source, at=at)
     if elsewhere and ("difference" in roles or len(elsewhere) > 1):
         return _call(_TIME, place=elsewhere[0], from_place=[*elsewhere, HERE][1])
-    return _call(
-        _TIME, place=next(iter(elsewhere), None), minutes_ahead=ahead, zone="zone" in roles and "now" not in roles
-    )
+    return _call(_TIME, place=next(iter(elsewhere), None), minutes_ahead=_minutes_ahead(command), zone="zone" in roles)
 
 
-def _where_it_is_so(command: Command, places: list[str], roles: set[str]) -> str:
-    """Of two places, the one that stands nearer to the hour. A single one is what is asked about, unless "here" is."""
-    said, hour = command.said, [*command.quoted(Slot.TIME), ""][0]
+def _where_it_is_so(command: Command, places: list[_NamedPlace], roles: set[str]) -> str:
+    """Of two places, the one that stands nearer to the hour. A single one is as a rule what is asked about."""
+    hour = _positions(sentence_of(command.said), [*command.quoted(Slot.TIME), ""][0]) or [0]
     if len(places) == 1:
-        is_its_own = said[: said.find(hour)].rstrip().endswith(places[0]) or "asks_here" in roles
-        return places[0] if is_its_own else HERE
-    start = said.find(hour)
-
-    def gap(quote: str) -> int:
-        at = said.find(quote)
-        return at - start - len(hour) if at > start else start - at - len(quote)
-
-    quotes = command.quoted(Slot.PLACE)
-    nearest = min(quotes, key=gap) if quotes else places[0]
-    return next((one for one in places if without_gaps(nearest) in one), HERE)
+        return places[0].name if 0 < hour[0] - places[0].positions[-1] <= 3 or "asks_here" in roles else HERE
+    return min(places, key=lambda one: max(one.positions[0] - hour[-1], hour[0] - one.positions[-1])).name
 
 
 def _minutes_ahead(command: Command) -> int:

@@ -19,11 +19,13 @@ from housecall.understanding.parser.intents import (
     NEW_SCHEDULES,
     OLD_AUTOMATIONS,
     OLD_SCHEDULES,
+    RECKONING,
     SEARCHES,
     VOLUME,
     WAITING,
 )
 from housecall.understanding.resolver import weather
+from housecall.understanding.resolver.almanac import adopted_by_the_almanac, resolve_almanac
 from housecall.understanding.resolver.announcements import is_built_in, resolve_announcement
 from housecall.understanding.resolver.automations import AutomationResolver, adopted_by_an_automation, resolve_standing
 from housecall.understanding.resolver.follow_ups import LastTurn, continued
@@ -33,6 +35,7 @@ from housecall.understanding.resolver.merging import merged
 from housecall.understanding.resolver.music import for_another_device, resolve_music, says_play
 from housecall.understanding.resolver.orders import resolve_order
 from housecall.understanding.resolver.questions import resolve_question
+from housecall.understanding.resolver.reckoning import resolve_reckoning
 from housecall.understanding.resolver.resolution import (
     ParseContext,
     Question,
@@ -59,7 +62,7 @@ _UNCLEAR: dict[str, Why] = {
     "value": "unclear_value",
     "text": "unclear_value",
 }
-_SCHEDULES = NEW_SCHEDULES | OLD_SCHEDULES | CLOCK
+_SCHEDULES = NEW_SCHEDULES | OLD_SCHEDULES
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +76,7 @@ class CommandResolver:
         """What the first command of a sentence means after the turn before."""
         where = self.where
         adopted = adopted_by_an_automation(command, where) or adopted_by_a_list(command, where)
-        if adopted := adopted or self.schedules.adopted(command, where):
+        if adopted := adopted or adopted_by_the_almanac(command, where) or self.schedules.adopted(command, where):
             return adopted
         command = continued(redirected(command, where), self.last, where.index)
         if command.intent != "fragment":
@@ -142,8 +145,8 @@ class CommandResolver:
             return resolve_volume(command, where)
         if intent in SEARCHES:
             return resolve_search(command, where)
-        if intent in LISTS:
-            return resolve_list(command, where, self.schedules.operations.schedules.clock)
+        if intent in LISTS | CLOCK | RECKONING and is_built_in(where.catalog.get(intent)):
+            return self._apart_from_the_house(command)
         if intent in OLD_AUTOMATIONS:
             return resolve_standing(command, where)
         if intent in ANNOUNCEMENTS and is_built_in(where.catalog.get(intent)):
@@ -160,6 +163,12 @@ class CommandResolver:
         result = resolve_order(command, self.where, topical)
         # "Play Lights Out" works no light unasked, however the parser took it.
         return replace(result, doubt="guess") if says_play(command) else result
+
+    def _apart_from_the_house(self, command: Command) -> Resolved:
+        if command.intent in RECKONING:
+            return resolve_reckoning(command, self.where)
+        resolve = resolve_list if command.intent in LISTS else resolve_almanac
+        return resolve(command, self.where, self.schedules.operations.schedules.clock)
 
     def _question(self, command: Command, topical: Devices) -> Resolved:
         if command.intent == "get_weather":

@@ -9,6 +9,7 @@ from housecall.languages.text import tokens
 from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.parser.intents import (
     BEYOND,
+    CLOCK,
     DEVICE_ORDERS,
     FOLLOW_UPS,
     LISTS,
@@ -33,7 +34,8 @@ _ASKING_FOR_SOMETHING = ("request", "modal", "polite", "wants", "feel", "every",
 _ALIKE = (
     NEW_SCHEDULES,
     SEARCHES,
-    frozenset({"get_time", "get_date"}),
+    CLOCK,
+    frozenset({"calculate", "convert_units"}),
     frozenset({"add_to_list", "create_list"}),
     frozenset({"remove_from_list", "clear_list", "delete_list"}),
 )

@@ -9,6 +9,7 @@ from housecall.answers.amounts import amount_at, written
 from housecall.answers.arithmetic import value_of
 from housecall.answers.conversions import Conversion, conversion_in, named, units_named_in
 from housecall.answers.sums import going_on_from, has_a_number, is_plainly_a_sum, sum_in
+from housecall.answers.units import UNITS
 from housecall.calls.call import Call
 from housecall.calls.refusal import Refusal
 from housecall.languages.language import phrase
@@ -16,6 +17,8 @@ from housecall.languages.lexicon import lexicon
 from housecall.languages.numbers import number_at, tidy
 from housecall.languages.text import Sentence, sentence_of, tokens
 from housecall.understanding.courtesy import COURTESIES, kept_words
+from housecall.understanding.parser.parse import NO_INTENT, Parse
+from housecall.understanding.resolver.announcements import is_built_in
 from housecall.understanding.resolver.resolution import ParseContext, Question, Resolved, Unresolved, declined, talk
 from housecall.understanding.slots.command import Command
 
@@ -43,13 +46,16 @@ def resolve_reckoning(command: Command, where: ParseContext) -> Resolved:
     raise Question(phrase("ask.sum"), "text")
 
 
-def plain_reckoning(sentence: Sentence, where: ParseContext) -> Call | None:
+def plain_reckoning(parse: Parse, where: ParseContext) -> Call | None:
     """For a sentence that is nothing but a sum or a conversion, so that no model and no thermostat gets it."""
-    if CALCULATE not in where.catalog or not _may_be_one(sentence.words):
+    if not _may_be_one(parse.sentence.words) or not all(
+        is_built_in(where.catalog.get(one)) for one in (CALCULATE, CONVERT)
+    ):
         return None
-    text = _without_courtesies(sentence)
+    text = _without_courtesies(parse.sentence)
     if (call := _conversion(text, where)) and "to" in call.arguments:
-        return call
+        is_of_time = UNITS[call.arguments["to"].replace(" ", "_")].dimension == "time"  # "what day is the 22nd"
+        return None if is_of_time and any(one.intent not in (NO_INTENT, CONVERT) for one in parse.clauses) else call
     call = _sum(text, where)
     return call if call and is_plainly_a_sum(call.arguments["expression"]) else None
 

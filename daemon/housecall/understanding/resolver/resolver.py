@@ -18,6 +18,7 @@ from housecall.understanding.resolver.commands import CommandResolver
 from housecall.understanding.resolver.conditions import resolve_conditional
 from housecall.understanding.resolver.guesses import for_a_model, is_about_a_device
 from housecall.understanding.resolver.lists import list_answered, quotes_an_order
+from housecall.understanding.resolver.reckoning import plain_reckoning
 from housecall.understanding.resolver.resolution import Question, Resolution, Unresolved, declined, not_understood, talk
 from housecall.understanding.resolver.searches import documented
 from housecall.understanding.resolver.small_talk import SmallTalk
@@ -42,7 +43,9 @@ class Resolver:
         where = self.commands.where
         if (pending := pending_in(where)) and (whole := list_answered(pending, parse, where)):
             return self.commands.resolution(with_command(pending, whole))
-        return None
+        is_an_answer = pending and pending.wants in ("time", "value")  # such as "a third of an hour"
+        call = None if is_an_answer else plain_reckoning(parse, where)
+        return Resolution(Act((call,)), "whole") if call else None
 
     def _by_its_clauses(self, parse: Parse) -> Resolution:
         if any(clause.act is SpeechAct.REPORTED for clause in parse.clauses):

@@ -1,4 +1,4 @@
-"""Commands about timers, alarms, reminders and the clock."""
+"""Commands about timers, alarms and reminders."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ from housecall.schedules.schedules import FURTHEST_S
 from housecall.schedules.wording import length
 from housecall.store.schedules import Entry
 from housecall.understanding.meaning import Pending, Unsure
-from housecall.understanding.parser.intents import CLOCK, NEW_SCHEDULES
+from housecall.understanding.parser.intents import NEW_SCHEDULES
 from housecall.understanding.parser.parse import Slot
 from housecall.understanding.resolver.announcements import ringing_where_it_says
 from housecall.understanding.resolver.backing import BACKED, is_backed
@@ -47,8 +47,6 @@ class ScheduleResolver:
     def resolve(self, command: Command, where: ParseContext) -> Resolved:
         """Raises `Question`, `Refusal` or `Unresolved`."""
         try:
-            if command.intent in CLOCK:
-                return Resolved(self._of_the_clock(command))
             if command.intent in NEW_SCHEDULES:
                 resolved = ringing_where_it_says(self._new(command), command, where)
                 return replace(resolved, doubt=None if self._is_named(command) else "unbacked")
@@ -115,16 +113,6 @@ class ScheduleResolver:
             return None
         question = phrase("schedule_ask.cancel", entries=list(map(self.operations.wording.name, entries)))
         return _about(Command("cancel_schedule", cues=BACKED), entries, is_plural=True), Question(question, "yes")
-
-    def _of_the_clock(self, command: Command) -> list[Call]:
-        said = command.time
-        is_elsewhere = any(mention.terms for mention in command.mentions)
-        if is_elsewhere or replace(said, days=None, part=None) != TimeExpression():
-            raise Unresolved(declined("cannot.other_clock", "beyond"))
-        date = Call("get_date", {"days_ahead": said.days} if said.days else {})
-        if command.cues.has("date_and_time"):
-            return [Call("get_time"), date]
-        return [Call("get_time") if command.intent == "get_time" else date]
 
     def _is_named(self, command: Command) -> bool:
         """It will ring, so a word in the sentence must ask for that."""
