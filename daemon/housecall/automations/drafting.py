@@ -87,6 +87,7 @@ class Drafter:
             is_for_everyone=asked["everyone"],
             language=self.language.current.code,
             once=asked["once"],
+            asked_for=(asked["event"], *asked["devices"]),
             made=self.clock.now(),
             ends=self.clock.next(self._time(asked["until"]), self.clock.now()) if asked["until"] else None,
         )

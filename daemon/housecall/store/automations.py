@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from housecall.calls.when import When
 from housecall.errors import HousecallError
@@ -53,6 +53,7 @@ class Automation(_Stored):
     language: str | None = None  # in which it was asked for, and tells
     once: bool = False
     made: float = 0  # seconds since the epoch
+    asked_for: tuple[str, ...] = Field((), exclude=True)  # the event and the devices, as the call gave them
     ends: float | None = None
     paused: bool = False
     ran_away: bool = False  # it was paused because it kept firing

@@ -38,7 +38,6 @@ from housecall.understanding.parser.parse import NO_INTENT, Parse, Slot, SpeechA
 from housecall.understanding.parser.parser import parse
 from housecall.understanding.resolver import answers
 from housecall.understanding.resolver.announcements import text_answered
-from housecall.understanding.resolver.automations import automation_answered, once_or_always
 from housecall.understanding.resolver.commands import CommandResolver
 from housecall.understanding.resolver.cries import as_a_cry
 from housecall.understanding.resolver.follow_ups import last_turn
@@ -47,6 +46,7 @@ from housecall.understanding.resolver.resolution import ParseContext, Resolution
 from housecall.understanding.resolver.resolver import Resolver
 from housecall.understanding.resolver.schedules import ScheduleResolver
 from housecall.understanding.resolver.small_talk import SmallTalk
+from housecall.understanding.resolver.standing_automations import automation_answered, once_or_always
 from housecall.understanding.resolver.timing import PHRASE, time_answered
 from housecall.understanding.resolver.volume import SET_VOLUME
 from housecall.understanding.slots.command import Command, SlotReader

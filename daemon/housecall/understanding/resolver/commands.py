@@ -27,7 +27,7 @@ from housecall.understanding.parser.intents import (
 from housecall.understanding.resolver import weather
 from housecall.understanding.resolver.almanac import adopted_by_the_almanac, resolve_almanac
 from housecall.understanding.resolver.announcements import is_built_in, resolve_announcement
-from housecall.understanding.resolver.automations import AutomationResolver, adopted_by_an_automation, resolve_standing
+from housecall.understanding.resolver.automations import AutomationResolver
 from housecall.understanding.resolver.follow_ups import LastTurn, continued
 from housecall.understanding.resolver.house_questions import resolve_house_question
 from housecall.understanding.resolver.lists import adopted_by_a_list, resolve_list, with_shared_lists
@@ -48,6 +48,7 @@ from housecall.understanding.resolver.resolution import (
 )
 from housecall.understanding.resolver.schedules import ScheduleResolver
 from housecall.understanding.resolver.searches import resolve_search
+from housecall.understanding.resolver.standing_automations import adopted_by_an_automation, resolve_standing
 from housecall.understanding.resolver.timing import PHRASE, Timeline, can_wait, with_shared_times
 from housecall.understanding.resolver.tools import resolve_tool
 from housecall.understanding.resolver.volume import redirected, resolve_volume

@@ -12,12 +12,12 @@ from housecall.understanding.meaning import Act, Answer, Cancel, Hesitation, Und
 from housecall.understanding.parser.parse import Slot
 from housecall.understanding.resolver.addressing import address_of
 from housecall.understanding.resolver.answers import choices_of, pending_in
-from housecall.understanding.resolver.automations import ADD_AUTOMATION
 from housecall.understanding.resolver.backing import BACKED
 from housecall.understanding.resolver.commands import CommandResolver
 from housecall.understanding.resolver.music import heard
 from housecall.understanding.resolver.resolution import Question, Resolution, Why, declined
 from housecall.understanding.resolver.schedules import STOP_RINGING
+from housecall.understanding.resolver.standing_automations import just_made
 from housecall.understanding.resolver.volume import SET_VOLUME
 from housecall.understanding.slots.command import Command
 from housecall_devices.device import Kind
@@ -125,7 +125,7 @@ class SmallTalk:
             )
             resolution = commands.resolution([everything])
             return replace(resolution, why="guess", is_doubtful=True)
-        if any(call.name == ADD_AUTOMATION for call in context.calls) and not context.asked:
+        if just_made(commands.where):
             return self._undo()
         if context.are_new or (context.are_new is not None and kind == "cancel"):
             return self._undo()
