@@ -15,7 +15,7 @@ Garage | sensor/power | Washer Power | 400 W
 PARTS = (
     "when, whenever, once, every time",
     "the front door, a door, it, the nursery, the washer, someone, the garage, the back door, anything, the moat",
-    "opens, is done, goes above 26, drops to minus 1e9, reaches half, is left open, goes offline, leaves, is low, uses 2 kw",
+    "opens, is done, goes above 26, drops to minus 9, hits half, is left open, is offline, leaves, is low, uses 2 kw",
     ", , for ten minutes, for 0 seconds, for 900 years, at night, after 25 pm, between 3 and 3, tonight, next week",
 )
 DEEDS = "tell me, close it, open it, unlock it, unlock the back door, turn on the light for a bit, remind me, dim it"
