@@ -13,7 +13,7 @@ _MONTHS_IN = {"month": 1, "year": 12}
 _FIELDS = ("anchor", "weekday", "month", "monthday", "month_shift", "year_shift")
 _FLAGS = frozenset(
     {"past", "ago", "until", "left", "counts", "in_weeks", "asks_if"}
-    | {"lunar", "holiday", "term", "week_number", "weekend", "of_the_month"}
+    | {"lunar", "holiday", "term", "week_number", "weekend", "of_the_month", "of_a_year"}
 )
 
 
@@ -64,6 +64,8 @@ def day_words(text: str) -> DayWords:
     counted = [
         one for at, one in enumerate(telling) if _take(said, padded[at].tags, one, padded[at + 2].tags, sentence)
     ]
+    if "of_a_year" in said.flags and said.year is None:
+        said.year_shift = said.year_shift or 0
     if "ago" in said.flags:
         said.days, said.months = -said.days, -said.months
     said.stretch = without_gaps(sentence.quote(counted[0].start, counted[-1].end)) if counted else ""

@@ -5,7 +5,7 @@ from housecall.languages.lexicon import lexicon
 from housecall.languages.text import sentence_of, singular, tokens, without_gaps
 
 SHOPPING, TO_DO = "shopping", "to-do"  # these have many names, in every language
-_AROUND_A_NAME = frozenset({"list", "around", "several"})
+_AROUND_A_NAME = frozenset({"list", "around", "several", "which"})
 
 
 def name_in(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from housecall.answers.almanac import HERE
 from housecall.answers.day_words import DayWords, day_words
 from housecall.calls.call import Call
-from housecall.languages.lexicon import lexicon
+from housecall.languages.lexicon import Tags, lexicon
 from housecall.languages.text import Sentence, sentence_of, tokens, without_gaps
 from housecall.schedules.clock import Clock
 from housecall.schedules.phrasing.times import times_for
@@ -15,6 +15,7 @@ from housecall.understanding.parser.intents import CLOCK
 from housecall.understanding.parser.parse import Slot
 from housecall.understanding.resolver.resolution import ParseContext, Resolved, Unresolved, talk
 from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import implied
 
 _TIME, _DATE, _SUN = "get_time", "get_date", "get_sun_times"
 _MOST_WORDS_MISSED = 2  # at either end of a place's name
@@ -28,11 +29,12 @@ class _NamedPlace:
 
 def resolve_almanac(command: Command, where: ParseContext, clock: Clock) -> Resolved:
     """The three intents are near each other, so the words decide among them. Raises `Unresolved`."""
-    cut = [tags for _, tags in lexicon("answers").cut(tokens(command.said))]
-    roles, events = {role for tags in cut for role in tags}, {tags["sun"] for tags in cut if "sun" in tags}
+    cut = _cut(command.said)
+    roles, events = {role for tags in cut for role in tags}, _events(cut) or command.cues.of("event")
     places = _places(command, where)
     said = day_words(sentence_of(command.said).without((one.positions[0], one.positions[-1] + 1) for one in places))
     place = next((one.name for one in reversed(places) if one.name != HERE), None)
+    place = place if places else min(command.cues.of("place"), default=None)  # of the turn before
     if events or command.intent == _SUN:
         day = said.stretch if said.names_a_day or said.anchor == 0 else None
         return Resolved([_call(_SUN, event=events.pop() if len(events) == 1 else None, day=day, place=place)])
@@ -46,25 +48,28 @@ def resolve_almanac(command: Command, where: ParseContext, clock: Clock) -> Reso
 
 
 def adopted_by_the_almanac(command: Command, where: ParseContext) -> Command | None:
-    """ "And in Tokyo", "what about Easter"."""
+    """ "And in Tokyo", "what about Easter". And "when does it get dark", which needs no forecast."""
     last = where.context.calls[-1] if where.context.calls else None
+    if command.intent == "get_weather":
+        cut = _cut(command.said)
+        return replace(command, intent=_SUN) if _events(cut) and any("what_time" in tags for tags in cut) else None
     if command.intent != "fragment" or not last or last.name not in CLOCK:
         return None
     if any(mention.head or (mention.places and not mention.is_unknown) for mention in command.mentions):
         return None
-    names_a_day = day_words(command.said).names_a_day
-    if not (names_a_day or command.quoted(Slot.PLACE)):
+    names_a_day, events = day_words(command.said).names_a_day, _events(_cut(command.said))
+    if not (names_a_day or events or command.quoted(Slot.PLACE)):
         return None
-    event = next(
-        (
-            words
-            for words, tags in lexicon("answers").tags.items()
-            if tags.get("sun") == last.arguments.get("event", "")
-        ),
-        "",
-    )
-    intent = _DATE if names_a_day and last.name == _TIME else last.name
-    return replace(command, intent=intent, said=f"{event} {command.said}".strip())
+    cues = command.cues | implied(*((key, last.arguments[key]) for key in ("event", "place") if key in last.arguments))
+    return replace(command, intent=_DATE if names_a_day and last.name == _TIME else last.name, cues=cues)
+
+
+def _cut(text: str) -> list[Tags]:
+    return [tags for _, tags in lexicon("answers").cut(tokens(text))]
+
+
+def _events(cut: list[Tags]) -> set[str]:
+    return {tags["sun"] for tags in cut if "sun" in tags}
 
 
 def _call(name: str, **arguments: Any) -> Call:
@@ -142,10 +147,9 @@ def _minutes_ahead(command: Command) -> int:
 
 def _date_call(command: Command, said: DayWords, roles: set[str], place: str | None) -> Call:
     spans = command.quoted(Slot.TIME)
-    days = [span for span in spans if day_words(span).names_a_day]
-    if len(days) == 2 and "between" in roles:
+    if "between" in roles and (days := _two_days(command.said)):
         return _call(_DATE, day=days[0], until=days[1])
-    unknown = [span for span in spans if day_words(span).strange and span not in days]
+    unknown = [span for span in spans if (own := day_words(span)).strange and not own.names_a_day]
     is_dated = said.feast or said.monthday or said.weekday is not None or said.anchor is not None or said.days
     if not is_dated and (unknown or said.strange):
         if "own" in roles or (not unknown and roles & {"when", "between"} and not said.names_a_day):
@@ -156,6 +160,16 @@ def _date_call(command: Command, said: DayWords, roles: set[str], place: str | N
         return _call(_DATE, days_ahead=said.anchor, place=place)
     is_asked = said.names_a_day or not said.flags.isdisjoint(("lunar", "week_number"))
     return _call(_DATE, day=_only_known(said.stretch) if is_asked else None, place=place)
+
+
+def _two_days(said: str) -> tuple[str, str] | None:
+    sentence = sentence_of(said)
+    for at, word in enumerate(sentence.words):
+        if "joins" in lexicon("answers").tags.get(word, {}):
+            first, second = day_words(sentence.quote(0, at)), day_words(sentence.quote(at + 1, len(sentence.words)))
+            if (first.monthday or first.feast) and (second.monthday or second.feast):
+                return _only_known(first.stretch), _only_known(second.stretch)
+    return None
 
 
 def _only_known(stretch: str) -> str:

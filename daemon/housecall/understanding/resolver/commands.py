@@ -92,7 +92,9 @@ class CommandResolver:
 
     def resolution(self, commands: Sequence[Command]) -> Resolution:
         results: list[Resolved] = []
-        commands = [with_its_whole_title(command, self.where.index) for command in with_shared_lists(commands)]
+        commands = [
+            with_its_whole_title(command, self.where.index) for command in with_shared_lists(commands, self.remarks)
+        ]
         try:
             if any(command.intent in WAITING for command in commands):
                 knows_the_sun = self.schedules.operations.schedules.clock.knows_the_sun

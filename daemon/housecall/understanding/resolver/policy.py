@@ -16,6 +16,7 @@ from housecall.understanding.parser.intents import (
     MUSIC,
     NEW_SCHEDULES,
     READING,
+    RECKONING,
     SEARCHES,
     VOLUME,
 )
@@ -28,6 +29,7 @@ from housecall.understanding.slots.cues import cues_in
 # `python -m housecall.training.thresholds` shows what others would give on the sentences that were kept aside.
 SURE = 0.8
 LIKELY = 0.6  # enough to answer a question, or to ask for what is missing
+WORTH_WORKING_OUT = 0.3  # a sum or a date, which its words must bear out, and which the chat model would get wrong
 WORTH_ASKING = 0.45
 _ASKING_FOR_IT = (SpeechAct.ORDER, SpeechAct.CORRECTION, SpeechAct.DOUBTFUL)
 _ASKING_FOR_SOMETHING = ("request", "modal", "polite", "wants", "feel", "every", "hurries")
@@ -35,9 +37,8 @@ _ALIKE = (
     NEW_SCHEDULES,
     SEARCHES,
     CLOCK,
-    frozenset({"calculate", "convert_units"}),
-    frozenset({"add_to_list", "create_list"}),
-    frozenset({"remove_from_list", "clear_list", "delete_list"}),
+    RECKONING,
+    LISTS,
 )
 
 

@@ -27,7 +27,9 @@ CALCULATE, CONVERT = "calculate", "convert_units"
 
 def resolve_reckoning(command: Command, where: ParseContext) -> Resolved:
     """Raises `Question` or `Unresolved`."""
-    if command.intent == "get_random":
+    if command.intent == "get_random" or any(
+        "picks" in tags for _, tags in lexicon("answers").cut(tokens(command.said))
+    ):
         return Resolved([_by_chance(command.said)])
     whole, text = _without_courtesies(sentence_of(command.said)), command.text
     # The span may stand for the clause only if it leaves no number or unit out.

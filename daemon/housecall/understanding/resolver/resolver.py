@@ -8,7 +8,16 @@ from housecall.languages.language import phrase
 from housecall.languages.text import spelled
 from housecall.understanding.home.index import union
 from housecall.understanding.meaning import Act, Ask, Cancel, Decline, Unsure
-from housecall.understanding.parser.intents import BEYOND, DEVICE_ORDERS, MUSIC, NEW_SCHEDULES, READING, SEARCHES
+from housecall.understanding.parser.intents import (
+    BEYOND,
+    CLOCK,
+    DEVICE_ORDERS,
+    MUSIC,
+    NEW_SCHEDULES,
+    READING,
+    RECKONING,
+    SEARCHES,
+)
 from housecall.understanding.parser.parse import NO_INTENT, Parse, SpeechAct
 from housecall.understanding.resolver import policy
 from housecall.understanding.resolver.answers import answered, pending_in, with_command
@@ -142,6 +151,8 @@ class Resolver:
         least = policy.LIKELY if needs_no_yes or resolution.why == "unbacked" else policy.WORTH_ASKING
         if resolution.why == "unbacked" and found.requests[0].command.intent in NEW_SCHEDULES:
             least = policy.SURE
+        if isinstance(meaning, Act) and all(call.name in CLOCK | RECKONING | {"read_list"} for call in meaning.calls):
+            least = policy.WORTH_WORKING_OUT
         if isinstance(meaning, Act | Ask) and score < least:
             unsure = replace(resolution, meaning=Unsure(phrase("miss.sentence")), why="low_score", pending=None)
             return for_a_model(unsure, parse, where)
