@@ -44,6 +44,8 @@ class Trait(StrEnum):
     TEMPERATURE = "temperature"  # what a thermostat measures, in the ability's unit
     MODE = "mode"  # off, heat, cool, auto, heat_cool, dry, fan_only
     ACTIVITY = "activity"  # set: start, pause, stop, dock. Read: cleaning, paused, idle, returning, docked, error
+    ROOMS = "rooms"  # set only, beside the activity start: those of the ability's choices that a vacuum is to clean
+    HUMIDITY = "humidity"  # the percentage that a humidifier keeps
     TRIGGER = "trigger"  # True: activate a scene or press a button
     VALUE = "value"  # a number's or sensor's value, a select's option, a binary sensor's bool (True is open)
     TURN = "turn"  # degrees from where it points now; positive is to the right
@@ -65,7 +67,7 @@ class Trait(StrEnum):
 
 
 Rgb = tuple[int, int, int]
-Value = bool | float | str | Rgb
+Value = bool | float | str | Rgb | tuple[str, ...]
 State = Mapping[Trait, Value]
 
 

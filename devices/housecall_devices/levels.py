@@ -12,9 +12,20 @@ _TOLERANCE = {
     Trait.TILT: 3,
     Trait.TARGET: 0.25,
     Trait.ANGLE: 1,
+    Trait.HUMIDITY: 0.5,
 }
 _PERCENTAGES = (Trait.BRIGHTNESS, Trait.SPEED, Trait.POSITION, Trait.TILT)
-_LEVELS = (*_PERCENTAGES, Trait.COLOR, Trait.KELVIN, Trait.TARGET, Trait.ANGLE, Trait.VALUE, Trait.PRESET, Trait.MODE)
+_LEVELS = (
+    *_PERCENTAGES,
+    Trait.COLOR,
+    Trait.KELVIN,
+    Trait.TARGET,
+    Trait.HUMIDITY,
+    Trait.ANGLE,
+    Trait.VALUE,
+    Trait.PRESET,
+    Trait.MODE,
+)
 
 
 def is_near(trait: Trait, wanted: Value, seen: object, ability: Ability) -> bool:

@@ -15,7 +15,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from homeassistant import bootstrap, config_entries, core, loader
-from homeassistant.components import conversation, demo
+from homeassistant.components import conversation, demo, media_player
+from homeassistant.components.demo.media_player import MUSIC_PLAYER_SUPPORT, DemoMusicPlayer
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.components.http import config as http
 from homeassistant.components.network import util as network
@@ -160,11 +161,37 @@ async def start(hass):
     await hass.auth.async_create_user("Owner", group_ids=["system-admin"])  # or the first other would become that
 
 
+async def add_player(hass):
+    """The demo's players either search or play."""
+    features = media_player.MediaPlayerEntityFeature
+
+    class Jukebox(DemoMusicPlayer):
+        _attr_supported_features = MUSIC_PLAYER_SUPPORT | features.PLAY_MEDIA | features.SEARCH_MEDIA
+        _attr_unique_id = "jukebox"
+
+        async def async_search_media(self, query):
+            facts = {"media_class": "track", "media_content_type": "music", "can_play": True, "can_expand": False}
+            titles = [
+                (str(at), title)
+                for at, (_, title) in enumerate(self.tracks)
+                if query.search_query.lower() in title.lower()
+            ]
+            found = [media_player.BrowseMedia(media_content_id=at, title=title, **facts) for at, title in titles]
+            return media_player.SearchMedia(result=found)
+
+        async def async_play_media(self, media_type, media_id, **_):
+            self._cur_track, self._attr_state = int(media_id), media_player.MediaPlayerState.PLAYING
+            self.async_write_ha_state()
+
+    await hass.data[media_player.DATA_COMPONENT].async_add_entities([Jukebox("Jukebox")])
+
+
 async def main(folder):
     keep_to_loopback(folder)
     hass = core.HomeAssistant(str(folder))
     try:
         await start(hass)
+        await add_player(hass)
         rig = Rig(hass)
         print(json.dumps({"port": hass.http.server_port}), flush=True)
         while line := await asyncio.to_thread(sys.stdin.readline):

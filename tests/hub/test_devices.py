@@ -51,7 +51,6 @@ async def test_each_kind_is_worked_and_confirmed(hub, talking_to_hub):
             Kind.LOCK,
             Kind.MOUNT,
             Kind.SCREEN,
-            Kind.PLAYER,
         }
         for entity_id, change, then in CHANGES:
             assert await status(say, entity_id, **change) is Status.DONE, (entity_id, change)

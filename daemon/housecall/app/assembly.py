@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from housecall import paths
+from housecall.app.features.agent import offer_agent
 from housecall.app.features.announcements import offer_announcements
 from housecall.app.features.answers import offer_answers
 from housecall.app.features.device_memory import offer_device_memory
@@ -55,6 +56,7 @@ _FEATURES = (
     offer_music,
     offer_late_orders,
     offer_device_memory,
+    offer_agent,
 )
 
 

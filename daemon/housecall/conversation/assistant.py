@@ -92,7 +92,7 @@ class Assistant:
             await deferrer.forget_notices(turn.notices)
 
     async def _take(self, turn: Turn, session: Session, say: Callable[[Phrase | str], None]) -> None:
-        area = turn.request.area or self.area
+        area = None if turn.request.has_no_room else turn.request.area or self.area
         state = TurnState(turn, session, area, say, before=session.begin(self.sessions.clock(), area))
         with turn.timing_all():
             await self.dialogue.serve(state)

@@ -41,6 +41,7 @@ class Request:
     amends: tuple[Call, ...] = ()  # what was run for the start of `text`, before the speaker went on
     spoken: Spoken | None = None
     choices: tuple[str, ...] = ()  # what may have been said: if there are any, that is asked, and `text` is not run
+    has_no_room: bool = False  # it comes from elsewhere, so the microphone's room is not to be assumed
     attended: bool = True  # a person is there to hear or read the reply
 
 

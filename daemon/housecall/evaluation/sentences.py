@@ -70,7 +70,7 @@ class Sentences:
 
     def _worked_by(self, function: Function) -> list[Device]:
         if isinstance(function, DeviceFunction):
-            return [device for device in self._devices if device.kind in function.kinds]
+            return [device for device in self._devices if function.suits(device)]
         return self._devices if isinstance(function, StateQuestion) else []
 
     def _said(self, command: Command) -> tuple[str, dict[str, Any]]:

@@ -77,12 +77,18 @@ class DeviceFunction(Function):
         kinds: tuple[Kind, ...],
         own_fields: Fields | None = None,
         also: Callable[[Device], bool] = lambda _: False,
+        needs: Trait | None = None,
     ) -> None:
         super().__init__(plan.__name__, summary_of(plan))
         self.plan = plan
         self.kinds = kinds
         self.also = also  # whether it works a device of another kind, which then has to be named
+        self._needs = needs
         self._own_fields = own_fields
+
+    def suits(self, device: Device) -> bool:
+        """Most switches are no humidifiers."""
+        return device.kind in self.kinds and (self._needs is None or device.can_set(self._needs))
 
     def fields(self) -> Fields:
         return (self._own_fields or fields_of(self.plan, skip=1)) | TARGET_FIELDS
@@ -92,6 +98,6 @@ class DeviceFunction(Function):
 
 
 def works(
-    *kinds: Kind, also: Callable[[Device], bool] = lambda _: False
+    *kinds: Kind, also: Callable[[Device], bool] = lambda _: False, needs: Trait | None = None
 ) -> Callable[[Callable[..., State]], DeviceFunction]:
-    return lambda plan: DeviceFunction(plan, kinds, also=also)
+    return lambda plan: DeviceFunction(plan, kinds, also=also, needs=needs)

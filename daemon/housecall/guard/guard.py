@@ -192,7 +192,7 @@ class Guard:
         kind = function.kinds[0]
 
         def fits(device: Device) -> bool:
-            return device.kind is kind or (bool(name) and function.also(device))
+            return function.suits(device) or (bool(name) and (device.kind is kind or function.also(device)))
 
         found = self._targets.find(fits, phrase(f"kind.{kind}"), name, room, here)
         # "The covers in here" are the curtains, not the garage door as well.
@@ -253,7 +253,7 @@ def _check_abilities(order: Order) -> None:
     for trait, value in order.change.items():
         Subject(device, {}).need(trait)
         ability = device.abilities[trait]
-        if ability.choices and value not in ability.choices:
+        if ability.choices and not set(value if isinstance(value, tuple) else [value]) <= set(ability.choices):
             raise Unable("wrong_kind", device=device.spoken_name)
         if isinstance(value, int | float) and not isinstance(value, bool):
             low, high = ability.minimum, ability.maximum

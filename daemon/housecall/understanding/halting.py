@@ -13,7 +13,7 @@ from housecall_devices.home import Home
 from housecall_devices.orders import Order
 
 LONGEST_TRAVEL_S = 60  # for a device that does not report that it is moving
-_MOVED = ("_cover", "_valve", "_vacuum")  # how the names of their functions end
+_MOVED = ("_cover", "_valve", "_vacuum", "clean_rooms")  # how the names of their functions end
 _MOVING = ("opening", "closing", "cleaning", "returning")
 _ENDS = {"open": 100, "close": 0}
 

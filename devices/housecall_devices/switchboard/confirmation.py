@@ -87,6 +87,8 @@ class Confirmation:
             return self._travel(wanted, seen)
         if trait is Trait.PLAYBACK:
             return self._playback(wanted, seen)
+        if trait is Trait.ROOMS:  # no vacuum tells where it is going
+            return _Sign.THERE if seen.get(Trait.ACTIVITY) == "cleaning" else _Sign.UNCLEAR
         if value is None:
             return _Sign.UNCLEAR
         if value is Between.MOVING or (trait, wanted, value) == (Trait.ACTIVITY, "dock", "returning"):

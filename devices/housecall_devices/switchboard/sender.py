@@ -33,6 +33,7 @@ _MOMENTARY = (
     Trait.TRIGGER,
     Trait.MOTION,
     Trait.ACTIVITY,
+    Trait.ROOMS,
     Trait.URL,
     Trait.PLAYBACK,
     Trait.MEDIA,

@@ -15,6 +15,10 @@ async def offer_lookups(parts: Parts) -> AsyncIterator[None]:
     async with AsyncExitStack() as lifetime:
         if settings.weather.service:
             await _offer_weather(parts, lifetime)
+        elif hub := parts.house.hub:
+            from housecall.lookups.weather.hub import GetWeatherAtHome
+
+            parts.offer(GetWeatherAtHome(hub, settings.weather, settings.place, parts.assistant.language))
         if settings.search.url:
             from housecall.lookups.web import SearchWeb
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from housecall.conversation.replies.playback import player_action
 from housecall.functions.lights import COLORS
 from housecall.languages.language import Phrase, phrase
+from housecall_devices import units
 from housecall_devices.device import Device, Kind, Rgb, State, Trait, Value
 
 _MOST_NAMED = 3
@@ -50,6 +51,8 @@ def action(tense: str, device: Device, change: State, who: object) -> Phrase:
     match trait, value:
         case Trait.POWER, _ if not levels:
             return phrase(f"{tense}.on", devices=who)
+        case Trait.ACTIVITY, _ if isinstance(rooms := change.get(Trait.ROOMS), tuple):
+            return phrase(f"{tense}.clean_rooms", devices=who, rooms=list(rooms))
         case Trait.MOTION | Trait.ACTIVITY, _:
             return phrase(f"{tense}.{value}", devices=who)
         case Trait.LOCKED, _:
@@ -67,7 +70,7 @@ def action(tense: str, device: Device, change: State, who: object) -> Phrase:
 def level(device: Device, trait: Trait, value: Value) -> object:
     match trait, value:
         case Trait.COLOR, tuple(rgb):
-            return phrase(f"color.{_color_name(rgb)}")
+            return phrase(f"color.{_color_name(units.rgb(rgb))}")
         case Trait.BRIGHTNESS | Trait.SPEED | Trait.POSITION | Trait.TILT | Trait.KELVIN, int(number) | float(number):
             return phrase(f"level.{trait}", value=round(number))
         case Trait.VOLUME, int(number) | float(number):

@@ -32,6 +32,7 @@ _RANGES: dict[Kind, list[tuple[Trait, str, str, float | None, float | None]]] = 
     Kind.VALVE: [(Trait.POSITION, "open_valve", "position", 0, 100)],
     Kind.CLIMATE: [(Trait.TARGET, "set_thermostat", "temperature", None, None), _SPEED],
     Kind.PLAYER: [(Trait.VOLUME, "set_player_volume", "volume", 0, 100)],
+    Kind.SWITCH: [(Trait.HUMIDITY, "set_humidifier", "humidity", 0, 100)],
     Kind.NUMBER: [(Trait.VALUE, "set_number", "value", None, None)],
 }
 _TICKS = (
@@ -44,6 +45,7 @@ _CHOICES = {
     Kind.FAN: [(Trait.PRESET, "turn_on_fan", "preset")],
     Kind.CLIMATE: [(Trait.MODE, "set_thermostat", "mode"), (Trait.PRESET, "turn_on_fan", "preset")],
     Kind.PLAYER: [(Trait.REPEAT, "set_repeat", "repeat")],
+    Kind.SWITCH: [(Trait.PRESET, "set_humidifier", "preset")],
     Kind.SELECT: [(Trait.VALUE, "select_option", "option")],
 }
 

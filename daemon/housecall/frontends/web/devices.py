@@ -10,7 +10,7 @@ from housecall.languages.language import Language, phrase
 from housecall_devices.device import Device, State, Trait
 from housecall_devices.home import Home
 
-_PERCENTS = (Trait.BRIGHTNESS, Trait.SPEED, Trait.POSITION)
+_PERCENTS = (Trait.BRIGHTNESS, Trait.SPEED, Trait.POSITION, Trait.HUMIDITY)
 _PASSING = (Trait.TURN, Trait.URL, Trait.TRIGGER)
 
 

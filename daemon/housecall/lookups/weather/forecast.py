@@ -1,4 +1,4 @@
-"""What both weather services come to. Temperatures are in Celsius, and speeds in km/h."""
+"""What all weather services come to. Temperatures are in Celsius, and speeds in km/h."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -26,7 +26,7 @@ class Conditions:
     sky: Sky
     temperature: float
     feels_like: float
-    humidity: float
+    humidity: float | None
     wind: float
     chance: float = 0  # of rain or snow, in percent
 

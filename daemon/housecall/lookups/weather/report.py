@@ -50,8 +50,10 @@ class Report:
             key = "weather.further" if at or with_current else "weather.span"
             said.append(phrase(key, when=span.name, where=self.where, outlook=self._outlook(within, is_long)))
         if "humidity" in self.asked:
-            humidity = forecast.current.humidity if with_current else fmean(hour.humidity for hour in hours)
-            said.append(phrase("weather.humidity", percent=round(humidity)))
+            told = [one.humidity for one in ([forecast.current] if with_current else hours) if one.humidity is not None]
+            said.append(
+                phrase("weather.humidity", percent=round(fmean(told))) if told else phrase("weather.no_humidity")
+            )
         return said + (_clothes(hours) if "wear" in self.asked else [])
 
     def _will_it_fall(self, fall: str, stretches: Sequence[_Stretch]) -> Phrase:

@@ -38,7 +38,10 @@ class HomeIndex:
         self._rooms_like: dict[str, list[str]] = defaultdict(list)
         self._things: dict[str, Devices] = {}
         self._own_words: list[list[set[str]]] = []
-        for place in [*home.rooms, *home.zones]:
+        cleaned = (
+            room for one in self.devices if one.can_set(Trait.ROOMS) for room in one.abilities[Trait.ROOMS].choices
+        )
+        for place in dict.fromkeys([*home.rooms, *home.zones, *cleaned]):
             self._add_place(place)
         self._places = Lexicon(
             "", ((words, "place", self.names.tags[key]["place"]) for key, words in self.spellings.items())

@@ -35,6 +35,8 @@ THINGS = {
     "chandelier": Thing((Kind.LIGHT, Kind.SWITCH)),
     "sconce": Thing((Kind.LIGHT, Kind.SWITCH)),
     "fan": Thing(_AIR, every=Kind.FAN, excludes=("purifier", "humidifier", "dehumidifier"), together=True),
+    "humidifier": Thing(classes=("humidifier",)),
+    "dehumidifier": Thing(classes=("dehumidifier",)),
     "plug": Thing((Kind.SWITCH, Kind.LIGHT), ("outlet",)),
     "switch": Thing((Kind.SWITCH, Kind.LIGHT), ("switch",)),
     "curtain": Thing(_COVER, ("curtain",), like=("blind", "shade", "plain_cover"), together=True),

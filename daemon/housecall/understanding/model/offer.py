@@ -118,7 +118,7 @@ class Offers:
 
 
 def _works(function: Function, device: Device) -> bool:
-    return not isinstance(function, DeviceFunction) or device.kind in function.kinds
+    return not isinstance(function, DeviceFunction) or function.suits(device)
 
 
 def _terms(text: str) -> set[str]:

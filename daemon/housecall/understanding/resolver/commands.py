@@ -24,7 +24,7 @@ from housecall.understanding.parser.intents import (
     VOLUME,
     WAITING,
 )
-from housecall.understanding.resolver import weather
+from housecall.understanding.resolver import misses, weather
 from housecall.understanding.resolver.almanac import adopted_by_the_almanac, resolve_almanac
 from housecall.understanding.resolver.announcements import is_built_in, resolve_announcement
 from housecall.understanding.resolver.automations import AutomationResolver
@@ -118,7 +118,7 @@ class CommandResolver:
         except Refusal as refusal:
             return Resolution(Decline(refusal.reason), "later", veto="later")
         except Unresolved as unresolved:
-            return unresolved.resolution
+            return misses.minding_locks(unresolved.resolution, commands[len(results) :][:1], self.where)
 
     def _as_if(self, commands: Sequence[Command], room: str | None, it: Devices) -> Resolution:
         where = replace(self.where, area=room, context=Context())

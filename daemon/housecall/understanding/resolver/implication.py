@@ -9,6 +9,7 @@ from housecall.understanding.resolver.targets import candidates
 from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.mentions import Mention, mention_of
 from housecall.understanding.slots.values import TEMPERATURES
+from housecall_devices.device import Trait
 
 _BY_INTENT = {
     **dict.fromkeys(("brighter", "dimmer"), ("light",)),
@@ -40,6 +41,9 @@ def readings_of(command: Command, mention: Mention, where: ParseContext, topical
             yield _the_other(mention, where, topical)
     elif mention.head or mention.among is not None or mention.is_unknown:
         yield mention
+        if mention.thing == "humidity" and command.intent in ("set", "up", "down"):
+            keepers = index.of(one for one in index.devices if one.can_set(Trait.HUMIDITY))
+            yield from [replace(mention, terms=tuple(mention.places), among=keepers)] * bool(keepers)
         goes_anywhere = mention.head and index.described(mention.head) & index.being("vacuum")
         if (goes_anywhere or mention.thing == "coffee") and knows_the_places:
             yield _anywhere(mention)

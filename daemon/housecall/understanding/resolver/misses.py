@@ -1,5 +1,6 @@
 """What to say where a mention fits no device, or several."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from housecall.guard.targets import MOST_CHOICES_READ_OUT, distinct_name
@@ -8,8 +9,10 @@ from housecall.languages.text import spelled
 from housecall.understanding.home.index import union
 from housecall.understanding.home.terms import Devices
 from housecall.understanding.home.things import BY_KIND
+from housecall.understanding.meaning import Decline
 from housecall.understanding.resolver.resolution import ParseContext, Question, Resolution, declined
 from housecall.understanding.resolver.targets import candidates
+from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.mentions import Mention
 
 _MOST_SUGGESTIONS = 3
@@ -48,6 +51,20 @@ def which(choices: Devices, where: ParseContext) -> Question:
         return Question(phrase("refusal.which_of_many"), "target", ids(choices, where))
     question = phrase("refusal.which", choices=AnyOf(distinct_name(device, listed) for device in listed))
     return Question(question, "target", ids(choices, where))
+
+
+def minding_locks(missed: Resolution, commands: Sequence[Command], where: ParseContext) -> Resolution:
+    """Home Assistant leaves its locks out by default, which nobody would guess."""
+    is_for_a_lock = any(
+        command.intent in ("lock", "unlock")
+        or command.cues.has("action", "lock", "unlock")
+        or any(mention.thing == "lock" for mention in command.mentions)
+        for command in commands
+    )
+    is_a_miss = missed.why in ("unknown_target", "unable") and isinstance(missed.meaning, Decline)
+    if not (is_for_a_lock and is_a_miss and where.index.home.layout.withholds_locks):
+        return missed
+    return replace(missed, meaning=Decline(phrase("miss.locks_withheld")))
 
 
 def miss(mention: Mention, where: ParseContext) -> Resolution:

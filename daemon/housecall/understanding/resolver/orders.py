@@ -17,6 +17,7 @@ from housecall.understanding.home.terms import Devices, Term
 from housecall.understanding.resolver import misses
 from housecall.understanding.resolver.addressing import address_of, addresses, room_of
 from housecall.understanding.resolver.backing import DOUBTED, OPPOSITES, is_backed
+from housecall.understanding.resolver.cleaning import for_rooms, in_rooms
 from housecall.understanding.resolver.effect import Effect, Incomplete, Planned
 from housecall.understanding.resolver.implication import readings_of
 from housecall.understanding.resolver.plans import plan
@@ -41,6 +42,9 @@ _ITS_OWN = (Kind.SCREEN, Kind.MOUNT, Kind.VACUUM)  # "your camera" may well be t
 def resolve_order(command: Command, where: ParseContext, topical: Devices) -> Resolved:
     """`topical` is what "it" means. Raises `Question` or `Unresolved`."""
     command = _with_names_for_values(command, where)
+    if cleaning := for_rooms(command, where):
+        result = _Order(cleaning[0], where, topical).resolved()
+        return replace(result, calls=[in_rooms(call, cleaning[1]) for call in result.calls])
     opposite = OPPOSITES.get(command.intent)
     if opposite and not is_backed(command.intent, command.cues) and is_backed(opposite, command.cues):
         command = replace(command, intent=opposite, cues=command.cues | DOUBTED)  # ask about what the words say

@@ -27,7 +27,24 @@ def plan(kind: Kind | None, effect: Effect) -> list[Planned]:
     return [] if effect.left else planned
 
 
+def _for_humidifiers(effect: Effect) -> list[Planned]:
+    step, amount = effect.step(), effect.amount("percent", None)
+    preset = option_of(effect, Trait.PRESET)
+    if step and not (amount and amount.relation == "to"):
+        # Turning up a dehumidifier may be meant either way.
+        is_about_the_air = any(mention.thing == "humidity" for mention in effect.command.mentions)
+        if effect.devices[0].device_class == "dehumidifier" and not is_about_the_air:
+            raise Incomplete("value")
+        return [("adjust_humidity", {"by": step * ((amount and amount.number) or effect.size(5, 5, 15))})]
+    given = {"humidity": amount and amount.number, "preset": preset}
+    arguments = {name: value for name, value in given.items() if value is not None}
+    return [("set_humidifier", arguments)] if arguments else _or_ask(effect, "value")
+
+
 def _for_switches(effect: Effect) -> list[Planned]:
+    is_a_level = effect.intent in ("set", "up", "down") or (effect.intent == "on" and effect.left)
+    if is_a_level and (keepers := [device for device in effect.devices if device.can_set(Trait.HUMIDITY)]):
+        return _for_humidifiers(effect) if keepers == list(effect.devices) else []
     if effect.is_about("swing") or (effect.intent == "set" and effect.left):
         return []
     if effect.intent == "set":

@@ -17,7 +17,7 @@ from housecall.understanding.slots.command import Command
 PHRASE = "phrase"  # the intent of a routine or of a function's own phrase
 _NOW = TimeExpression(delay=0)
 # Every day at seven, these are meant for the morning. For anything else it asks.
-_DONE_IN_THE_MORNING = ("open_cover", "turn_on_switch", "start_vacuum", "open_valve", "play_music")
+_DONE_IN_THE_MORNING = ("open_cover", "turn_on_switch", "start_vacuum", "clean_rooms", "open_valve", "play_music")
 _ENDING = ("turn_off", "close", "lock", "stop", "dock", "pause")
 
 

@@ -8,12 +8,13 @@ from typing import Any, Self
 
 from housecall_devices.announcement import Announcement, Layout, Listing, Report, Skipped
 from housecall_devices.backend import Receipt, Receiver
-from housecall_devices.backends.hub.caller import ServiceCaller
-from housecall_devices.backends.hub.connection import HubConnection
+from housecall_devices.backends.hub.caller import ServiceCaller, service_command
+from housecall_devices.backends.hub.connection import CommandRefused, HubConnection
 from housecall_devices.backends.hub.entity import HubEntity
 from housecall_devices.backends.hub.link import HubLink
 from housecall_devices.backends.hub.listings import Lister, device_id
 from housecall_devices.backends.hub.registries import DeviceEntry, HubRegistries
+from housecall_devices.backends.hub.todo import TodoItems
 from housecall_devices.device import Device
 from housecall_devices.naming import tidy
 from housecall_devices.orders import Order, Problem, Status
@@ -31,12 +32,13 @@ class HubBackend:
     def __init__(self, link: HubLink) -> None:
         self.link = link
         self.registries = HubRegistries()
+        self.todo = TodoItems()
         self._entities: dict[str, HubEntity] = {}
         self._lister, self._caller = Lister(self.registries, self._entities), ServiceCaller(self.registries)
         self._announced: dict[str, Listing | Skipped] = {}  # these three are by entity id
         self._reports: dict[str, Report] = {}
         self._followed: set[str] = set()
-        self._is_loaded = False
+        self._loaded: HubConnection | None = None  # once the states have come over it
         self._stale_registries: set[str] = set()
         self._stale_entries: set[str] = set()
         self._news = asyncio.Event()
@@ -68,6 +70,12 @@ class HubBackend:
 
     def exposed(self, domain: str) -> list[HubEntity]:
         return [each for each in self._entities.values() if each.domain == domain and self.registries.is_exposed(each)]
+
+    async def call(self, entity_id: str, service: str, data: dict[str, Any], responds: bool = False) -> Any:
+        """For an entity that is no device. Raises `HubFault` or `CommandRefused`."""
+        if not ((entity := self._entities.get(entity_id)) and entity.is_available):
+            raise CommandRefused("unavailable", f"{entity_id} is unavailable")  # and the call would succeed
+        return (await self.link.send(service_command(entity_id, service, data, responds))).get("response")
 
     def start(self, receiver: Receiver) -> None:
         self._receiver = receiver
@@ -107,12 +115,14 @@ class HubBackend:
         await self.registries.load(connection)
         self._entities.clear()
         await connection.load({"type": "subscribe_entities"}, self._states_changed)
-        self._is_loaded = True
+        self._loaded = connection
         await self._update_all()
+        await connection.load({"type": "ping"})  # by its answer, the to-do items have come
 
     def _lost(self) -> None:
-        if self._is_loaded:
-            self._is_loaded = False
+        if self._loaded:
+            self._loaded = None
+            self.todo.lose_subscriptions()
             self._reports.clear()
             self._receiver.disconnected()
 
@@ -153,7 +163,7 @@ class HubBackend:
             self._entities[entity_id].update(change.get("+", {}), change.get("-", {}).get("a", []))
         for entity_id in removed:
             self._entities.pop(entity_id, None)
-        if self._is_loaded:
+        if self._loaded:
             for entity_id in (*added, *changed, *removed):
                 self._update(entity_id, is_fresh=True)
             if any(entity_id.startswith("lock.") for entity_id in (*added, *removed)):
@@ -168,6 +178,9 @@ class HubBackend:
 
     def _update(self, entity_id: str, is_fresh: bool) -> None:
         entity = self._entities.get(entity_id)
+        if self._loaded and entity_id.startswith("todo."):
+            is_wanted = entity is not None and entity.is_available and self.registries.is_exposed(entity)
+            self.todo.follow(self._loaded, entity_id, is_wanted)
         item, report = self._lister.read(entity) if entity else (None, {})
         is_news = report != self._reports.pop(entity_id, None)
         if isinstance(item, Listing):

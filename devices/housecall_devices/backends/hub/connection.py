@@ -8,7 +8,6 @@ import ssl
 import struct
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +44,7 @@ class HubConnection:
     def __init__(self, websocket: aiohttp.ClientWebSocketResponse) -> None:
         self._websocket = websocket
         self._loop = asyncio.get_running_loop()
-        self._ids = count(1)
+        self._last_id = 0
         self._outgoing: asyncio.Queue[str] = asyncio.Queue()
         self._answers: dict[int, asyncio.Future[Any]] = {}
         self._subscribers: dict[int, Callable[[Any], None]] = {}
@@ -58,7 +57,8 @@ class HubConnection:
 
     def send(self, command: Mapping[str, Any], on_event: Callable[[Any], None] | None = None) -> asyncio.Future[Any]:
         """Its result, which raises `CommandRefused` or `HubFault`."""
-        answer, number = self._loop.create_future(), next(self._ids)
+        answer = self._loop.create_future()
+        number = self._last_id = self._last_id + 1
         answer.add_done_callback(lambda _: answer.cancelled() or answer.exception())  # it need not be awaited
         if not self.is_open:
             answer.set_exception(self.ended.result())
@@ -68,6 +68,17 @@ class HubConnection:
             self._subscribers[number] = on_event
         self._outgoing.put_nowait(json.dumps({"id": number, **command}))
         return answer
+
+    def subscribe(self, command: Mapping[str, Any], on_event: Callable[[Any], None]) -> Callable[[], None]:
+        """Returns what ends it."""
+        self.send(command, on_event)
+        number = self._last_id
+
+        def unsubscribe() -> None:
+            self._subscribers.pop(number, None)
+            self.send({"type": "unsubscribe_events", "subscription": number})
+
+        return unsubscribe
 
     async def load(self, command: Mapping[str, Any], on_event: Callable[[Any], None] | None = None) -> Any:
         """As `send`, for an answer so large that it may hold up all others."""
@@ -132,7 +143,7 @@ class HubConnection:
     def _dispatch(self, message: dict[str, Any]) -> None:
         if not isinstance(number := message.get("id"), int):
             return
-        if message.get("type") == "event":
+        if message.get("type") == "event" and number in self._subscribers:
             try:
                 self._subscribers[number](message["event"])
             except Exception as error:

@@ -7,6 +7,7 @@ from housecall_devices import units
 from housecall_devices.announcement import Reading
 from housecall_devices.backends.hub.climate import climate
 from housecall_devices.backends.hub.controls import Controls, ServiceCall, call, switch
+from housecall_devices.backends.hub.player import player
 from housecall_devices.device import Kind, Trait
 from housecall_devices.protocols.homeassistant.openings import LOCK_STATES
 from housecall_devices.protocols.homeassistant.platforms import ACTIVITIES
@@ -88,6 +89,33 @@ def _vacuum(controls: Controls) -> None:
     entity = controls.entity
     services = {"start": (8192, "start"), "pause": (4, "pause"), "stop": (8, "stop"), "dock": (16, "return_to_base")}
     controls.add_choice(Trait.ACTIVITY, entity.state if entity.state in ACTIVITIES else None, services)
+    mapping = controls.option("area_mapping")
+    if entity.has(16384) and isinstance(mapping, dict):
+        areas = {name: key for key, parts in mapping.items() if parts and (name := controls.registries.room_name(key))}
+
+        def clean(rooms: tuple[str, ...]) -> ServiceCall:
+            return call("clean_area", cleaning_area_id=[areas[room] for room in rooms])
+
+        if areas:
+            controls.add(Trait.ROOMS, None, clean, choices=tuple(areas))
+        if Trait.ROOMS in controls.wanted:  # which starts it
+            controls.wanted = {Trait.ROOMS: controls.wanted[Trait.ROOMS]}
+
+
+def _humidifier(controls: Controls) -> None:
+    entity = controls.entity
+    controls.add_power()
+    if entity.has(1) and (modes := entity.texts("available_modes")):
+        controls.add(Trait.PRESET, entity.text("mode"), lambda to: call("set_mode", mode=to), choices=modes)
+    controls.add(
+        Trait.HUMIDITY,
+        entity.number("humidity"),
+        lambda to: call("set_humidity", humidity=round(to)),
+        minimum=entity.number("min_humidity") or 0,
+        maximum=entity.number("max_humidity") or 100,
+        step=entity.positive("target_humidity_step"),
+        unit="%",
+    )
 
 
 def _water_heater(controls: Controls) -> None:
@@ -133,9 +161,10 @@ DOMAINS: dict[str, tuple[Kind, Callable[[Controls], None]]] = {
     "climate": (Kind.CLIMATE, climate),
     "cover": (Kind.COVER, _opening),
     "fan": (Kind.FAN, _fan),
-    "humidifier": (Kind.SWITCH, Controls.add_power),
+    "humidifier": (Kind.SWITCH, _humidifier),
     "light": (Kind.LIGHT, _light),
     "lock": (Kind.LOCK, _lock),
+    "media_player": (Kind.PLAYER, player),
     "sensor": (Kind.SENSOR, _sensor),
     "vacuum": (Kind.VACUUM, _vacuum),
     "valve": (Kind.VALVE, _opening),

@@ -75,7 +75,7 @@ class HubRegistries:
         self.areas: dict[str, AreaEntry] = {}
         self.devices: dict[str, DeviceEntry] = {}
         self.entities: dict[str, EntityEntry] = {}
-        self.temperature_unit = "°C"
+        self.temperature_unit, self.time_zone = "°C", "UTC"
         self.exposed_without_entry: frozenset[str] | None = None  # only an administrator is told
 
     async def load(self, connection: HubConnection) -> None:
@@ -97,7 +97,7 @@ class HubRegistries:
     async def load_places(self, connection: HubConnection) -> None:
         commands = ("get_config", "config/floor_registry/list", "config/area_registry/list")
         config, floors, areas = [await answer for answer in [connection.send({"type": each}) for each in commands]]
-        self.temperature_unit = config["unit_system"]["temperature"]
+        self.temperature_unit, self.time_zone = config["unit_system"]["temperature"], config["time_zone"]
         self.floors = {floor.floor_id: floor for floor in _parsed(FloorEntry, floors)}
         self.areas = {area.area_id: area for area in _parsed(AreaEntry, areas)}
 

@@ -38,6 +38,15 @@ def _fan(entity: Entity) -> None:
     entity.report_words(Trait.OSCILLATION, state_keys("oscillation"), {on: True, off: False})
 
 
+def _humidifier(entity: Entity) -> None:
+    entity.on_off("state_value_template")
+    low, high = sorted((entity.config.number("min_humidity", 0), entity.config.number("max_humidity", 100)))
+    if entity.command(Trait.HUMIDITY, command_keys("target_humidity"), round, minimum=low, maximum=high, unit="%"):
+        entity.report_value(
+            Trait.HUMIDITY, ("target_humidity_state_topic", "target_humidity_state_template"), units.number
+        )
+
+
 def _vacuum(entity: Entity) -> None:
     config = entity.config
     features = config.texts("supported_features", ("start", "stop", "return_home"))
@@ -109,7 +118,7 @@ PLATFORMS: dict[str, tuple[Kind, Callable[[Entity], None]]] = {
     "climate": (Kind.CLIMATE, climate.climate),
     "cover": (Kind.COVER, openings.cover),
     "fan": (Kind.FAN, _fan),
-    "humidifier": (Kind.SWITCH, lambda entity: entity.on_off("state_value_template")),
+    "humidifier": (Kind.SWITCH, _humidifier),
     "light": (Kind.LIGHT, lights.light),
     "lock": (Kind.LOCK, openings.lock),
     "number": (Kind.NUMBER, _number),
