@@ -14,6 +14,7 @@ _BACKED_BY: dict[str, dict[str, tuple[str, ...]]] = {
         "implied": (),
         "outward": (),
         "step": ("up",),
+        "trait": ("swing",),
     },
     "off": {"action": ("off", "close", "stop", "pause"), "inward": ()},
     "lock": {"action": ("lock", "close")},

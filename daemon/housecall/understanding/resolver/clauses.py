@@ -135,6 +135,8 @@ def _negate(found: SortedClauses, command: Command) -> None:
 
 def _holds_an_hour(remark: Command) -> bool:
     times = times_for(remark.language)
+    if cues_in(tokens(remark.said)[-1:]).has("perfect"):  # 天黑了 has come already
+        return False
     if not times.may_hold_one(tokens(remark.said)):
         return False
     return any(one.said.has_a_time for one in times.mentions(times.patterns.sentence(remark.said)))

@@ -45,7 +45,7 @@ def readings_of(command: Command, mention: Mention, where: ParseContext, topical
             keepers = index.of(one for one in index.devices if one.can_set(Trait.HUMIDITY))
             yield from [replace(mention, terms=tuple(mention.places), among=keepers)] * bool(keepers)
         goes_anywhere = mention.head and index.described(mention.head) & index.being("vacuum")
-        if (goes_anywhere or mention.thing == "coffee") and knows_the_places:
+        if (goes_anywhere or mention.thing == "coffee" or command.intent == "clean") and knows_the_places:
             yield _anywhere(mention)
     else:
         if mention.descriptions:

@@ -32,7 +32,7 @@ def _level_or_step(
     if step and not amount and effect.command.cues.has("halves"):
         return None, step * _half_of(trait, effect)
     if amount is None or amount.number is None:
-        notches = effect.amount("step")
+        notches = effect.take(lambda one: one.unit in ("step", "gear") and one.relation != "to" and one.number)
         return None, step * ((notches.number or 0) * sizes[0] if notches else effect.size(*sizes))
     if amount.unit == "full":
         return (1 if step < 0 else 100), 0
