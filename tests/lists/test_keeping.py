@@ -86,6 +86,12 @@ async def test_a_routine_and_an_agent_reach_a_list_but_an_agent_cannot_clear_it(
         assert stored() == {"shopping": ["milk"]}
 
 
+async def test_an_item_that_is_a_routines_phrase_starts_no_routine(broker):
+    async with household(broker, routines=[{"phrases": ["movie night"], "steps": ["turn on the kettle"]}]) as family:
+        await family.say("add something to my to do list → movie night")
+        assert (stored(), family.done) == ({"to-do": ["movie night"]}, [])
+
+
 async def test_another_keepers_list_takes_over_only_once_the_own_is_empty(broker, tmp_path):
     (store := ListStore(tmp_path / "hub.json")).save([ItemList("Shopping List")])
     async with household(broker) as family:

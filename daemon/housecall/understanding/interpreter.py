@@ -41,6 +41,7 @@ from housecall.understanding.resolver.announcements import text_answered
 from housecall.understanding.resolver.commands import CommandResolver
 from housecall.understanding.resolver.cries import as_a_cry
 from housecall.understanding.resolver.follow_ups import last_turn
+from housecall.understanding.resolver.lists import waits_for_an_item
 from housecall.understanding.resolver.policy import is_unfinished
 from housecall.understanding.resolver.resolution import ParseContext, Resolution, Why, declined
 from housecall.understanding.resolver.resolver import Resolver
@@ -167,7 +168,7 @@ class Interpreter:
         is_hurried = kind == "yes" and not (pending or where.context.asked) and cues_in(sentence.words).has("now")
         if is_hurried and any(call.start for call in where.context.calls):  # "do it now"
             return commands.resolution([Command("again", cues=cues_in(sentence.words))])
-        is_an_answer = kind in RESERVED or (kind and where.context.asked)
+        is_an_answer = kind in RESERVED or (kind and where.context.asked) or waits_for_an_item(pending)
         if not is_an_answer and (taught := self._taught(sentence, language, commands, shortcut)):
             return taught
         return resolver.small_talk.of_a_phrase(kind) if kind else None

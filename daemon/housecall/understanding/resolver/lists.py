@@ -89,13 +89,17 @@ def adopted_by_a_list(command: Command, where: ParseContext) -> Command | None:
     return _with(as_items, _ITEMS, list_words(as_items).items)
 
 
+def waits_for_an_item(pending: Pending | None) -> bool:
+    return pending is not None and pending.question.key in ("ask.add_what", "ask.remove_what")
+
+
 def list_answered(pending: Pending, parse: Parse, where: ParseContext) -> Command | None:
     """What is said to "what shall I add?" is an item, even if it sounds like a command."""
     asked, sentence, lists = pending.commands[pending.position], parse.sentence, lists_in(where.catalog)
     if asked.intent not in LISTS or pending.wants != "text" or not lists or not (kept := kept_words(sentence.words)):
         return None
     text, first = without_gaps(sentence.verbatim(kept[0], kept[-1] + 1)), parse.clauses[0]
-    is_for_items = pending.question.key in ("ask.add_what", "ask.remove_what")
+    is_for_items = waits_for_an_item(pending)
     if not is_for_items and lists.find(text):
         return _with(asked, _NAME, name_in(text))
     is_another = first.act is SpeechAct.QUESTION or first.intent in {*ABOUT_THE_TALK, *READING}
@@ -196,7 +200,9 @@ def _request(command: Command, last: Call | None, lists: Lists) -> _ListRequest:
         is_of_the_last = "pronoun" in roles | _roles(items) and "item" not in _roles(items) and "adds" not in roles
         items, roles = before.get("items", before.get("item", "")) if is_of_the_last else "", roles | _roles(items)
     is_named = name in (SHOPPING, TO_DO) or speaks_of_a_list(command.said)
-    is_carried_over = command.cues.has(_ITEMS) or command.cues.has(_NAME)
+    is_carried_over = command.cues.has(_NAME) or (
+        command.cues.has(_ITEMS) and "item" in words.roles | _roles(words.items)
+    )
     return _ListRequest(items, name, before.get("list_name", ""), roles, bool(last or is_named or is_carried_over))
 
 

@@ -23,7 +23,7 @@ from housecall.understanding.slots.command import Command
 from housecall_devices.device import Kind
 
 _MOST_KINDS_READ_OUT = 5
-_TOOLS = ("set_timer", "get_weather", "search_web", "search_documents")
+_TOOLS = ("set_timer", "add_to_list", "get_weather", "search_web", "search_documents")
 _RUNNING = (Kind.FAN, Kind.VACUUM, Kind.COVER, Kind.VALVE, Kind.SWITCH)
 _OFFERED = (
     Kind.LIGHT, Kind.SWITCH, Kind.CLIMATE, Kind.PLAYER, Kind.COVER, Kind.FAN, Kind.LOCK, Kind.VACUUM, Kind.SCENE,
