@@ -76,6 +76,10 @@ def volume_file(state: Path) -> Path:
     return state / "volume.json"
 
 
+def satellite_keys_file(daemon_name: str | None) -> Path:
+    return state_folder(daemon_name) / "satellite-keys.json"
+
+
 def schedules_file(daemon_name: str | None) -> Path:
     return state_folder(daemon_name) / "schedules.db"
 

@@ -14,6 +14,7 @@ from housecall.store.names import NameStore
 from housecall.store.page_token import stored_token
 from housecall.store.phrases import PhraseStore
 from housecall.store.quiet_rooms import QuietRoomStore
+from housecall.store.satellite_keys import KeyStore
 from housecall.store.schedules import ScheduleStore
 from housecall.store.volume import VolumeStore
 
@@ -101,3 +102,7 @@ def test_ducking(tmp_path):
 
 def test_quiet_rooms(tmp_path):
     assert QuietRoomStore(copy("quiet-rooms.json", tmp_path)).until == {"leosroom": 1798700400}
+
+
+def test_satellite_keys(tmp_path):
+    assert KeyStore(copy("satellite-keys.json", tmp_path)).load() == {"puck.local:6053": "A" * 43 + "="}

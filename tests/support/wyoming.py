@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 import subprocess
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
@@ -78,6 +79,13 @@ class Room:
     @property
     def played(self):
         return np.frombuffer(b"".join(event.payload for event in self.speaker.of("audio-chunk")), "<i2") / 32768
+
+    async def listens(self):
+        def is_open():
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", int(self.address.split(":")[1]))) == 0
+
+        await eventually(is_open)
 
     def hear(self, samples):
         self._unsent = np.concatenate([self._unsent, samples])

@@ -9,6 +9,7 @@ from housecall_devices.device import Ability, Device, State, Trait
 from housecall_devices.orders import Order, Problem, Status
 
 PUT_BACK = "put_back"
+SELF_DUCKING = "satellite"  # the source of players that turn their music down themselves, and speak at their volume
 _REPORTED, _READ = Ability(reported=True), Ability(settable=False, reported=True)
 ABILITIES = {
     Trait.PLAYBACK: Ability(reported=True, choices=("play", "pause", "stop", "next", "previous", "restart", PUT_BACK)),

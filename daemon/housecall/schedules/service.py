@@ -37,6 +37,16 @@ class ScheduleService:
             for one in self._operations.ringer.ringing
         ]
 
+    def countdowns(self) -> list[tuple[Entry, int, bool]]:
+        """For a device that shows them: each timer with its seconds left, and whatever rings."""
+        ringing, now = {one.id: one for one in self._operations.ringer.ringing}, self._schedules.clock.now()
+        timers = (one for one in self._schedules.entries.values() if one.kind == "timer" and one.id not in ringing)
+        left = [(one, one.due - now if one.paused_with is None else one.paused_with) for one in timers]
+        return [
+            *((one, max(round(seconds), 0), False) for one, seconds in left),
+            *((one, 0, True) for one in ringing.values()),
+        ]
+
     def faults(self) -> dict[str, str | None]:
         """By part, as health takes them."""
         schedules = self._schedules

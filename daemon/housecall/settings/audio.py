@@ -39,6 +39,9 @@ class VoiceSettings(Section):
     speed: float = Field(1, ge=0.5, le=2)
     output: str | None = Field(None, description="Words from the speaker's name. By default, the system's choice.")
     interruptible: bool = Field(True, description='Whether the wake word or "stop" cuts a reply short.')
+    reply_port: int | None = Field(
+        None, ge=1, le=65535, description="Where ESPHome satellites fetch replies. By default, any free port."
+    )
 
     @field_validator("name")
     @classmethod

@@ -1,36 +1,48 @@
 """The tables `[[satellites]]`."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, model_validator
 
 from housecall.paths import LOCAL_STATION
 from housecall.settings.addresses import address_with_port, host_and_port
 from housecall.settings.functions import Text
+from housecall.settings.mcp import Variable
 from housecall.settings.section import Section
 
-WYOMING_PORT = 10700
+WYOMING_PORT, ESPHOME_PORT = 10700, 6053
 MOST_SATELLITES = 32
+PAGE_STATION = "page"
 
 
 class SatelliteSettings(Section):
     room: Text
     name: Text | None = None
-    wyoming: Annotated[str, address_with_port(WYOMING_PORT)]
+    wyoming: Annotated[str, address_with_port(WYOMING_PORT)] | None = None
+    esphome: Annotated[str, address_with_port(ESPHOME_PORT)] | None = None
+    key_variable: Variable | None = None
     speaker: Text | None = None
+
+    @model_validator(mode="after")
+    def _one_way_to_reach_it(self) -> Self:
+        if bool(self.wyoming) == bool(self.esphome):
+            raise ValueError('give either wyoming = "HOST:PORT" or esphome = "HOST:PORT"')
+        if self.wyoming and self.key_variable:
+            raise ValueError("key_variable is for esphome. Wyoming has no encryption")
+        return self
 
     @property
     def label(self) -> str:
         return self.name or self.room
 
     @property
-    def kind(self) -> Literal["wyoming"]:
-        return "wyoming"
+    def kind(self) -> Literal["wyoming", "esphome"]:
+        return "wyoming" if self.wyoming else "esphome"
 
     @property
     def address(self) -> str:
-        return self.wyoming
+        return self.wyoming or self.esphome or ""
 
     @property
     def host_and_port(self) -> tuple[str, int]:
@@ -46,7 +58,7 @@ def _told_apart(satellites: tuple[SatelliteSettings, ...]) -> tuple[SatelliteSet
     """A second one in a room is "Kitchen 2", unless it has a name."""
     if len(satellites) > MOST_SATELLITES:
         raise ValueError(f"one daemon serves up to {MOST_SATELLITES} satellites")
-    given = [LOCAL_STATION, *(station_id(one.name) for one in satellites if one.name)]
+    given = [LOCAL_STATION, PAGE_STATION, *(station_id(one.name) for one in satellites if one.name)]
     for what, values in (("name", given), ("address", [one.address for one in satellites])):
         if twice := next((value for value in values if values.count(value) > 1), None):
             raise ValueError(f'the {what} "{twice}" is taken: each satellite needs its own')

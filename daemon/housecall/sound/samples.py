@@ -43,8 +43,8 @@ def meter_level(samples: Samples) -> float:
     return float(np.clip(1 + np.log10(np.square(samples).mean() + 1e-12) / 6, 0, 1))
 
 
-def as_wav(samples: Samples) -> bytes:
+def as_wav(samples: Samples, rate: int = RATE) -> bytes:
     with wave.open(file := io.BytesIO(), "wb") as sound:
-        sound.setparams((1, 2, RATE, len(samples), "NONE", ""))
+        sound.setparams((1, 2, rate, len(samples), "NONE", ""))
         sound.writeframes(pcm16(samples))
     return file.getvalue()

@@ -28,6 +28,7 @@ class Countdown:
     total_s: int
     left_s: int
     is_running: bool
+    has_finished: bool = False
 
 
 class StationLink:

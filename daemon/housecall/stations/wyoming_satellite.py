@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,7 @@ from housecall.settings.satellites import SatelliteSettings
 from housecall.sound.samples import Sound, from_pcm, pcm16, resample
 from housecall.stations.link import Countdown, Script
 from housecall.stations.microphone import Allowance, Cause, Run
-from housecall.stations.satellite import Satellite
+from housecall.stations.satellite import Satellite, TimerChange
 from housecall.wyoming_connection import WyomingConnection, WyomingFault, sound_format
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,6 @@ class WyomingSatellite(Satellite):
         self._has_a_speaker = True
         self._turn: Run | None = None  # while the satellite waits for a transcript
         self._played = asyncio.Event()
-        self._timers: dict[str, Countdown] = {}
         self._last_event = 0.0
 
     @property
@@ -56,16 +55,6 @@ class WyomingSatellite(Satellite):
     def turn_ended(self, is_duplicate: bool) -> None:
         if self._turn and self._turn.is_attended:
             self._end_turn("")
-
-    def show(self, timers: Sequence[Countdown]) -> None:
-        before, self._timers = self._timers, {timer.id: timer for timer in timers}
-        for gone in before.keys() - self._timers.keys():
-            self._send("timer-cancelled", id=gone)
-        for timer in timers:
-            if timer.id not in before:
-                self._send("timer-started", id=timer.id, total_seconds=timer.left_s, name=timer.name)
-            elif timer != before[timer.id]:
-                self._send("timer-updated", id=timer.id, total_seconds=timer.left_s, is_active=timer.is_running)
 
     async def play(self, sounds: AsyncIterator[Sound], script: Script) -> bool:
         if not ((connection := self._connection) and self._has_a_speaker):
@@ -97,6 +86,14 @@ class WyomingSatellite(Satellite):
                     await self._played.wait()
         return ends is not None and self._connection is connection
 
+    def _tell_timer(self, change: TimerChange, timer: Countdown) -> None:
+        if change == "started":
+            self._send("timer-started", id=timer.id, total_seconds=timer.left_s, name=timer.name)
+        elif change == "updated":
+            self._send("timer-updated", id=timer.id, total_seconds=timer.left_s, is_active=timer.is_running)
+        else:  # for one that has finished, it would ring over our own ringing
+            self._send("timer-cancelled", id=timer.id)
+
     def _end_turn(self, text: str) -> None:
         """The transcript is what makes a satellite with its own wake word stop sending."""
         run, self._turn = self.microphone.run, None
@@ -108,14 +105,12 @@ class WyomingSatellite(Satellite):
         if self._connection and not self._unsent.full():  # a full one is about to be found stalled
             self._unsent.put_nowait((kind, data))
 
-    async def _serve(self) -> None:
+    async def serve_once(self) -> None:
         async with WyomingConnection.opened(*self.settings.host_and_port) as connection:
             await self._greet(connection)
             self._connection, self._last_event = connection, time.monotonic()
-            self._connected()
             self._send("run-satellite")
-            timers, self._timers = [*self._timers.values()], {}
-            self.show(timers)
+            self._connected()
             try:
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._write(connection))

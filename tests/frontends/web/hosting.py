@@ -13,6 +13,7 @@ from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
 from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.mqtt.mute import MuteSwitch
+from housecall.frontends.voice.service import StationService
 from housecall.frontends.web.link import PageLink
 from housecall.frontends.web.server import serve_page
 from housecall.rooms.topics import Topics
@@ -27,7 +28,9 @@ NO_MODELS = {"audio": False, "model": {"enabled": False}, "chat": {"enabled": Fa
 class Microphone:
     """Stands in for the voice front end, of which the page only reads these."""
 
+    listens: bool = True
     level: float = 0.0
+    stations: tuple = ()
     wake_phrase: str = "okay nabu"
     faults: dict = field(default_factory=dict)
 
@@ -67,7 +70,7 @@ async def until(ready):
 
 
 @asynccontextmanager
-async def hosted(file="", web=None, **more):
+async def hosted(file="", web=None, voice_of=lambda *_: Microphone(), **more):
     settings = Settings.model_validate(NO_MODELS | tomllib.loads(file) | more)
     async with open_house(settings) as house, open_assistant(settings, catalog_of(settings), house, True) as assistant:
         await house.switchboard.ready()
@@ -75,9 +78,9 @@ async def hosted(file="", web=None, **more):
         settings = settings.model_copy(update={"web": WebSettings(**{"port": free_port()} | (web or {}))})
         topics, faults = Topics(settings.prefix, None), {}
         mute = MuteSwitch(house.link, topics, paths.state_folder(None) / "muted", lambda _: None)
-        host = Hosted(
-            DaemonView(settings, assistant, house.switchboard, topics, mute, Microphone(), lambda: faults), faults
-        )
+        voice = voice_of(settings, assistant)
+        assistant.services["stations"] = StationService(voice, assistant).respond
+        host = Hosted(DaemonView(settings, assistant, house.switchboard, topics, mute, voice, lambda: faults), faults)
         await host.start()
         try:
             yield host

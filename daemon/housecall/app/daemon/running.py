@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import signal
 import sys
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
@@ -26,6 +27,7 @@ from housecall.frontends.mqtt.mute import MuteSwitch
 from housecall.frontends.mqtt.say import say_what_is_sent
 from housecall.frontends.terminal import Keyboard, Terminal
 from housecall.frontends.voice.frontend import VoiceFrontend
+from housecall.frontends.voice.service import StationService
 from housecall.frontends.web.link import PageLink
 from housecall.languages.language import load_language, phrase
 from housecall.monitoring.emergency import alerts_in
@@ -69,14 +71,16 @@ class RunningDaemon:
         self._group = group
         self._jobs: list[asyncio.Task[None]] = []
         self._peers = Peers(self._link, topics, house.area)
-        self._voice = voice = VoiceFrontend(settings, assistant) if settings.audio or settings.satellites else None
-        self.mute = MuteSwitch(self._link, topics, self._folder / "muted", voice.set_muted if voice else lambda _: None)
+        self._voice = voice = VoiceFrontend(settings, assistant)
+        self.mute = MuteSwitch(self._link, topics, self._folder / "muted", voice.set_muted)
         self._files = StoredFiles(self._folder)
         self._local = LocalServer(
             socket_path(settings.name), assistant, None if settings.demo else self._link.settings, settings.hub_url
         )
         self.health = Health(self._link, topics.own("health"), self._faults, *assistant.faults)
         self._page_link = PageLink(settings.web)
+        assistant.services["stations"] = StationService(voice, assistant).respond
+        assistant.services["reload"] = _reload
         assistant.services["page"] = self._page_link.tell
 
     async def begin(self, terminal: Terminal, keyboard: Keyboard) -> None:
@@ -106,12 +110,12 @@ class RunningDaemon:
             job.cancel()
 
     def is_healthy(self) -> bool:
-        return self._voice is None or self._voice.is_healthy()
+        return self._voice.is_healthy()
 
     async def until_quiet(self) -> None:
         """Lets a turn finish, and an alarm be heard."""
         clock = asyncio.get_running_loop().time
-        quiet_s, busy_at = _BELL_S if self._voice else 0, clock()
+        quiet_s, busy_at = _BELL_S if self._voice.listens else 0, clock()
         with suppress(TimeoutError):
             async with asyncio.timeout(_LONGEST_WAIT_FOR_QUIET_S):
                 while (is_busy := self._assistant.activity.now != "idle") or clock() < busy_at + quiet_s:
@@ -142,7 +146,8 @@ class RunningDaemon:
 
     async def _listen(self) -> bool:
         """Whether it can already."""
-        if (voice := self._voice) is None:
+        if not (voice := self._voice).listens:
+            self._start(voice.run())
             return False
         voice.claim = SpokenClaims(self._peers).claim
         deaf_because = await voice.start()
@@ -176,9 +181,14 @@ class RunningDaemon:
         if self._settings.demo:
             broker = self._link.settings
             terminal.tell(phrase("terminal.demo", broker=f"{broker.host}:{broker.port}", room=self._house.area))
-        if self._voice and not is_listening:
+        if self._voice.listens and not is_listening:
             terminal.tell(phrase("terminal.no_microphone"), "yellow")
-        terminal.suggest(self._voice.wake_phrase if self._voice else None, is_listening)
+        terminal.suggest(self._voice.wake_phrase, is_listening)
+
+
+async def _reload(_: object) -> None:
+    """For a command that has changed the settings."""
+    signal.raise_signal(signal.SIGHUP)
 
 
 async def _report_on_home(house: House, assistant: Assistant) -> None:

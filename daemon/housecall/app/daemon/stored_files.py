@@ -11,6 +11,7 @@ from housecall.store.ducking import DuckingStore
 from housecall.store.names import NameStore
 from housecall.store.page_token import stored_token
 from housecall.store.phrases import PhraseStore
+from housecall.store.quiet_rooms import QuietRoomStore
 from housecall.store.volume import VolumeStore
 
 
@@ -23,6 +24,7 @@ class StoredFiles:
             paths.names_file(folder): lambda path: fault_of(NameStore(path).load),
             paths.page_token_file(folder): lambda path: fault_of(lambda: stored_token(path)),
             paths.phrases_file(folder): lambda path: PhraseStore(path).fault,
+            paths.quiet_rooms_file(folder): lambda path: QuietRoomStore(path).fault,
             paths.volume_file(folder): lambda path: VolumeStore(path).fault,
         }
         self._found: dict[Path, tuple[object, str | None]] = {}

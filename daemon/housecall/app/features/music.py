@@ -9,7 +9,7 @@ from housecall import paths
 from housecall.app.features.parts import Parts
 from housecall.conversation.activity import Doing
 from housecall.errors import HousecallError
-from housecall.music.backend import PlayerBackend
+from housecall.music.backend import SELF_DUCKING, PlayerBackend
 from housecall.store.ducking import DuckingStore
 from housecall_devices.device import Device, Kind
 from housecall_devices.home import Ducked
@@ -83,7 +83,8 @@ class Ducker:
         """What has no room may be in any."""
         rooms = {room and self._home.twin_rooms.get(room, room).casefold() for room in self._rooms}
         players = (device for device in self._home.devices if device.kind is Kind.PLAYER) if rooms else ()
-        return [one for one in players if None in rooms or not one.room or one.room.casefold() in rooms]
+        heard = (one for one in players if None in rooms or not one.room or one.room.casefold() in rooms)
+        return [one for one in heard if one.source != SELF_DUCKING]
 
     async def _keep(self, ducked: Mapping[str, Ducked]) -> None:
         try:

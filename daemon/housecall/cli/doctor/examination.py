@@ -10,6 +10,7 @@ from housecall.cli.doctor.finding import Finding, bounded
 from housecall.cli.doctor.home import HomeCheck
 from housecall.cli.doctor.models import check_models
 from housecall.cli.doctor.players import check_players
+from housecall.cli.doctor.satellites import check_satellites
 from housecall.cli.doctor.storage import check_storage
 from housecall.cli.doctor.system import check_clock, check_service
 from housecall.cli.threads import on_a_thread
@@ -35,6 +36,7 @@ async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Findin
     checks.append(check_service(settings))
     checks.append(check_documents(settings))
     checks.append(check_players(settings))
+    checks.append(check_satellites(settings))
     if settings.audio:
         checks += [sound.check_microphone(settings), sound.check_speaker(settings)]
     sound_hangs = False
@@ -43,6 +45,6 @@ async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Findin
         for finding in await task:
             sound_hangs |= finding.fix == sound.RESTART_SOUND
             yield finding
-    if settings.audio:
+    if settings.audio or settings.satellites:
         async for finding in sound.check_speech(settings, home.home, sound_hangs):
             yield finding

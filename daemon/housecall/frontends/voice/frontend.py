@@ -10,7 +10,10 @@ from housecall.errors import HousecallError
 from housecall.settings.root import Settings
 
 if TYPE_CHECKING:
-    from housecall.frontends.voice.parts import LocalStation, VoiceParts
+    from housecall.frontends.voice.local import LocalStation
+    from housecall.frontends.voice.parts import VoiceParts
+    from housecall.frontends.voice.station import Station
+    from housecall.stations.browser import BrowserLink
 
 log = logging.getLogger(__name__)
 
@@ -20,12 +23,19 @@ class VoiceFrontend:
         self._settings, self._assistant = settings, assistant
         self._parts: VoiceParts | None = None
         self._not_installed: str | None = None
+        self.listens = settings.audio or bool(settings.satellites)  # if not, only the page is ever talked to
         self.muted = False
         self.claim: Callable[[float], Awaitable[bool]] | None = None
 
     @property
     def local(self) -> "LocalStation | None":
         return self._parts.local if self._parts else None
+
+    @property
+    def stations(self) -> list["Station"]:
+        """Without a sound card that is not there and was not asked for."""
+        is_absent = self.local and self.local.is_absent
+        return [one for one in self._parts.stations if not (is_absent and one is self.local)] if self._parts else []
 
     @property
     def wake_phrase(self) -> str | None:
@@ -39,11 +49,7 @@ class VoiceFrontend:
     async def start(self) -> str | None:
         """Opens the microphone and loads the models. Returns why it cannot listen yet, if it cannot."""
         try:
-            from housecall.frontends.voice.parts import VoiceParts
-
-            self._parts = VoiceParts(self._settings, self._assistant, self._claim)
-            self.set_muted(self.muted)
-            await self._parts.start()
+            await self._made().start()
         except ImportError as error:
             self._not_installed = why = f"Sound needs Housecall's extra `voice`, which is not installed ({error})."
         except HousecallError as error:
@@ -59,13 +65,15 @@ class VoiceFrontend:
 
     async def run(self) -> None:
         """Listens and answers until cancelled. A microphone or model that comes late is taken up then."""
-        if self._parts is None:
-            await asyncio.Event().wait()
-            return
         try:
-            await self._parts.run()
+            await (self._parts.run() if self._parts else asyncio.Event().wait())
         finally:
-            self._parts.close()
+            if self._parts:
+                self._parts.close()
+
+    async def serve_a_page(self, link: "BrowserLink", room: str | None, conversation: str) -> None:
+        """Until cancelled. Raises `HousecallError` or `ImportError`."""
+        await self._made().serve_a_page(link, room, conversation)
 
     def is_healthy(self) -> bool:
         """For the watchdog, whose restart would cost the other rooms their turns."""
@@ -79,7 +87,15 @@ class VoiceFrontend:
     def set_muted(self, muted: bool) -> None:
         self.muted = muted
         for station in self._parts.stations if self._parts else ():
-            station.microphone.set_muted(muted)
+            station.set_all_muted(muted)
+
+    def _made(self) -> "VoiceParts":
+        from housecall.frontends.voice.parts import VoiceParts
+
+        if self._parts is None:
+            self._parts = VoiceParts(self._settings, self._assistant, self._claim)
+            self.set_muted(self.muted)
+        return self._parts
 
     async def _claim(self, loudness_db: float) -> bool:
         return self.claim is None or await self.claim(loudness_db)

@@ -1,12 +1,13 @@
 """One place to talk from, with a room, a conversation and a volume of its own."""
 
-import logging
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from housecall import paths
 from housecall.conversation.assistant import Assistant
+from housecall.errors import HousecallError
 from housecall.frontends.voice.engines import SpeechEngines
 from housecall.frontends.voice.replies import Replies, Reply
 from housecall.frontends.voice.turns import SpokenTurns, StationParts
@@ -24,9 +25,9 @@ from housecall.stations.microphone import RemoteMicrophone
 from housecall.stations.own_voice import OwnVoice
 from housecall.store.volume import VolumeStore
 
-log = logging.getLogger(__name__)
-
+CONVERSATION = "spoken"
 RINGS_EVERY_S = 4.0
+_MUTED = "station-muted"  # an empty file
 _A_WORD_S = 0.3
 
 
@@ -40,6 +41,8 @@ class SharedParts:
 
 
 class Station:
+    kind, address = "page", ""
+
     def __init__(self, parts: StationParts, shared: SharedParts, *, interruptible: bool = False) -> None:
         self.name, self.room, self.conversation = parts.name, parts.room, parts.conversation
         self.id = station_id(parts.name)
@@ -48,8 +51,13 @@ class Station:
         tts, chime = shared.engines.tts, shared.settings.wake.chime
         self.replies = Replies(parts.microphone, parts.link, tts, shared.own_voice, interruptible=interruptible)
         self.turns = SpokenTurns(shared.assistant, parts, self.replies, shared.arbiter, chime=chime)
-        self.folder = paths.station_folder(shared.settings.state_folder, self.id)
-        self.volume = VolumeStore(paths.volume_file(self.folder)).percent
+        self._folder = paths.station_folder(shared.settings.state_folder, self.id)
+        self.volume = VolumeStore(paths.volume_file(self._folder)).percent
+        self._are_all_muted, self._is_muted = False, os.path.lexists(self._folder / _MUTED)
+
+    @property
+    def fault(self) -> str | None:
+        return None
 
     @property
     def volume(self) -> int:
@@ -58,6 +66,23 @@ class Station:
     @volume.setter
     def volume(self, percent: int) -> None:
         self.replies.volume = percent
+
+    def set_all_muted(self, muted: bool) -> None:
+        self._are_all_muted = muted
+        self.microphone.set_muted(muted or self._is_muted)
+
+    def set_own_mute(self, muted: bool) -> None:
+        """Raises `HousecallError` if a restart would undo it."""
+        self._is_muted = muted
+        self.set_all_muted(self._are_all_muted)
+        try:
+            if muted:
+                paths.make_private(self._folder)
+                (self._folder / _MUTED).touch(mode=0o600)
+            else:
+                (self._folder / _MUTED).unlink(missing_ok=True)
+        except OSError as error:
+            raise HousecallError(f"A restart would undo that: {self._folder}: {error.strerror}.") from None
 
     async def listen(self, when_ready: Callable[[SpeechModels], object]) -> None:
         """Answers what is said to it, until cancelled."""

@@ -20,14 +20,14 @@ class Actions:
     def __init__(self, view: DaemonView) -> None:
         self._view, self._assistant, self._language = view, view.assistant, view.assistant.language
         self._lessons, self._removals = Lessons(view.assistant), Removals(view.assistant)
-        self._conversation = f"page {secrets.token_hex(8)}"
+        self.conversation = f"page {secrets.token_hex(8)}"
         self._context_ends = 0.0
 
     async def respond(self, request: dict[str, Any]) -> Any:
         """Raises `HousecallError`."""
         match request:
             case {"say": str(text)}:
-                turn = await self._assistant.answer(Request(text, conversation=self._conversation))
+                turn = await self._assistant.answer(Request(text, conversation=self.conversation))
                 self._context_ends = time.monotonic() + CONTEXT_LASTS_S
                 return self._told(turn)
             case {"dry_run": str(text)}:
@@ -42,7 +42,7 @@ class Actions:
             case {"mute": bool(muted)}:
                 return self._view.mute.set(muted)
             case {
-                "service": "names" | "lists" | "schedules" | "automations" | "history" as service,
+                "service": "stations" | "names" | "lists" | "schedules" | "automations" | "history" as service,
                 "request": dict(asked),
             }:
                 return await self._assistant.services[service](asked)
@@ -53,7 +53,7 @@ class Actions:
 
     def _dry_run(self, text: str) -> dict[str, Any]:
         is_recent = time.monotonic() < self._context_ends
-        context = self._assistant.sessions.of(self._conversation).context if is_recent else Context()
+        context = self._assistant.sessions.of(self.conversation).context if is_recent else Context()
         forecast = dry_run(self._assistant.dialogue, text, self._assistant.area, context)
         return {
             "reply": self._language.join(list(map(self._language.say, forecast.told))),
@@ -72,7 +72,7 @@ class Actions:
 
     def _about(self, device_id: str) -> str:
         """A conversation for each device: a slow one holds up no other, and a yes reaches only its own question."""
-        return f"{self._conversation} {device_id}"
+        return f"{self.conversation} {device_id}"
 
     def _told(self, turn: Turn) -> dict[str, Any]:
         return {

@@ -76,6 +76,7 @@ class Feed:
             now["automations"] = await self._ask("automations", {"most": _MOST_SCHEDULES})
             now["phrases"] = self._learned()
         if "turns" in now or self._is_due("timers", _TIMERS_EVERY_S):
+            now["stations"] = await self._ask("stations", {})
             now["schedules"] = _run_down(self._schedules, int(time.monotonic() - self._listed_at))
         changes = {part: value for part, value in now.items() if self._sent.get(part) != value}
         self._sent |= changes
@@ -89,7 +90,7 @@ class Feed:
         return is_due
 
     def _status(self) -> dict[str, object]:
-        voice = self._view.voice
+        voice = self._view.voice if self._view.voice and self._view.voice.listens else None
         return {
             "language": self._assistant.language.code,
             "area": self._assistant.area,

@@ -13,6 +13,7 @@ from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.web.actions import Actions
 from housecall.frontends.web.feed import Feed
 from housecall.frontends.web.gate import Gate
+from housecall.frontends.web.talking import Talking
 from housecall.languages.language import phrase
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,7 @@ class _Visit:
     def __init__(self, view: DaemonView, socket: web.WebSocketResponse) -> None:
         self._socket, self._language = socket, view.assistant.language
         self._feed, self._actions = Feed(view, self._send), Actions(view)
+        self._talking = Talking(view, self._actions.conversation, self._send)
         self._under_way: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
@@ -61,7 +63,9 @@ class _Visit:
         try:
             async for message in self._socket:
                 request = _read(message)
-                if "hidden" in request:
+                if message.type is WSMsgType.BINARY or "talk" in request:
+                    await self._talking.take(request.get("talk", message.data))
+                elif "hidden" in request:
                     self._feed.set_hidden(bool(request["hidden"]))
                 elif len(self._under_way) >= MOST_REQUESTS_AT_ONCE:
                     await self._send({"id": request.get("id"), "error": self._language.say(phrase("turn.busy"))})
@@ -69,6 +73,7 @@ class _Visit:
                     self._under_way.add(task := asyncio.create_task(self._respond(request)))
                     task.add_done_callback(self._under_way.discard)
         finally:
+            self._talking.end()
             for task in (feeding, *self._under_way):  # a command that waits its turn must not go out afterwards
                 task.cancel()
 
@@ -90,9 +95,9 @@ class _Visit:
             response = {"error": self._language.say(phrase("turn.failed"))}
         await self._send({"id": request.get("id"), **response})
 
-    async def _send(self, message: dict[str, Any]) -> None:
+    async def _send(self, message: dict[str, Any] | bytes) -> None:
         with suppress(ConnectionError):
-            await self._socket.send_json(message)
+            await (self._socket.send_bytes(message) if isinstance(message, bytes) else self._socket.send_json(message))
 
 
 def _read(message: WSMessage) -> dict[str, Any]:

@@ -6,7 +6,7 @@ const STATE_BY_CODE = { 4001: "locked", 4002: "crowded" };
 const LONGEST_PAUSE_MS = 4000;
 const LONGEST_SILENCE_MS = 10_000; // the daemon sends something every two seconds
 const waiting = new Map();
-let socket, retry, silence, listeners, token;
+let socket, retry, silence, listeners, token, talkListener;
 let isLive = false;
 let lastId = 0;
 let failures = 0;
@@ -32,6 +32,16 @@ export function request(fields) {
     waiting.set(++lastId, { resolve, reject });
     socket.send(JSON.stringify({ ...fields, id: lastId }));
   });
+}
+
+/** For talking, which has no answers: an object, or the bytes of some sound. False if it was not sent. */
+export function send(message) {
+  if (isLive) socket.send(message instanceof ArrayBuffer ? message : JSON.stringify(message));
+  return isLive;
+}
+
+export function onTalk(listener) {
+  talkListener = listener;
 }
 
 // What follows the # is never sent to a server, so no log or proxy sees it.
@@ -63,10 +73,12 @@ function connect() {
   hangUp();
   const own = (socket = new WebSocket(new URL("live", location.href).href.replace(/^http/, "ws")));
   watchForSilence();
+  own.binaryType = "arraybuffer";
   own.onopen = () => own.send(JSON.stringify({ token }));
   own.onmessage = ({ data }) => {
     watchForSilence();
-    const message = JSON.parse(data);
+    const message = data instanceof ArrayBuffer ? { talk: data } : JSON.parse(data);
+    if (message.talk) return talkListener(message.talk);
     if (!message.changes) return settle(message);
     if (!isLive) {
       isLive = true;

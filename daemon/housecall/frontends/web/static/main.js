@@ -8,7 +8,9 @@ import { showItemLists } from "./item_lists.js";
 import { signIn, start } from "./link.js";
 import { showAutomations, showLearned, showSchedules } from "./lists.js";
 import { showNames } from "./naming.js";
+import { showStations } from "./stations.js";
 import { showStatus } from "./status.js";
+import { showRooms } from "./talk.js";
 import { showTurns } from "./turns.js";
 import { words } from "./words.js";
 
@@ -19,6 +21,8 @@ function showChanges(changes) {
   if (!words.lang.startsWith(known.status.language)) return location.reload(); // the settings have changed
   if (changes.status) showStatus(changes.status);
   if (changes.devices) showDevices(changes.devices, known.status.area);
+  if (changes.stations) showStations(changes.stations);
+  if (changes.devices) showRooms([...$("#room-names").options].map(({ value }) => value), known.status.area);
   if (changes.turns) showTurns(changes.turns);
   if (changes.schedules) showSchedules(changes.schedules);
   if (changes.lists) showItemLists(changes.lists);

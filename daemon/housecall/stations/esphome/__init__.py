@@ -1,0 +1,1 @@
+"""ESPHome's voice devices, such as the Voice PE and the Atom Echo."""

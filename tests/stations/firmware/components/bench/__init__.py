@@ -1,0 +1,3 @@
+import esphome.codegen as cg
+
+bench = cg.esphome_ns.namespace("bench")
