@@ -57,7 +57,7 @@ class Backend(Protocol):
 
     @property
     def kind(self) -> str:
-        """The table of replies that tell of its outages: one for each `Problem`, `fell_silent` and `went_through`."""
+        """Its table of replies: one for each `Problem`, and `fell_silent` and `went_through` for orders in doubt."""
 
     @property
     def name(self) -> str:

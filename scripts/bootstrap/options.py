@@ -28,7 +28,7 @@ class Options:
 
     def __init__(self, arguments: Sequence[str]) -> None:
         parser = argparse.ArgumentParser(prog="scripts/start", add_help=False, allow_abbrev=False)
-        for name in ("--config", "--broker", "--language", "--model", "--web-port"):
+        for name in ("--config", "--broker", "--homeassistant", "--language", "--model", "--web-port"):
             parser.add_argument(name)
         for name in ("--demo", "--no-audio", "--no-model"):
             parser.add_argument(name, action="store_true")
@@ -47,7 +47,8 @@ class Options:
             if name.upper() in ("HOUSECALL_BROKER", "HOUSECALL_BROKER__ADDRESS")
         )
         has_broker = self._flags.broker is not None or in_variables or "broker" in self._file
-        return not (self._flags.demo or has_broker or self._text("homeassistant", "url"))
+        has_hub = self._flags.homeassistant is not None or self._text("homeassistant", "url")
+        return not (self._flags.demo or has_broker or has_hub)
 
     @property
     def has_own_settings(self) -> bool:

@@ -18,12 +18,13 @@ from .steps import AGAIN, OLLAMA, SPEECH, SYSTEM, Steps, Worker
 
 USAGE = """Usage: scripts/start [--install] [OPTIONS OF housecall run]
 
-Sets up whatever is missing, then runs Housecall: in its demo home, until a broker has been named.
+Sets up whatever is missing, then runs Housecall: in its demo home, until a broker or Home Assistant has been named.
 It serves the page too, and prints the link that opens it. --web-port N chooses the port.
 
   --install   Only set up, with progress bars. Asks again, and tries again what was declined or failed.
 
-Often used: --broker HOST:PORT, --language en|zh, --area ROOM, --config FILE, --model NAME, --no-audio, --no-model"""
+Often used: --broker HOST:PORT, --homeassistant URL, --language en|zh, --area ROOM, --config FILE, --model NAME,
+--no-audio, --no-model"""
 
 _SECONDS_FOR_SPEECH = 35  # counted from the user's answer, so that the demo is up within a minute
 _SERVICE = "housecall.service"

@@ -11,6 +11,7 @@ from . import ollama
 from .apt import ask_for_root, install_packages, missing_packages
 from .commands import StepFailed, run, run_until_stopped, running
 from .environment import CHECKOUT, Environment
+from .hub import install_hub
 from .options import Options, cache_folder
 
 _LIBRARIES = ["libportaudio2", "libasound2-plugins", "libatomic1"]
@@ -55,7 +56,7 @@ async def prepare(environment: Environment) -> None:
     elif absent:
         raise StepFailed(f"Install your system's packages for: {', '.join(absent)}")
     await environment.prepare()
-    steps = [install_packages(packages)] if packages else []
+    steps = [install_hub(), *([install_packages(packages)] if packages else [])]
     program = ollama.find_program()
     if not (program and ollama.is_the_tested_version(program)):  # the user's own is left as it is
         folder = cache_folder().with_name("housecall-tests") / f"ollama-{ollama.VERSION}"

@@ -81,11 +81,6 @@ class Rig:
         )
         self.hass.states.async_set(entity_id, state, attributes)
 
-    async def add_many(self, entities):
-        for entity in entities:
-            await self.add(**entity)
-            await asyncio.sleep(0)
-
     async def remove(self, entity_id):
         self.entities.async_remove(entity_id)
         self.hass.states.async_remove(entity_id)

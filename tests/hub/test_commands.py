@@ -51,7 +51,7 @@ def test_with_no_terminal_init_takes_the_token_from_its_variable_or_writes_nothi
 
 def test_doctor_tells_a_wrong_address_from_a_wrong_token(hub):
     def finding(url, token):
-        done = housecall_here("doctor", *QUIET, env={"HOUSECALL_HOMEASSISTANT__URL": url, TOKEN: token})
+        done = housecall_here("doctor", *QUIET, "--homeassistant", url, env={TOKEN: token})
         assert "broker" not in done.stdout
         return " ".join(done.stdout.split())
 

@@ -12,8 +12,15 @@ import pytest
 from tests.support.faults import Cable
 from tests.support.processes import running
 
-PYTHON_VARIABLE = "HOMEASSISTANT_PYTHON"  # which scripts/test sets
 _SERVER = Path(__file__).parents[1] / "hub" / "server.py"
+
+
+def hub_python():
+    """That of the environment which scripts/test makes, unless HOMEASSISTANT_PYTHON names another."""
+    from scripts.bootstrap.options import cache_folder
+
+    folder = cache_folder().with_name("housecall-tests") / "home-assistant"
+    return os.environ.get("HOMEASSISTANT_PYTHON") or ((folder / "installed.txt").exists() and folder / "bin" / "python")
 
 
 class Hub:
@@ -50,7 +57,7 @@ def run_hub(python, folder):
 
 @pytest.fixture(scope="session")
 def hub(tmp_path_factory):
-    if not (python := os.environ.get(PYTHON_VARIABLE)):
+    if not (python := hub_python()):
         pytest.skip("Home Assistant needs Python 3.14. scripts/test installs it if python3.14 or micromamba is there")
     with run_hub(python, tmp_path_factory.mktemp("hub")) as one:
         yield one
@@ -105,12 +112,7 @@ async def hub_rig(request):
     async def put(state):
         await hub.call(service=f"switch.turn_{'on' if state[Trait.POWER] else 'off'}", entity_id="switch.ac")
 
-    @asynccontextmanager
-    async def away():
-        with cable.cut():
-            yield
-
     await put({Trait.POWER: False})
     with Cable(hub.port) as cable:
         async with hub_backend(f"http://{cable.address}", hub.user_token) as backend:
-            yield Rig(backend, "AC", {Trait.POWER: False}, {Trait.POWER: True}, put, away)
+            yield Rig(backend, "AC", {Trait.POWER: False}, {Trait.POWER: True}, put, cable.cut)

@@ -1,5 +1,6 @@
 """What the contract test of backends needs to know of each."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ class Rig:
     first: dict  # some of that device's state, as it begins
     second: dict  # another, which it can be ordered to and then reports
     put: Callable  # `await put(state)` changes the device behind the backend's back
-    away: Callable  # within `async with away()`, the server cannot be reached. It keeps the device's state
+    away: Callable  # within `with away()`, the server cannot be reached. It keeps the device's state
 
 
 @asynccontextmanager
@@ -33,11 +34,6 @@ async def mqtt_rig(request):
         device.publish(Message("state", "ON" if state[Trait.POWER] else "OFF"), retain=True)
         assert await device.flush(30)
 
-    @asynccontextmanager
-    async def away():
-        with cable.cut():
-            yield
-
     with Mosquitto(folder) as broker, Cable(broker.port) as cable:
         async with (
             Link(BrokerSettings(address=broker.address), "device") as device,
@@ -48,4 +44,20 @@ async def mqtt_rig(request):
             await put({Trait.POWER: False})
             backend = MqttBackend(link, [plug])
             backend.name = "second broker"
-            yield Rig(backend, "Plug", {Trait.POWER: False}, {Trait.POWER: True}, put, away)
+            yield Rig(backend, "Plug", {Trait.POWER: False}, {Trait.POWER: True}, put, cable.cut)
+
+
+@asynccontextmanager
+async def mpd_rig(request):
+    from housecall.music.mpd.backend import MpdBackend
+    from housecall.settings.music import PlayerSettings
+
+    mpd = request.getfixturevalue("mpd")
+
+    async def put(state):
+        await asyncio.to_thread(mpd.run, "setvol", state[Trait.VOLUME])
+
+    await put({Trait.VOLUME: 60})
+    with Cable(mpd.port) as cable:
+        async with MpdBackend(PlayerSettings(name="Stereo", mpd=cable.address), {}).opened() as backend:
+            yield Rig(backend, "Stereo", {Trait.VOLUME: 60}, {Trait.VOLUME: 25}, put, cable.cut)

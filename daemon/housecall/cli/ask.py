@@ -55,8 +55,8 @@ def _through_daemon(options: Options, heard: str | Path, attended: bool) -> dict
     name, area = (str(written.get(key, "")).strip() or None for key in ("name", "area"))
     if (written.get("demo") and options.load().demo) or (daemon := running_daemon(name)) is None:
         return None
-    if options.given["config"] and not daemon.is_for(options.load()):
-        return None  # that file is about another home
+    if (options.given["config"] or options.given["homeassistant"]) and not daemon.is_for(options.load()):
+        return None  # that is another home
     if daemon.is_demo:
         print("The demo that is running answers, with its own settings.", file=sys.stderr)
     if isinstance(heard, str):

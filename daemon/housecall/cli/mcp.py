@@ -35,7 +35,7 @@ def mcp(settings: Settings, context: typer.Context) -> None:
 
 def _daemon_serves(settings: Settings, has_own_file: bool) -> bool:
     daemon = running_daemon(settings.name)
-    if daemon is None or (has_own_file and not daemon.is_for(settings)):
+    if daemon is None or ((has_own_file or settings.hub_url) and not daemon.is_for(settings)):
         return False
     if daemon.is_demo:
         print("Calls go to the demo that is running, and to no real device.", file=sys.stderr)

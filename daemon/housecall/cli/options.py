@@ -42,6 +42,9 @@ def _shared(*names: str, help: str, metavar: str | None = None) -> Any:
 def _flags(
     config: Annotated[Path | None, _shared(help="The settings file.", metavar="FILE")] = None,
     broker: Annotated[str | None, _shared(help="The MQTT broker, or its URL.", metavar="HOST:PORT")] = None,
+    homeassistant: Annotated[
+        str | None, _shared(help="Home Assistant. Its token is read from HOUSECALL_HOMEASSISTANT_TOKEN.", metavar="URL")
+    ] = None,
     demo: Annotated[bool, _shared("--demo", help="Use a simulated home on a broker of its own.")] = False,
     language: Annotated[str | None, _shared(help="The language of the voice and the page.", metavar="en|zh")] = None,
     area: Annotated[str | None, _shared(help="The room that the microphone is in.", metavar="NAME")] = None,
@@ -60,10 +63,13 @@ def _flags(
             logging.getLogger(package).setLevel(logging.DEBUG)
     if demo and broker:
         raise typer.BadParameter("--demo has its own broker. Leave out one of the two.", param_hint="--broker")
+    if demo and homeassistant:
+        raise typer.BadParameter("--demo has its own home. Leave out one of the two.", param_hint="--homeassistant")
     models = ({"name": model} if model is not None else {}) | ({"enabled": False} if no_model else {})
     flags = {
         "broker": broker,
-        "demo": True if demo else False if broker else None,
+        "demo": True if demo else False if broker or homeassistant else None,
+        "homeassistant": None if homeassistant is None else {"url": homeassistant},
         "language": language,
         "area": area,
         "model": models or None,

@@ -185,11 +185,11 @@ class HubBackend:
         is_news = report != self._reports.pop(entity_id, None)
         if isinstance(item, Listing):
             self._reports[entity_id] = report
-        if item != self._announced.pop(entity_id, None):
+        if has_changed := item != self._announced.pop(entity_id, None):
             self._receiver.announce(Announcement(entity_id, [item] if item else []))
         if item:
             self._announced[entity_id] = item
-        if entity_id in self._followed:
+        if entity_id in self._followed and (is_fresh or not has_changed):  # or else `follow` has told it
             self._tell(entity_id, is_fresh and is_news)
 
     def _tell(self, entity_id: str, is_fresh: bool) -> None:
