@@ -102,14 +102,18 @@ class WordFinder:
 
     def __init__(self, meanings: Mapping[str, str]) -> None:
         self._meanings = {_spaced(word): meaning for word, meaning in meanings.items() if _spaced(word)}
-        words = sorted(self._meanings, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(_whole, words)) or "(?!)")
 
     def find(self, name: str) -> list[str]:
-        return [self._meanings[word] for word in self._pattern.findall(_spaced(name))]
+        return [self._meanings[word] for word in self._pattern(name).findall(_spaced(name))]
 
     def remainder(self, name: str) -> str:
-        return " ".join(self._pattern.sub(" ", _spaced(name)).split())
+        return " ".join(self._pattern(name).sub(" ", _spaced(name)).split())
+
+    def _pattern(self, name: str) -> re.Pattern[str]:
+        """Of the few words that stand in it at all: one of every word is slow to compile."""
+        spaced = _spaced(name)
+        words = sorted((word for word in self._meanings if word in spaced), key=len, reverse=True)
+        return re.compile("|".join(map(_whole, words)) or "(?!)")
 
 
 def _spaced(name: str) -> str:

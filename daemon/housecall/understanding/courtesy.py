@@ -1,6 +1,7 @@
 """Takes out of a sentence what only makes it polite."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
@@ -14,6 +15,11 @@ def without_courtesies(words: Sequence[str]) -> list[str]:
 
 def kept_words(words: Sequence[str]) -> list[int]:
     """The positions of those that are no courtesy."""
+    return [*_kept_words(tuple(words))]
+
+
+@lru_cache(maxsize=2)  # several steps ask this of one sentence
+def _kept_words(words: tuple[str, ...]) -> list[int]:
     phrases = list(lexicon("words").cut(words))
     # 吗 makes a question, unless something else has made the sentence a request.
     is_asked = bool(phrases) and "particle" in phrases[-1][1]
