@@ -35,3 +35,13 @@ async def test_two_conversations_at_once_keep_their_languages_through_a_yes(brok
             replies = await asyncio.gather(*(family.say(text, conversation=code) for code, text in said.items()))
             assert [*map(language_of, replies)] == ["en", "zh"], replies
     assert sorted(family.done) == ["Shed Door: locked=False", "Street Door: locked=False"]
+
+
+async def test_a_timed_order_that_is_repeated_in_the_other_language_is_kept_once(broker):
+    async with household(broker, "en", demo=True) as family:
+        await family.say("turn off the hall light every day at 7 pm → 每天晚上七点把走廊的灯关掉")
+        assert family.scheduled == ["mon,tue,wed,thu,fri,sat,sun 19:00: 关闭Hall Light"]
+        await family.say("turn off the attic light every day at 7 pm")
+        assert len(family.scheduled) == 2
+        reply = await family.afresh("turn on the kettle for ten minutes → 把Kettle打开二十分钟")
+        assert (reply, family.scheduled) == ("已打开Kettle。我会在20分钟后关闭Kettle。", ["in 1200s: 关闭Kettle"])

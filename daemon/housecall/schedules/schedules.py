@@ -12,6 +12,7 @@ from housecall.errors import HousecallError
 from housecall.languages.language import Phrase
 from housecall.schedules.clock import Clock
 from housecall.schedules.shut_offs import shutting_steps
+from housecall.schedules.steps import effect_of
 from housecall.store.schedules import Entry, Kind, ScheduleStore, Step
 
 log = logging.getLogger(__name__)
@@ -113,7 +114,8 @@ class Schedules:
         """What is asked for twice should not run twice. Two timers for ten minutes are two, though."""
 
         def key(entry: Entry) -> tuple[object, ...]:
-            return entry.rule, entry.label, entry.kind, entry.steps or entry.area  # each room has its own alarms
+            # A command's label is in the language in which it was asked for. Each room has its own alarms.
+            return entry.rule, entry.kind, [*map(effect_of, entry.steps)] or (entry.label, entry.area)
 
         twins = (old for old in self.entries.values() if key(old) == key(new))
         twin = next(twins, None) if new.when.seconds is None or new.when.again else None

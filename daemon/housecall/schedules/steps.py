@@ -2,7 +2,7 @@
 
 from housecall.calls.call import Call, Origin, Pinned
 from housecall.calls.when import When
-from housecall.functions.device_function import DeviceFunction
+from housecall.functions.device_function import TARGET_FIELDS, DeviceFunction
 from housecall.guard.guard import Cleared
 from housecall.store.schedules import Step
 
@@ -22,3 +22,9 @@ def step_of(cleared: Cleared) -> Step:
 def call_of(step: Step, origin: Origin = Origin.SCHEDULE) -> Call:
     end = When.parse(step.end) if step.end else None
     return Call(step.name, step.arguments, origin, end=end, pinned=Pinned(step.devices, step.confirmed))
+
+
+def effect_of(step: Step) -> tuple[object, ...]:
+    """Equal for steps that do the same, however their devices were named."""
+    arguments = {name: value for name, value in step.arguments.items() if not (step.devices and name in TARGET_FIELDS)}
+    return step.name, arguments, set(step.devices), step.end

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 
 from housecall.app.features.parts import Parts
 from housecall.calls.call import RESTORE
-from housecall.calls.evidence import Evidence
 from housecall.conversation.announcer import Audience
 from housecall.conversation.assistant import TROUBLED
 from housecall.conversation.turn import Request, Turn
-from housecall.guard.guard import Cleared
 from housecall.languages.language import phrase
 from housecall.schedules.operations import ScheduleTools
 from housecall.schedules.phrasing.times import times_for
@@ -18,7 +16,7 @@ from housecall.schedules.runner import Outlets, Runner
 from housecall.schedules.shut_off_runner import ShutOffOutlets, ShutOffRunner
 from housecall.schedules.steps import call_of
 from housecall.store.schedules import Entry, Step
-from housecall_devices.orders import Order, Outcome
+from housecall_devices.orders import Outcome
 
 log = logging.getLogger(__name__)
 _MOST_TOLD_IN_A_ROUND = 3
@@ -28,12 +26,15 @@ _WAIT_FOR_ALL_S = 20
 class Timekeeper:
     def __init__(self, parts: Parts, operations: ScheduleTools) -> None:
         self._assistant, self._switchboard, self._operations = parts.assistant, parts.house.switchboard, operations
+        deferrer = parts.assistant.dialogue.executor.deferrer
+        assert deferrer
+        self._deferrer = deferrer
         self._announcements: asyncio.Queue[Turn] = asyncio.Queue()
         self._wait_for_all_s = min(_WAIT_FOR_ALL_S, parts.settings.schedules.grace_seconds / 2)
         outlets = Outlets(self._is_ready, self._carry_out, self._announce)
         grace_s = parts.settings.schedules.grace_seconds
         self._runner = Runner(operations.schedules, outlets, operations.wording, self._assistant.language, grace_s)
-        ways = ShutOffOutlets(self._shut_off, self._label_of, self._announce)
+        ways = ShutOffOutlets(self._shut_off, self._deferrer.label_of, self._announce)
         self._shut_offs = ShutOffRunner(
             operations.schedules, self._switchboard, ways, operations.wording, self._assistant.language, grace_s
         )
@@ -79,18 +80,9 @@ class Timekeeper:
     async def _shut_off(self, entry: Entry, steps: Sequence[Step], as_a_turn: bool) -> Sequence[Outcome]:
         """Only the first try is a turn, or the later ones would fill the history."""
         if not as_a_turn:
-            return (await self._switchboard.apply(self._orders(steps))).outcomes
+            return (await self._switchboard.apply(self._deferrer.orders_of(steps))).outcomes
         request = Request(entry.label, entry.area, id=_id(entry), calls=tuple(map(call_of, steps)))
         return (await self._assistant.answer(request)).outcomes
-
-    def _orders(self, steps: Sequence[Step]) -> list[Order]:
-        verdicts = self._assistant.dialogue.executor.guard.check(list(map(call_of, steps)), None, Evidence())
-        return [order for verdict in verdicts if isinstance(verdict, Cleared) for order in verdict.orders]
-
-    def _label_of(self, steps: Sequence[Step]) -> str | None:
-        """None while one of the devices is not there."""
-        deferrer, orders = self._assistant.dialogue.executor.deferrer, self._orders(steps)
-        return deferrer.label_of(orders) if deferrer and len(orders) == len(steps) else None
 
     def _note_turn(self, turn: Turn) -> None:
         if not any(call.name == RESTORE for call in turn.calls):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from housecall.calls.call import RESTORE, Call, Origin
+from housecall.calls.evidence import Evidence
 from housecall.calls.refusal import Refusal
 from housecall.calls.when import When
 from housecall.conversation.performing.reversal import ending
@@ -14,7 +15,7 @@ from housecall.guard.guard import Cleared, Guard, Refused, Verdict
 from housecall.languages.language import Language, Phrase, phrase
 from housecall.schedules.schedules import Change, Schedules
 from housecall.schedules.shut_offs import telling_traits
-from housecall.schedules.steps import step_of
+from housecall.schedules.steps import call_of, step_of
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
 from housecall_devices.home import Home
@@ -103,7 +104,16 @@ class Deferrer:
                 {}, {key: None for key, text in told.items() if self.schedules.notices.get(key) == text}
             )
 
-    def label_of(self, orders: Iterable[Order]) -> str:
+    def orders_of(self, steps: Sequence[Step]) -> list[Order]:
+        verdicts = self._guard.check(list(map(call_of, steps)), None, Evidence())
+        return [order for verdict in verdicts if isinstance(verdict, Cleared) for order in verdict.orders]
+
+    def label_of(self, steps: Sequence[Step]) -> str | None:
+        """For a stored end. None while one of its devices is not there."""
+        orders = self.orders_of(steps)
+        return self._label(orders) if len(orders) == len(steps) else None
+
+    def _label(self, orders: Iterable[Order]) -> str:
         """For an end, which is told by where each device ends up."""
         last = tuple({order.device: order for order in orders}.values())
         return self._language.say(deeds([Cleared(Call(RESTORE, origin=Origin.SCHEDULE), orders=last)]))
@@ -122,7 +132,7 @@ class Deferrer:
         assert end
         for entry in self.schedules.entries.values():  # said again, it still ends as things were before the first time
             if entry.ends == cleared.call.name and devices == {key for step in entry.steps for key in step.devices}:
-                return self.schedules.timed(entry, end)
+                return self.schedules.timed(entry, end).but(label=self.label_of(entry.steps) or entry.label)
         planned = {order.device: ending(order, self._home.believed(order.device)) for order in cleared.orders}
         if lost := [device for device, orders in planned.items() if orders is None]:
             told.append(phrase("schedule.cannot_put_back", devices=names(lost)))
@@ -134,7 +144,7 @@ class Deferrer:
         if not (orders := [order for order in orders if order.device not in opened]):
             return None
         secures = any(map(self._guard.is_sensitive, cleared.orders))  # the yes was given to the end as well
-        return self._entry(state, self.label_of(orders), end, _restoring(orders, secures)).but(ends=cleared.call.name)
+        return self._entry(state, self._label(orders), end, _restoring(orders, secures)).but(ends=cleared.call.name)
 
     def _entry(self, state: TurnState, label: str, when: When, steps: list[Step]) -> Entry:
         entry = self.schedules.draft("command", label, when, state.area, state.turn.request.text, steps)
