@@ -6,7 +6,9 @@ from housecall.functions.user_functions import UserFunction
 from housecall.languages.lexicon import entries
 from housecall.understanding.courtesy import phrase_key
 from housecall.understanding.meaning import Unsure
+from housecall.understanding.model.offer import Offers
 from housecall.understanding.names import home_words
+from housecall_devices.device import Ability, Device, Kind, Trait
 from tests.corpus import generated
 from tests.corpus.bench import OWN
 from tests.schedules.household import household, language_of
@@ -159,3 +161,16 @@ def test_every_restraint_is_a_veto():
 )
 def test_talk_makes_nothing_plausible(said):
     assert not read(said).evidence.plausible
+
+
+def test_a_model_is_offered_the_fan_of_an_air_conditioner_that_has_one():
+    reader = Reader("en")
+    reader.home.put(Device("ac", "Aircon", Kind.CLIMATE, {Trait.MODE: Ability(), Trait.SPEED: Ability()}, "Den"))
+
+    def targets(said):
+        offer = Offers(reader.home, reader.catalog).for_sentence(said, reader.area, reader.read(said).evidence)
+        return {one.function.name: one.target for one in offer}
+
+    assert targets("zonk the aircon")["adjust_fan_speed"] == {"device": "Aircon"}
+    assert "set_thermostat" in (of_a_radiator := targets("zonk the study radiator"))
+    assert "adjust_fan_speed" not in of_a_radiator

@@ -76,13 +76,15 @@ class Offers:
         if not isinstance(function, DeviceFunction | StateQuestion):
             return Offered(function)
         pointed_at = (self._home.get(device_id) for device_id in sorted(evidence.devices))
-        devices = tuple(device for device in pointed_at if device and _works(function, device))
+        devices = tuple(device for device in pointed_at if device and _works(function, device, is_named=True))
         return Offered(function, devices, self._target(function, devices, here))
 
     def addressed(self, function: Function, target: Mapping[str, Any], here: str | None) -> set[str]:
         """The ids of the devices that a target stands for. Raises `Refusal`."""
         name, room = target.get("device"), target.get("room")
-        found = self._targets.find(lambda device: _works(function, device), phrase("kind.such"), name, room, here)
+        found = self._targets.find(
+            lambda device: _works(function, device, bool(name)), phrase("kind.such"), name, room, here
+        )
         return {device.id for device in found}
 
     def _functions(self, text: str, evidence: Evidence) -> list[Function]:
@@ -117,8 +119,8 @@ class Offers:
         return None
 
 
-def _works(function: Function, device: Device) -> bool:
-    return not isinstance(function, DeviceFunction) or function.suits(device)
+def _works(function: Function, device: Device, is_named: bool) -> bool:
+    return not isinstance(function, DeviceFunction) or function.suits(device) or (is_named and function.also(device))
 
 
 def _terms(text: str) -> set[str]:

@@ -36,7 +36,11 @@ def for_a_model(resolution: Resolution, parse: Parse, where: ParseContext) -> Re
         return replace(resolution, veto="negation")
     devices = resolution.devices or _named(parse, where) or _implied(parse, where)
     kinds = {kind for kind, _ in where.index.by_kind(devices)}
-    fitting = (f.name for f in where.catalog.values() if isinstance(f, DeviceFunction) and set(f.kinds) <= kinds)
+    functions, listed = (
+        (f for f in where.catalog.values() if isinstance(f, DeviceFunction)),
+        where.index.listed(devices),
+    )
+    fitting = (f.name for f in functions if set(f.kinds) <= kinds or any(map(f.also, listed)))
     guessed = (intent for clause in parse.clauses for intent, _ in clause.intents if intent in where.catalog)
     return replace(resolution, devices=devices, veto=None, plausible=frozenset((*fitting, *guessed)))
 
