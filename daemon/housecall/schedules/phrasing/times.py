@@ -102,6 +102,11 @@ class Times:
         """Whether these words add nothing to a time beside them."""
         return bool(self.patterns.whole("beside_a_time", self.patterns.sentence(" ".join(words))))
 
+    def is_cut_short(self, sentence: Counted, mention: TimeMention) -> bool:
+        """ "Twenty to" is not twenty o'clock."""
+        rest = self.patterns.at("cut_short", sentence, mention.span[1]) if mention.said.clock is not None else None
+        return bool(rest and rest.span[1] == len(sentence.words))
+
     def day_of_a_month(self, text: str) -> TimeExpression | None:
         """For the answer to "On which day of the month?"."""
         found = self.patterns.whole("only_monthday", self.patterns.sentence(text))

@@ -39,7 +39,10 @@ def time_in(parse: Parse, clause: Clause) -> TimeExpression:
     strange = [
         word for phrase, tags in lexicon("words").cut(unread) if tags.keys().isdisjoint(_HARMLESS) for word in phrase
     ]
-    if strange and not times.is_idle(strange):
+    is_the_last = clause.end == len(places)
+    if (strange and not times.is_idle(strange)) or (
+        is_the_last and any(times.is_cut_short(sentence, one) for one in marked)
+    ):
         return UNREADABLE
     early = [one for one in mentions if _has_a_before(sentence.words, one)]
     try:
