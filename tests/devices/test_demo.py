@@ -2,6 +2,7 @@ import logging
 
 import pytest
 
+from housecall.languages.language import load_language
 from housecall_devices.backends.mqtt import MqttBackend
 from housecall_devices.device import Kind, Trait
 from housecall_devices.link import Link
@@ -22,7 +23,7 @@ async def test_the_demo_has_every_kind_and_each_obeys(language, room, here, capl
     caplog.set_level(logging.INFO)
     changes = []
     async with (
-        demo_home(language, room, lambda *change: changes.append(change)) as demo,
+        demo_home(load_language(language).data("demo"), room, lambda *change: changes.append(change)) as demo,
         Link(demo.broker, "t") as link,
     ):
         board = Switchboard([MqttBackend(link, demo.devices)], wait_seconds=20)

@@ -60,7 +60,8 @@ async def open_house(
             from housecall_devices.simulated.demo import demo_home
 
             show_page = _open_in_browser if has_desktop() else None
-            demo = await lifetime.enter_async_context(demo_home(settings.language, area, on_demo_change, show_page))
+            names = load_language(settings.language).data("demo")
+            demo = await lifetime.enter_async_context(demo_home(names, area, on_demo_change, show_page))
             simulated = [device for device in demo.devices if all(device.id != own.id for own in declared)]
             broker, declared, area = demo.broker, [*declared, *simulated], demo.room
         needs_screen = all(device.kind is not Kind.SCREEN for device in declared)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from housecall.languages.language import LANGUAGES
 from housecall.settings.layers import merge, read_layers
 
 if TYPE_CHECKING:
@@ -46,7 +47,9 @@ def _flags(
         str | None, _shared(help="Home Assistant. Its token is read from HOUSECALL_HOMEASSISTANT_TOKEN.", metavar="URL")
     ] = None,
     demo: Annotated[bool, _shared("--demo", help="Use a simulated home on a broker of its own.")] = False,
-    language: Annotated[str | None, _shared(help="The language of the voice and the page.", metavar="en|zh")] = None,
+    language: Annotated[
+        str | None, _shared(help="The language of the voice and the page.", metavar="|".join(LANGUAGES))
+    ] = None,
     area: Annotated[str | None, _shared(help="The room that the microphone is in.", metavar="NAME")] = None,
     model: Annotated[
         str | None,

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from housecall.errors import HousecallError
 from housecall.settings.functions import Text
+from housecall.settings.language import LanguageCode
 from housecall.settings.section import AnyCase, Section
 from housecall.understanding.meaning import LONGEST_TEXT
 
@@ -47,7 +48,7 @@ class Case(Section):
 
 class CaseFile(Section):
     version: Literal[1]
-    language: AnyCase[Literal["en", "zh"]] | None = None
+    language: LanguageCode | None = None
     cases: Annotated[tuple[Case, ...], Field(min_length=1, max_length=MOST_CASES)]
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from housecall.calls.function import Function
 from housecall.calls.tool import Tool
 from housecall.evaluation.cases import CaseKind
-from housecall.evaluation.user_sentences import OwnSentences, TimeExpression
+from housecall.evaluation.user_sentences import OwnSentences, SentenceAndArguments
 from housecall.functions.catalog import Catalog
 from housecall.functions.described import DescribedTool
 from housecall.functions.device_function import DeviceFunction, plain
@@ -83,7 +83,7 @@ class Sentences:
             call["result"] = self._random.choice(command.get("results") or self._words["results"])
         return text, call
 
-    def _filled(self, command: Command) -> TimeExpression:
+    def _filled(self, command: Command) -> SentenceAndArguments:
         function = self._catalog[command["call"]]
         wording, slots, arguments = self._wording(command), dict[str, object](), dict[str, object]()
         choices: list[Any] = []

@@ -8,9 +8,10 @@ from typing import Any
 
 from housecall.calls.function import Function, Parameter
 from housecall.functions.device_function import plain
-from housecall.languages.text import is_han
+from housecall.languages.language import language_of
+from housecall.languages.text import tokens
 
-TimeExpression = tuple[str, dict[str, Any]]  # a sentence, and its arguments
+SentenceAndArguments = tuple[str, dict[str, Any]]
 _SLOT = re.compile(r"\{\s*(\w+)\s*\}")
 _LONGEST_DESCRIPTION = 80  # beyond this, nobody would say it
 
@@ -26,10 +27,10 @@ class OwnSentences:
         described = re.split(r"\.\s|[.。]$|。", function.description)[0]
         described = described.lower() if len(described) <= _LONGEST_DESCRIPTION else ""
         texts = filter(None, [*function.phrases, described, function.name.replace("_", " ")])
-        distinct = {plain(text): text for text in texts if any(map(is_han, text)) == (self.code == "zh")}
+        distinct = {plain(text): text for text in texts if self._is_in_its_language(text)}
         return [text for at, text in enumerate(distinct.values()) if (at % 3 == 1) == held_out]
 
-    def said(self, function: Function, held_out: bool) -> TimeExpression:
+    def said(self, function: Function, held_out: bool) -> SentenceAndArguments:
         wording = self.random.choice(self.wordings(function, held_out))
         slots = _SLOT.findall(wording)
         given = [each for each in function.parameters.values() if each.required or each.name in slots]
@@ -41,6 +42,9 @@ class OwnSentences:
                 sentence=text, argument=name.replace("_", " "), value=spoken[name]
             )
         return text, arguments
+
+    def _is_in_its_language(self, text: str) -> bool:
+        return language_of(tokens(_SLOT.sub(" ", text)), self.code) == self.code
 
     def _value(self, parameter: Parameter) -> object:
         if parameter.type not in ("number", "integer") or parameter.choices:

@@ -11,10 +11,10 @@ from pymicro_wakeword import MicroWakeWord, MicroWakeWordFeatures, Model
 
 from housecall.errors import HousecallError
 from housecall.hearing.sounds_like import after_phrase, after_remains
+from housecall.languages.language import load_language
 from housecall.settings.audio import WakeSettings
 from housecall.sound.samples import Samples, pcm16
 
-_DEFAULT = {"en": "Hey Jarvis", "zh": "你好管家"}
 _SETTLING_FRAMES = 10  # a model stays sure for a while after the word
 _TRIAL = "import sys, pymicro_wakeword as w; w.MicroWakeWord.from_config(sys.argv[1])"
 
@@ -50,7 +50,7 @@ class WakeWord:
 
 
 def load_wake_word(wake: WakeSettings, language: str) -> WakeWord:
-    word = wake.word or _DEFAULT[language]
+    word = wake.word or load_language(language).data("voice")["wake_word"]
     name = re.sub("^ok_", "okay_", "_".join(re.findall(r"[^\W_]+", word.casefold())))
     if wake.model:
         model = _from_file(wake.model.with_suffix(".json"))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 LANGUAGES = tuple(sorted(path.parent.name for path in Path(__file__).parent.glob("*/language.toml")))
+DEFAULT_LANGUAGE = "en"
 
 
 @dataclass(frozen=True, slots=True)

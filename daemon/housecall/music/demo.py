@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
+from housecall.languages.language import load_language
 from housecall.music.backend import ABILITIES, PUT_BACK, PlayerBackend
 from housecall.music.library import Field, Library
 from housecall_devices.device import Device, Kind, State, Trait, Value
@@ -21,7 +22,7 @@ class DemoPlayer(PlayerBackend):
     def __init__(self, language: str, room: str | None, on_change: Callable[[str, str], None] | None = None) -> None:
         """`on_change` is told its name and, in a few words, its new state."""
         plan = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-        name = plan["name"].get(language, plan["name"]["en"])
+        name = load_language(language).data("demo")["player"]
         super().__init__(Device("demo:player", name, Kind.PLAYER, ABILITIES, room, (), "speaker", "demo"))
         self._tracks: list[Track] = plan["tracks"]
         self._playlists: dict[str, list[str]] = plan["playlists"]

@@ -7,12 +7,14 @@ from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 
 from housecall import paths
 from housecall.errors import HousecallError
+from housecall.languages.language import DEFAULT_LANGUAGE
 from housecall.settings.alerts import AlertSettings, AutomationSettings
 from housecall.settings.audio import MicrophoneSettings, SpeechSettings, VoiceSettings, WakeSettings
 from housecall.settings.downloads import DownloadSettings
 from housecall.settings.functions import CONFIRMED_BY_DEFAULT, BrowserSettings, FunctionSettings, RoutineSettings, Text
 from housecall.settings.history import HistorySettings
 from housecall.settings.homeassistant import HomeAssistantSettings
+from housecall.settings.language import LanguageCode
 from housecall.settings.lookups import DocumentSettings, SearchSettings, WeatherSettings
 from housecall.settings.mcp import McpServerSettings
 from housecall.settings.models import ChatSettings, ModelSettings
@@ -48,7 +50,7 @@ def _without_region(language: object) -> object:
 
 class Settings(Section):
     version: Literal[1] = 1
-    language: Annotated[AnyCase[Literal["en", "zh"]], BeforeValidator(_without_region)] = "en"
+    language: Annotated[LanguageCode, BeforeValidator(_without_region)] = DEFAULT_LANGUAGE
     area: Text | None = None
     name: Annotated[Topic, AfterValidator(_one_topic_level)] | None = None
     prefix: Annotated[Topic, AfterValidator(lambda prefix: prefix.rstrip("/"))] = "housecall"

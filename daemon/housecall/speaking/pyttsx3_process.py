@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import Any
 
 _WORDS_A_MINUTE = 170
-# espeak's plain `cmn` reads Chinese characters as English.
-_PREFERRED = {"en": ["gmw/en-us"], "zh": ["sit/cmn-latn-pinyin", "sit/cmn"]}
 
 Answer = tuple[dict[str, str], bytes]
 
@@ -36,7 +34,7 @@ def _answers(requests: Iterator[Any]) -> Iterator[Answer]:
         yield {}, sound
 
 
-def _choose_voice(engine: Any, voice: str | None, language: str, speed: float) -> dict[str, str]:
+def _choose_voice(engine: Any, voice: str | None, language: str, preferred: list[str], speed: float) -> dict[str, str]:
     """pyttsx3 takes an unknown voice without a word, so only listed ones are set."""
     voices = engine.getProperty("voices")
     known = {
@@ -45,7 +43,7 @@ def _choose_voice(engine: Any, voice: str | None, language: str, speed: float) -
     wanted = [voice.casefold()] if voice else []
     choices = [
         *wanted,
-        *_PREFERRED.get(language, [language]),
+        *preferred,
         *(name for name in known if name[:3] in (f"{language}-", f"{language}_")),
     ]
     if chosen := next((name for name in choices if name in known), None):

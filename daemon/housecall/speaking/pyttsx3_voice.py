@@ -16,6 +16,7 @@ import numpy as np
 import soundfile
 
 from housecall.errors import HousecallError
+from housecall.languages.language import load_language
 from housecall.sound.samples import RATE, Samples
 from housecall.speaking.respelling import Respelling
 
@@ -28,7 +29,8 @@ class Pyttsx3Voice:
     name = "pyttsx3"
 
     def __init__(self, voice: str | None, language: str, speed: float) -> None:
-        self._options = {"voice": voice, "language": language, "speed": speed}
+        preferred = load_language(language).data("voice")["espeak"]
+        self._options = {"voice": voice, "language": language, "preferred": preferred, "speed": speed}
         self._respelling = Respelling(language)
         self._start()
 

@@ -2,10 +2,11 @@
 
 import asyncio
 import tomllib
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from housecall_devices.link import Incoming, Link
 from housecall_devices.settings import BrokerSettings, DeclaredDevice
@@ -23,15 +24,14 @@ class Demo:
     room: str
 
 
-def _appliances(language: str, here: str | None) -> Iterator[Appliance]:
+def _appliances(names: Mapping[str, Any], here: str | None) -> Iterator[Appliance]:
     plan = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    column = 1 if language == "zh" else 0
-    rooms = {key: names[column] for key, names in plan["rooms"].items()} | ({"here": here} if here else {})
+    rooms = names["rooms"] | ({"here": here} if here else {})
     for slug, entry in plan["devices"].items():
         config, state = entry.get("config", {}), entry.get("state", {})
-        if "options" in entry:
-            config, state = {"options": entry["options"][column]}, {"state": entry["options"][column][0]}
-        yield Appliance(slug, entry["kind"], entry["name"][column], rooms[entry.get("room", "here")], config, state)
+        if options := names["options"].get(slug):
+            config, state = {"options": options}, {"state": options[0]}
+        yield Appliance(slug, entry["kind"], names["devices"][slug], rooms[entry.get("room", "here")], config, state)
 
 
 def _declaration(appliance: Appliance) -> DeclaredDevice:
@@ -43,13 +43,16 @@ def _declaration(appliance: Appliance) -> DeclaredDevice:
 
 @asynccontextmanager
 async def demo_home(
-    language: str = "en",
+    names: Mapping[str, Any],
     room: str | None = None,
     on_change: Callable[[str, str], None] | None = None,
     show_page: Callable[[str], Awaitable[bool]] | None = None,
 ) -> AsyncIterator[Demo]:
-    """`on_change` is told a device's name and, in a few words, its new state. `show_page` makes the screen real."""
-    appliances = {appliance.slug: appliance for appliance in _appliances(language, room)}
+    """`names` has the tables `rooms`, `devices` and `options`. `show_page` makes the screen real.
+
+    `on_change` is told a device's name and, in a few words, its new state.
+    """
+    appliances = {appliance.slug: appliance for appliance in _appliances(names, room)}
     declared = [_declaration(each) for each in appliances.values() if each.kind in _DECLARED_KINDS]
     retained = [each.announcement() for each in appliances.values() if each.kind not in _DECLARED_KINDS]
     retained += [each.report() for each in appliances.values() if each.state]

@@ -5,13 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
+from housecall.languages.language import LANGUAGES
+
 
 def _option(help: str, metavar: str) -> Any:
     return typer.Option(help=help, metavar=metavar, show_default=False)
 
 
 def init(
-    language: Annotated[str | None, _option("The language spoken.", "en|zh")] = None,
+    language: Annotated[str | None, _option("The language spoken.", "|".join(LANGUAGES))] = None,
     broker: Annotated[str | None, _option("The MQTT broker, or its URL.", "HOST:PORT")] = None,
     username: Annotated[str | None, _option("The login at the broker.", "NAME")] = None,
     password: Annotated[str | None, _option("Its password. Other users can see a command line.", "TEXT")] = None,

@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from housecall.errors import HousecallError
+from housecall.languages.language import DEFAULT_LANGUAGE, LANGUAGES
 from housecall.settings.faults import describe
 from housecall.settings.layers import Layer, read_layers
 from housecall.settings.root import Settings
@@ -64,11 +65,12 @@ class Answers:
             raise HousecallError(describe(error, values, [Layer("That will not do", values)])) from None
 
     def text(self) -> str:
+        others = [code for code in LANGUAGES if code != (self.language or DEFAULT_LANGUAGE)]
         lines = [
             "# Housecall's settings, begun by `housecall init`. After a change, `housecall doctor` checks them.",
             "",
             "version = 1",
-            _line("language", self.language, "en", 'or "zh"' if self.language != "zh" else 'or "en"'),
+            _line("language", self.language, DEFAULT_LANGUAGE, " ".join(f'or "{code}"' for code in others)),
             _line("area", self.area, "Living Room", "the room that the microphone is in"),
             *["audio = false   # neither listen nor speak"] * self.no_audio,
             *["model.enabled = false   # the parser alone", "chat.enabled = false"] * self.no_model,

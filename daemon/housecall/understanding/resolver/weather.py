@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise, product
 
 from housecall.calls.call import Call
-from housecall.languages.language import language_of
+from housecall.languages.language import DEFAULT_LANGUAGE, language_of
 from housecall.languages.text import is_han, spelled, tokens
 from housecall.lookups.weather.cues import Cue, cues_of, has, values
 from housecall.lookups.weather.days import days_said
@@ -27,7 +27,7 @@ _OUTSIDE = Mention((Term(room="outside"),))
 
 
 def weather_cues(text: str) -> list[Cue]:
-    return [cue for clause in cues_of(language_of(tokens(text), "en")).clauses(text) for cue in clause]
+    return [cue for clause in cues_of(language_of(tokens(text), DEFAULT_LANGUAGE)).clauses(text) for cue in clause]
 
 
 def as_a_sensor_reading(command: Command, where: ParseContext) -> Command | None:
