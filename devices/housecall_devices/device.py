@@ -25,6 +25,9 @@ class Kind(StrEnum):
     PLAYER = "player"
 
 
+SENSORS = (Kind.SENSOR, Kind.BINARY_SENSOR)
+
+
 class Trait(StrEnum):
     """One thing about a device that can be set or read."""
 

@@ -29,7 +29,7 @@ from housecall.schedules.steps import step_of
 from housecall.schedules.wording import Wording, length
 from housecall.settings.alerts import AutomationSettings
 from housecall.store.automations import COMPARISONS, Automation, DelayedStep, Event, Trigger
-from housecall_devices.device import Device, Kind
+from housecall_devices.device import SENSORS, Device, Kind
 from housecall_devices.home import Home
 
 LONGEST_S = 7 * 86400
@@ -131,7 +131,7 @@ class Drafter:
         return next(((device, other) for other in alike if is_a_state and can_tell(device, other)), None)
 
     def _name(self, device: Device, event: Event) -> str:
-        is_its_sensor = event in ("running", "done") and device.kind in (Kind.SENSOR, Kind.BINARY_SENSOR)
+        is_its_sensor = event in ("running", "done") and device.kind in SENSORS
         return name_of_the_measured(device, self.home) if is_its_sensor else device.spoken_name
 
     def _rest_s(self, device: Device) -> int:

@@ -3,7 +3,7 @@
 from housecall.functions.readings import drawn, is_a_meter
 from housecall.languages.lexicon import nouns
 from housecall.languages.text import singular, tokens
-from housecall_devices.device import Device, Kind
+from housecall_devices.device import SENSORS, Device
 from housecall_devices.home import Home
 
 _LIGHTS = {"light", "lamp", "spotlight", "strip", "chandelier", "sconce"}
@@ -37,7 +37,7 @@ def parts_of(device: Device, home: Home) -> list[Device]:
     return [
         other
         for other in home.devices
-        if other.kind in (Kind.SENSOR, Kind.BINARY_SENSOR)
+        if other.kind in SENSORS
         and (other.part_of == device.id or (other.room == device.room and tokens(other.name)[: len(name)] == name))
     ]
 

@@ -4,10 +4,11 @@ from housecall.calls.refusal import Refusal, Unable
 from housecall.functions import players
 from housecall.functions.climate import has_a_fan, turn_off_thermostat, turn_on_thermostat
 from housecall.functions.device_function import Percent, PercentStep, Subject, works
+from housecall.functions.kinds import kinds_that
 from housecall.functions.openings import shut
 from housecall_devices.device import Kind, State, Trait, Value
 
-EVERYTHING = (Kind.LIGHT, Kind.FAN, Kind.CLIMATE, Kind.SWITCH, Kind.LOCK, Kind.VALVE, Kind.PLAYER)
+EVERYTHING = kinds_that(lambda kind: kind.can_be_everything)
 
 
 @works(Kind.SWITCH)

@@ -7,6 +7,7 @@ from typing import Any
 from housecall.calls.call import WHOLE_HOME
 from housecall.calls.refusal import Refusal
 from housecall.functions.device_function import plain
+from housecall.functions.kinds import KINDS
 from housecall.guard.targets import Targets
 from housecall.languages.language import phrase
 from housecall_devices.device import Device, Kind, Trait
@@ -67,7 +68,7 @@ def _can_be(state: str | None) -> Fits:
 def _of_kind(kind: str | None) -> Fits:
     def fits(device: Device) -> bool:
         if kind is None:
-            return device.kind not in (Kind.SCENE, Kind.BUTTON)
+            return not KINDS[device.kind].is_momentary
         measures_it = kind == "temperature" and Trait.TEMPERATURE in device.abilities
         return measures_it or kind in (plain(device.kind), plain(device.device_class or device.kind))
 

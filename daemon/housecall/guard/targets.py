@@ -6,12 +6,12 @@ from collections.abc import Callable
 from housecall.calls.call import WHOLE_HOME
 from housecall.calls.refusal import Refusal
 from housecall.functions.device_function import plain
+from housecall.functions.kinds import KINDS
 from housecall.languages.language import AnyOf, Phrase, phrase
-from housecall_devices.device import Device, Kind
+from housecall_devices.device import Device
 from housecall_devices.home import Home
 
 # Kinds of which "the ones in this room" is a sensible target. Of any other kind, one must be singled out.
-WORKED_TOGETHER = {Kind.LIGHT, Kind.FAN, Kind.COVER, Kind.CLIMATE, Kind.SENSOR, Kind.BINARY_SENSOR}
 MOST_CHOICES_READ_OUT = 4
 
 
@@ -36,7 +36,7 @@ class Targets:
                 return found
             raise Refusal("none", what=what) if room == WHOLE_HOME else Refusal("none_there", what=what, room=room)
         nearby = list(filter(fits, self._by_place.get(plain(here or ""), ())))
-        if nearby and all(device.kind in WORKED_TOGETHER for device in nearby):
+        if nearby and all(KINDS[device.kind].is_worked_together for device in nearby):
             return nearby
         if found := nearby or list(filter(fits, self._by_place[WHOLE_HOME])):
             return [_only(found)]

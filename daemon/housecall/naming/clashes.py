@@ -6,16 +6,16 @@ from dataclasses import replace
 from itertools import islice
 
 from housecall.functions.device_function import plain
+from housecall.functions.kinds import KINDS
 from housecall.languages.language import Language, Phrase, phrase
 from housecall.languages.text import singular, tokens
 from housecall.understanding.interpreter import Interpreter
 from housecall.understanding.meaning import Act, Context
-from housecall_devices.device import Device, Kind, Trait
+from housecall_devices.device import SENSORS, Device, Trait
 from housecall_devices.home import Home
 from housecall_devices.naming import has_serial_number
 
 _MOST_NEIGHBOURS = 20
-_NEED_NO_ROOM = (Kind.SCENE, Kind.SCREEN)
 
 
 def unnamed(home: Home) -> list[Device]:
@@ -31,7 +31,7 @@ def needing_a_name(home: Home) -> set[str]:
 
 
 def needs_a_room(device: Device) -> bool:
-    return not (device.room or device.members or device.kind in _NEED_NO_ROOM)
+    return KINDS[device.kind].needs_a_room and not (device.room or device.members)
 
 
 def twins(devices: Iterable[Device]) -> list[list[Device]]:
@@ -102,7 +102,7 @@ def _are_in_different_rooms(one: Device, other: Device) -> bool:
 
 
 def _measure(device: Device) -> str | None:
-    return device.device_class if device.kind in (Kind.SENSOR, Kind.BINARY_SENSOR) else None
+    return device.device_class if device.kind in SENSORS else None
 
 
 def _sayings(device: Device) -> list[str]:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.functions.catalog import Catalog
+from housecall.functions.device_function import DeviceFunction
+from housecall.functions.kinds import KINDS
 from housecall.guard.guard import Cleared, Guard
 from housecall_devices.device import Kind, State, Trait
 from housecall_devices.home import Home
 from housecall_devices.orders import Order
 
 LONGEST_TRAVEL_S = 60  # for a device that does not report that it is moving
-_MOVED = ("_cover", "_valve", "_vacuum", "clean_rooms")  # how the names of their functions end
 _MOVING = ("opening", "closing", "cleaning", "returning")
 _ENDS = {"open": 100, "close": 0}
 
@@ -28,13 +29,13 @@ class _Journey:
 
 class MotionTracker:
     def __init__(self, home: Home, catalog: Catalog, clock: Callable[[], float] = time.monotonic) -> None:
-        self._home, self._clock = home, clock
+        self._home, self._catalog, self._clock = home, catalog, clock
         self._guard = Guard(home, catalog)
         self._journeys: dict[str, tuple[str | None, _Journey]] = {}  # by device, with the room that asked
 
     def note(self, calls: Sequence[Call], area: str | None) -> None:
         """Takes in the calls that a turn has run."""
-        for call in (call for call in calls if call.name.endswith(_MOVED)):
+        for call in (call for call in calls if _sets_moving(self._catalog.get(call.name))):
             [cleared] = self._guard.check([Call(call.name, call.arguments)], area, Evidence())
             for order in cleared.orders if isinstance(cleared, Cleared) else ():
                 state = self._home.state(order.device)
@@ -77,3 +78,7 @@ def _halt(order: Order) -> Call:
     can_stop = motion and (not motion.choices or "stop" in motion.choices)
     verb = "close" if device.kind is Kind.VALVE and not can_stop else "stop"
     return Call(f"{verb}_{device.kind}", {"device": device.id})
+
+
+def _sets_moving(function: object) -> bool:
+    return isinstance(function, DeviceFunction) and all(KINDS[kind].is_halted for kind in function.kinds)

@@ -53,7 +53,7 @@ from housecall.understanding.resolver.volume import SET_VOLUME
 from housecall.understanding.slots.command import Command, SlotReader
 from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.user_phrases import UserPhrases
-from housecall_devices.device import Kind
+from housecall_devices.device import SENSORS
 from housecall_devices.home import Home
 
 FindShortcut = Callable[[str, str | None], Resolution | None]  # a routine or a learned phrase, by its words and room
@@ -124,7 +124,7 @@ class Interpreter:
 
     def vocabulary(self) -> list[str]:
         """Names worth biasing a recogniser with, the most useful first."""
-        devices = sorted(self._home.devices, key=lambda device: device.kind in (Kind.SENSOR, Kind.BINARY_SENSOR))
+        devices = sorted(self._home.devices, key=lambda device: device.kind in SENSORS)
         names = [name for device in devices for name in (*device.aliases, device.name)]
         return list(dict.fromkeys(name.replace("_", " ") for name in (*self._home.rooms, *self._home.zones, *names)))
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from housecall_devices.device import Kind, Trait
+from housecall_devices.device import SENSORS, Kind, Trait
 from housecall_devices.section import AnyCase, Section
 from housecall_devices.settings.discovery import Name, Names
 from housecall_devices.templates import PayloadTemplate, Template, TemplateFault
@@ -218,7 +218,7 @@ class DeclaredDevice(Section):
         return {trait: control for trait in Trait if (control := getattr(self, trait, None))}
 
     def can_set(self, trait: Trait) -> bool:
-        return trait is not Trait.TEMPERATURE and self.kind not in (Kind.SENSOR, Kind.BINARY_SENSOR)
+        return trait is not Trait.TEMPERATURE and self.kind not in SENSORS
 
     @property
     def id(self) -> str:

@@ -5,21 +5,20 @@ from dataclasses import replace
 from itertools import takewhile
 from string import ascii_letters, digits
 
-from housecall_devices.device import Device, Kind
+from housecall_devices.device import SENSORS, Device, Kind
 from housecall_devices.naming import has_serial_number, with_measure, with_part
 from housecall_devices.switchboard.overrides import DeviceOverrides
 
 MOST_PARTS = 30  # hardware with more is a hub, whose devices may be anywhere
-_SENSORS = (Kind.SENSOR, Kind.BINARY_SENSOR)
 _ELECTRICAL = ("power", "energy", "voltage", "current", "battery")
 
 
 def main_parts(device: Device, parts: Iterable[Device]) -> list[Device]:
     """Which of the `parts` of its hardware it follows: the controls, or with none the sensor of the shortest name."""
-    if device.kind not in _SENSORS:
+    if device.kind not in SENSORS:
         return []
     parts = sorted(parts, key=lambda part: (part.device_class == "battery", len(part.name), part.id))
-    mains = [part for part in parts if part.kind not in (*_SENSORS, Kind.SCENE)] or parts[:1]
+    mains = [part for part in parts if part.kind not in (*SENSORS, Kind.SCENE)] or parts[:1]
     # A probe with a name of its own may be at the end of a long wire.
     mains = [main for main in mains if device.device_class in _ELECTRICAL or _shared_start(device, main)]
     channel = [main for main in mains if main.name.split()[-1:] == device.name.split()[-1:]]
@@ -40,7 +39,7 @@ def fit_part(device: Device, mains: Sequence[Device], overrides: DeviceOverrides
         return None
     is_named_for_it = len(pairs) == 1 and own_words and (shared == main.name or has_serial_number(shared))
     if is_named_for_it and fitted_main.name != main.name and fitted.name == device.name:
-        name = (with_measure if main.kind in _SENSORS else with_part)(fitted_main.name, own_words)
+        name = (with_measure if main.kind in SENSORS else with_part)(fitted_main.name, own_words)
         is_old_name_true = not has_serial_number(device.name) and overrides.room_in(device.name) in (None, fitted.room)
         fitted = replace(fitted, name=name, aliases=(*fitted.aliases, *[device.name] * is_old_name_true))
     return replace(fitted, part_of=main.id)

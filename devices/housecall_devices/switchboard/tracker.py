@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from housecall_devices.announcement import Between, Report
 from housecall_devices.backend import Listener
-from housecall_devices.device import Device, Kind, Trait
+from housecall_devices.device import SENSORS, Device, Trait
 from housecall_devices.home import Home
 
 # Gets a device's id after each report and each change of availability, and whether it was a fresh report.
@@ -56,7 +56,7 @@ class Tracker:
         """What changes during an outage goes unseen. Sensors keep their readings, as many cannot be asked again."""
         for device in devices:
             self.home.set_available(device.id, True)
-            if device.kind not in (Kind.SENSOR, Kind.BINARY_SENSOR):
+            if device.kind not in SENSORS:
                 self.report(device.id, dict.fromkeys(device.abilities), is_fresh=False)
 
     def _tell(self, device_id: str, report: Report) -> None:

@@ -4,18 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from housecall.calls.call import Call
 from housecall.conversation.session import CarryOver, Reversal
+from housecall.functions.kinds import KINDS
 from housecall_devices.device import Device, Kind, State, Trait, Value
 from housecall_devices.orders import Order, Outcome, Status
 
-_MOTION_BACK: dict[object, str] = {"open": "open", "opening": "open", "closed": "close", "closing": "close"}
-_ACTIVITY_BACK: dict[object, str] = {
-    "cleaning": "start",
-    "paused": "pause",
-    "idle": "stop",
-    "docked": "dock",
-    "returning": "dock",
-}
-_PLAYBACK_BACK: dict[object, str] = {"playing": "play", "paused": "pause", "stopped": "stop"}
 _SKIPS_BACK: dict[object, str] = {"next": "previous", "previous": "next"}
 _NEW_MEDIA = (Trait.MEDIA, Trait.STREAM)
 
@@ -124,14 +116,11 @@ def _earlier(device: Device, trait: Trait, before: State) -> State:
         case Trait.COLOR | Trait.KELVIN:
             return known(Trait.KELVIN, Trait.COLOR)
         case Trait.MOTION | Trait.POSITION:
-            motion = _MOTION_BACK.get(before.get(Trait.MOTION))
+            motion = KINDS[device.kind].undo.get(before.get(Trait.MOTION))
             return known(Trait.POSITION) or ({Trait.MOTION: motion} if motion and device.can_set(Trait.MOTION) else {})
-        case Trait.ACTIVITY:
-            activity = _ACTIVITY_BACK.get(before.get(trait))
-            return {trait: activity} if activity else {}
-        case Trait.PLAYBACK:
-            playback = _PLAYBACK_BACK.get(before.get(trait))
-            return {trait: playback} if playback else {}
+        case Trait.ACTIVITY | Trait.PLAYBACK:
+            order = KINDS[device.kind].undo.get(before.get(trait))
+            return {trait: order} if order else {}
         case Trait.TRIGGER | Trait.URL:
             return {}
         case _:

@@ -7,13 +7,13 @@ from housecall.calls.tool import Tool
 from housecall.functions.catalog import Catalog
 from housecall.functions.described import DescribedTool
 from housecall.functions.device_function import DeviceFunction
+from housecall.functions.kinds import KINDS
 from housecall.functions.questions import StateQuestion
 from housecall.functions.user_functions import UserFunction
-from housecall_devices.device import Ability, Device, Kind
+from housecall_devices.device import Ability, Device
 from housecall_devices.home import Home
 
 # Setting these back undoes everything. A freezer's plug, a valve or a door is another matter.
-_HARMLESS_KINDS = {Kind.LIGHT, Kind.FAN, Kind.MOUNT, Kind.SCREEN, Kind.PLAYER}
 _WITHHELD = {"change_schedule"}  # it could bring forward an unlock that a person confirmed for later
 
 
@@ -36,7 +36,9 @@ def tool_definition(function: Function) -> dict[str, Any]:
     read_only = isinstance(function, StateQuestion | _ListDevices) or (
         isinstance(function, Tool) and function.read_only
     )
-    harmless = read_only or (isinstance(function, DeviceFunction) and _HARMLESS_KINDS.issuperset(function.kinds))
+    harmless = read_only or (
+        isinstance(function, DeviceFunction) and all(KINDS[kind].is_harmless for kind in function.kinds)
+    )
     return {
         "name": function.name,
         "description": function.description,

@@ -6,16 +6,16 @@ from functools import reduce
 from operator import or_
 
 from housecall.functions.device_function import plain
+from housecall.functions.kinds import KINDS
 from housecall.languages.lexicon import Lexicon, Tags, nouns
 from housecall.languages.numbers import number_at, tidy
 from housecall.languages.text import is_han, singular, tokens
 from housecall.understanding.home.terms import Devices, Term
-from housecall.understanding.home.things import BY_KIND, ROOMS_WITHIN, THINGS, WAYS_IN, thing
+from housecall.understanding.home.things import ROOMS_WITHIN, THINGS, WAYS_IN, thing
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.home import Home
 
 _LONGEST_NAME = 24  # tokens; nobody says more, and names come from the broker
-_SETTINGS = (Kind.NUMBER, Kind.SELECT)
 
 
 def union(sets: Iterable[Devices]) -> Devices:
@@ -139,10 +139,10 @@ class HomeIndex:
         """The everyday word for devices like these, with which to find their like in another room."""
         first = self.devices[next(_bits(devices))]
         if first.kind not in (Kind.COVER, Kind.SWITCH, Kind.SENSOR, Kind.BINARY_SENSOR):
-            return BY_KIND.get(first.kind)
+            return KINDS[first.kind].word
         named = (value for (feature, value), those in self._sets.items() if feature == "head" and those & devices)
         classed = (name for name, what in THINGS.items() if first.device_class in what.classes)
-        return next(named, None) or next(classed, BY_KIND.get(first.kind))
+        return next(named, None) or next(classed, KINDS[first.kind].word)
 
     def pieces(self, words: list[str]) -> list[Term]:
         return _pieces(words, nouns(), self._places)
@@ -175,7 +175,7 @@ class HomeIndex:
         for name in (device.name, *device.aliases):
             words = [word for word in tokens(name)[:_LONGEST_NAME] if word != "-"]
             self._add_name(words, "name", bit)
-            features |= {("called", plain(name))} | self._features(words, device.kind in _SETTINGS)
+            features |= {("called", plain(name))} | self._features(words, KINDS[device.kind].is_setting)
         if device.device_class or not any(feature == "head" for feature, _ in features):
             features.add(("class", device.device_class or "unspecified"))
         for feature in features:

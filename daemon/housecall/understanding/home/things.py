@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from housecall_devices.device import Kind
+from housecall_devices.device import SENSORS, Kind
 
-_SENSORS = (Kind.SENSOR, Kind.BINARY_SENSOR)
 _LIGHT = (Kind.LIGHT,)
 _COVER = (Kind.COVER,)
 _AIR = (Kind.FAN, Kind.SWITCH)
@@ -76,35 +75,20 @@ THINGS = {
     "music": Thing((Kind.PLAYER,), every=Kind.PLAYER),
     "tv": Thing((Kind.SWITCH, Kind.PLAYER, Kind.BUTTON), ("tv",)),
     "radio": Thing((Kind.PLAYER, Kind.SWITCH), like=("music",)),
-    "sensor": Thing(_SENSORS, every=Kind.SENSOR, together=True),
-    "thermometer": Thing(_SENSORS, ("temperature",), Kind.CLIMATE, together=True),
-    "humidity": Thing(_SENSORS, ("humidity",), together=True),
-    "battery": Thing(_SENSORS, ("battery",), together=True),
-    "motion": Thing(_SENSORS, ("motion", "occupancy", "presence"), together=True),
-    "leak": Thing(_SENSORS, ("moisture",), together=True),
-    "smoke": Thing(_SENSORS, ("smoke",), together=True),
-    "power_use": Thing(_SENSORS, ("power", "energy"), together=True),
-    "air_quality": Thing(_SENSORS, ("aqi", "pm25"), together=True),
-    "co2": Thing(_SENSORS, ("carbon_dioxide",), together=True),
+    "sensor": Thing(SENSORS, every=Kind.SENSOR, together=True),
+    "thermometer": Thing(SENSORS, ("temperature",), Kind.CLIMATE, together=True),
+    "humidity": Thing(SENSORS, ("humidity",), together=True),
+    "battery": Thing(SENSORS, ("battery",), together=True),
+    "motion": Thing(SENSORS, ("motion", "occupancy", "presence"), together=True),
+    "leak": Thing(SENSORS, ("moisture",), together=True),
+    "smoke": Thing(SENSORS, ("smoke",), together=True),
+    "power_use": Thing(SENSORS, ("power", "energy"), together=True),
+    "air_quality": Thing(SENSORS, ("aqi", "pm25"), together=True),
+    "co2": Thing(SENSORS, ("carbon_dioxide",), together=True),
     "everything": Thing(tuple(Kind), together=True),
 }
 _APPLIANCE = Thing()
 
-# The word for any device of a kind.
-BY_KIND = {
-    Kind.LIGHT: "light",
-    Kind.FAN: "fan",
-    Kind.COVER: "cover",
-    Kind.LOCK: "lock",
-    Kind.VALVE: "valve",
-    Kind.CLIMATE: "thermostat",
-    Kind.VACUUM: "vacuum",
-    Kind.SCENE: "scene",
-    Kind.BUTTON: "button",
-    Kind.MOUNT: "mount",
-    Kind.SCREEN: "screen",
-    Kind.PLAYER: "player",
-}
 # "The bedroom" may be any of these, and "the master bedroom" the only bedroom.
 ROOMS_WITHIN = {
     "bedroom": ("master_bedroom", "guest_room", "kids_room"),

@@ -4,7 +4,7 @@ from typing import Any
 
 from housecall.calls.call import WHOLE_HOME, Call
 from housecall.functions.device_function import DeviceFunction, plain
-from housecall.guard.targets import WORKED_TOGETHER
+from housecall.functions.kinds import KINDS
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.home.terms import Devices
 from housecall.understanding.home.things import thing
@@ -23,7 +23,7 @@ def addresses(devices: Devices, kind: Kind, mention: Mention, where: ParseContex
     is_single = devices.bit_count() == 1
     if not (is_single and _singles_out(mention)):
         nearby = of_kind & index.within(where.area)
-        is_default = devices == (nearby or of_kind) and (is_single or (nearby and kind in WORKED_TOGETHER))
+        is_default = devices == (nearby or of_kind) and (is_single or (nearby and KINDS[kind].is_worked_together))
         if is_default and not (mention.places or mention.is_named or mention.has("all", "home")):
             return [{}]
         if room := room_of(devices, of_kind, mention, where):

@@ -54,7 +54,7 @@ from housecall.understanding.resolver.tools import resolve_tool
 from housecall.understanding.resolver.volume import redirected, resolve_volume
 from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.titles import with_its_whole_title
-from housecall_devices.device import Kind
+from housecall_devices.device import SENSORS
 
 _UNCLEAR: dict[str, Why] = {
     "target": "unclear_target",
@@ -85,7 +85,7 @@ class CommandResolver:
         if command.values and not command.time.is_later and (command.names_a_target or self.last.devices):
             is_bare = all(value.number is not None and not value.unit for value in command.values)
             return command if is_bare and not command.names_a_target else replace(command, intent="set")
-        sensors = where.index.of_kinds((Kind.SENSOR, Kind.BINARY_SENSOR))
+        sensors = where.index.of_kinds(SENSORS)
         heads = [where.index.described(mention.head) for mention in command.mentions if mention.head]
         is_a_reading = command.cues.has("trait", "temperature") or any(one and not one & ~sensors for one in heads)
         return replace(command, intent="state") if is_a_reading else command

@@ -18,11 +18,10 @@ from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.cues import Cues, implied
 from housecall.understanding.slots.events import Amount, amount_in, event_cues, times_in, words_outside
 from housecall.understanding.slots.mentions import Mention, mention_of
-from housecall_devices.device import Device, Kind
+from housecall_devices.device import SENSORS, Device, Kind
 
 CANNOT_WAIT = declined("cannot.condition", "condition")
 _LEFT_FOR_S = 300
-_SENSORS = (Kind.SENSOR, Kind.BINARY_SENSOR)
 _DETECTORS = ("motion", "leak", "smoke")
 ACTIONS = {"open": "open", "closed": "close", "on": "on", "off": "off", "locked": "lock", "unlocked": "unlock"}
 # Of several that were said, the earlier here count, and the later are only small words: "motion on the porch".
@@ -194,6 +193,6 @@ def _working(mention: Mention, where: ParseContext) -> Devices:
     found = _asked(mention, Cues(), where)
     words = [replace(term, name=0) if term.thing else term for term in mention.terms]
     parts = found or candidates(Mention((*words, Term(thing="everything"))), where)
-    tellers = (index.having("class", "running"), ~index.of_kinds((*_SENSORS, Kind.SELECT, Kind.NUMBER, Kind.BUTTON)))
-    rest = (index.having("class", "power"), index.of_kinds(_SENSORS))
+    tellers = (index.having("class", "running"), ~index.of_kinds((*SENSORS, Kind.SELECT, Kind.NUMBER, Kind.BUTTON)))
+    rest = (index.having("class", "power"), index.of_kinds(SENSORS))
     return next((parts & those for those in (*tellers, *rest) if parts & those), parts)

@@ -13,10 +13,9 @@ from housecall.understanding.resolver.targets import candidates
 from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.slots.mentions import Mention, mentions_in
-from housecall_devices.device import Kind
+from housecall_devices.device import SENSORS
 
 _LONGEST = 40  # tokens; a longer sentence is talk
-_ONLY_READ = (Kind.SENSOR, Kind.BINARY_SENSOR)
 
 
 def is_about_a_device(parse: Parse, where: ParseContext) -> bool:
@@ -53,7 +52,7 @@ def _named(parse: Parse, where: ParseContext) -> Devices:
     for term in (term for term in terms if term.is_noun and term.thing != "everything"):
         these = term.name or candidates(Mention((*places, term)), where)
         found |= these if places or term.name else these & where.here or these
-    return found & ~where.index.of_kinds(_ONLY_READ)
+    return found & ~where.index.of_kinds(SENSORS)
 
 
 def _implied(parse: Parse, where: ParseContext) -> Devices:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from housecall.functions.kinds import KINDS
 from housecall.guard.targets import MOST_CHOICES_READ_OUT, distinct_name
 from housecall.languages.language import AnyOf, phrase
 from housecall.languages.text import spelled
 from housecall.understanding.home.index import union
 from housecall.understanding.home.terms import Devices
-from housecall.understanding.home.things import BY_KIND
 from housecall.understanding.meaning import Decline
 from housecall.understanding.resolver.resolution import ParseContext, Question, Resolution, declined
 from housecall.understanding.resolver.targets import candidates
@@ -28,7 +28,7 @@ _NAMED_IN_REPLIES = (
     "power_use",
 )
 _WORDS_FOR_IMPLIED_THINGS: dict[str | None, str] = {
-    **{word: f"kind.{kind}" for kind, word in BY_KIND.items()},
+    **{described.word: f"kind.{kind}" for kind, described in KINDS.items() if described.word},
     **{word: f"thing.{word}" for word in _NAMED_IN_REPLIES},
     **dict.fromkeys(("curtain", "blind"), "kind.cover"),
     "music": "kind.player",

@@ -7,6 +7,7 @@ from functools import partial
 
 from housecall.calls.call import WHOLE_HOME, Call
 from housecall.functions.device_function import Subject
+from housecall.functions.kinds import kinds_that
 from housecall.functions.power import in_everything
 from housecall.languages.language import phrase
 from housecall.languages.lexicon import nouns
@@ -35,8 +36,8 @@ from housecall.understanding.slots.mentions import Mention
 from housecall.understanding.slots.values import Value
 from housecall_devices.device import Kind
 
-_HAVE_NO_OPPOSITE = (Kind.SCENE, Kind.BUTTON, Kind.SCREEN)
-_ITS_OWN = (Kind.SCREEN, Kind.MOUNT, Kind.VACUUM)  # "your camera" may well be the assistant's
+_HAVE_NO_OPPOSITE = kinds_that(lambda kind: not kind.has_opposites)
+_ITS_OWN = kinds_that(lambda kind: kind.may_be_the_assistants)
 
 
 def resolve_order(command: Command, where: ParseContext, topical: Devices) -> Resolved:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from housecall.calls.call import WHOLE_HOME, Call
+from housecall.functions.kinds import KINDS, kinds_that
 from housecall.functions.questions import About, Form
 from housecall.understanding.home.terms import Devices, Term
 from housecall.understanding.resolver import misses
@@ -24,10 +25,7 @@ _THINGS = {
     "angle": "mount",
 }
 _BY_STATE = {
-    "on": (Kind.LIGHT, Kind.SWITCH, Kind.FAN, Kind.CLIMATE, Kind.PLAYER),
-    "open": (Kind.COVER, Kind.BINARY_SENSOR, Kind.VALVE),
-    "locked": (Kind.LOCK,),
-    "running": (Kind.LIGHT, Kind.SWITCH, Kind.FAN, Kind.CLIMATE, Kind.VACUUM, Kind.VALVE, Kind.PLAYER),
+    state: tuple(kind for kind in KINDS if state in KINDS[kind].states) for state in ("on", "open", "locked", "running")
 }
 _PAIRED = {"off": "on", "closed": "open", "unlocked": "locked"}
 _OPPOSITE = _PAIRED | {one: other for other, one in _PAIRED.items()}
@@ -128,7 +126,7 @@ class _Asked:
         where, index = self.where, self.where.index
         if self.about == "temperature" and (sensors := candidates(mention.plus(Term(thing="thermometer")), where)):
             return sensors  # the freezer's thermometer, and not its plug
-        has_a_state = ~index.of_kinds((Kind.SCENE, Kind.BUTTON))
+        has_a_state = ~index.of_kinds(kinds_that(lambda kind: kind.is_momentary))
         if mention.thing == "motion":
             mention = replace(mention, among=index.having("kind", Kind.BINARY_SENSOR))
         found = candidates(mention, where, lambda devices: devices & self.suited or devices & has_a_state)

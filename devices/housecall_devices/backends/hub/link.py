@@ -8,7 +8,7 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-from housecall_devices.backends.hub.connection import CommandRefused, HubConnection, HubFault, connect
+from housecall_devices.backends.hub.connection import HubConnection, HubFault, connect
 from housecall_devices.orders import Problem
 from housecall_devices.protocols.protocol import explain
 
@@ -75,7 +75,7 @@ class HubLink:
                     await follow(connection)
             except HubFault as fault:
                 self._note_failure(fault.problem, str(fault))
-            except (CommandRefused, ValueError, TypeError, LookupError, AttributeError) as error:
+            except Exception as error:  # another version may answer in another shape
                 self._note_failure("unreachable", f"its answer cannot be used: {explain(error)}")
             on_loss()
             delay = _FIRST_RETRY_SECONDS if clock() - started > _STEADY_SECONDS else min(delay * 2, longest)
@@ -90,7 +90,7 @@ class HubLink:
         self._attempted.set()
 
     def _note_failure(self, problem: Problem, why: str) -> None:
-        if problem != self.problem:
+        if problem != self.problem or problem == "refused_login":  # which is seldom tried again
             self.fault = _ADVICE[problem] % (self.url, why)
             log.warning("%s", self.fault)
         self.connection, self.problem = None, problem

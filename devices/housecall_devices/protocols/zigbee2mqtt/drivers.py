@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from housecall_devices import naming
 from housecall_devices.announcement import Skipped
-from housecall_devices.device import Ability, Device, Kind, State, Trait
+from housecall_devices.device import SENSORS, Ability, Device, Kind, State, Trait
 from housecall_devices.driver import Driver, Feed, Presence, json_message
 from housecall_devices.marks import entity_mark
 from housecall_devices.orders import Message
@@ -20,7 +20,6 @@ from housecall_devices.topics import check_topic
 
 SOURCE = "zigbee2mqtt"
 
-_SENSORS = (Kind.SENSOR, Kind.BINARY_SENSOR)
 _ENVIRONMENT = ("temperature", "humidity", "illuminance", "pressure")
 # The bridge ignores a command for a name that begins with "bridge", and cuts one short at a level "set" or "get".
 _MISREAD = re.compile(r"^bridge|/[gs]et(?:/|$)")
@@ -66,7 +65,7 @@ class _Address:
     def _marks(self, part: Part) -> list[str]:
         """By the unique ids that Zigbee2MQTT gives Home Assistant."""
         domain = "switch" if part.kind is Kind.VALVE else part.kind
-        is_generic = part.kind in (*_SENSORS, Kind.NUMBER, Kind.SELECT, Kind.BUTTON)
+        is_generic = part.kind in (*SENSORS, Kind.NUMBER, Kind.SELECT, Kind.BUTTON)
         names = part.keys[:1] if is_generic else ["_".join(filter(None, (domain, part.endpoint)))]
         return [entity_mark(domain, f"{self.number}_{name}_{self.base}") for name in names]
 
@@ -105,9 +104,9 @@ def node_drivers(base: str, node: Node) -> Built:
         abilities = part.wiring.abilities
         device = Device(device_id, own_name, part.kind, abilities, None, tuple(aliases), part.device_class, SOURCE)
         driver = address.driver(device, part)
-        is_asleep = node.power_source == "Battery" and parts[0].kind in _SENSORS
+        is_asleep = node.power_source == "Battery" and parts[0].kind in SENSORS
         items.append(replace(driver, queries=()) if is_asleep else driver)
-        if part.kind not in _SENSORS:
+        if part.kind not in SENSORS:
             worked.setdefault(part.endpoint, []).append(device)
     for endpoint in node.endpoints.values():
         items += address.scenes(endpoint.scenes, endpoint.name)
@@ -133,7 +132,7 @@ def _names(name: str, parts: list[Part]) -> Iterator[tuple[str, ...]]:
     for part in parts:
         own, aliases = name, []
         if part.label != parts[0].label or part.device_class == "battery":
-            is_measure = part.kind in _SENSORS and parts[0].kind in _SENSORS
+            is_measure = part.kind in SENSORS and parts[0].kind in SENSORS
             own = (naming.with_measure if is_measure else naming.with_part)(name, part.label)
         elif part.label in _ENVIRONMENT and (measure := naming.with_measure(name, part.label)).lower() != name.lower():
             aliases.append(measure)

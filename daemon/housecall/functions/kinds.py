@@ -1,0 +1,189 @@
+"""Each kind of device, described once: its word, how it is spoken of, its controls, and how it is put back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from housecall_devices.device import Kind, Trait
+
+
+@dataclass(frozen=True, slots=True)
+class Setter:
+    """The function and argument that set a trait. The limits are for a device that gives none."""
+
+    trait: Trait
+    call: str
+    argument: str
+    lowest: float | None = None
+    highest: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Deed:
+    """A call that needs no value. A device has it if it can set one of `traits`, with the `choice` if there is one."""
+
+    label: str
+    call: str
+    traits: tuple[Trait, ...] = ()
+    choice: str | None = None
+    unless: str | None = None  # a choice that makes it needless
+    arguments: Mapping[str, object] = field(default_factory=dict)
+    opposite: str | None = None  # the call that the same control makes while the device runs
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KindDescription:
+    word: str | None = None  # for any device of the kind: a key of each language's nouns
+    states: tuple[str, ...] = ()  # that questions look for among all devices, as in "is anything open?"
+    switched_as: str | None = None  # how the names of its functions turn_on_… and turn_off_… end
+    deeds: tuple[Deed, ...] = ()
+    levels: tuple[Setter, ...] = ()
+    choices: tuple[Setter, ...] = ()
+    flags: tuple[Setter, ...] = ()
+    undo: Mapping[object, str] = field(default_factory=dict)  # for what it was doing, the order that brings that back
+    is_worked_together: bool = False  # a call that names none is for all in the room
+    can_be_everything: bool = False  # "everything" takes it in, if only where the user says so
+    is_momentary: bool = False  # it is set off, and has no state to ask about
+    is_setting: bool = False  # of some other device
+    is_harmless: bool = False  # whatever an agent does with it
+    is_halted: bool = False  # by a bare "stop", once it was set moving
+    has_opposites: bool = True  # so a word in the sentence must say which way
+    may_be_the_assistants: bool = False  # "your camera"
+    needs_a_room: bool = True
+
+
+def _percent(trait: Trait, call: str, argument: str) -> Setter:
+    return Setter(trait, call, argument, 0, 100)
+
+
+def _moving(noun: str) -> tuple[Deed, ...]:
+    either = (Trait.MOTION, Trait.POSITION)
+    stop = Deed("stop", f"stop_{noun}", (Trait.MOTION,), "stop")
+    return Deed("open", f"open_{noun}", either), stop, Deed("close", f"close_{noun}", either)
+
+
+_FAN_SPEED, _FAN_PRESET = _percent(Trait.SPEED, "turn_on_fan", "speed"), Setter(Trait.PRESET, "turn_on_fan", "preset")
+_MOTION_BACK: Mapping[object, str] = {"open": "open", "opening": "open", "closed": "close", "closing": "close"}
+_TURN = {"angle": 15}
+
+KINDS = {
+    Kind.LIGHT: KindDescription(
+        word="light",
+        states=("on", "running"),
+        switched_as="light",
+        levels=(
+            _percent(Trait.BRIGHTNESS, "turn_on_light", "brightness"),
+            Setter(Trait.KELVIN, "turn_on_light", "kelvin", 2000, 6500),
+        ),
+        choices=(Setter(Trait.COLOR, "turn_on_light", "color"),),
+        is_worked_together=True,
+        can_be_everything=True,
+        is_harmless=True,
+    ),
+    Kind.SWITCH: KindDescription(
+        states=("on", "running"),
+        switched_as="switch",
+        levels=(_percent(Trait.HUMIDITY, "set_humidifier", "humidity"),),
+        choices=(Setter(Trait.PRESET, "set_humidifier", "preset"),),
+        can_be_everything=True,
+    ),
+    Kind.FAN: KindDescription(
+        word="fan",
+        states=("on", "running"),
+        switched_as="fan",
+        levels=(_FAN_SPEED,),
+        choices=(_FAN_PRESET,),
+        flags=(Setter(Trait.OSCILLATION, "set_fan_oscillation", "oscillate"),),
+        is_worked_together=True,
+        can_be_everything=True,
+        is_harmless=True,
+    ),
+    Kind.COVER: KindDescription(
+        word="cover",
+        states=("open",),
+        deeds=_moving("cover"),
+        levels=(_percent(Trait.POSITION, "open_cover", "position"), _percent(Trait.TILT, "tilt_cover", "tilt")),
+        undo=_MOTION_BACK,
+        is_worked_together=True,
+        is_halted=True,
+    ),
+    Kind.VALVE: KindDescription(
+        word="valve",
+        states=("open", "running"),
+        deeds=_moving("valve"),
+        levels=(_percent(Trait.POSITION, "open_valve", "position"),),
+        undo=_MOTION_BACK,
+        can_be_everything=True,
+        is_halted=True,
+    ),
+    Kind.LOCK: KindDescription(
+        word="lock",
+        states=("locked",),
+        deeds=(Deed("lock", "lock_door", (Trait.LOCKED,)), Deed("unlock", "unlock_door", (Trait.LOCKED,))),
+        can_be_everything=True,
+    ),
+    Kind.CLIMATE: KindDescription(
+        word="thermostat",
+        states=("on", "running"),
+        switched_as="thermostat",
+        levels=(Setter(Trait.TARGET, "set_thermostat", "temperature"), _FAN_SPEED),
+        choices=(Setter(Trait.MODE, "set_thermostat", "mode"), _FAN_PRESET),
+        is_worked_together=True,
+        can_be_everything=True,
+    ),
+    Kind.VACUUM: KindDescription(
+        word="vacuum",
+        states=("running",),
+        deeds=(
+            Deed("start", "start_vacuum", (Trait.ACTIVITY,), "start"),
+            Deed("pause", "pause_vacuum", (Trait.ACTIVITY,), "pause"),
+            Deed("stop", "stop_vacuum", (Trait.ACTIVITY,), "stop", unless="pause"),
+            Deed("dock", "dock_vacuum", (Trait.ACTIVITY,), "dock"),
+        ),
+        undo={"cleaning": "start", "paused": "pause", "idle": "stop", "docked": "dock", "returning": "dock"},
+        is_halted=True,
+        may_be_the_assistants=True,
+    ),
+    Kind.PLAYER: KindDescription(
+        word="player",
+        states=("on", "running"),
+        switched_as="player",
+        deeds=(
+            Deed("previous", "previous_track", (Trait.PLAYBACK,), "previous"),
+            Deed("play", "resume_music", (Trait.PLAYBACK,), opposite="pause_music"),
+            Deed("next", "next_track", (Trait.PLAYBACK,), "next"),
+        ),
+        levels=(_percent(Trait.VOLUME, "set_player_volume", "volume"),),
+        choices=(Setter(Trait.REPEAT, "set_repeat", "repeat"),),
+        flags=(Setter(Trait.MUTED, "mute_player", "muted"), Setter(Trait.SHUFFLE, "set_shuffle", "shuffle")),
+        undo={"playing": "play", "paused": "pause", "stopped": "stop"},
+        can_be_everything=True,
+        is_harmless=True,
+    ),
+    Kind.SCENE: KindDescription(
+        word="scene",
+        deeds=(Deed("activate", "activate_scene"),),
+        is_momentary=True,
+        has_opposites=False,
+        needs_a_room=False,
+    ),
+    Kind.BUTTON: KindDescription(
+        word="button", deeds=(Deed("press", "press_button"),), is_momentary=True, has_opposites=False
+    ),
+    Kind.NUMBER: KindDescription(levels=(Setter(Trait.VALUE, "set_number", "value"),), is_setting=True),
+    Kind.SELECT: KindDescription(choices=(Setter(Trait.VALUE, "select_option", "option"),), is_setting=True),
+    Kind.SENSOR: KindDescription(is_worked_together=True),
+    Kind.BINARY_SENSOR: KindDescription(states=("open",), is_worked_together=True),
+    Kind.MOUNT: KindDescription(
+        word="mount",
+        deeds=(Deed("left", "turn_left", arguments=_TURN), Deed("right", "turn_right", arguments=_TURN)),
+        is_harmless=True,
+        may_be_the_assistants=True,
+    ),
+    Kind.SCREEN: KindDescription(
+        word="screen", is_harmless=True, has_opposites=False, may_be_the_assistants=True, needs_a_room=False
+    ),
+}
+
+
+def kinds_that(fit: Callable[[KindDescription], object]) -> tuple[Kind, ...]:
+    return tuple(kind for kind, description in KINDS.items() if fit(description))
