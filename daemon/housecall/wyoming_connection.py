@@ -9,7 +9,8 @@ from typing import Any, Self
 
 from wyoming.event import Event, async_write_event
 
-from housecall.errors import HousecallError
+from housecall.errors import HousecallError, ServerAway
+from housecall.settings.addresses import host_and_port
 
 LARGEST_JSON = 2**18
 LARGEST_PAYLOAD = 2**20
@@ -54,6 +55,14 @@ class WyomingConnection:
         except (EOFError, OSError):
             raise WyomingFault("closed the connection") from None
 
+    async def read_until(self, *kinds: str) -> Event:
+        """For a service, any of which may answer with an error."""
+        while (event := await self.read()).type not in kinds:
+            if event.type == "error":
+                raise WyomingFault(f"failed ({event.data.get('text')!r:.200})")
+            await asyncio.sleep(0)  # so that a time limit can end a flood
+        return event
+
     async def write(self, kind: str, payload: bytes | None = None, /, **data: Any) -> None:
         try:
             async with asyncio.timeout(_WRITE_S):
@@ -62,6 +71,19 @@ class WyomingConnection:
             self._writer.transport.abort()
             is_stalled = isinstance(error, TimeoutError)
             raise WyomingFault("has stopped reading" if is_stalled else "closed the connection") from None
+
+
+@asynccontextmanager
+async def asking(address: str, table: str, within_s: float) -> AsyncIterator[WyomingConnection]:
+    """One request to the service that the settings name under `table`. Raises `ServerAway`."""
+    try:
+        async with asyncio.timeout(within_s), WyomingConnection.opened(*host_and_port(address)) as connection:
+            yield connection
+    except (WyomingFault, TimeoutError) as error:
+        why = str(error) or f"did not answer within {within_s:.0f} s"
+        raise ServerAway(
+            f"The Wyoming server at {address} {why}. Start it, or check `wyoming` under [{table}]."
+        ) from None
 
 
 def sound_format(event: Event) -> tuple[int, int, int]:

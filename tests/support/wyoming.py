@@ -42,8 +42,13 @@ class Peer:
     @asynccontextmanager
     async def serving(self):
         with closing(await asyncio.start_server(self._attend, "127.0.0.1", 0)) as server:
+            self._server = server
             self.address = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
             yield self
+
+    def close(self):
+        self._server.close()
+        self.writer.close()
 
     def of(self, kind):
         return [event for event in self.events if event.type == kind]
@@ -58,6 +63,38 @@ class Peer:
                 self.events.append(event)
                 if self._respond:
                     await self._respond(self, event)
+
+
+def recogniser(text):
+    """A speech server that always hears the same."""
+
+    async def respond(peer, event):
+        if event.type == "audio-stop":
+            await peer.send("transcript", text=text)
+
+    return Peer(respond)
+
+
+class Satellite(Peer):
+    """At the wire, for faults that the real one cannot be made to have."""
+
+    def __init__(self):
+        super().__init__(Satellite._describe)
+        self.is_frozen = False
+
+    @property
+    def seconds_played(self):
+        return sum(len(event.payload) / 2 / event.data["rate"] for event in self.of("audio-chunk"))
+
+    async def is_woken_and_hears(self, samples):
+        await eventually(lambda: self.of("run-satellite"))
+        await self.send("run-pipeline", start_stage="asr", end_stage="tts")
+        for start in range(0, len(samples), _CHUNK):
+            await self.send("audio-chunk", pcm16(samples[start : start + _CHUNK]), **MONO)
+
+    async def _describe(self, event):
+        if event.type == "describe" and not self.is_frozen:
+            await self.send("info", satellite={"name": "test"})
 
 
 class Room:

@@ -66,6 +66,10 @@ class Recogniser(Protocol):
 
 def load_recogniser(speech: SpeechSettings, language: str) -> Recogniser:
     """The engine that the settings name. Where Vosk's model could not be fetched, Whisper's stands in."""
+    if speech.wyoming:
+        from housecall.hearing.wyoming_recogniser import WyomingRecogniser
+
+        return WyomingRecogniser(speech.wyoming, language, speech.model)
     vosk, whisper = models.vosk_folder(speech, language), models.whisper_folder(speech)
     if speech.engine == "vosk" and models.has_vosk(vosk):
         from housecall.hearing.vosk import VoskRecogniser

@@ -1,9 +1,10 @@
 """The tables `[microphone]`, `[wake]`, `[speech]` and `[voice]`."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
+from housecall.settings.addresses import address_with_port
 from housecall.settings.section import AnyCase, Section, UserPath
 
 
@@ -29,6 +30,9 @@ class SpeechSettings(Section):
     engine: AnyCase[Literal["vosk", "whisper"]] = "vosk"
     model: str | None = Field(None, min_length=1, description="A Vosk model's name, or a Whisper size or repository.")
     folder: UserPath | None = Field(None, description="A folder that holds the engine's model, in place of `model`.")
+    wyoming: Annotated[str, address_with_port(10300)] | None = Field(
+        None, description="HOST:PORT of a Wyoming server, in place of `engine`."
+    )
     pause: float = Field(0.5, ge=0.2, le=3, description="Seconds of silence that end a complete command.")
 
 
@@ -36,6 +40,9 @@ class VoiceSettings(Section):
     engine: AnyCase[Literal["pyttsx3", "piper"]] = "pyttsx3"
     name: str | None = Field(None, min_length=1, description="A voice of the engine, such as en_US-john-medium.")
     file: UserPath | None = Field(None, description="A Piper voice's .onnx file, in place of `name`.")
+    wyoming: Annotated[str, address_with_port(10200)] | None = Field(
+        None, description="HOST:PORT of a Wyoming server, in place of `engine`."
+    )
     speed: float = Field(1, ge=0.5, le=2)
     output: str | None = Field(None, description="Words from the speaker's name. By default, the system's choice.")
     interruptible: bool = Field(True, description='Whether the wake word or "stop" cuts a reply short.')

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from housecall.errors import ServerAway
 from housecall.settings.audio import VoiceSettings
 from housecall.sound.samples import Sound
 from housecall.speaking.tones import cue
@@ -27,6 +28,7 @@ class TextToSpeech:
     def __init__(self, settings: VoiceSettings, language: str) -> None:
         self._settings, self._language = settings, language
         self._voice: Voice | None = None
+        self._stand_in: Voice | None = None  # for a server that is away
         self._worker = Worker("voice")
         self._remembered = lru_cache(_KEPT_SOUNDS)(self._synthesize)
         self.fault: str | None = None
@@ -65,23 +67,32 @@ class TextToSpeech:
         return played
 
     def close(self) -> None:
-        if self._voice:
-            self._voice.close()
+        for voice in filter(None, (self._voice, self._stand_in)):
+            voice.close()
         self._worker.close()
 
     async def _sound_of(self, sentence: str) -> Sound | None:
-        synthesize = self._remembered if len(sentence) <= _LONGEST_KEPT else self._synthesize
         try:
-            samples, rate = await self._worker.run(lambda: synthesize(sentence), _SYNTHESIS_S)
+            (samples, rate), fault = await self._worker.run(lambda: self._by_any_voice(sentence), _SYNTHESIS_S)
         except Exception as error:
             if str(error) != self.fault:
                 log.warning("Replies are not spoken: %s", error)
             self.fault = str(error)
             return None
-        self.fault = None
+        if fault and fault != self.fault:
+            log.warning("Speaking with pyttsx3 meanwhile: %s", fault)
+        self.fault = fault
         # Silence before it delays the reply, and silence after it delays the listening for an answer.
         audible, margin = np.flatnonzero(np.abs(samples) > 0.005), int(_MARGIN_S * rate)
         return (samples[max(0, audible[0] - margin) : audible[-1] + margin], rate) if len(audible) else None
+
+    def _by_any_voice(self, sentence: str) -> tuple[Sound, str | None]:
+        """With the reason, if it is not the voice that was asked for."""
+        try:
+            return (self._remembered if len(sentence) <= _LONGEST_KEPT else self._synthesize)(sentence), None
+        except ServerAway as away:
+            self._stand_in = self._stand_in or load_voice(VoiceSettings(), self._language)
+            return self._stand_in.synthesize(sentence), str(away)
 
     def _synthesize(self, sentence: str) -> Sound:
         self._voice = self._voice or load_voice(self._settings, self._language)

@@ -45,6 +45,10 @@ def piper_file(voice: VoiceSettings, language: str) -> Path:
 def load_voice(voice: VoiceSettings, language: str) -> Voice:
     from housecall.speaking.pyttsx3_voice import Pyttsx3Voice
 
+    if voice.wyoming:
+        from housecall.speaking.wyoming_voice import WyomingVoice
+
+        return WyomingVoice(voice.wyoming, voice.name)
     if voice.engine == "pyttsx3":
         return Pyttsx3Voice(voice.name, language, voice.speed)
     try:

@@ -7,6 +7,7 @@ from contextlib import closing
 from housecall.cli.doctor.finding import Finding, bounded
 from housecall.cli.doctor.vocabulary import check_vocabulary, words_of_vosk
 from housecall.cli.threads import on_a_thread
+from housecall.errors import ServerAway
 from housecall.settings.root import Settings
 from housecall.sound.portaudio import close_stream, find_device, open_stream
 from housecall_devices.home import Home
@@ -76,11 +77,27 @@ def _hears(settings: Settings, home: Home | None) -> list[Finding]:
     from housecall.hearing import models
     from housecall.hearing.recognisers import load_recogniser
 
+    if settings.speech.wyoming:
+        return [_server_hears(settings)]
     findings = [Finding("speech model", True, f"{load_recogniser(settings.speech, settings.language).name} loads")]
     folder = models.vosk_folder(settings.speech, settings.language)
     if home and settings.speech.engine == "vosk" and models.has_vosk(folder):  # Whisper can spell any word
         findings.append(check_vocabulary(home, words_of_vosk(folder)))
     return findings
+
+
+def _server_hears(settings: Settings) -> Finding:
+    import numpy as np
+
+    from housecall.hearing.recognisers import load_recogniser
+
+    transcription = (recogniser := load_recogniser(settings.speech, settings.language)).begin([])
+    transcription.feed(np.zeros(8000, np.float32))
+    try:
+        transcription.decode()
+    except ServerAway as away:
+        return Finding("speech model", False, *str(away).rsplit(". ", 1))
+    return Finding("speech model", True, f"{recogniser.name} answers")
 
 
 def _voice(settings: Settings) -> list[Finding]:

@@ -77,15 +77,15 @@ _Trials = dict[str, Callable[[], None]]
 
 
 def _provide_speech(settings: Settings, steps: _Steps) -> _Trials:
-    if not settings.audio:
+    if not (settings.audio or settings.satellites):
         return {}
     from housecall.cli.setup.trial import try_speech
     from housecall.provisioning.speech_models import provide_piper_voice, provide_recogniser
 
     language, downloads = settings.language, settings.downloads
     recogniser = partial(provide_recogniser, settings.speech, language, downloads, steps.console)
-    can_hear = steps.attempt("Speech model", recogniser)
-    if settings.voice.engine == "piper":
+    can_hear = settings.speech.wyoming or steps.attempt("Speech model", recogniser)
+    if settings.voice.engine == "piper" and not settings.voice.wyoming:
         steps.attempt("Piper's voice", partial(provide_piper_voice, settings.voice, language, downloads))
     return {"Trying a spoken command": partial(try_speech, settings, steps.console)} if can_hear else {}
 

@@ -52,7 +52,7 @@ def speak_trial_sentence(settings: Settings) -> Spoken:
 
 def _the_very_voice(settings: Settings) -> Voice:
     """The daemon makes do with pyttsx3 when Piper fails, which a check must not."""
-    if settings.voice.engine != "piper":
+    if settings.voice.engine != "piper" or settings.voice.wyoming:
         return load_voice(settings.voice, settings.language)
     from housecall.speaking.piper_voice import PiperVoice
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from dataclasses import replace
 
-from housecall.errors import HousecallError
+from housecall.errors import HousecallError, ServerAway
 from housecall.hearing.utterances import SpeechModels, load_hearing
 from housecall.hearing.voice_detector import VoiceDetector
 from housecall.hearing.wake_word import load_wake_word
@@ -33,7 +33,10 @@ class SpeechEngines:
 
         def load() -> SpeechModels:
             hearing = load_hearing(self._settings.speech, self._settings.wake, self._settings.language)
-            hearing.warm_up()
+            try:
+                hearing.warm_up()
+            except ServerAway as away:  # the stations listen all the same, to be able to say so
+                log.warning("%s", away)
             return hearing
 
         async with self._loading:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Request, Spoken, Turn
+from housecall.errors import ServerAway
 from housecall.frontends.voice.replies import Replies, Reply, Shown
 from housecall.hearing.frame_buffer import FrameBuffer, Overrun, SoundLost
 from housecall.hearing.listener import Listener, NotCaught
@@ -128,6 +129,11 @@ class SpokenTurns:
         except NotCaught as miss:
             log.info("Not caught: %s", miss.why.replace("_", " "))
             await self._apologise(miss.why, listener)
+        except ServerAway as away:
+            if str(away) != self.recogniser_fault:
+                log.warning("%s", away)
+            self.recogniser_fault = str(away)
+            await self._apologise("server_away", listener)
         except Exception as error:
             self.recogniser_fault = f"Speech recognition failed: {error}"
             log.error("%s", self.recogniser_fault, exc_info=not isinstance(error, TimeoutError))
