@@ -144,9 +144,7 @@ def main():
     results = {count: asyncio.run(with_satellites(args, sayings, count)) for count in (1, args.satellites)}
     for count, (times, cpu, memory, _) in results.items():
         median = statistics.median(times)
-        print(
-            f"satellites: {count}. {len(times)} of {args.turns} right, median {median:.0f} ms, ratio {median / local:.2f}"
-        )
+        print(f"with {count}: {len(times)} of {args.turns} right, median {median:.0f} ms, ratio {median / local:.2f}")
         print(f"  memory {memory:.0f} MiB; in quiet rooms, {cpu:.1f}% of one core")
     (_, one_cpu, one_memory, _), (_, cpu, memory, at_once) = results.values()
     more = args.satellites - 1
