@@ -97,6 +97,8 @@ def test_a_file_as_people_save_it_equals_the_clean_one(load, saved):
         (LAMP.replace('kind = "light"\n', ""), ['devices["Lamp"].kind', "needed"]),
         (LAMP + "brightness.scael = 254", ["brightness.scael", "nearest is scale"]),
         (LAMP + LAMP.replace("Lamp", "lamp"), ["devices", "duplicate", "another name"]),
+        ('area =\xa0"Hall"', ["line 1, column 7", "no-break space"]),
+        ('\r\nconfirm = ["lock"，"gas"]', ["line 2", "fullwidth comma"]),
         ('area = "Hall', ["not valid TOML", "quotes"]),
         ('area = "Hall"'.encode("utf-16"), ["UTF-8"]),
         ("#" * 2**21, ["1 MiB"]),

@@ -51,6 +51,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text):
         ("@off (kill|cut] the light", "not closed"),
         ("@off kill) the light", "no bracket"),
         ("@off kill the {thing light}", "thing"),
+        ("@off kill it @On and start the fan", "lower case"),
         ("@whispered.off kill it", "whispered"),
     ],
 )

@@ -1,7 +1,6 @@
 """A sentence with the calls that it should come to, and the file that holds such cases."""
 
 import json
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -13,6 +12,7 @@ from housecall.errors import HousecallError
 from housecall.settings.functions import Text
 from housecall.settings.language import LanguageCode
 from housecall.settings.section import AnyCase, Section
+from housecall.settings.toml_text import parse_toml
 from housecall.understanding.meaning import LONGEST_TEXT
 
 VERSION = 1
@@ -57,12 +57,12 @@ def read_cases(path: Path) -> CaseFile:
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise HousecallError(f"{path}: a file of cases may be 4 MiB at most. Split it.")
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        values = parse_toml(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise HousecallError(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise HousecallError(f"{path}: cases must be UTF-8 text. Save the file again with that encoding.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise HousecallError(f"{path}: cases are written in TOML, and this is not: {error}.") from None
     if isinstance(version := values.get("version"), int) and version > VERSION:
         raise HousecallError(f"{path}: this is version {version} of the format. Upgrade Housecall to read it.")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tomllib
 from collections.abc import Iterable, Mapping
 from functools import reduce
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 from housecall import paths
 from housecall.errors import HousecallError
 from housecall.settings.secrets import HUB_TOKEN_VARIABLE
+from housecall.settings.toml_text import parse_toml
 
 PREFIX = "HOUSECALL_"
 _LARGEST_FILE = 2**20
@@ -44,12 +44,12 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise HousecallError(f"{path}: a settings file may be 1 MiB at most. Is this the right file?")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return parse_toml(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise HousecallError(f"{path}: {error.strerror}. Check the path and who may read it.") from None
     except UnicodeDecodeError:
         raise HousecallError(f"{path}: this is not UTF-8 text. Save it again with the encoding UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise HousecallError(
             f"{path}: this is not valid TOML: {error}. Mend that line: text goes in straight quotes "
             '(single ones if it holds \\ or "), true and false are lower case, and a key or [table] stands once.'

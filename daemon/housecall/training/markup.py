@@ -58,6 +58,8 @@ def line_of(text: str) -> Line:
     before, *rest = re.split(r"@([a-z_.*]+)", text)
     if before or not rest:
         raise ValueError("a line begins with a label, such as @off")
+    if any("@" in body or "＠" in body for body in rest):
+        raise ValueError("a label is an @ and a name in lower case")
     return tuple((label_of(label), template_of(body)) for label, body in zip(rest[::2], rest[1::2], strict=True))
 
 
