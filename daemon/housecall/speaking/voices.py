@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from housecall.errors import HousecallError
+from housecall.languages.language import load_language
 from housecall.paths import cache_folder
 from housecall.settings.audio import VoiceSettings
 
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 PIPER_REPOSITORY = "rhasspy/piper-voices"
-_DEFAULT_PIPER = {"en": "en_US-ljspeech-medium", "zh": "zh_CN-huayan-medium"}
 _PIPER_NAME = re.compile(r"([a-z]+)[_-]([a-z]+)-(\w+)-(x_low|low|medium|high)", re.IGNORECASE)
 
 
@@ -30,7 +30,7 @@ class Voice(Protocol):
 
 def piper_path(voice: VoiceSettings, language: str) -> str:
     """The voice's .onnx file within Piper's repository. Its settings are beside it, with `.json` added."""
-    name = voice.name or _DEFAULT_PIPER[language]
+    name = voice.name or load_language(language).data("voice")["piper"]
     if not (parts := _PIPER_NAME.fullmatch(name)):
         raise HousecallError(f'"{name}" is not a Piper voice. Under [voice], give a `name` like en_US-john-medium.')
     tongue, region, speaker, quality = (part.lower() for part in parts.groups())
