@@ -10,7 +10,7 @@ from housecall.cli.doctor.finding import Finding, bounded
 from housecall.cli.doctor.home import HomeCheck
 from housecall.cli.doctor.models import check_models
 from housecall.cli.doctor.players import check_players
-from housecall.cli.doctor.satellites import check_satellites
+from housecall.cli.doctor.satellites import check_satellites, unless_needless
 from housecall.cli.doctor.storage import check_storage
 from housecall.cli.doctor.system import check_clock, check_service
 from housecall.cli.threads import on_a_thread
@@ -44,7 +44,7 @@ async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Findin
     for task in list(map(asyncio.create_task, checks)):
         for finding in await task:
             sound_hangs |= finding.fix == sound.RESTART_SOUND
-            yield finding
+            yield unless_needless(finding, settings)
     if settings.audio or settings.satellites:
         async for finding in sound.check_speech(settings, home.home, sound_hangs):
             yield finding

@@ -12,7 +12,7 @@ _FIX = "Check its power, its Wi-Fi and its address under [[satellites]]. `housec
 
 
 async def check_satellites(settings: Settings) -> list[Finding]:
-    checks = (bounded(f"satellite {one.label}", _FIX, _check(settings, one)) for one in settings.satellites)
+    checks = (bounded("satellite", _FIX, _check(settings, one), f"{one.label}: {_FIX}") for one in settings.satellites)
     return [finding for findings in await asyncio.gather(*checks) for finding in findings]
 
 
@@ -20,7 +20,7 @@ async def _check(settings: Settings, satellite: SatelliteSettings) -> list[Findi
     """A satellite serves one program, so a daemon that has it is asked instead."""
     from housecall.stations.satellites import SatelliteLinks
 
-    check, fault = f"satellite {satellite.label}", None
+    fault = None
     told = await on_a_thread(lambda: ask_daemon(settings.name, {"service": "stations", "request": {}}))
     if known := [one for one in (told["response"] if told else ()) if one["address"] == satellite.address]:
         fault = known[0]["fault"]
@@ -31,6 +31,14 @@ async def _check(settings: Settings, satellite: SatelliteSettings) -> list[Findi
                 pass
         finally:
             await links.close()
-    return [
-        Finding(check, not fault, fault or f"answers at {satellite.address}, in {satellite.room}", _FIX * bool(fault))
-    ]
+    all_is_well = f"{satellite.label} answers at {satellite.address}"
+    return [Finding("satellite", not fault, fault or all_is_well, _FIX if fault else "")]
+
+
+def unless_needless(finding: Finding, settings: Settings) -> Finding:
+    """A machine that serves satellites need have no sound of its own."""
+    is_named = {"microphone": settings.microphone.device, "speaker": settings.voice.output}
+    is_needless = settings.satellites and finding.check in is_named and not is_named[finding.check]
+    if is_needless and finding.detail.startswith(f"No {finding.check} was found"):
+        return Finding(finding.check, True, "none, which is fine with satellites")
+    return finding

@@ -45,4 +45,6 @@ class LocalStation(Station):
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.microphone.keep_open())
             await self.microphone.has_opened.wait()
+            if self not in (loudspeakers := self._shared.assistant.announcer.loudspeakers):  # it was absent
+                loudspeakers.insert(0, self)
             await self.listen(tell)

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 
+from housecall import paths
 from housecall.conversation.assistant import Assistant
 from housecall.frontends.voice.engines import SpeechEngines
 from housecall.frontends.voice.local import LocalStation
@@ -31,7 +32,9 @@ class VoiceParts:
             if station.settings.speaker and (better := by_id.get(station_id(station.settings.speaker))):
                 station.replies.better_speaker = better.play
         are_better = {station_id(one.speaker) for one in settings.satellites if one.speaker}
-        self._loudspeakers += sorted(self.stations, key=lambda station: station.id not in are_better)
+        is_asked_for = settings.voice.output or paths.LOCAL_STATION in are_better
+        speakers = self.satellites if self.local and self.local.is_absent and not is_asked_for else self.stations
+        self._loudspeakers += sorted(speakers, key=lambda station: station.id not in are_better)
 
     @property
     def faults(self) -> dict[str, str]:
