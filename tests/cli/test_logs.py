@@ -29,3 +29,9 @@ def test_only_the_journal_gets_a_priority_on_each_line_and_no_clock(tmp_path, is
     else:
         assert re.fullmatch(r"\d\d:\d\d:\d\d WARNING one", lines[0])
         assert lines[1:3] == [r"<0>two\u009b\u0000", r"three\u202e"]
+
+
+def test_nothing_is_lost_while_portaudio_has_silenced_stderr():
+    silenced = "import os; os.dup2(os.open(os.devnull, os.O_WRONLY), 2); logging.warning('kept')"
+    script = SCRIPT.replace("logs.start()", f"logs.start(); {silenced}")
+    assert "WARNING kept" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from contextlib import suppress
+from typing import TextIO
 
 from housecall.frontends.printing import escaped
 
@@ -11,12 +12,19 @@ _PRIORITIES = {logging.CRITICAL: 2, logging.ERROR: 3, logging.WARNING: 4, loggin
 
 
 def start() -> None:
-    handler = logging.StreamHandler()
+    handler = logging.StreamHandler(_own_stderr())
     handler.setFormatter(_Escaping("%(asctime)s %(levelname)s %(message)s", "%H:%M:%S"))
     if _goes_to_the_journal():
         handler.setFormatter(_ForTheJournal())
         sys.excepthook = lambda *error: logging.critical("Housecall has crashed", exc_info=error)
     logging.basicConfig(handlers=[handler])
+
+
+def _own_stderr() -> TextIO | None:
+    """PortAudio points descriptor 2 elsewhere whenever it looks for devices, which would lose what is logged then."""
+    if sys.stderr is None or sys.stderr is not sys.__stderr__:
+        return None
+    return os.fdopen(os.dup(2), "w", encoding=sys.stderr.encoding, errors="backslashreplace")
 
 
 def print_fatal(message: str) -> None:

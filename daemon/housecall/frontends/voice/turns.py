@@ -57,8 +57,12 @@ class SpokenTurns:
         self._replies.listener, self._wake = listener, wake
         while True:
             await _until_set(self._not_announcing)
-            async with asyncio.TaskGroup() as tasks:
-                self._attending = tasks.create_task(self._attend(listener))
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    self._attending = tasks.create_task(self._attend(listener))
+            except* Exception:  # even its apology failed, which must not cost the other stations
+                log.exception("A turn at the station %s failed", self._station.name)
+                await asyncio.sleep(1)
 
     async def announce(self, reply: Reply) -> bool:
         """Whether it was played."""
