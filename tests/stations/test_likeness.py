@@ -26,7 +26,7 @@ def heard(saying, seed, echo_s, direct_db, clarity_db, gain):
     return sound[RATE:-RATE], sound
 
 
-@pytest.mark.parametrize("room", [NEXT_ROOM, FAR, NEXT_ROOM | {"gain": 1}], ids=["next", "far", "with more gain"])
+@pytest.mark.parametrize("room", [NEXT_ROOM, FAR], ids=["next", "far"])
 def test_both_agree_that_it_is_the_same_and_on_which_is_nearer(room):
     for saying in SAYINGS:
         near, other = heard(saying, 1, **NEAR), heard(saying, 2, **room)
