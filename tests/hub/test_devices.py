@@ -176,3 +176,13 @@ async def test_a_group_and_its_members_get_one_command_between_them(hub, talking
         )
     for entity_id in (*members, "light.rigging"):
         await hub.remove(entity_id=entity_id)
+
+
+@pytest.mark.parametrize(("platform", "calls"), [("hue", 1), ("mqtt", 2)])
+async def test_a_colour_and_a_brightness_go_together_unless_one_would_be_lost(hub, talking_to_hub, platform, calls):
+    lit = {"supported_color_modes": ["rgb"], "color_mode": "rgb", "rgb_color": [255, 0, 0], "brightness": 255}
+    await hub.add(entity_id="light.beacon", state="on", attributes=lit, platform=platform)
+    async with talking_to_hub() as say:
+        await say("set the beacon to red at 100 percent")
+        assert (len(say.sent), say.sent[0][1]["rgb_color"], say.sent[-1][1]["brightness"]) == (calls, [255, 0, 0], 255)
+    await hub.remove(entity_id="light.beacon")

@@ -14,6 +14,7 @@ from housecall_devices.device import Ability, State, Trait
 class ServiceCall:
     service: str  # of the entity's own domain
     data: dict[str, Any] = field(default_factory=dict)
+    is_apart: bool = False  # it is not joined to the call before it
 
 
 def call(service: str, **data: Any) -> ServiceCall:
@@ -33,6 +34,11 @@ class Controls:
     abilities: dict[Trait, Ability] = field(default_factory=dict)
     report: dict[Trait, Reading] = field(default_factory=dict)
     _commands: dict[Trait, Command] = field(default_factory=dict)
+
+    @property
+    def platform(self) -> str | None:
+        entry = self.registries.entities.get(self.entity.id)
+        return entry.platform if entry else None
 
     def option(self, name: str) -> Any:
         """One that the user has set for this entity."""
@@ -64,7 +70,7 @@ class Controls:
             raise ValueError(f"it cannot set its {min(missing)} now")
         for trait, command in self._commands.items():
             if trait in self.wanted and (new := command(self.wanted[trait])):
-                if calls and calls[-1].service == new.service:
+                if calls and calls[-1].service == new.service and not new.is_apart:
                     calls[-1].data |= new.data
                 else:
                     calls.append(new)

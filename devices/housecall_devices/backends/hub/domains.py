@@ -13,7 +13,8 @@ from housecall_devices.protocols.homeassistant.openings import LOCK_STATES
 from housecall_devices.protocols.homeassistant.platforms import ACTIVITIES
 from housecall_devices.protocols.readings import sensor_value
 
-_COLOR_MODES = {"hs", "xy", "rgb", "rgbw", "rgbww"}
+_RGB_MODES = {"rgb", "rgbw", "rgbww"}
+_COLOR_MODES = {"hs", "xy", *_RGB_MODES}
 _MOTIONS = ("open", "opening", "closed", "closing")
 
 
@@ -21,9 +22,6 @@ def _light(controls: Controls) -> None:
     entity = controls.entity
     modes, mode = set(entity.texts("supported_color_modes")) - {"onoff", "unknown"}, entity.text("color_mode")
     controls.add_power()
-    if modes:
-        now = units.to_brightness(entity.number("brightness") or 0, 255)
-        controls.add(Trait.BRIGHTNESS, now, lambda to: call("turn_on", brightness=units.from_brightness(to, 255)))
     if modes & _COLOR_MODES:
         color: Reading = None
         with suppress(ValueError, TypeError):
@@ -36,6 +34,14 @@ def _light(controls: Controls) -> None:
             lambda to: call("turn_on", color_temp_kelvin=round(to)),
             minimum=entity.positive("min_color_temp_kelvin") or 2000,
             maximum=entity.positive("max_color_temp_kelvin") or 6535,
+        )
+    # Given both at once, Home Assistant folds the brightness of some MQTT lights into their colour, and it is lost.
+    is_apart = Trait.COLOR in controls.wanted and controls.platform == "mqtt" and bool(modes & _RGB_MODES)
+    if modes:
+        controls.add(
+            Trait.BRIGHTNESS,
+            units.to_brightness(entity.number("brightness") or 0, 255),
+            lambda to: ServiceCall("turn_on", {"brightness": units.from_brightness(to, 255)}, is_apart),
         )
 
 
