@@ -56,6 +56,7 @@ class Trait(StrEnum):
     URL = "url"
     PLAYBACK = "playback"  # set: play, pause, stop, next, previous, restart. Read: playing, paused, stopped
     # A player whose choices have put_back goes back with that to what the last MEDIA or STREAM replaced.
+    TRACKS = "tracks"  # set only, beside the playback next or previous: how many, if not one
     VOLUME = "volume"  # percent
     MUTED = "muted"  # bool
     SHUFFLE = "shuffle"  # bool

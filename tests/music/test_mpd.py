@@ -49,6 +49,16 @@ async def test_it_plays_by_each_kind_of_name(mpd, with_players):
         assert (len(mpd.queue), mpd.volume, mpd.run("status")["random"]) == (len(mpd.files), 25, "1")
 
 
+async def test_several_tracks_are_skipped_and_taken_back(mpd, with_players):
+    async with with_players(mpd) as talk:
+        await talk.call("play_music", query="the album after dark")
+        assert (await talk.call("next_track", tracks=2)).startswith("Playing Paper Boats")
+        await talk.say("undo")
+        assert mpd.playing == "Lights Out"
+        assert await talk.call("next_track", tracks=9) == "That was the last track."
+        assert mpd.playing is None
+
+
 async def test_what_is_not_found_changes_nothing(mpd, with_players):
     async with with_players(mpd) as talk:
         await talk.call("play_music", query="blue hour")

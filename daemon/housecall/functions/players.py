@@ -1,7 +1,9 @@
 """Media players."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from housecall.calls.refusal import Refusal, Unable
 from housecall.functions.device_function import DeviceFunction, Percent, PercentStep, Subject, works
@@ -11,6 +13,7 @@ from housecall.music.radio import Radio, is_any_station
 from housecall_devices.device import Kind, State, Trait, Value
 
 MediaType = Literal["song", "artist", "album", "genre", "playlist", "station"]
+Tracks = Annotated[int, Field(ge=1, le=50)]
 
 
 class PlayMusic(DeviceFunction):
@@ -93,15 +96,23 @@ def _offered(player: Subject, best: str, otherwise: str) -> str:
 
 
 @works(Kind.PLAYER)
-def next_track(player: Subject) -> State:
-    """Skip to the next track."""
-    return _in_the_queue(player, "next")
+def next_track(player: Subject, tracks: Tracks | None = None) -> State:
+    """Skip to the next track.
+
+    Args:
+        tracks: How many, if more than one.
+    """
+    return _in_the_queue(player, "next") | _so_many(player, tracks)
 
 
 @works(Kind.PLAYER)
-def previous_track(player: Subject) -> State:
-    """Go back to the track before."""
-    return _in_the_queue(player, "previous")
+def previous_track(player: Subject, tracks: Tracks | None = None) -> State:
+    """Go back to the track before.
+
+    Args:
+        tracks: How many, if more than one.
+    """
+    return _in_the_queue(player, "previous") | _so_many(player, tracks)
 
 
 @works(Kind.PLAYER)
@@ -110,13 +121,21 @@ def restart_track(player: Subject) -> State:
     return _in_the_queue(player, "restart")
 
 
-def _in_the_queue(player: Subject, deed: str) -> State:
+def _in_the_queue(player: Subject, deed: str) -> dict[Trait, Value]:
     """A stray "next" never starts the music."""
     if player.state.get(Trait.PLAYBACK) == "stopped":
         raise Unable("not_playing", device=player.device.spoken_name)
     if Trait.STATION in player.state:
         raise Unable("is_a_station", station=player.state[Trait.STATION])
     return {Trait.PLAYBACK: deed}
+
+
+def _so_many(player: Subject, tracks: int | None) -> dict[Trait, Value]:
+    if tracks is None or tracks == 1:
+        return {}
+    if not player.device.can_set(Trait.TRACKS):
+        raise Unable("one_at_a_time", device=player.device.spoken_name)
+    return {Trait.TRACKS: tracks}
 
 
 @works(Kind.PLAYER)

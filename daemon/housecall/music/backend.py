@@ -13,6 +13,7 @@ SELF_DUCKING = "satellite"  # the source of players that turn their music down t
 _REPORTED, _READ = Ability(reported=True), Ability(settable=False, reported=True)
 ABILITIES = {
     Trait.PLAYBACK: Ability(reported=True, choices=("play", "pause", "stop", "next", "previous", "restart", PUT_BACK)),
+    Trait.TRACKS: Ability(),
     Trait.VOLUME: Ability(reported=True, minimum=0, maximum=100),
     Trait.MUTED: _REPORTED,
     Trait.SHUFFLE: _REPORTED,
@@ -24,6 +25,11 @@ ABILITIES = {
     **dict.fromkeys((Trait.TITLE, Trait.ARTIST, Trait.ALBUM), _READ),
 }
 _LONGEST_ORDER_S = 30  # the first may have to wait for a large library to be read
+
+
+def tracks_skipped(change: State) -> int:
+    tracks = change.get(Trait.TRACKS)
+    return int(tracks) if isinstance(tracks, int | float) else 1
 
 
 class PlayerBackend:

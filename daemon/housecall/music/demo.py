@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from housecall.languages.language import load_language
-from housecall.music.backend import ABILITIES, PUT_BACK, PlayerBackend
+from housecall.music.backend import ABILITIES, PUT_BACK, PlayerBackend, tracks_skipped
 from housecall.music.library import Field, Library
 from housecall_devices.device import Device, Kind, State, Trait, Value
 from housecall_devices.orders import Status
@@ -50,7 +50,8 @@ class DemoPlayer(PlayerBackend):
             self._replaced = self._queue, self._place, self._playback
             self._queue = random.sample(queue, len(queue)) if change.get(Trait.SHUFFLE) else queue
             self._place, self._playback = 0, "playing"
-        self._control(change.get(Trait.PLAYBACK))
+        for _ in range(tracks_skipped(change)):
+            self._control(change.get(Trait.PLAYBACK))
         words = self._report()
         if self._on_change:
             self._on_change(self.device.name, words)

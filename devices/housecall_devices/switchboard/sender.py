@@ -36,6 +36,7 @@ _MOMENTARY = (
     Trait.ROOMS,
     Trait.URL,
     Trait.PLAYBACK,
+    Trait.TRACKS,
     Trait.MEDIA,
     Trait.MEDIA_TYPE,
     Trait.STREAM,

@@ -87,7 +87,8 @@ def overrides(new: Order, old: Order) -> bool:
 def _restore(device: Device, change: State, before: State) -> list[Order]:
     if device.kind is Kind.PLAYER and (playback := _playback_back(device, change)):
         volume = _earlier(device, Trait.VOLUME, before) if Trait.VOLUME in change else {}
-        return [Order(device, {Trait.PLAYBACK: playback, **volume})]
+        tracks = {Trait.TRACKS: change[Trait.TRACKS]} if Trait.TRACKS in change else {}
+        return [Order(device, {Trait.PLAYBACK: playback, **tracks, **volume})]
     back: dict[Trait, Value] = {}
     for trait in change:
         back |= _earlier(device, trait, before)

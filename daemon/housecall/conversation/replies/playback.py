@@ -29,6 +29,8 @@ def player_action(tense: str, change: State, who: object) -> Phrase | None:
         what = change.get(Trait.MEDIA) or change.get(Trait.STATION) or fallback
         return phrase(f"{tense}.play_this", devices=who, what=what)
     match next(iter(change.items())):
+        case Trait.PLAYBACK, deed if Trait.TRACKS in change:
+            return phrase(f"{tense}.{deed}_several", devices=who, count=change[Trait.TRACKS])
         case Trait.PLAYBACK, deed:
             return phrase(f"{tense}.{deed}", devices=who)
         case Trait.MUTED | Trait.SHUFFLE as trait, value:

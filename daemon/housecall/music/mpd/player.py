@@ -11,7 +11,7 @@ from typing import Any
 
 from mpd import CommandError, FailureResponseCode
 
-from housecall.music.backend import PUT_BACK
+from housecall.music.backend import PUT_BACK, tracks_skipped
 from housecall.music.library import Library, Selection
 from housecall.music.mpd.connection import ANSWER_S, Command, MpdConnection
 from housecall_devices.device import State, Trait, Value
@@ -69,6 +69,7 @@ class MpdPlayer:
                 self._replace_queue(mpd, adding, before, bool(change.get(Trait.SHUFFLE)))
             elif commands := self._controls(change, before):
                 mpd.run_all(commands)
+            _skip(mpd, change)
         except CommandError as error:
             log.warning("MPD refused a command: %s", error)
             return Status.DIFFERENT
@@ -133,8 +134,6 @@ class MpdPlayer:
                 commands.append((name,))
             case "pause":
                 commands.append(("pause", 1))
-            case "next" | "previous" as name if status["state"] != "stop":
-                commands.append((name,))
             case "restart" if "song" in status:
                 commands.append(("play", status["song"]))
             case deed if deed == PUT_BACK:
@@ -166,6 +165,14 @@ def _selected(mpd: MpdConnection, found: Selection) -> list[Command]:
             return [("findadd", "album", values[0], *by)]
         case field:
             return [*(("findadd", field, value) for value in values[:_MOST_SPELLINGS]), ("shuffle",)]
+
+
+def _skip(mpd: MpdConnection, change: State) -> None:
+    """A track at a time, since only MPD knows a shuffled order. It stops after the last."""
+    if (way := change.get(Trait.PLAYBACK)) in ("next", "previous"):
+        for _ in range(tracks_skipped(change)):
+            if mpd.run("status")["state"] != "stop":
+                mpd.run(way)
 
 
 def _is_heard(mpd: MpdConnection) -> bool:

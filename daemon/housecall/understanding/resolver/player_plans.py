@@ -3,10 +3,12 @@
 from typing import Any
 
 from housecall.understanding.resolver.effect import PERCENTS, Effect, Incomplete, Planned
+from housecall.understanding.slots.titles import tracks_to_skip
 from housecall_devices.device import Trait
 
 _PLAIN = {
-    **{intent: intent for intent in ("resume_music", "next_track", "previous_track", "restart_track")},
+    "resume_music": "resume_music",
+    "restart_track": "restart_track",
     "pause": "pause_music",
     "stop": "stop_music",
 }
@@ -22,6 +24,8 @@ def for_players(effect: Effect) -> list[Planned]:
             return _switching(effect)
         case "up" | "down" | "set":
             return _volume(effect)
+        case "next_track" | "previous_track":
+            return _skipping(effect)
         case "mute" | "unmute":
             return [("mute_player", {"muted": effect.intent == "mute"})]
         case "shuffle_music":
@@ -40,6 +44,16 @@ def _to_play(effect: Effect, said: set[str]) -> dict[str, Any]:
         "volume": level or (_SOFTLY if "softly" in said else _LOUDLY if "loudly" in said else None),
     }
     return {name: value for name, value in arguments.items() if value}
+
+
+def _skipping(effect: Effect) -> list[Planned]:
+    if (tracks := tracks_to_skip(effect.command)) is None:
+        return []
+    if tracks == 1:
+        effect.take(lambda value: value.number == 1)
+        return [(effect.intent, {})]
+    effect.take(lambda _: True)
+    return [(effect.intent, {"tracks": tracks})]
 
 
 def _switching(effect: Effect) -> list[Planned]:

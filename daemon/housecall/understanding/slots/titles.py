@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from housecall.answers.amounts import ordinal_at
 from housecall.languages.lexicon import lexicon
+from housecall.languages.numbers import number_at
 from housecall.languages.text import tokens
 from housecall.music.queries import queries
 from housecall.schedules.phrasing.expression import TimeExpression
@@ -22,6 +24,22 @@ def music_cues(command: Command) -> Cues:
     runs = [tokens(run) for run in said.split("|")]
     found = (tags for run in runs for at in range(len(run)) for _, tags in lexicon("music").matches(run, at))
     return implied(*(("music", role) for tags in found for role in tags))
+
+
+def tracks_to_skip(command: Command) -> float | None:
+    """None for a place in the queue: "track five", "the third song"."""
+    said = command.said
+    for quote in command.quoted(Slot.TARGET, Slot.PLACE, Slot.TIME):
+        said = said.replace(quote, " ", 1)
+    words, table = tokens(said), lexicon("music").tags
+    for at, word in enumerate(words):
+        if count := table.get(word, {}).get("count"):
+            return int(count)
+        if (ordinal := ordinal_at(words, at)) and ordinal[0] > 0:
+            return None
+        if (number := number_at(words, at)) and number[0] != 1:  # "this one"
+            return None if at and "numbered" in table.get(words[at - 1], {}) else number[0]
+    return 1
 
 
 def with_its_whole_title(command: Command, index: HomeIndex) -> Command:
