@@ -58,6 +58,13 @@ def units_named_in(text: str) -> int:
     return sum("unit" in tags for _, tags in lexicon("units").cut(number_tokens(text)))
 
 
+def is_of_two_alike_units(text: str) -> bool:
+    """Not those of time, which all sorts of talk has."""
+    units = {tags["unit"] for _, tags in lexicon("units").cut(number_tokens(text)) if "unit" in tags}
+    dimensions = [UNITS[unit].dimension for unit in units - {_DEGREE}]
+    return any(dimensions.count(one) > 1 for one in dimensions if one != "time")
+
+
 def _scale(unit: str, other: str) -> str:
     return unit if unit != _DEGREE else "fahrenheit" if other == "celsius" else "celsius"
 

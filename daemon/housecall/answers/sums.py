@@ -63,6 +63,12 @@ def is_plainly_a_sum(text: str) -> bool:
     return is_joined or any(one.name.endswith(("_root", "squared", "cubed")) for one in symbols)
 
 
+def names_an_operation(text: str) -> bool:
+    """In words, and not by a sign."""
+    roles = ("infix", "prefix", "postfix", "verb", "power")
+    return any(role in tags for _, tags in lexicon("sums").cut(_tokens(text)) for role in roles)
+
+
 def has_a_number(text: str) -> bool:
     words = number_tokens(text)
     return any(word[0].isdigit() or amount_at(words, at) for at, word in enumerate(words))

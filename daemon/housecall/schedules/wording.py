@@ -157,4 +157,4 @@ class Wording:
         return phrase("when.before" if when.minute < 0 else "when.after", sun=sun, length=length(abs(when.minute) * 60))
 
     def _name(self, of: str, position: int) -> str:
-        return self._language.replies[f"when.{of}"].split()[position]
+        return self._language.current.replies[f"when.{of}"].split()[position]

@@ -35,6 +35,8 @@ def resolve_almanac(command: Command, where: ParseContext, clock: Clock) -> Reso
     said = day_words(sentence_of(command.said).without((one.positions[0], one.positions[-1] + 1) for one in places))
     place = next((one.name for one in reversed(places) if one.name != HERE), None)
     place = place if places else min(command.cues.of("place"), default=None)  # of the turn before
+    if command.intent == _SUN and not (events or "daylight" in roles):
+        raise Unresolved(talk("question"))  # "when will it be ready"
     if events or command.intent == _SUN:
         day = said.stretch if said.names_a_day or said.anchor == 0 else None
         return Resolved([_call(_SUN, event=events.pop() if len(events) == 1 else None, day=day, place=place)])

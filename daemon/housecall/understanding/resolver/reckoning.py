@@ -1,14 +1,14 @@
 """Sums, conversions, and a coin or a die."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise, product
 
 from housecall.answers.amounts import amount_at, written
-from housecall.answers.arithmetic import value_of
-from housecall.answers.conversions import Conversion, conversion_in, named, units_named_in
-from housecall.answers.sums import going_on_from, has_a_number, is_plainly_a_sum, sum_in
+from housecall.answers.arithmetic import Operation, value_of
+from housecall.answers.conversions import Conversion, conversion_in, is_of_two_alike_units, named, units_named_in
+from housecall.answers.sums import going_on_from, has_a_number, is_plainly_a_sum, names_an_operation, sum_in
 from housecall.answers.units import UNITS
 from housecall.calls.call import Call
 from housecall.calls.refusal import Refusal
@@ -17,12 +17,24 @@ from housecall.languages.lexicon import lexicon
 from housecall.languages.numbers import number_at, tidy
 from housecall.languages.text import Sentence, sentence_of, tokens
 from housecall.understanding.courtesy import COURTESIES, kept_words
+from housecall.understanding.meaning import Act
 from housecall.understanding.parser.parse import NO_INTENT, Parse
 from housecall.understanding.resolver.announcements import is_built_in
-from housecall.understanding.resolver.resolution import ParseContext, Question, Resolved, Unresolved, declined, talk
+from housecall.understanding.resolver.resolution import (
+    ParseContext,
+    Question,
+    Resolution,
+    Resolved,
+    Unresolved,
+    declined,
+    talk,
+)
 from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import cues_in
 
 CALCULATE, CONVERT = "calculate", "convert_units"
+_MOST_AROUND = 4  # words of a sum that stand before its first number or after its last: "the square root of"
+_CANNOT_CONVERT = declined("cannot.units", "beyond")
 
 
 def resolve_reckoning(command: Command, where: ParseContext) -> Resolved:
@@ -38,11 +50,13 @@ def resolve_reckoning(command: Command, where: ParseContext) -> Resolved:
         if call := _conversion(words, where) or _sum(words, where):
             is_the_same = call.name == CALCULATE and text and sum_in(text) == sum_in(call.arguments["expression"])
             return Resolved([Call(CALCULATE, {"expression": text}) if is_the_same else call])
+    if call := _sum_within(whole):
+        return Resolved([call])
     if command.intent == CONVERT:
         is_one = units_named_in(whole) > 1 or (has_a_number(whole) and units_named_in(whole))
-        raise Unresolved(declined("cannot.units", "beyond") if is_one else talk("question"))
+        raise Unresolved(_CANNOT_CONVERT if is_one else talk("question"))
     if has_a_number(whole):
-        return Resolved([Call(CALCULATE, {"expression": text or whole})])
+        return Resolved([Call(CALCULATE, {"expression": text if is_complete else whole})])
     if command.cues.has("ponders") or command.cues.has("form", "which"):
         raise Unresolved(talk("question"))
     raise Question(phrase("ask.sum"), "text")
@@ -50,9 +64,7 @@ def resolve_reckoning(command: Command, where: ParseContext) -> Resolved:
 
 def plain_reckoning(parse: Parse, where: ParseContext) -> Call | None:
     """For a sentence that is nothing but a sum or a conversion, so that no model and no thermostat gets it."""
-    if not _may_be_one(parse.sentence.words) or not all(
-        is_built_in(where.catalog.get(one)) for one in (CALCULATE, CONVERT)
-    ):
+    if not (all(map(_may_belong, parse.sentence.words)) and _are_built_in(where)):
         return None
     text = _without_courtesies(parse.sentence)
     if (call := _conversion(text, where)) and "to" in call.arguments:
@@ -62,9 +74,43 @@ def plain_reckoning(parse: Parse, where: ParseContext) -> Call | None:
     return call if call and is_plainly_a_sum(call.arguments["expression"]) else None
 
 
-def _may_be_one(words: Sequence[str]) -> bool:
-    """A quick look, since every sentence comes by here: the name of a device or a room ends it."""
-    return all(word in _known_words() or not word.isalpha() or number_at([word], 0) for word in words)
+def reckoning_in_talk(parse: Parse, where: ParseContext) -> Resolution | None:
+    """For a sentence that is on its way to a model, which would guess at the sum or the conversion in it."""
+    if not _are_built_in(where):
+        return None
+    text = _without_courtesies(parse.sentence)
+    roles = [tags for _, tags in lexicon("units").cut(parse.sentence.words)]
+    if is_of_two_alike_units(text):
+        if (call := _conversion(text, where)) and "to" in call.arguments:
+            return Resolution(Act((call,)), "whole")
+        return _CANNOT_CONVERT if any("asks" in one and "unit" in then for one, then in pairwise(roles)) else None
+    asks = any("asks" in tags for tags in roles) or cues_in(parse.sentence.words).has("how_to")
+    call = _sum_within(text) if asks and names_an_operation(text) else None  # "1914-1918" names none
+    return Resolution(Act((call,)), "whole") if call and is_plainly_a_sum(call.arguments["expression"]) else None
+
+
+def _are_built_in(where: ParseContext) -> bool:
+    return all(is_built_in(where.catalog.get(one)) for one in (CALCULATE, CONVERT))
+
+
+def _may_belong(word: str) -> bool:
+    """A quick look, since every sentence comes by here. The name of a device or a room does not."""
+    return word in _known_words() or not word.isalpha() or bool(number_at([word], 0))
+
+
+def _sum_within(text: str) -> Call | None:
+    """The longest stretch that is a sum and leaves no number out, with at most one unit: "a third of 250 grams"."""
+    sentence = sentence_of(text)
+    numbers = [at for at, word in enumerate(sentence.words) if has_a_number(word)]
+    if not numbers or units_named_in(text) > 1:
+        return None
+    first, end = numbers[0], numbers[-1] + 1
+    starts = range(max(first - _MOST_AROUND, 0), first + 1)
+    for start, stop in product(starts, range(min(end + _MOST_AROUND, len(sentence.words)), end - 1, -1)):
+        if isinstance(sum_in(stretch := sentence.verbatim(start, stop)), Operation):
+            is_cut_short = names_an_operation(sentence.without([(start, stop)]))
+            return None if is_cut_short else Call(CALCULATE, {"expression": stretch})
+    return None
 
 
 @cache

@@ -7,7 +7,7 @@ from housecall.calls.refusal import Refusal
 from housecall.languages.language import phrase
 from housecall.languages.text import spelled
 from housecall.understanding.home.index import union
-from housecall.understanding.meaning import Act, Ask, Cancel, Decline, Unsure
+from housecall.understanding.meaning import Act, Ask, Cancel, Decline, Talk, Unsure
 from housecall.understanding.parser.intents import (
     BEYOND,
     CLOCK,
@@ -27,7 +27,7 @@ from housecall.understanding.resolver.commands import CommandResolver
 from housecall.understanding.resolver.conditions import resolve_conditional
 from housecall.understanding.resolver.guesses import for_a_model, is_about_a_device
 from housecall.understanding.resolver.lists import list_answered, quotes_an_order
-from housecall.understanding.resolver.reckoning import plain_reckoning
+from housecall.understanding.resolver.reckoning import plain_reckoning, reckoning_in_talk
 from housecall.understanding.resolver.resolution import Question, Resolution, Unresolved, declined, not_understood, talk
 from housecall.understanding.resolver.searches import documented
 from housecall.understanding.resolver.small_talk import SmallTalk
@@ -46,7 +46,10 @@ class Resolver:
     small_talk: SmallTalk
 
     def resolve(self, parse: Parse) -> Resolution:
-        return self._whatever_its_intent(parse) or self._by_its_clauses(parse)
+        resolution = self._whatever_its_intent(parse) or self._by_its_clauses(parse)
+        is_passed_on = isinstance(resolution.meaning, Talk | Unsure) and not resolution.devices
+        is_worth_a_look = is_passed_on and len(parse.sentence.words) <= MOST_WORDS
+        return (reckoning_in_talk(parse, self.commands.where) if is_worth_a_look else None) or resolution
 
     def _whatever_its_intent(self, parse: Parse) -> Resolution | None:
         where = self.commands.where
