@@ -44,6 +44,13 @@ async def test_smoke_is_published_once_and_rings_everywhere_until_stopped(watche
         assert ringing(house) == [SMOKE]
 
 
+async def test_an_alert_is_not_put_off(watched):
+    async with watched() as house:
+        await house.send("smoke/state", "ON")
+        assert await house.say("snooze") == "An alert can't be put off. Say “stop” to end it."
+        assert ringing(house) == [SMOKE]
+
+
 async def test_one_that_clears_is_still_told_and_rain_is_no_leak(watched):
     async with watched() as house:
         await house.send("rain/state", "ON")

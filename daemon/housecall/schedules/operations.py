@@ -159,11 +159,10 @@ class ScheduleTools:
         """
         if not (rang := nearest(self.ringer.lately, asker.area)):
             raise Refusal("not_ringing")
+        if any(entry.kind == "alert" for entry in rang):  # its words may no longer be true by then
+            raise Refusal("no_snooze" if self.ringer.ringing else "not_ringing")
         when = When(seconds or self.snooze_s)
-        again = [
-            self.schedules.draft("reminder" if entry.kind == "alert" else entry.kind, entry.label, when, entry.area)
-            for entry in rang
-        ]
+        again = [self.schedules.draft(entry.kind, entry.label, when, entry.area) for entry in rang]
         self.ringer.stop(asker.area, remember=False)
         await self.schedules.change(asker.conversation, again)
         return [phrase("schedule.snoozed", length=length(seconds or self.snooze_s))]

@@ -19,6 +19,9 @@ export function showRinging(ringing) {
   const text = ringing.map((one) => one.text).join(" ");
   $("#ringing").hidden = !text;
   setText($("#ringing span"), text);
+  const isAlert = ringing.some((one) => one.kind === "alert");
+  $("#ringing").classList.toggle("is-alert", isAlert);
+  $("#ringing [value=snooze]").hidden = isAlert;
   document.title = text || TITLE; // for a tab that is not in front
 }
 
