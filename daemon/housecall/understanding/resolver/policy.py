@@ -81,6 +81,7 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
     only_tells = command.intent in MUSIC and command.cues.has("tells")  # of the words outside the title
     if (
         only_tells
+        or _opens_with_a_when(request, parse)
         or request.is_a_guess
         or any(clause.chance_of(SpeechAct.DOUBTFUL) > 0.5 for clause in request.clauses)
     ):
@@ -114,6 +115,15 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
         return "guess"
     is_unexplained = any(unexplained(clause, parse) or clause.span_score < 0.55 for clause in request.clauses)
     return "unexplained" if is_unexplained or (is_unfinished(parse) and not is_asked_about) else None
+
+
+def _opens_with_a_when(request: RequestClause, parse: Parse) -> bool:
+    """The parser may have run an event and its order together, and the order must not then be done now."""
+    own = request.clauses[0]
+    if request.command.intent not in LISTS | MUSIC | {"announce"} or any(one.start == own.start for one in own.spans):
+        return False
+    opening = lexicon("events").matches(without_courtesies(parse.words(own)), 0)
+    return bool(opening) and "awaits" in opening[-1][1]
 
 
 def _begins_with_play(command: Command) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from housecall.languages.lexicon import Tags, lexicon
 from housecall.languages.text import Sentence, is_han, sentence_of, without_gaps
 from housecall.lists.items import is_vague
-from housecall.lists.names import name_in, name_key
+from housecall.lists.names import TO_DO, name_in, name_key
 from housecall.understanding.courtesy import kept_words
 from housecall.understanding.parser.parse import Slot
 from housecall.understanding.slots.command import Command
@@ -110,6 +110,9 @@ def _items(phrases: list[_Phrase], name: range, may_be_unmarked: bool) -> range:
     if not marked:
         return range(0)
     first = _onward(phrases, marked[0], -1, name)
+    is_a_chore = any(phrases[at].tags.get("usual") == TO_DO for at in name)
+    if is_a_chore and first < marked[0] and "item" in phrases[first].tags:  # 加一条关煤气, but not 加一条鱼
+        first += 1
     return range(first if _follows_a_frame(phrases, first) else marked[0], _onward(phrases, marked[-1], 1, name) + 1)
 
 
