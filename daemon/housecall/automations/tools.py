@@ -186,9 +186,10 @@ class ChangeAutomation(AutomationTool):
     async def _run(self, arguments: Mapping[str, Any]) -> Result:
         to = arguments["to"]
         changes = {"once": to == "once"} if to in ("once", "always") else {"paused": to == "paused", "ran_away": False}
-        changed = [one.but(**changes) for one in self._chosen(arguments)]
-        is_read_back = to != "paused" and (to != "active" or len(changed) == 1)
-        told = self._standings(changed) if is_read_back else [_counted(f"automation.made_{to}", changed)]
+        chosen = self._chosen(arguments)
+        changed = [one.but(**changes) for one in chosen]
+        is_counted = to == "paused" or (to == "active" and len(chosen) > 1 and any(one.paused for one in chosen))
+        told = [_counted(f"automation.made_{to}", changed)] if is_counted else self._standings(changed)
         return await self._change(changed, [], told)
 
 

@@ -65,8 +65,8 @@ class AutomationWording:
         device = self._home.get(next(iter(trigger.devices)))
         value = level(device, measured(device), trigger.value) if device else trigger.value
         event = phrase(f"event.{trigger.event}", devices=names, level=value)
-        state = phrase(f"event_state.{trigger.event}", level=value)
-        return phrase(key, devices=names, level=value, event=event, state=state, length=length(trigger.seconds))
+        forms = {form: phrase(f"event_{form}.{trigger.event}", level=value) for form in ("state", "reached")}
+        return phrase(key, devices=names, level=value, event=event, length=length(trigger.seconds), **forms)
 
     def _names(self, trigger: Trigger, ids: Iterable[str], is_any: bool) -> object:
         """As they are called now."""
