@@ -179,7 +179,7 @@ async def test_with_no_model_a_chat_question_is_told_what_to_do(talking):
 async def test_the_part_that_cannot_be_done_is_not_passed_over(talking):
     async with talking() as say:
         reply = (await say("turn off the pantry light and play a song")).reply
-    assert reply.startswith("Turned off Pantry light. I can't")
+    assert reply == "Turned off Pantry light. I don't know of any music player in this home."
 
 
 async def test_a_refused_correction_reverses_nothing(talking):
@@ -234,7 +234,7 @@ async def test_it_does_not_follow_a_conversation_into_another_room(talking, obed
 async def test_a_routine_owns_up_to_half_a_step(talking):
     routine = 'routines = [{phrases = ["siesta"], steps = ["lights off and play a song"], reply = "Rest well."}]'
     async with talking(routine) as say:
-        assert "can't" in (await say("siesta")).reply
+        assert "any music player" in (await say("siesta")).reply
 
 
 @pytest.mark.parametrize("text", ["...", "yes"])

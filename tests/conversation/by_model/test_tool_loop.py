@@ -133,7 +133,7 @@ async def test_a_tool_that_changes_something_is_offered_only_for_an_order(
 async def test_with_no_call_a_sentence_goes_where_it_would_have(with_tools, fake_ollama):
     async with with_tools(tool := parcel()) as say:
         assert (await say("why are parcels brown")).route == "chat"
-        assert (await say("play the parcel song")).reply.startswith("I can't play")
+        assert "any music player" in (await say("play the parcel song")).reply
         assert sum(bool(request["tools"]) for request in fake_ollama.chats) == 2
         fake_ollama.on_tools = calls(TRACK)
         await say("don't track my parcel")

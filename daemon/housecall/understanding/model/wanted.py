@@ -15,7 +15,7 @@ from housecall.understanding.model.prompts import UNCHECKED
 from housecall.understanding.parser.parse import Parse, SpeechAct
 from housecall.understanding.slots.cues import cues_in
 
-_BEYOND_THE_PARSER = ("cannot.", "miss.device", "miss.site", "documents.off", "search.off", "weather.off")
+_BEYOND_THE_PARSER = ("cannot.", "music.", "miss.device", "miss.site", "documents.off", "search.off", "weather.off")
 _NOT_NOW = ("cannot.later", "cannot.condition")
 _TIMES = frozenset({"date", "day", "time", "datetime", "when", "due", "start", "seconds", "minutes", "duration"})
 _RESTRAINTS = (SpeechAct.NEGATED, SpeechAct.CONDITION, SpeechAct.REPORTED)
