@@ -12,7 +12,7 @@ from housecall.conversation.turn import Request, Turn
 from housecall.conversation.turn_state import TurnState
 from housecall.evaluation.cases import Case
 from housecall.evaluation.effects import EffectComparer
-from housecall.evaluation.recorder import Exchange, Recorder
+from housecall.evaluation.recorder import ModelExchange, Recorder
 from housecall.evaluation.stand_ins import stand_in_function
 from housecall.functions.device_function import plain
 from housecall.guard.guard import Guard
@@ -24,7 +24,7 @@ from housecall_devices.switchboard import Switchboard
 
 @dataclass(frozen=True, slots=True)
 class CaseResult:
-    exchanges: list[Exchange]  # empty if the model was not asked
+    exchanges: list[ModelExchange]  # empty if the model was not asked
     done: list[Call]  # what would have run
     proposed: list[Call]  # guesses that the user would have been asked about
 

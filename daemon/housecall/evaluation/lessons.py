@@ -12,8 +12,8 @@ from housecall.evaluation.case_runner import CaseRunner
 from housecall.evaluation.cases import KINDS, Case, CaseKind, Wanted
 from housecall.evaluation.effects import EffectComparer
 from housecall.evaluation.oracle import OracleModel
-from housecall.evaluation.recorder import Exchange
-from housecall.evaluation.sentences import Sentences, Split
+from housecall.evaluation.recorder import ModelExchange
+from housecall.evaluation.sentences import SentenceWriter, Split
 from housecall.functions.device_function import TARGET_FIELDS
 from housecall.models.server import Calling, ToolCall
 from housecall.understanding.courtesy import phrase_key
@@ -27,7 +27,7 @@ _WAYS: tuple[Calling, ...] = ("schema", "tools")
 @dataclass(frozen=True, slots=True)
 class Lesson:
     case: Case
-    exchanges: dict[Calling, list[Exchange]]
+    exchanges: dict[Calling, list[ModelExchange]]
 
 
 class Lessons:
@@ -54,7 +54,7 @@ class Lessons:
 
     async def _drawn(self, split: Split, count: int, apart_from: Collection[Lesson]) -> AsyncIterator[Lesson]:
         stage = self._case_runner
-        sentences = Sentences(stage.home, stage.catalog, stage.language, split, self._seed)
+        sentences = SentenceWriter(stage.home, stage.catalog, stage.language, split, self._seed)
         taken = {phrase_key(lesson.case.text) for lesson in apart_from}  # a "please" makes no new sentence
         tried: set[str] = set()
         left = set(KINDS)

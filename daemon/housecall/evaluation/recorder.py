@@ -10,7 +10,7 @@ from housecall.understanding.model.replies import calls_in
 
 
 @dataclass(slots=True)
-class Exchange:
+class ModelExchange:
     prompt: Prompt
     pieces: list[Piece] = field(default_factory=list)
     seconds: float = 0
@@ -29,7 +29,7 @@ class Recorder:
     model: Model
 
     def __init__(self) -> None:
-        self.exchanges: list[Exchange] = []
+        self.exchanges: list[ModelExchange] = []
 
     async def check(self) -> None:
         await self.model.check()
@@ -41,7 +41,7 @@ class Recorder:
         return await self.model.calling()
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece]:
-        self.exchanges.append(exchange := Exchange(prompt))
+        self.exchanges.append(exchange := ModelExchange(prompt))
         started = time.perf_counter()
         try:
             async with aclosing(self.model.stream(prompt)) as pieces:

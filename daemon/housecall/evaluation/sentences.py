@@ -23,7 +23,7 @@ Command = dict[str, Any]  # a table of `[[commands]]`
 _OWN_WEIGHT = 4  # the rules help least with these, so a model has most to learn
 
 
-class Sentences:
+class SentenceWriter:
     def __init__(self, home: Home, catalog: Catalog, language: Language, split: Split, seed: int) -> None:
         self._catalog = catalog
         self._split = split

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from itertools import groupby
 
-from housecall.evaluation.recorder import Exchange
+from housecall.evaluation.recorder import ModelExchange
 from housecall.models.server import Json, Message, ToolCall
 
 _SPEAKERS = {"user": "human", "assistant": "gpt", "tool": "observation"}
@@ -13,7 +13,7 @@ _BETWEEN_RESULTS = "\n</tool_response>\n<tool_response>\n"
 _DROPPED_BY_OLLAMA = ("minimum", "maximum")
 
 
-def row(exchange: Exchange, for_ollama: bool) -> dict[str, object]:
+def row(exchange: ModelExchange, for_ollama: bool) -> dict[str, object]:
     """Only the last turn is to be learned: the others are the prompt."""
     system, *messages = exchange.prompt.messages
     native = tuple(call for piece in exchange.pieces for call in piece.calls)

@@ -23,7 +23,7 @@ _MOST_SCHEDULES = 100  # wording them holds up the loop
 _STORED_EVERY_S = 5  # for what the command line changes
 
 
-class Feed:
+class PageFeed:
     def __init__(self, view: DaemonView, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
         self._view, self._assistant, self._send = view, view.assistant, send
         self._one_at_a_time = asyncio.Lock()

@@ -17,7 +17,7 @@ from housecall_devices.device import Device
 _MOST_OFFERED = 8
 
 
-class Lessons:
+class PhraseTeacher:
     def __init__(self, assistant: Assistant) -> None:
         self._assistant, self._dialogue, self._language = assistant, assistant.dialogue, assistant.language
         self._offered: dict[str, list[Call]] = {}  # by what they do, as the page was told it

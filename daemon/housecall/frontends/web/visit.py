@@ -11,7 +11,7 @@ from aiohttp import WSMessage, WSMsgType, web
 from housecall.errors import HousecallError
 from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.web.actions import Actions
-from housecall.frontends.web.feed import Feed
+from housecall.frontends.web.feed import PageFeed
 from housecall.frontends.web.gate import Gate
 from housecall.frontends.web.talking import Talking
 from housecall.languages.language import phrase
@@ -54,7 +54,7 @@ class Visits:
 class _Visit:
     def __init__(self, view: DaemonView, socket: web.WebSocketResponse) -> None:
         self._socket, self._language = socket, view.assistant.language
-        self._feed, self._actions = Feed(view, self._send), Actions(view)
+        self._feed, self._actions = PageFeed(view, self._send), Actions(view)
         self._talking = Talking(view, self._actions.conversation, self._send)
         self._under_way: set[asyncio.Task[None]] = set()
 
