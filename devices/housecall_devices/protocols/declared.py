@@ -83,7 +83,7 @@ def _choice(choices: tuple[str, ...], lower: bool = False) -> _Codec:
     return _words(ours, {theirs: own for own, theirs in ours.items()}, choices=tuple(ours))
 
 
-def _value(kind: Kind, control: declared.Reading) -> _Codec:
+def _value(kind: Kind, control: declared.ValueControl) -> _Codec:
     if kind is Kind.BINARY_SENSOR:
         return _on_off(control, {"open": True, "closed": False})
     if kind is Kind.SENSOR:
@@ -102,7 +102,7 @@ def _commands(control: Control, names: tuple[str, ...], reports: dict[str, Any])
 
 def _codec(kind: Kind, trait: Trait, control: Control) -> _Codec:
     match control:
-        case declared.Reading():
+        case declared.ValueControl():
             return _value(kind, control)
         case declared.OnOff():
             return _on_off(control)
@@ -120,10 +120,10 @@ def _codec(kind: Kind, trait: Trait, control: Control) -> _Codec:
         case declared.Cleaning():
             states = {word: word for word in ("cleaning", "paused", "idle", "returning", "docked", "error")}
             return _commands(control, ("start", "pause", "stop", "dock"), states)
-        case declared.Turn(reverse=reverse):
+        case declared.TurnControl(reverse=reverse):
             sign = -1 if reverse else 1
             return _Codec(lambda degrees: units.neat(sign * degrees), lambda text: sign * units.number(text))
-        case declared.Trigger():
+        case declared.TriggerControl():
             return _Codec(back=None)
     return _Codec(lambda color: ",".join(map(str, color)), _color) if trait is Trait.COLOR else _Codec()
 
@@ -133,7 +133,7 @@ def _sender(topic: str, trait: Trait, control: Control, codec: _Codec) -> Callab
         source, values = control.payload, {"value": codec.out(value)}
         if codec.is_word and "payload" not in control.model_fields_set:
             return Message(topic, values["value"])
-        if isinstance(control, declared.Turn) and control.left and control.right:
+        if isinstance(control, declared.TurnControl) and control.left and control.right:
             source, values = control.left if values["value"] < 0 else control.right, {"value": abs(values["value"])}
         elif trait is Trait.COLOR:
             values |= dict(zip(("red", "green", "blue"), value, strict=True), hex=bytes(value).hex().upper())

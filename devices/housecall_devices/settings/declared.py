@@ -84,7 +84,7 @@ class Angle(Range):
     reverse: bool = False  # for a servo whose larger angles lie to the left
 
 
-class Turn(Control):
+class TurnControl(Control):
     left: Source | None = None  # payloads for a device that takes no signed angle
     right: Source | None = None
     reverse: bool = False
@@ -100,7 +100,7 @@ class Choice(Control):
     choices: Annotated[Names, Field(min_length=1)]
 
 
-class Reading(Range, OnOff):
+class ValueControl(Range, OnOff):
     choices: Names = ()
 
 
@@ -122,7 +122,7 @@ class Cleaning(Control):
     dock: Word = "return_to_base"
 
 
-class Trigger(Control):
+class TriggerControl(Control):
     payload: Source = "PRESS"
 
 
@@ -175,9 +175,9 @@ class DeclaredDevice(Section):
     temperature: Range | None = None
     mode: Choice | None = None
     activity: Cleaning | None = None
-    trigger: Trigger | None = None
-    value: Reading | None = None
-    turn: Turn | None = None
+    trigger: TriggerControl | None = None
+    value: ValueControl | None = None
+    turn: TurnControl | None = None
     angle: Angle | None = None
     url: Page | None = None
 

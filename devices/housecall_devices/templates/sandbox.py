@@ -16,7 +16,7 @@ from jinja2.visitor import NodeTransformer
 from housecall_devices import limits
 from housecall_devices.templates import vocabulary
 from housecall_devices.templates.fault import NothingToSay, TemplateFault
-from housecall_devices.templates.template import Piece, Program
+from housecall_devices.templates.template import Program, TemplatePart
 
 _STATEMENTS = (nodes.Output, nodes.If, nodes.For, nodes.Assign)
 _STEP = 20  # what one step costs, in characters
@@ -26,7 +26,7 @@ _METER: ContextVar["_Meter"] = ContextVar("meter")
 class _Meter:
     def __init__(self) -> None:
         self.left = limits.TEMPLATE_WORK
-        self.pieces: list[Piece] = []
+        self.pieces: list[TemplatePart] = []
 
     def charge(self, value: Any) -> None:
         pending = [value]
@@ -51,7 +51,7 @@ def _pay(context: Context, value: Any, is_looped_over: bool = False) -> Any:
 
 @pass_context
 def _emit(_context: Context, value: Any, literal: bool) -> str:
-    _METER.get().pieces.append(Piece(str(value) if isinstance(value, Undefined) else value, literal))
+    _METER.get().pieces.append(TemplatePart(str(value) if isinstance(value, Undefined) else value, literal))
     return ""
 
 
@@ -142,7 +142,7 @@ def compile_bounded(source: str, strict: bool) -> Program:
     except (TemplateError, SyntaxError, RecursionError, MemoryError, ValueError) as error:
         raise TemplateFault(f"bad template: {error}") from None
 
-    def run(values: Mapping[str, Any]) -> list[Piece]:
+    def run(values: Mapping[str, Any]) -> list[TemplatePart]:
         _METER.set(meter := _Meter())
         try:
             template.render(values)

@@ -18,7 +18,7 @@ _JSON_ATOM = re.compile(r"true|false|null|-?\d+(\.\d+)?")
 _ESCAPE = re.compile(r"\\.")
 
 
-class Piece(NamedTuple):
+class TemplatePart(NamedTuple):
     """A part of the output: the template's own text, or the value of an expression."""
 
     value: Any
@@ -26,28 +26,30 @@ class Piece(NamedTuple):
 
 
 class Program(Protocol):
-    def __call__(self, values: Mapping[str, Any], /) -> list[Piece]: ...
+    def __call__(self, values: Mapping[str, Any], /) -> list[TemplatePart]: ...
 
 
 def _lookup(keys: list[str]) -> Program:
-    def run(values: Mapping[str, Any]) -> list[Piece]:
+    def run(values: Mapping[str, Any]) -> list[TemplatePart]:
         found = values.get("value_json")
         for key in keys:
             if not isinstance(found, dict) or key not in found:
                 raise NothingToSay(f"there is no {key}")
             found = found[key]
-        return [Piece(found)]
+        return [TemplatePart(found)]
 
     return run
 
 
 def _substitution(texts: list[str]) -> Program:
-    def run(values: Mapping[str, Any]) -> list[Piece]:
+    def run(values: Mapping[str, Any]) -> list[TemplatePart]:
         if len(texts) > 1 and "value" not in values:
             raise NothingToSay("'value' is undefined")
         if len(texts) > 1 and (len(texts) - 1) * len(str(values["value"])) > limits.TEMPLATE_WORK:
             raise TemplateFault("the template takes too much work")
-        return [piece for text in texts for piece in (Piece(values.get("value")), Piece(text, literal=True))][1:]
+        return [
+            piece for text in texts for piece in (TemplatePart(values.get("value")), TemplatePart(text, literal=True))
+        ][1:]
 
     return run
 
@@ -92,7 +94,7 @@ class Template:
             raise TemplateFault(f"the template's output is longer than {limits.TEMPLATE_OUTPUT} characters")
         return text
 
-    def _join(self, pieces: list[Piece], values: Mapping[str, Any]) -> str:
+    def _join(self, pieces: list[TemplatePart], values: Mapping[str, Any]) -> str:
         return "".join(str(piece.value) for piece in pieces)
 
 
@@ -106,7 +108,7 @@ class PayloadTemplate(Template):
         super().__init__(source)
         self.check()
 
-    def _join(self, pieces: list[Piece], values: Mapping[str, Any]) -> str:
+    def _join(self, pieces: list[TemplatePart], values: Mapping[str, Any]) -> str:
         if not _JSON_START.match(self.source):
             return super()._join(pieces, values)
         texts, quoted = [], False

@@ -9,7 +9,7 @@ from housecall_devices.protocols.protocol import faulty
 from housecall_devices.protocols.zigbee2mqtt import listing
 from housecall_devices.protocols.zigbee2mqtt.drivers import SOURCE, Built, group_drivers, node_drivers, unwatched
 from housecall_devices.protocols.zigbee2mqtt.inversion import inverted
-from housecall_devices.protocols.zigbee2mqtt.options import Options, read_options
+from housecall_devices.protocols.zigbee2mqtt.options import BridgeOptions, read_options
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Zigbee2Mqtt:
         self._nodes: dict[str, _Listed] = {}
         self._groups: list[listing.Group | Skipped] = []
         self._group_keys: set[str] = set()
-        self._options = Options()
+        self._options = BridgeOptions()
 
     @property
     def filters(self) -> dict[str, list[str]]:

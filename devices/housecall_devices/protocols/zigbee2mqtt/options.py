@@ -17,18 +17,18 @@ class Flag:
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class BridgeOptions:
     # When the bridge stops checking a device's availability, its last word on that stays retained for good.
     availability: Flag = Flag(True)
     invert_cover: Flag = Flag(False)
     invert_group: Flag = Flag(False)  # a command to a group is converted by the group's own options
 
 
-def read_options(data: bytes) -> Options:
+def read_options(data: bytes) -> BridgeOptions:
     config = _table(Payload(data or b"{}", limits.BRIDGE_INFO_BYTES).table.get("config"))
     setting, for_all = config.get("availability"), _table(config.get("device_options"))
     is_checked = setting is not False and _table(setting).get("enabled") is not False
-    return Options(
+    return BridgeOptions(
         _flag("availability", is_checked, for_all, config.get("devices")),
         _flag("invert_cover", False, for_all, config.get("devices")),
         _flag("invert_cover", False, {}, config.get("groups")),
