@@ -13,7 +13,7 @@ import pytest
 
 from housecall.languages.language import load_language
 from housecall.models.backends import open_model
-from housecall.models.server import Message, ModelFault, Prompt, ToolCall
+from housecall.models.server import ChatMessage, ModelFault, Prompt, ToolCall
 from housecall.provisioning.ollama.templates import CHATML_STOPS, template_for
 from housecall.settings.models import ModelSettings
 from tests.support.model_servers import STYLES, FakeModelServer, Lines
@@ -21,7 +21,7 @@ from tests.support.ollama import HANG, HANG_UP, TINY_MODEL
 from tests.support.processes import free_port, wait_until
 from tests.support.pulse import eventually
 
-HELLO = Prompt([Message("user", "Hello")], max_tokens=8)
+HELLO = Prompt([ChatMessage("user", "Hello")], max_tokens=8)
 KEY = "sk-4f9c2b7e"
 ROOM = {"type": "object", "properties": {"room": {"type": "string"}}, "required": ["room"]}
 TOOL = {"type": "function", "function": {"name": "look", "description": "Look in a room.", "parameters": ROOM}}
@@ -79,7 +79,7 @@ async def cause_of(attempt):
 async def test_a_real_reply_streams_until_it_is_cut_short(real):
     async with real() as model:
         await model.check()
-        pieces = await pieces_of(model, Prompt([Message("user", "Tell me a long story.")], 5))
+        pieces = await pieces_of(model, Prompt([ChatMessage("user", "Tell me a long story.")], 5))
     assert sum(bool(piece.text) for piece in pieces) > 1
     assert pieces[-1].cut_short
 
@@ -96,9 +96,14 @@ async def test_a_real_model_calls_a_tool_and_reads_its_result(real, model_with_t
     """So small a model can only copy, so it is shown the same exchange for other rooms first."""
 
     def exchange(room, found):
-        call = Message("assistant", "", (ToolCall("look", {"room": room}),))
-        result = Message("tool", found, tool_name="look")
-        return [Message("user", f"Look in the {room}."), call, result, Message("assistant", f"I found a {found}.")]
+        call = ChatMessage("assistant", "", (ToolCall("look", {"room": room}),))
+        result = ChatMessage("tool", found, tool_name="look")
+        return [
+            ChatMessage("user", f"Look in the {room}."),
+            call,
+            result,
+            ChatMessage("assistant", f"I found a {found}."),
+        ]
 
     shown = [*exchange("hall", "coat"), *exchange("attic", "box"), *exchange("garden", "rose")]
     last = exchange("kitchen", "zebra")

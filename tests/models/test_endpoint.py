@@ -10,17 +10,17 @@ import pytest
 from pydantic import ValidationError
 
 from housecall.models.backends import open_model
-from housecall.models.server import Message, ModelFault, Prompt, ToolCall
+from housecall.models.server import ChatMessage, ModelFault, Prompt, ToolCall
 from housecall.settings.models import ModelSettings
 from tests.support.model_servers import FakeModelServer, Lines, event
 
-HELLO = Prompt([Message("user", "Hello")], max_tokens=100)
+HELLO = Prompt([ChatMessage("user", "Hello")], max_tokens=100)
 TWO_RESULTS = [
-    Message("system", "Be brief."),
-    Message("user", "Compare"),
-    Message("assistant", "", (ToolCall("look", {"at": 1}), ToolCall("look", {"at": 2}))),
-    Message("tool", "first", tool_name="look"),
-    Message("tool", "second", tool_name="look"),
+    ChatMessage("system", "Be brief."),
+    ChatMessage("user", "Compare"),
+    ChatMessage("assistant", "", (ToolCall("look", {"at": 1}), ToolCall("look", {"at": 2}))),
+    ChatMessage("tool", "first", tool_name="look"),
+    ChatMessage("tool", "second", tool_name="look"),
 ]
 both_styles = pytest.mark.parametrize("api", ["openai", "anthropic"])
 

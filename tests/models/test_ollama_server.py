@@ -9,12 +9,12 @@ import pytest
 
 from housecall.languages.language import load_language
 from housecall.models.ollama_server import OllamaModel
-from housecall.models.server import Message, ModelFault, Prompt, ToolCall, prime
+from housecall.models.server import ChatMessage, ModelFault, Prompt, ToolCall, prime
 from housecall.settings.models import ModelSettings
 from tests.support.ollama import HANG, HANG_UP, TINY_MODEL, calls, says, text_line
 from tests.support.processes import wait_until
 
-HELLO = Prompt([Message("user", "Hello")], max_tokens=8)
+HELLO = Prompt([ChatMessage("user", "Hello")], max_tokens=8)
 
 
 def model_with(**settings):
@@ -50,7 +50,7 @@ async def test_calls_are_gathered_from_every_line(fake_ollama):
 
 
 async def test_tool_results_go_back_with_their_calls(fake_ollama):
-    messages = [Message("assistant", "", (ToolCall("a", {"x": 1}),)), Message("tool", "2", tool_name="a")]
+    messages = [ChatMessage("assistant", "", (ToolCall("a", {"x": 1}),)), ChatMessage("tool", "2", tool_name="a")]
     async with model_with() as model:
         await text_of(model, Prompt(messages, 8))
     assert fake_ollama.chats[0]["messages"] == [
@@ -163,7 +163,7 @@ async def test_smollm2_is_held_to_a_schema_although_it_has_tools(fake_ollama):
 async def test_a_real_model_streams_and_stays_loaded(real_ollama):
     async with model_with(name=TINY_MODEL, timeout=200) as model:
         await model.check()
-        pieces = [piece async for piece in model.stream(Prompt([Message("user", "Tell me a long story.")], 5))]
+        pieces = [piece async for piece in model.stream(Prompt([ChatMessage("user", "Tell me a long story.")], 5))]
         assert await model.calling() == "schema"
     assert sum(bool(piece.text) for piece in pieces) > 1
     assert pieces[-1].cut_short
@@ -183,7 +183,7 @@ async def test_a_real_server_killed_in_mid_reply_is_used_again_on_its_return(rea
     async with model_with(name=TINY_MODEL, timeout=200) as model:
         try:
             with pytest.raises(ModelFault, match="lost the connection"):
-                pieces = model.stream(Prompt([Message("user", "Write a very long story about a dragon.")], 2000))
+                pieces = model.stream(Prompt([ChatMessage("user", "Write a very long story about a dragon.")], 2000))
                 await anext(pieces)
                 os.killpg(real_ollama.process.pid, signal.SIGKILL)
                 async for _ in pieces:

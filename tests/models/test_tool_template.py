@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from housecall.models.backends import open_model
-from housecall.models.server import Message, ModelFault, Prompt
+from housecall.models.server import ChatMessage, ModelFault, Prompt
 from housecall.models.tool_template import with_json_tools
 from housecall.provisioning.ollama.templates import template_for
 from housecall.settings.models import ModelSettings
@@ -17,7 +17,7 @@ ROOM = {"type": "string", "description": "哪个房间", "enum": ["hall", "attic
 PARAMETERS = {"type": "object", "required": ["room"], "properties": {"room": ROOM}}
 FUNCTION = {"name": "look", "description": "Look in a room.", "parameters": PARAMETERS}
 TOOL = {"type": "function", "function": FUNCTION}
-ASKED = Prompt([Message("user", "Look in the hall.")], 2, tools=[TOOL])
+ASKED = Prompt([ChatMessage("user", "Look in the hall.")], 2, tools=[TOOL])
 # Each prints one JSON value, unless Ollama prints a struct in its place.
 PRINTING = {
     '{{- range .Tools }}\n{"type": "function", "function": {{ .Function }}}\n{{- end }}': TOOL,

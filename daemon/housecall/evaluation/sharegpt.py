@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from housecall.evaluation.recorder import ModelExchange
-from housecall.models.server import Json, Message, ToolCall
+from housecall.models.server import ChatMessage, Json, ToolCall
 
 _SPEAKERS = {"user": "human", "assistant": "gpt", "tool": "observation"}
 # LLaMA-Factory wraps a turn's one observation in these tags; a served template wraps each result.
@@ -18,7 +18,7 @@ def row(exchange: ModelExchange, for_ollama: bool) -> dict[str, object]:
     system, *messages = exchange.prompt.messages
     native = tuple(call for piece in exchange.pieces for call in piece.calls)
     turns = []
-    for role, alike in groupby([*messages, Message("assistant", exchange.text, native)], key=lambda one: one.role):
+    for role, alike in groupby([*messages, ChatMessage("assistant", exchange.text, native)], key=lambda one: one.role):
         together = list(alike)
         if together[0].calls:
             turns.append({"from": "function_call", "value": _calls(together[0].calls)})

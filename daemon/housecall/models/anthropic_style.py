@@ -10,8 +10,8 @@ import httpx2
 from anthropic.resources import AsyncMessages
 
 from housecall.models.faults import refusal
-from housecall.models.server import Json, Message, Prompt
-from housecall.models.style import PLACEHOLDER_KEY, Draft, with_call_ids
+from housecall.models.server import ChatMessage, Json, Prompt
+from housecall.models.style import PLACEHOLDER_KEY, ReplyDraft, with_call_ids
 from housecall.settings.models import LanguageModelSettings
 
 _API_VERSION = "2023-06-01"  # the one that other servers of this style know too
@@ -66,7 +66,7 @@ class AnthropicStyle:
             body.setdefault("output_config", {})["format"] = {"type": "json_schema", "schema": _loosened(prompt.schema)}
         return body
 
-    def read(self, event: Json, draft: Draft) -> str:
+    def read(self, event: Json, draft: ReplyDraft) -> str:
         match event:
             case {"content_block": {"type": "tool_use", "name": name} as block, "index": index}:
                 draft.begin_call(index, block.get("id"), name)
@@ -82,7 +82,7 @@ class AnthropicStyle:
         return ""
 
 
-def _blocks(message: Message, ids: list[str]) -> list[Json]:
+def _blocks(message: ChatMessage, ids: list[str]) -> list[Json]:
     if message.role == "tool":
         return [{"type": "tool_result", "tool_use_id": ids[0], "content": message.text}]
     blocks: list[Json] = [{"type": "text", "text": message.text}] if message.text.strip() else []  # blank is refused

@@ -7,8 +7,8 @@ from contextlib import aclosing
 from typing import TYPE_CHECKING
 
 from housecall.models.faults import wire_faults_explained
-from housecall.models.server import LONGEST_REPLY, Calling, Message, ModelFault, Piece, Prompt
-from housecall.models.style import Draft, Style
+from housecall.models.server import LONGEST_REPLY, Calling, ChatMessage, ModelFault, Piece, Prompt
+from housecall.models.style import ReplyDraft, Style
 from housecall.settings.models import LanguageModelSettings, ModelSettings
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class EndpointModel:
 
     async def check(self) -> None:
         """A list of models would not show that the key may use this one, and not every server has one."""
-        async for _ in self.stream(Prompt([Message("user", "Hi")], max_tokens=1)):
+        async for _ in self.stream(Prompt([ChatMessage("user", "Hi")], max_tokens=1)):
             pass
 
     async def load(self) -> None:
@@ -78,7 +78,7 @@ class EndpointModel:
         return AnthropicStyle(self._settings), HttpClients(self._settings)
 
     async def _pieces(self, prompt: Prompt, style: Style, clients: "HttpClients") -> AsyncGenerator[Piece]:
-        draft, length, any_event = Draft(), 0, False
+        draft, length, any_event = ReplyDraft(), 0, False
         async with clients.open() as (http, body), aclosing(style.events(prompt, http)) as events:
             async for event in events:
                 any_event = True

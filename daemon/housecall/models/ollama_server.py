@@ -8,7 +8,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from housecall.models.ollama_client import connect, faults_explained, own_name, served_name
-from housecall.models.server import CONTEXT_TOKENS, LONGEST_REPLY, Calling, Message, ModelFault, Piece, Prompt, ToolCall
+from housecall.models.server import (
+    CONTEXT_TOKENS,
+    LONGEST_REPLY,
+    Calling,
+    ChatMessage,
+    ModelFault,
+    Piece,
+    Prompt,
+    ToolCall,
+)
 from housecall.models.tool_template import with_json_tools
 from housecall.settings.models import LanguageModelSettings, ModelSettings
 
@@ -173,6 +182,6 @@ def _better_calling(description: "ollama.ShowResponse") -> Calling:
     return "schema" if (description.modelinfo or {}).get("llama.vocab_size") == _SMOLLM_VOCABULARY else "tools"
 
 
-def _on_the_wire(message: Message) -> dict[str, Any]:
+def _on_the_wire(message: ChatMessage) -> dict[str, Any]:
     calls = [{"function": {"name": call.name, "arguments": call.arguments}} for call in message.calls]
     return {"role": message.role, "content": message.text, "tool_calls": calls, "tool_name": message.tool_name}

@@ -9,8 +9,8 @@ import openai
 from openai.resources.chat import AsyncCompletions
 
 from housecall.models.faults import refusal
-from housecall.models.server import Json, Message, Prompt
-from housecall.models.style import PLACEHOLDER_KEY, Draft, with_call_ids
+from housecall.models.server import ChatMessage, Json, Prompt
+from housecall.models.style import PLACEHOLDER_KEY, ReplyDraft, with_call_ids
 from housecall.settings.models import LanguageModelSettings
 
 _FEWEST_COMPLETION_TOKENS = 16  # with less, OpenAI's reasoning models may fail instead of stopping short
@@ -54,7 +54,7 @@ class OpenAIStyle:
             body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": prompt.schema}}
         return body
 
-    def read(self, event: Json, draft: Draft) -> str:
+    def read(self, event: Json, draft: ReplyDraft) -> str:
         if not event.get("choices"):  # a count of tokens, or a filter's verdict
             return ""
         choice = event["choices"][0]
@@ -69,7 +69,7 @@ class OpenAIStyle:
         return "".join(part["text"] for part in content if part["type"] == "text")  # the other parts are thinking
 
 
-def _add_to_call(fragment: Json, draft: Draft) -> None:
+def _add_to_call(fragment: Json, draft: ReplyDraft) -> None:
     index, call_id, function = fragment.get("index"), fragment.get("id"), fragment.get("function") or {}
     # Some servers give every call the same index, or none. Others repeat the name in each fragment.
     latest = draft.by_index.get(index)
@@ -79,7 +79,7 @@ def _add_to_call(fragment: Json, draft: Draft) -> None:
     draft.by_index[index].arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
 
 
-def _on_the_wire(message: Message, ids: list[str]) -> dict[str, Any]:
+def _on_the_wire(message: ChatMessage, ids: list[str]) -> dict[str, Any]:
     wire: dict[str, Any] = {"role": message.role, "content": message.text}
     if message.role == "tool":
         wire["tool_call_id"] = ids[0]

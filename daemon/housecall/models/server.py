@@ -22,7 +22,7 @@ class ToolCall:
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class ChatMessage:
     role: Literal["system", "user", "assistant", "tool"]
     text: str
     calls: tuple[ToolCall, ...] = ()  # an assistant's
@@ -31,7 +31,7 @@ class Message:
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
-    messages: Sequence[Message]
+    messages: Sequence[ChatMessage]
     max_tokens: int
     temperature: float = 0
     tools: Sequence[Json] = ()

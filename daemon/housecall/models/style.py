@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING, Protocol
 
-from housecall.models.server import Json, Message, ModelFault, Piece, Prompt, ToolCall
+from housecall.models.server import ChatMessage, Json, ModelFault, Piece, Prompt, ToolCall
 
 if TYPE_CHECKING:
     import httpx2
@@ -23,7 +23,7 @@ class DraftCall:
 
 
 @dataclass(slots=True)
-class Draft:
+class ReplyDraft:
     """What a reply has come to so far, apart from its text."""
 
     calls: list[DraftCall] = field(default_factory=list)
@@ -53,11 +53,11 @@ class Style(Protocol):
     def events(self, prompt: Prompt, http: "httpx2.AsyncClient") -> AsyncGenerator[Json]:
         """Raises `ModelFault` for an error that the server sent, and httpx2's own errors for a failed connection."""
 
-    def read(self, event: Json, draft: Draft) -> str:
+    def read(self, event: Json, draft: ReplyDraft) -> str:
         """Returns the event's text for the listener, and notes the rest in `draft`."""
 
 
-def with_call_ids(messages: Sequence[Message]) -> Iterator[tuple[Message, list[str]]]:
+def with_call_ids(messages: Sequence[ChatMessage]) -> Iterator[tuple[ChatMessage, list[str]]]:
     """Each message with the ids of its calls, or of the call that it answers: results come in the order of calls."""
     fresh = (f"call{number:05}" for number in count(1))  # Mistral takes only nine letters and digits
     unanswered: list[str] = []

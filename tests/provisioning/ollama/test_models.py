@@ -13,7 +13,7 @@ from rich.console import Console
 from housecall.errors import HousecallError
 from housecall.models.ollama_client import served_name, version_of
 from housecall.models.ollama_server import OllamaModel
-from housecall.models.server import Message, Prompt
+from housecall.models.server import ChatMessage, Prompt
 from housecall.provisioning.ollama.models import provide
 from housecall.provisioning.ollama.templates import template_for
 from housecall.provisioning.ollama.weights import TENSORS, read_weights
@@ -67,7 +67,7 @@ def first_layer_of_the_tiny_model(folder):
 
 async def answer_of(settings):
     async with aclosing(OllamaModel(settings)) as model:
-        prompt = Prompt([Message("user", "What is the capital of France?")], 12)
+        prompt = Prompt([ChatMessage("user", "What is the capital of France?")], 12)
         return "".join([piece.text async for piece in model.stream(prompt)])
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from housecall.calls.tool import Finding
 from housecall.conversation.by_model.honesty import Honesty, has_invented_number
 from housecall.languages.language import Language, phrase
-from housecall.models.server import Message, Model, ModelFault, Prompt, prime
+from housecall.models.server import ChatMessage, Model, ModelFault, Prompt, prime
 from housecall.settings.models import ChatSettings
 from housecall.speaking.sentences import Sentences
 from housecall.understanding.model.results import marked
@@ -33,7 +33,7 @@ class Exchange:
     answered: str
 
 
-Opening = Callable[[], Awaitable[list[Message]]]
+Opening = Callable[[], Awaitable[list[ChatMessage]]]
 
 
 class Unfounded(Exception):
@@ -164,10 +164,10 @@ class Chat:
                 yield rest
 
     async def _prompt(self, text: str, history: list[Exchange]) -> Prompt:
-        messages = await self._shared() if self._shared else [Message("system", self._words["instructions"])]
+        messages = await self._shared() if self._shared else [ChatMessage("system", self._words["instructions"])]
         for exchange in history:
-            messages += [Message("user", exchange.asked), Message("assistant", exchange.answered)]
-        return Prompt([*messages, Message("user", text)], _TOKENS_A_SENTENCE * self._max_sentences, _TEMPERATURE)
+            messages += [ChatMessage("user", exchange.asked), ChatMessage("assistant", exchange.answered)]
+        return Prompt([*messages, ChatMessage("user", text)], _TOKENS_A_SENTENCE * self._max_sentences, _TEMPERATURE)
 
 
 def _bound(history: list[Exchange]) -> None:

@@ -12,7 +12,7 @@ from housecall.conversation.turn_state import TurnState
 from housecall.guard.grounding import is_in_words
 from housecall.models.server import ModelFault
 from housecall.understanding.model.caller import ModelCaller
-from housecall.understanding.model.prompts import Step
+from housecall.understanding.model.prompts import ModelStep
 
 log = logging.getLogger(__name__)
 MOST_STEPS = 4
@@ -30,14 +30,14 @@ class ToolLoop:
         if not (calls := await self._ask(state, evidence, [])):
             return None
         state.turn.route = "model"
-        first, steps = calls, list[Step]()
+        first, steps = calls, list[ModelStep]()
         known = len(state.findings)
         let_by = await self.executor.act(state, calls, evidence)
         while not state.left.held and len(steps) + 1 < MOST_STEPS and time.monotonic() < deadline:
             found, known = state.findings[known:], len(state.findings)
             if not any(finding.result.informs for finding in found):
                 break
-            steps.append(Step(calls, found))
+            steps.append(ModelStep(calls, found))
             try:
                 proposed = await self._ask(state, evidence, steps)
             except ModelFault:
@@ -58,12 +58,12 @@ class ToolLoop:
 
     async def depending(self, state: TurnState, order: Evidence) -> list[Call]:
         """The second: the order's calls, for the guard to hold against its words, if the model finds cause for them."""
-        step = Step([finding.call for finding in state.findings], [*state.findings], decides=True)
+        step = ModelStep([finding.call for finding in state.findings], [*state.findings], decides=True)
         calls = await self._ask(state, order, [step])
         state.turn.route = "model"
         return [call for call in calls if call.name in order.stated]
 
-    async def _ask(self, state: TurnState, evidence: Evidence, steps: Sequence[Step]) -> list[Call]:
+    async def _ask(self, state: TurnState, evidence: Evidence, steps: Sequence[ModelStep]) -> list[Call]:
         with state.turn.timing("model"):
             calls = await self.caller.calls(state.turn.request.text, state.area, evidence, steps)
         state.turn.explanation.append(f"model: {[call.as_json() for call in calls] or 'no call'}")
@@ -82,7 +82,7 @@ def _after_data(evidence: Evidence, first: Sequence[Call], proposed: Sequence[Ca
     return replace(evidence, tools=tools, words=words)
 
 
-def _may_follow(call: Call, steps: Sequence[Step], evidence: Evidence) -> bool:
+def _may_follow(call: Call, steps: Sequence[ModelStep], evidence: Evidence) -> bool:
     """Nothing that the words do not ask for is so much as proposed, and nothing is changed twice."""
     before = [made for step in steps for made in step.calls if made.name == call.name]
     if not before:

@@ -26,7 +26,7 @@ _BROKER_ANSWERS_WITHIN_S = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class UserCallResult:
     reply: Phrase | str | None  # None if the broker is at fault
     published: list[Message]
     failed: bool = False
@@ -62,7 +62,7 @@ class _Handle:
 
 async def run_user_function(
     function: UserFunction, arguments: Mapping[str, Any], link: Link, language: str, room: str | None
-) -> Outcome:
+) -> UserCallResult:
     handle = _Handle(link, language, room, function.read_only)
     result: Future[object] = Future()
     result.set_running_or_notify_cancel()
@@ -82,18 +82,18 @@ async def run_user_function(
             returned = await asyncio.wrap_future(result)
     except TimeoutError:
         log.error("%s did not return within %d s, and can publish no more", function.name, TIME_LIMIT_S)
-        return Outcome(phrase("turn.own_too_slow"), handle.published, failed=True)
+        return UserCallResult(phrase("turn.own_too_slow"), handle.published, failed=True)
     finally:
         handle.expired = True
     if handle.unsent:
-        return Outcome(None, handle.published, failed=True)
+        return UserCallResult(None, handle.published, failed=True)
     if isinstance(returned, BaseException):
-        return Outcome(phrase("turn.own_failed"), handle.published, failed=True)
+        return UserCallResult(phrase("turn.own_failed"), handle.published, failed=True)
     if isinstance(returned, dict | list):
         found = result_of(returned)
-        return Outcome(found.reply, handle.published, data=found.data)
+        return UserCallResult(found.reply, handle.published, data=found.data)
     told = "" if returned is None else str(returned).strip()
-    return Outcome(told or phrase("turn.sent" if handle.published else "turn.okay"), handle.published)
+    return UserCallResult(told or phrase("turn.sent" if handle.published else "turn.okay"), handle.published)
 
 
 class UserTool(UserFunction, DescribedTool):

@@ -14,10 +14,10 @@ from housecall.functions.questions import get_state
 from housecall.functions.user_functions import UserFunction
 from housecall.guard.grounding import was_said
 from housecall.languages.language import Language
-from housecall.models.server import Message, Model, ModelFault, Prompt, ToolCall, prime
+from housecall.models.server import ChatMessage, Model, ModelFault, Prompt, ToolCall, prime
 from housecall.understanding.model.offer import Offers
-from housecall.understanding.model.pairing import Pairing
-from housecall.understanding.model.prompts import MOST_CALLS, Prompts, Step
+from housecall.understanding.model.pairing import PairingCheck
+from housecall.understanding.model.prompts import MOST_CALLS, ModelStep, Prompts
 from housecall.understanding.model.replies import calls_in
 from housecall.understanding.model.tidying import Tidier
 from housecall.understanding.model.wanted import WantedTools
@@ -33,7 +33,7 @@ class ModelCaller:
         self._catalog = catalog
         self._language = language
         self._offers = Offers(home, catalog)
-        self._pairing = Pairing(catalog, self._offers)
+        self._pairing = PairingCheck(catalog, self._offers)
 
     @cached_property
     def _prompts(self) -> Prompts:
@@ -42,17 +42,19 @@ class ModelCaller:
     async def warm_up(self) -> None:
         await prime(self._model, self._prompts.make(await self._model.calling(), "?", [], Evidence()))
 
-    async def opening(self) -> list[Message]:
+    async def opening(self) -> list[ChatMessage]:
         """What every prompt starts with."""
         return self._prompts.opening(await self._model.calling())
 
-    async def calls(self, text: str, area: str | None, evidence: Evidence, steps: Sequence[Step] = ()) -> list[Call]:
+    async def calls(
+        self, text: str, area: str | None, evidence: Evidence, steps: Sequence[ModelStep] = ()
+    ) -> list[Call]:
         """Every call in the reply, for the guard to judge. `steps` are this turn's so far. Raises `ModelFault`."""
         if not (offer := self._offers.for_sentence(text, area, evidence)):
             return []
         calling = await self._model.calling()
 
-        async def ask(steps: Sequence[Step]) -> list[Call]:
+        async def ask(steps: Sequence[ModelStep]) -> list[Call]:
             made = await self._ask(self._prompts.make(calling, text, offer, evidence, steps), may_be_done=bool(steps))
             return self._tidied(made, text, area, evidence)
 

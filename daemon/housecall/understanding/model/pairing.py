@@ -11,7 +11,7 @@ from housecall.guard.grounding import STEP
 from housecall.understanding.model.offer import Offers
 
 
-class Pairing:
+class PairingCheck:
     def __init__(self, catalog: Catalog, offers: Offers) -> None:
         self._catalog = catalog
         self._offers = offers

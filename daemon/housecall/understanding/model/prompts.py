@@ -12,7 +12,7 @@ from housecall.calls.tool import Finding
 from housecall.functions.device_function import TARGET_FIELDS
 from housecall.guard.grounding import STEP, numbers_said, usual_step
 from housecall.languages.language import Language
-from housecall.models.server import Calling, Message, Prompt, ToolCall
+from housecall.models.server import Calling, ChatMessage, Prompt, ToolCall
 from housecall.understanding.model.offer import Offered
 from housecall.understanding.model.results import marked
 
@@ -22,7 +22,7 @@ _MAX_TOKENS = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class ModelStep:
     """Calls that a model made earlier in this turn, and what came of them."""
 
     calls: Sequence[Call]
@@ -39,24 +39,24 @@ class Prompts:
         self._chat = data["chat"]
         self.blanks: list[str] = self._words["blanks"]
 
-    def opening(self, calling: Calling) -> list[Message]:
+    def opening(self, calling: Calling) -> list[ChatMessage]:
         """It serves for chat too. Ollama caches one prompt, so two that began apart would evict each other."""
         otherwise = self._words["otherwise"].format(chat=self._chat["instructions"])
-        messages = [Message("system", f"{self._words[f'with_{calling}']}\n{otherwise}")]
+        messages = [ChatMessage("system", f"{self._words[f'with_{calling}']}\n{otherwise}")]
         if calling == "schema":
             for example in self._words["examples"]:
                 messages += [self._request(example["functions"], example["said"]), _written(example["calls"])]
             for example in self._chat["examples"]:
-                messages += [Message("user", example["said"]), Message("assistant", example["answer"])]
+                messages += [ChatMessage("user", example["said"]), ChatMessage("assistant", example["answer"])]
         return messages
 
     def make(
-        self, calling: Calling, text: str, offer: Sequence[Offered], evidence: Evidence, steps: Sequence[Step] = ()
+        self, calling: Calling, text: str, offer: Sequence[Offered], evidence: Evidence, steps: Sequence[ModelStep] = ()
     ) -> Prompt:
         opening, so_far = self.opening(calling), self._so_far(calling, steps)
         if calling == "tools":
             tools = [offered.tool() for offered in offer]
-            return Prompt([*opening, Message("user", text), *so_far], _MAX_TOKENS, tools=tools)
+            return Prompt([*opening, ChatMessage("user", text), *so_far], _MAX_TOKENS, tools=tools)
         if any(offered.function.name in evidence.stated for offered in offer):
             offer = [one for one in offer if one.function.name in evidence.stated | evidence.tools.keys()]
         usable = [(offered, _usable(offered, evidence)) for offered in offer]
@@ -68,11 +68,11 @@ class Prompts:
         schema = _object({"calls": calls}, ["calls"]) if offer else None
         return Prompt([*opening, self._request(listed, text), *so_far], _MAX_TOKENS, schema=schema)
 
-    def rejection(self, calls: Sequence[Call], faults: Sequence[str | None]) -> Step:
+    def rejection(self, calls: Sequence[Call], faults: Sequence[str | None]) -> ModelStep:
         errors = [self._words["invalid"].format(fault=fault) if fault else self._words["waiting"] for fault in faults]
-        return Step(calls, errors=errors)
+        return ModelStep(calls, errors=errors)
 
-    def _so_far(self, calling: Calling, steps: Sequence[Step]) -> list[Message]:
+    def _so_far(self, calling: Calling, steps: Sequence[ModelStep]) -> list[ChatMessage]:
         findings = [finding for step in steps for finding in step.findings]
         found = list(zip(findings, marked(findings, self._language), strict=True))
         messages = []
@@ -83,20 +83,20 @@ class Prompts:
             ]
             if calling == "tools":
                 made = tuple(ToolCall(call.name, call.arguments) for call in step.calls)
-                messages.append(Message("assistant", "", made))
-                messages += [Message("tool", text, tool_name=c.name) for c, text in zip(made, results, strict=True)]
+                messages.append(ChatMessage("assistant", "", made))
+                messages += [ChatMessage("tool", text, tool_name=c.name) for c, text in zip(made, results, strict=True)]
             else:  # a model that lacks tools has no template for their messages
                 next_step = self._words["decide" if step.decides else "go_on"]
                 told = "\n".join([*results, *([] if step.errors else [next_step])])
-                messages += [_written([call.as_json() for call in step.calls]), Message("user", told)]
+                messages += [_written([call.as_json() for call in step.calls]), ChatMessage("user", told)]
         return messages
 
-    def _request(self, functions: Sequence[str], text: str) -> Message:
-        return Message("user", self._words["request"].format(functions="\n".join(functions), said=text))
+    def _request(self, functions: Sequence[str], text: str) -> ChatMessage:
+        return ChatMessage("user", self._words["request"].format(functions="\n".join(functions), said=text))
 
 
-def _written(calls: Sequence[Any]) -> Message:
-    return Message("assistant", json.dumps({"calls": calls}, ensure_ascii=False))
+def _written(calls: Sequence[Any]) -> ChatMessage:
+    return ChatMessage("assistant", json.dumps({"calls": calls}, ensure_ascii=False))
 
 
 def _usable(offered: Offered, evidence: Evidence) -> list[Parameter]:
