@@ -9,7 +9,7 @@ from housecall.languages.language import load_language
 from housecall.lookups.documents.extraction import extracted
 from housecall.lookups.documents.folder import explained
 from housecall.lookups.documents.index import Index
-from housecall.lookups.documents.library import Library
+from housecall.lookups.documents.library import DocumentLibrary
 from housecall.lookups.documents.passages import passages
 from housecall.lookups.documents.terms import terms_of
 from tests.support.daemon import housecall_here
@@ -201,10 +201,10 @@ def test_doctor_names_such_a_file_and_why(papers):
 
 async def test_a_file_that_another_process_indexed_is_known_too(papers, empty_cache):
     (papers / "notes.txt").write_text(NOTES)
-    async with aclosing(Library(papers, empty_cache, "en")) as daemons:
+    async with aclosing(DocumentLibrary(papers, empty_cache, "en")) as daemons:
         await daemons.refresh(None)
         (papers / "washer.md").write_text(WASHER)
-        async with aclosing(Library(papers, empty_cache, "en")) as doctors:
+        async with aclosing(DocumentLibrary(papers, empty_cache, "en")) as doctors:
             await doctors.refresh(None)
         await daemons.refresh(None)
         assert [one.name for one in daemons.outlines] == ["notes.txt", "washer.md"]

@@ -42,10 +42,10 @@ async def _offer_weather(parts: Parts, lifetime: AsyncExitStack) -> None:
 
 
 async def _offer_documents(parts: Parts, folder: Path, lifetime: AsyncExitStack) -> None:
-    from housecall.lookups.documents.library import Library
+    from housecall.lookups.documents.library import DocumentLibrary
     from housecall.lookups.documents.tool import SearchDocuments
 
-    library = Library(folder, paths.cache_folder(), parts.settings.language)
+    library = DocumentLibrary(folder, paths.cache_folder(), parts.settings.language)
     await lifetime.enter_async_context(aclosing(library))
     parts.offer(SearchDocuments(library, parts.assistant.language, _most_excerpts(parts)))
     if parts.is_daemon:

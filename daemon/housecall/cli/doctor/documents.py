@@ -6,7 +6,7 @@ from housecall import paths
 from housecall.cli.doctor.finding import SECONDS_TO_LOAD, Finding, verdict
 from housecall.languages.language import load_language
 from housecall.lookups.documents.folder import explained
-from housecall.lookups.documents.library import Library
+from housecall.lookups.documents.library import DocumentLibrary
 from housecall.settings.root import Settings
 
 
@@ -14,7 +14,7 @@ async def check_documents(settings: Settings) -> list[Finding]:
     """It shares the daemon's index, so only new and changed files are read."""
     if settings.documents.folder is None:
         return []
-    async with aclosing(Library(settings.documents.folder, paths.cache_folder(), settings.language)) as library:
+    async with aclosing(DocumentLibrary(settings.documents.folder, paths.cache_folder(), settings.language)) as library:
         is_done = await library.refresh(SECONDS_TO_LOAD)
     if library.fault:
         return [Finding("documents", False, library.fault[1], "Mend that, or `folder` under [documents].")]

@@ -20,7 +20,7 @@ _LONGEST_READING_S = 300
 _SUFFIXES = (".txt", ".md", ".markdown", ".pdf")
 
 
-class Skipped(Exception):
+class DocumentSkipped(Exception):
     """Holds the cause, for `explained`."""
 
 
@@ -49,9 +49,9 @@ def stamps(folder: Path) -> dict[str, str]:
 
 
 async def read(path: Path, stamp: str) -> list[Row]:
-    """Raises `Skipped`."""
+    """Raises `DocumentSkipped`."""
     if int(stamp.split()[0]) > _LARGEST_FILE_MB << 20:
-        raise Skipped("too_large")
+        raise DocumentSkipped("too_large")
     command = (sys.executable, "-P", "-m", "housecall.lookups.documents.extraction", path)
     pipe, nowhere = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL
     # In its own session, or Ctrl-C would end it first and the file would be taken for a bad one.
@@ -62,7 +62,7 @@ async def read(path: Path, stamp: str) -> list[Row]:
         async with asyncio.timeout(_LONGEST_READING_S):
             output, _ = await process.communicate()
     except TimeoutError:
-        raise Skipped("too_slow") from None
+        raise DocumentSkipped("too_slow") from None
     finally:
         if process.returncode is None:
             with suppress(ProcessLookupError):
@@ -71,7 +71,7 @@ async def read(path: Path, stamp: str) -> list[Row]:
     if process.returncode == -signal.SIGTERM:  # the service is being stopped: the file is not at fault
         raise InterruptedError(f"reading {path.name} was stopped")
     if process.returncode:
-        raise Skipped("failed")
+        raise DocumentSkipped("failed")
     if "fault" in (result := json.loads(output)):
-        raise Skipped(result["fault"])
+        raise DocumentSkipped(result["fault"])
     return [(page, heading, text, terms) for page, heading, text, terms in result["passages"]]

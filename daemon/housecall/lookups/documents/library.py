@@ -14,7 +14,7 @@ from housecall.languages.language import load_language
 from housecall.languages.text import tokens
 from housecall.lookups.documents import folder
 from housecall.lookups.documents.index import VERSION, Hit, Index, Row, is_damage
-from housecall.lookups.documents.outlines import Outline, Query, labels_of, opening_of, outline
+from housecall.lookups.documents.outlines import DocumentQuery, Outline, labels_of, opening_of, outline
 from housecall.lookups.documents.terms import appliances, terms_asked
 from housecall.lookups.hints import hints_in
 from housecall.lookups.service import LookupFault
@@ -26,7 +26,7 @@ _LOOKS_EVERY_S = 60
 _LONGEST_STEP_S = 60
 
 
-class Library:
+class DocumentLibrary:
     def __init__(self, path: Path, cache: Path, code: str) -> None:
         self.path = path.absolute()
         self.outlines: list[Outline] = []
@@ -62,7 +62,7 @@ class Library:
             await self.refresh(None)
             await asyncio.sleep(_LOOKS_EVERY_S)
 
-    async def find(self, query: Query) -> list[Hit]:
+    async def find(self, query: DocumentQuery) -> list[Hit]:
         """Raises `LookupFault`."""
         if self.fault:
             raise LookupFault(self.fault[0])
@@ -106,7 +106,7 @@ class Library:
             if known.get(name) != stamp:
                 try:
                     rows, fault = await folder.read(self.path / name, stamp), ""
-                except folder.Skipped as skipped:
+                except folder.DocumentSkipped as skipped:
                     rows, fault = [], str(skipped)
                     why = load_language("en").say(folder.explained(fault))
                     log.warning("%s is left out of the documents: %s.", self.path / name, why)

@@ -34,7 +34,7 @@ class Outline:
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
+class DocumentQuery:
     terms: set[str]  # what to look for
     names: list[str]  # of the files that it points at
     required: set[str]  # terms that no answer can be without
@@ -58,7 +58,7 @@ def labels_of(rows: Sequence[Row]) -> str:
     return "\n".join(f" {' '.join(line)} " for line in lines)
 
 
-def query_of(text: str, outlines: Sequence[Outline], code: str) -> Query:
+def query_of(text: str, outlines: Sequence[Outline], code: str) -> DocumentQuery:
     """Words that name a document pick it, and are not looked for inside it."""
     words = tokens(text)
     named = {thing: at for thing, at in appliances(words).items() if any(thing in one.appliances for one in outlines)}
@@ -70,4 +70,4 @@ def query_of(text: str, outlines: Sequence[Outline], code: str) -> Query:
     if titled := [one for one in chosen if one.title & asked and asked - one.title]:  # "the Bosch dishwasher"
         chosen, asked = titled, asked - titled[0].title
     others = (words[at.start : at.stop] for at in appliances(words).values() if not chosen)  # they have no manual
-    return Query(asked, [one.name for one in chosen], asked & set[str]().union(*map(terms, others)))
+    return DocumentQuery(asked, [one.name for one in chosen], asked & set[str]().union(*map(terms, others)))

@@ -12,8 +12,8 @@ from housecall.calls.tool import Asker, Result, Source, Tool
 from housecall.languages.language import Language, Phrase, phrase
 from housecall.lookups.documents.folder import explained
 from housecall.lookups.documents.index import Hit
-from housecall.lookups.documents.library import Library
-from housecall.lookups.documents.outlines import Query, query_of
+from housecall.lookups.documents.library import DocumentLibrary
+from housecall.lookups.documents.outlines import DocumentQuery, query_of
 from housecall.lookups.documents.passages import ROW
 from housecall.lookups.documents.terms import is_code, terms_of
 from housecall.lookups.excerpts import Excerpt, quoted, shortened
@@ -27,7 +27,7 @@ _LEAST_SHARE = 0.5  # of a question's terms, for a passage to count as an answer
 class SearchDocuments(Tool):
     read_only = True
 
-    def __init__(self, library: Library, language: Language, most_excerpts: int) -> None:
+    def __init__(self, library: DocumentLibrary, language: Language, most_excerpts: int) -> None:
         super().__init__("search_documents", "Look in the home's manuals and other documents.")
         self._library = library
         self._language = language
@@ -68,7 +68,7 @@ class SearchDocuments(Tool):
             return Result(phrase("documents.nothing_in", source=self._spoken(query.names[0])))
         return Result(phrase("documents.nothing"))
 
-    def _unreadable(self, query: Query) -> Phrase | None:
+    def _unreadable(self, query: DocumentQuery) -> Phrase | None:
         """Names the likeliest of the files that might have held the answer, had they been read."""
         outlines = self._library.outlines
         meant = [one for one in outlines if one.name in query.names] or outlines

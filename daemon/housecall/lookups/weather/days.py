@@ -16,7 +16,7 @@ _FARTHEST = 999
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class Period:
     start: datetime
     end: datetime
     name: Phrase
@@ -65,15 +65,15 @@ def _day(cues: Sequence[Cue], at: int) -> str | None:
     return f"00-{number:02}" if counts or cue.has("ordinal") else None
 
 
-def spans(day: str, now: datetime) -> list[Span]:
+def spans(day: str, now: datetime) -> list[Period]:
     """One for each day that it covers. Raises `ValueError` for what is no day."""
     part = day.rpartition(" ")[2]
     day, part = (day.removesuffix(f" {part}"), part) if part in _HOURS else (day, "")
     if (day, part) == ("today", "night") and now.hour < 5:  # it is that night already
-        return [Span(now, now.replace(hour=6), phrase("day_name.today_night"))]
+        return [Period(now, now.replace(hour=6), phrase("day_name.today_night"))]
     first, last = (timedelta(hours=hour) for hour in _HOURS[part])
     midnights = (datetime.combine(each, time()) for each in _dates(day, now.date()))
-    return [Span(start + first, start + last, _name(start.date(), now.date(), part)) for start in midnights]
+    return [Period(start + first, start + last, _name(start.date(), now.date(), part)) for start in midnights]
 
 
 def _dates(day: str, today: date) -> list[date]:

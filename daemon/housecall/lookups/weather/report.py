@@ -8,14 +8,14 @@ from statistics import fmean
 from housecall.calls.tool import Result
 from housecall.languages.language import Phrase, phrase
 from housecall.lookups.service import LookupFault
-from housecall.lookups.weather.days import Span
+from housecall.lookups.weather.days import Period
 from housecall.lookups.weather.forecast import WET, Conditions, Forecast, Sky
 
 _LIKELY, _AS_LIKELY_AS_NOT, _POSSIBLE = 60, 50, 25  # percent
 _STRONG_WIND = 40  # km/h
 _FEELS_DIFFERENT = 3  # degrees Celsius
 _CLOTHES = ((0, "bitter"), (9, "cold"), (16, "cool"), (22, "mild"))  # for when it feels colder than this
-_Stretch = tuple[Span, list[Conditions]]
+_Stretch = tuple[Period, list[Conditions]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,7 +36,7 @@ class Report:
     units: str
     asked: Collection[str]  # rain, snow, wind, humidity, wear
 
-    def sentences(self, forecast: Forecast, spans: Sequence[Span], with_current: bool) -> list[Phrase]:
+    def sentences(self, forecast: Forecast, spans: Sequence[Period], with_current: bool) -> list[Phrase]:
         """Raises `LookupFault` if the forecast covers none of the spans."""
         stretches = _covered(forecast, spans)
         hours = [hour for _, within in stretches for hour in within]
@@ -90,7 +90,7 @@ class Report:
         return phrase("weather.minus", degrees=-degrees) if degrees < 0 else degrees
 
 
-def hours_of(forecast: Forecast, spans: Sequence[Span]) -> list[Conditions]:
+def hours_of(forecast: Forecast, spans: Sequence[Period]) -> list[Conditions]:
     return [hour for _, within in _covered(forecast, spans) for hour in within]
 
 
@@ -98,7 +98,7 @@ def will_fall(fall: str, hours: list[Conditions]) -> bool:
     return any(_falls(fall, hour) for hour in hours) or _chance_of(fall, hours) >= _AS_LIKELY_AS_NOT
 
 
-def _covered(forecast: Forecast, spans: Sequence[Span]) -> list[_Stretch]:
+def _covered(forecast: Forecast, spans: Sequence[Period]) -> list[_Stretch]:
     """What is still to come of each span. One that the forecast ends in the first half of is left out."""
     now, stretches = forecast.now, []
     reach = max((hour.time for hour in forecast.coming), default=now)
