@@ -8,7 +8,7 @@ from housecall.errors import HousecallError
 _WITHOUT_IT = "Have your system start `housecall run` in its own way."
 
 
-class Refused(HousecallError):
+class SystemdFault(HousecallError):
     """A program of systemd's failed. The message has its own words."""
 
 
@@ -17,7 +17,7 @@ def need_user_manager() -> None:
         raise HousecallError(f"This machine has no systemd, so nothing was changed. {_WITHOUT_IT}")
     try:
         systemctl("show-environment")
-    except Refused as refused:
+    except SystemdFault as refused:
         raise HousecallError(
             f"Your user's systemd does not answer, so nothing was changed. {refused}\n"
             "Log in as the user whom Housecall is for, at the machine or by ssh, and run this without sudo or su. "
@@ -37,7 +37,7 @@ def ask(*command: str) -> str:
     """Empty if there is no answer."""
     try:
         return run(*command)
-    except Refused:
+    except SystemdFault:
         return ""
 
 
@@ -45,7 +45,7 @@ def run(*command: str) -> str:
     try:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     except OSError as error:
-        raise Refused(f"{command[0]}: {error.strerror}") from None
+        raise SystemdFault(f"{command[0]}: {error.strerror}") from None
     if done.returncode:
-        raise Refused(f"{command[0]}: {done.stderr.strip() or f'status {done.returncode}'}")
+        raise SystemdFault(f"{command[0]}: {done.stderr.strip() or f'status {done.returncode}'}")
     return done.stdout.strip()

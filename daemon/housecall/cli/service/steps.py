@@ -9,8 +9,8 @@ from housecall.cli.audio_group import DEAF_AT_BOOT, JOIN_AUDIO, lacks_audio_grou
 from housecall.cli.options import Options
 from housecall.cli.page import page_link
 from housecall.cli.service import service_options
-from housecall.cli.service.manager import Refused, ask, need_user_manager, property_of, run, systemctl
-from housecall.cli.service.units import Unit
+from housecall.cli.service.manager import SystemdFault, ask, need_user_manager, property_of, run, systemctl
+from housecall.cli.service.units import ServiceUnit
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_daemon
 from housecall.frontends.printing import printable
@@ -27,7 +27,7 @@ _OLLAMA_S_OWN = (
 def install(options: Options, force: bool) -> None:
     settings = CheckedSettings.of(options.load()).settings
     with _changing() as undone:
-        daemon, ollama = Unit("housecall"), Unit("housecall-ollama")
+        daemon, ollama = ServiceUnit("housecall"), ServiceUnit("housecall-ollama")
         address, program = service_options.local_ollama(settings), service_options.ollama_program()
         ollama_s_own = _ollama_s_own_unit() if address else None
         runs_ollama = bool(address and program and not ollama_s_own)
@@ -69,7 +69,7 @@ def install(options: Options, force: bool) -> None:
 
 def uninstall() -> None:
     with _changing() as undone:
-        daemon, ollama = Unit("housecall"), Unit("housecall-ollama")
+        daemon, ollama = ServiceUnit("housecall"), ServiceUnit("housecall-ollama")
         if not (daemon.file.is_ours or ollama.file.is_ours):
             print(f"Nothing was changed: `housecall service install` has written no unit in {daemon.file.path.parent}.")
             return
@@ -94,7 +94,7 @@ def _changing() -> Iterator[list[str]]:
         yield undone
     except OSError as error:
         undone.append(f"{error.filename or 'The unit'}: {error.strerror}.")
-    except Refused as refused:
+    except SystemdFault as refused:
         undone.append(str(refused))
     if undone:
         raise HousecallError("\n".join(undone))
@@ -103,7 +103,7 @@ def _changing() -> Iterator[list[str]]:
 def _attempt(command: list[str], or_else: str, undone: list[str]) -> bool:
     try:
         run(*command)
-    except Refused as refused:
+    except SystemdFault as refused:
         undone.append(f"{or_else} ({refused}). Run: {'' if '--user' in command else 'sudo '}{' '.join(command)}")
         return False
     return True
@@ -131,12 +131,12 @@ def _enable_ollama(scope: str, unit: str, did: set[str], undone: list[str]) -> N
     print(f"Ollama starts at boot, as its own {unit}.")
 
 
-def _start(daemon: Unit, settings: Settings, undone: list[str]) -> None:
+def _start(daemon: ServiceUnit, settings: Settings, undone: list[str]) -> None:
     systemctl("enable", str(daemon.file.path))  # by its path, since systemd may not share this shell's XDG_CONFIG_HOME
     print("Starting Housecall...", flush=True)
     try:
         systemctl("restart", daemon.name)  # returns once it is ready
-    except Refused as refused:
+    except SystemdFault as refused:
         log = ask("journalctl", f"--user-unit={daemon.name}", "--lines=10", "--output=cat", "--no-pager")
         undone.append("\n".join(["Housecall did not come up.", *map(printable, (log or str(refused)).splitlines())]))
         undone.append("systemd goes on trying. Mend the cause, or run: housecall service uninstall")
@@ -150,7 +150,7 @@ def _start(daemon: Unit, settings: Settings, undone: list[str]) -> None:
                 print(error)
 
 
-def _remove(unit: Unit) -> None:
+def _remove(unit: ServiceUnit) -> None:
     if unit.file.is_ours:
         if property_of(unit.name, "LoadState") != "not-found":
             systemctl("stop", unit.name)

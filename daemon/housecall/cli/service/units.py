@@ -10,7 +10,7 @@ from housecall.cli.service.files import SealedFile
 from housecall.errors import HousecallError
 
 
-class Unit:
+class ServiceUnit:
     """Its variables have a file of their own, which only the user can read: any of them may be a secret."""
 
     def __init__(self, stem: str) -> None:

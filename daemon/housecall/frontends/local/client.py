@@ -16,7 +16,7 @@ _ANSWER_WITHIN_S = 600
 _LARGEST_ANSWER = 2**26
 
 
-class RunningDaemon(NamedTuple):
+class DaemonInfo(NamedTuple):
     broker: list[object] | None  # host and port
     vocabulary: list[str]
     hub_url: str | None = None
@@ -62,9 +62,9 @@ def ask_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any] | No
     return _response(line)
 
 
-def running_daemon(name: str | None) -> RunningDaemon | None:
+def running_daemon(name: str | None) -> DaemonInfo | None:
     told = ask_daemon(name, {"describe": True})
-    return RunningDaemon(told["broker"], told["vocabulary"], told.get("hub")) if told else None
+    return DaemonInfo(told["broker"], told["vocabulary"], told.get("hub")) if told else None
 
 
 async def relay_to_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from housecall.models.ollama_client import connect, faults_explained, served_nam
 from housecall.models.server import ModelFault
 from housecall.provisioning.hub import discard_repository, fetch_repository
 from housecall.provisioning.ollama.templates import CHATML_STOPS, template_for
-from housecall.provisioning.ollama.weights import FILES, TENSORS, Weights, read_weights
+from housecall.provisioning.ollama.weights import FILES, TENSORS, Checkpoint, read_weights
 from housecall.settings.downloads import OLLAMA_VERSION, DownloadSettings
 from housecall.settings.models import LanguageModelSettings
 
@@ -103,7 +103,7 @@ def _pull(client: ollama.Client, name: str, console: Console) -> None:
         ) from None
 
 
-def _import(client: ollama.Client, name: str, weights: Weights, converts: bool, console: Console) -> None:
+def _import(client: ollama.Client, name: str, weights: Checkpoint, converts: bool, console: Console) -> None:
     template = template_for(weights.chat_template, weights.width)
     try:
         with console.status("Sending the model's files to Ollama"):
@@ -121,7 +121,7 @@ def _import(client: ollama.Client, name: str, weights: Weights, converts: bool, 
         ) from None
 
 
-def _upload_name(file: Path, weights: Weights) -> str:
+def _upload_name(file: Path, weights: Checkpoint) -> str:
     return "model.gguf" if len(weights.files) == 1 else file.name
 
 

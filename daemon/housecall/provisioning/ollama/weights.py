@@ -16,7 +16,7 @@ _GGUF_FULL_PRECISION = (0, 1)
 
 
 @dataclass(frozen=True, slots=True)
-class Weights:
+class Checkpoint:
     files: list[Path]
     architecture: str
     chat_template: str
@@ -30,7 +30,7 @@ class Weights:
         return "q8_0" if sum(file.stat().st_size for file in self.files) < _SMALL else "q4_K_M"
 
 
-def read_weights(path: Path) -> Weights:
+def read_weights(path: Path) -> Checkpoint:
     """Of a Hugging Face folder or a GGUF file."""
     try:
         return _folder(path) if path.is_dir() else _gguf(path)
@@ -40,7 +40,7 @@ def read_weights(path: Path) -> Weights:
         raise HousecallError(f"The model in {path} is damaged ({error}). Fetch it again.") from None
 
 
-def _folder(folder: Path) -> Weights:
+def _folder(folder: Path) -> Checkpoint:
     if not (tensors := sorted(folder.glob(TENSORS))):
         raise HousecallError(f"{folder} has no model.safetensors. Name a model's folder, or a GGUF file itself.")
     config, jinja = _table(folder / "config.json"), folder / "chat_template.jinja"
@@ -50,7 +50,7 @@ def _folder(folder: Path) -> Weights:
         template = str(_table(folder / "tokenizer_config.json").get("chat_template", ""))
     files = [file for pattern in FILES for file in sorted(folder.glob(pattern))]
     architecture = ", ".join(config.get("architectures") or ["unknown"])
-    return Weights([*files, *tensors], architecture, template, config.get("hidden_size", 0), full_precision=True)
+    return Checkpoint([*files, *tensors], architecture, template, config.get("hidden_size", 0), full_precision=True)
 
 
 def _table(file: Path) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def _table(file: Path) -> dict[str, Any]:
     return table
 
 
-def _gguf(file: Path) -> Weights:
+def _gguf(file: Path) -> Checkpoint:
     with file.open("rb") as opened:
         header = opened.read(_GGUF_HEADER)
     if not header.startswith(b"GGUF"):
@@ -78,4 +78,4 @@ def _gguf(file: Path) -> Weights:
 
     architecture = text("general.architecture")
     width, precise = number(f"{architecture}.embedding_length"), number("general.file_type") in _GGUF_FULL_PRECISION
-    return Weights([file], architecture, text("tokenizer.chat_template"), width, precise)
+    return Checkpoint([file], architecture, text("tokenizer.chat_template"), width, precise)
