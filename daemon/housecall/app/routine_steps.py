@@ -7,7 +7,7 @@ from housecall.calls.refusal import Refusal
 
 
 def step_faults(parts: Parts, more_may_come: bool) -> Iterator[str]:
-    """With `more_may_come`, a name that is not known may yet be lent by an MCP server."""
+    """With `more_may_come`, a name that is not known may yet come from an MCP server."""
     for routine in parts.settings.routines:
         for step in (step for step in routine.steps if not isinstance(step, str)):
             name = routine.phrases[0]

@@ -47,7 +47,7 @@ async def _in_this_process(settings: Settings) -> None:
     from housecall.frontends.local.server import respond
     from housecall.frontends.mcp.server import serve_mcp
 
-    # The caller is the model. A lent server would go unused, and might be this very command.
+    # The caller is the model. An MCP server of its own would go unused, and might be this very command.
     unused = {"model": ModelSettings(enabled=False), "chat": ChatSettings(enabled=False), "mcp_servers": ()}
     async with AsyncExitStack() as lifetime:
         with redirect_stdout(sys.stderr):  # users' files may print as they load

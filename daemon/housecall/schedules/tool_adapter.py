@@ -1,4 +1,4 @@
-"""The desk's methods as tools."""
+"""The methods of `ScheduleTools` as tools."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any

@@ -26,7 +26,7 @@ def main_parts(device: Device, parts: Iterable[Device]) -> list[Device]:
 
 
 def fit_part(device: Device, mains: Sequence[Device], overrides: DeviceOverrides) -> Device | None:
-    """As `Tailor.fit`. A room or a name that the sensor has for itself stays."""
+    """As `DeviceOverrides.fit`. A room or a name that the sensor has for itself stays."""
     pairs = [(main, fitted) for main in mains if (fitted := overrides.fit(main))]
     if not pairs:
         return overrides.fit(device)

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 import pytest
 
-from housecall.frontends.web import feed, visit
+from housecall.frontends.web import connections, feed
 from housecall.frontends.web.devices import DeviceChanges
 from housecall.languages.language import load_language
 from housecall_devices.device import Ability, Device, Kind, Trait
@@ -75,7 +75,7 @@ async def test_with_too_short_a_token_it_is_not_served(broker, monkeypatch, capl
 async def test_by_default_it_asks_for_a_token_that_lasts_and_that_only_its_owner_can_read(host, obedient):
     for wrong in (None, "", host.token[:-1]):
         async with visiting(host, wrong) as page:
-            assert (await page.live.receive()).data == visit.WRONG_TOKEN
+            assert (await page.live.receive()).data == connections.WRONG_TOKEN
     first = host.token
     await host.stop()
     await host.start()
@@ -92,7 +92,7 @@ async def test_a_token_file_that_cannot_be_read_is_left_and_opens_nothing(host, 
     await host.start()
     assert host.token not in (content, "0123456789abcdef")
     async with visiting(host, "") as page:
-        assert (await page.live.receive()).data == visit.WRONG_TOKEN
+        assert (await page.live.receive()).data == connections.WRONG_TOKEN
     async with visiting(host) as page:
         assert (await page.ask(dry_run="turn off the pantry light"))["calls"]
     assert (file.read_text(), str(file) in caplog.text) == (content, True)
@@ -104,10 +104,10 @@ async def test_with_a_token_nothing_is_shown_or_done_without_it(broker, obedient
     async with hosted(HOME, broker=broker.address, web={"names": ["Pi.Test"]}) as host:
         for wrong in (None, "", TOKEN[:-1], [TOKEN], "\ud800"):
             async with visiting(host, wrong) as page:
-                assert (await page.live.receive()).data == visit.WRONG_TOKEN
+                assert (await page.live.receive()).data == connections.WRONG_TOKEN
         async with aiohttp.ClientSession() as session, session.ws_connect(f"{host.url}/live") as live:
             await live.send_json({"say": "turn off the ceiling light"})
-            assert (await live.receive()).data == visit.WRONG_TOKEN
+            assert (await live.receive()).data == connections.WRONG_TOKEN
         async with visiting(host, TOKEN, headers={"Host": "pi.test"}, origin="https://pi.test") as page:
             await page.ask(say="turn off the pantry light")
     assert obedient.commands() == ['{"state": "OFF"}'] == obedient.commands("pantry")
@@ -208,13 +208,13 @@ async def test_a_page_that_reads_nothing_holds_up_neither_turns_nor_the_end(host
 
 
 async def test_pages_are_limited_and_one_that_goes_leaves_nothing(host, monkeypatch):
-    monkeypatch.setattr(visit, "MOST_PAGES", 1)
+    monkeypatch.setattr(connections, "MOST_PAGES", 1)
     watchers = [*host.assistant.watchers]
     async with visiting(host) as first:
         await first.ask(mute=True)
         assert first.known["status"]["muted"]
         async with visiting(host) as second:
-            assert (await second.live.receive()).data == visit.TOO_MANY_PAGES
+            assert (await second.live.receive()).data == connections.TOO_MANY_PAGES
     await until(lambda: host.assistant.watchers == watchers)
 
 

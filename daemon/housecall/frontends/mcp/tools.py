@@ -28,7 +28,7 @@ list_devices = _ListDevices(
 
 
 def offered(catalog: Catalog) -> dict[str, Function]:
-    own = {name: each for name, each in catalog.items() if name not in _WITHHELD and not _is_lent(each)}
+    own = {name: each for name, each in catalog.items() if name not in _WITHHELD and not _is_an_mcp_tool(each)}
     return {list_devices.name: list_devices} | own
 
 
@@ -72,6 +72,6 @@ def _limits(ability: Ability) -> dict[str, Any]:
     return {name: limit for name, limit in limits.items() if limit is not None}
 
 
-def _is_lent(function: Function) -> bool:
-    """Its owner lent it to this home, not to the home's callers. Importing `McpTool` would load the SDK."""
+def _is_an_mcp_tool(function: Function) -> bool:
+    """It is meant for this home, not for its callers. Importing `McpTool` would load the SDK."""
     return isinstance(function, DescribedTool) and not isinstance(function, UserFunction)

@@ -12,9 +12,9 @@ from aiohttp import web
 from housecall.errors import HousecallError
 from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.printing import printable
+from housecall.frontends.web.connections import PageConnections
 from housecall.frontends.web.gate import Gate, add_headers
 from housecall.frontends.web.link import PageLink, page_token
-from housecall.frontends.web.visit import Visits
 from housecall.languages.language import Language, phrase
 
 log = logging.getLogger(__name__)
@@ -32,8 +32,8 @@ async def serve_page(view: DaemonView, link: PageLink) -> None:
     except HousecallError as error:
         _go_without(link, str(error))
         return
-    visits = Visits(view, gate)
-    application = _application(language, gate, visits)
+    connections = PageConnections(view, gate)
+    application = _application(language, gate, connections)
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.1, max_field_size=_LONGEST_HEADER)
     await runner.setup()
     try:
@@ -46,7 +46,7 @@ async def serve_page(view: DaemonView, link: PageLink) -> None:
         fix = "Choose another port with --web-port, or check [web] host."
         _go_without(link, f"{settings.host}, port {settings.port}: {why}. {fix}")
     finally:
-        visits.end_all()
+        connections.end_all()
         await runner.cleanup()
 
 
@@ -66,7 +66,7 @@ def _go_without(link: PageLink, why: str) -> None:
     link.set_off(why)
 
 
-def _application(language: Language, gate: Gate, visits: Visits) -> web.Application:
+def _application(language: Language, gate: Gate, connections: PageConnections) -> web.Application:
     template = jinja2.Template(
         (_FOLDER / "page.html").read_text(encoding="utf-8"), autoescape=True, undefined=jinja2.StrictUndefined
     )
@@ -83,5 +83,5 @@ def _application(language: Language, gate: Gate, visits: Visits) -> web.Applicat
 
     application = web.Application(middlewares=[gate.refuse_foreigners])
     application.on_response_prepare.append(add_headers)
-    application.add_routes([web.get("/", page), web.get("/static/{name}", static), web.get("/live", visits.attend)])
+    application.add_routes([web.get("/", page), web.get("/static/{name}", static), web.get("/live", connections.serve)])
     return application

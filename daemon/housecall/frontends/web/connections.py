@@ -26,12 +26,12 @@ _SECONDS_TO_GREET = 10
 _HEARTBEAT_S = 30
 
 
-class Visits:
+class PageConnections:
     def __init__(self, view: DaemonView, gate: Gate) -> None:
         self._view, self._gate = view, gate
         self._open: set[asyncio.Task[None]] = set()
 
-    async def attend(self, request: web.Request) -> web.WebSocketResponse:
+    async def serve(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(heartbeat=_HEARTBEAT_S, max_msg_size=LONGEST_MESSAGE, compress=False, timeout=1)
         await socket.prepare(request)
         with suppress(TimeoutError, ConnectionError):
@@ -41,17 +41,17 @@ class Visits:
             elif len(self._open) >= MOST_PAGES:
                 await socket.close(code=TOO_MANY_PAGES)
             else:
-                self._open.add(visit := asyncio.create_task(_Visit(self._view, socket).run()))
-                visit.add_done_callback(self._open.discard)
-                await visit
+                self._open.add(connection := asyncio.create_task(PageConnection(self._view, socket).run()))
+                connection.add_done_callback(self._open.discard)
+                await connection
         return socket
 
     def end_all(self) -> None:
-        for visit in self._open:
-            visit.cancel()
+        for connection in self._open:
+            connection.cancel()
 
 
-class _Visit:
+class PageConnection:
     def __init__(self, view: DaemonView, socket: web.WebSocketResponse) -> None:
         self._socket, self._language = socket, view.assistant.language
         self._feed, self._actions = PageFeed(view, self._send), Actions(view)
