@@ -17,6 +17,7 @@ from housecall.understanding.parser.parse import Clause, Parse, Slot, Span
 Label = TypeVar("Label")
 _LEAST_KEPT = 0.01
 _NAMED = frozenset({"name", "name+", "place", "place+", "in_a_name"})
+_IN_A_VALUE = frozenset({"is:white+", "is:level+", "is:color+"})
 # Slots that are read together, so that it does not matter which of them a word is given.
 _ALIKE = np.array(
     [[0], *([SLOTS.index(Slot.TARGET if slot is Slot.PLACE else slot) + 1] for slot in SLOTS for _ in "BI")]
@@ -35,8 +36,15 @@ def parse(sentence: Sentence, index: HomeIndex, network: Network, default_langua
     # Less will do for a new clause where the words before and after plainly have different intents.
     overlap = np.minimum(found.intents[1:], found.intents[:-1]).sum(axis=1)
     starts = [0, *(np.flatnonzero(found.starts[1:, 1] > np.where(overlap < 0.5, 0.15, 0.5)) + 1).tolist(), len(rows)]
-    joined = [_continues_a_name(sentence.words, at, row, index) for at, row in enumerate(rows)]
-    clauses = tuple(_clause(start, end, sentence, found, network, joined) for start, end in pairwise(starts))
+    joins = [
+        _OF_A_TARGET
+        if _continues_a_name(sentence.words, at, row, index)
+        else ()
+        if _IN_A_VALUE.isdisjoint(row)
+        else _OF_A_VALUE
+        for at, row in enumerate(rows)
+    ]
+    clauses = tuple(_clause(start, end, sentence, found, network, joins) for start, end in pairwise(starts))
     own_words = [word for word, row in zip(sentence.words, rows, strict=True) if _NAMED.isdisjoint(row)]
     return Parse(sentence, clauses, language_of(own_words, language_of(sentence.words, default_language)))
 
@@ -50,13 +58,15 @@ def _continues_a_name(words: Sequence[str], at: int, row: list[str], index: Home
 
 
 def _clause(
-    start: int, end: int, sentence: Sentence, found: Probabilities, network: Network, joined: list[bool]
+    start: int, end: int, sentence: Sentence, found: Probabilities, network: Network, joins: Sequence[tuple[int, ...]]
 ) -> Clause:
+    """`joins` has, for a word that goes on a known name or value, the tags of that slot."""
     alike = found.tags[start:end] @ _IS_ALIKE
     tags = (found.tags[start:end] * (alike >= alike.max(axis=1, keepdims=True) - 1e-4)).argmax(axis=1).tolist()
     for at in range(1, len(tags)):
-        if joined[start + at] and tags[at - 1] in _OF_A_TARGET and tags[at] in _OF_A_VALUE:
-            tags[at] = _OF_A_TARGET[1]
+        own = joins[start + at]
+        if tags[at - 1] in own and (own is _OF_A_VALUE or tags[at] in _OF_A_VALUE):
+            tags[at] = own[1]
         elif tags[at - 1] in _OF_A_TEXT and sentence.is_a_price(start + at):
             tags[at] = _OF_A_TEXT[1]
     spans: list[Span] = []

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from housecall.calls.call import Call
 from housecall.languages.language import LANGUAGES
-from housecall.languages.lexicon import Tags, lexicon
+from housecall.languages.lexicon import Tags, lexicon, nouns
 from housecall.languages.text import tokens, without_gaps
 from housecall.schedules.phrasing.expression import TimeExpression
 from housecall.understanding.home.index import HomeIndex
@@ -154,6 +154,8 @@ def _groups(parse: Parse, clause: Clause, *slots: Slot) -> list[list[str]]:
     before: Span | None = None
     has_a_target = False
     for span in (span for span in clause.spans_of(*slots) if not is_denied(parse, clause, span)):
+        if has_a_target and _is_of_the_value(parse, clause, span):
+            continue
         gap = words[before.end if before else max(span.start - 1, clause.start) : span.start]
         between = cues_in(gap)
         is_listed = between.has("joiner") or between.has("or") or bool(before and _is_listed(parse, before, span))
@@ -175,6 +177,13 @@ def _groups(parse: Parse, clause: Clause, *slots: Slot) -> list[list[str]]:
             has_a_target or (span.slot is not Slot.PLACE and not _only_counts(parse.words(span))),
         )
     return groups
+
+
+def _is_of_the_value(parse: Parse, clause: Clause, span: Span) -> bool:
+    """The "light" of "set the lamp to red light" is no second target."""
+    follows_a_value = any(value.end == span.start for value in clause.spans_of(Slot.VALUE))
+    is_light = nouns().tags.get("".join(parse.words(span)), {}).get("thing") == "light"
+    return follows_a_value and is_light and not parse.sentence.mark_after(span.start - 1)
 
 
 def is_denied(parse: Parse, clause: Clause, span: Span) -> bool:
