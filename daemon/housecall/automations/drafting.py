@@ -41,7 +41,7 @@ _ENDS: tuple[Event, ...] = ("closed", "off", "locked", "clear", "done")
 _LITERAL = ("locked", "unlocked")
 
 
-class Deed(BaseModel):
+class DraftStep(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     name: str = Field(description="Of a function")
@@ -140,7 +140,7 @@ class Drafter:
         is_quick = things & _DONE_AT_ONCE
         return min(_AT_ONCE_S, self.settings.done_after_seconds) if is_quick else self.settings.done_after_seconds
 
-    def _cleared(self, asked: Sequence[Deed], room: str | None) -> list[Cleared]:
+    def _cleared(self, asked: Sequence[DraftStep], room: str | None) -> list[Cleared]:
         """As calls for later: that a lamp is off now is no reason not to dim it then."""
         calls = [
             Call(deed.name, deed.arguments, start=When(deed.delay), end=self._time(deed.until) if deed.until else None)
@@ -159,7 +159,7 @@ class Drafter:
             cleared.append(verdict)
         return cleared
 
-    def _label(self, cleared: Sequence[Cleared], asked: Sequence[Deed]) -> str:
+    def _label(self, cleared: Sequence[Cleared], asked: Sequence[DraftStep]) -> str:
         label: object = ""
         for one, deed in reversed([*zip(cleared, asked, strict=True)]):
             what = deeds([one if one.orders else replace(one, call=replace(one.call, start=None))])

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from housecall.automations.book import Automations
-from housecall.automations.drafting import LONGEST_S, Deed, Draft, Drafter
+from housecall.automations.drafting import LONGEST_S, Draft, Drafter, DraftStep
 from housecall.automations.triggers import holds
 from housecall.automations.wording import AutomationWording
 from housecall.calls.function import Fields, Parameter
@@ -112,7 +112,7 @@ class AddAutomation(AutomationTool):
             "after": _field(str | None, None, 'Only from this time of day: "22:00" or "sunset"'),
             "before": _field(str | None, None, "Only up to this time of day"),
             "until": _field(str | None, None, 'When it ends: "06:00" or "in 3600s"'),
-            "calls": _field(list[Deed], [], "What to do. With none, the user is told", max_length=50),
+            "calls": _field(list[DraftStep], [], "What to do. With none, the user is told", max_length=50),
             "tell": _field(bool, False, "Tell the user as well"),
             "text": _field(str, "", "What to remind the user of"),
             "everyone": _field(bool, False, "Tell every room"),
@@ -122,7 +122,7 @@ class AddAutomation(AutomationTool):
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        items = {"devices": {"type": "string"}, "calls": Deed.model_json_schema()}
+        items = {"devices": {"type": "string"}, "calls": DraftStep.model_json_schema()}
         return {
             name: replace(own, shape={"items": items[name]}) if name in items else own
             for name, own in super().parameters.items()

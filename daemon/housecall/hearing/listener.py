@@ -27,7 +27,7 @@ _KNOCK_S, _COUGH_S = 0.25, 0.6
 _ECHO_UNDER_WAY_S, _ECHO_LATEST_S = 0.25, 3.0
 
 
-class Audience(Protocol):
+class ListenerOwner(Protocol):
     """Whom the listener works for."""
 
     def is_complete(self, text: str) -> bool: ...
@@ -46,7 +46,12 @@ class NotCaught(Exception):
 
 class Listener:
     def __init__(
-        self, detector: UtteranceDetector, audience: Audience, commands: Commands, pause_s: float, stop_words: StopWords
+        self,
+        detector: UtteranceDetector,
+        audience: ListenerOwner,
+        commands: Commands,
+        pause_s: float,
+        stop_words: StopWords,
     ) -> None:
         self.stop_words = stop_words
         self.was_interrupted = False  # the next command is then what interrupted the reply

@@ -29,7 +29,7 @@ _WAKE_WORD_ALONE_S = 1.2
 _WAKE_WORD_CHECKED_S = 1.7
 
 
-class Source(Protocol):
+class FrameSource(Protocol):
     @property
     def is_behind(self) -> bool: ...
 
@@ -59,7 +59,7 @@ def load_hearing(speech: SpeechSettings, wake: WakeSettings, language: str) -> S
 
 class UtteranceDetector:
     def __init__(
-        self, source: Source, hearing: SpeechModels, worker: Worker, vocabulary: Callable[[], Sequence[str]]
+        self, source: FrameSource, hearing: SpeechModels, worker: Worker, vocabulary: Callable[[], Sequence[str]]
     ) -> None:
         self.clock = 0.0
         self.wake = hearing.wake

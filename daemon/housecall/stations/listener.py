@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from housecall.hearing.commands import Commands
-from housecall.hearing.listener import WAIT_S, Audience, Listener
+from housecall.hearing.listener import WAIT_S, Listener, ListenerOwner
 from housecall.hearing.stop_words import StopWords
 from housecall.hearing.utterances import LONGEST_S, UtteranceDetector
 from housecall.stations.microphone import Cause, RemoteMicrophone, Run
@@ -19,7 +19,7 @@ class RemoteListener(Listener):
         self,
         microphone: RemoteMicrophone,
         detector: UtteranceDetector,
-        audience: Audience,
+        audience: ListenerOwner,
         commands: Commands,
         pause_s: float,
         stop_words: StopWords,

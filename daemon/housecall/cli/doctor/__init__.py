@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import typer
 
-from housecall.cli.doctor.finding import Finding
+from housecall.cli.doctor.finding import Diagnosis
 from housecall.cli.options import JsonFlag, Options, with_options
 from housecall.frontends.printing import printable, printable_json
 
@@ -20,7 +20,7 @@ def doctor(options: Options, as_json: JsonFlag = False) -> None:
         raise typer.Exit(1)
 
 
-async def _report(options: Options, as_json: bool) -> list[Finding]:
+async def _report(options: Options, as_json: bool) -> list[Diagnosis]:
     from housecall.cli.doctor.examination import examine
 
     findings = []

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from housecall.app.assembly import catalog_of
 from housecall.cli.doctor import sound
 from housecall.cli.doctor.documents import check_documents
-from housecall.cli.doctor.finding import Finding, bounded
+from housecall.cli.doctor.finding import Diagnosis, bounded
 from housecall.cli.doctor.home import HomeCheck
 from housecall.cli.doctor.models import check_models
 from housecall.cli.doctor.players import check_players
@@ -18,11 +18,11 @@ from housecall.functions.catalog import Catalog
 from housecall.settings.root import Settings
 
 
-async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Finding]:
+async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Diagnosis]:
     """Parts that are switched off are left out."""
     loaded: list[tuple[Settings, Catalog]] = []
 
-    def load() -> list[Finding]:
+    def load() -> list[Diagnosis]:
         settings = load_settings()
         loaded.append((settings, catalog_of(settings)))  # which runs the user's own Python
         return []

@@ -13,32 +13,32 @@ _MOST_LISTED = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Diagnosis:
     check: str
     ok: bool
     detail: str
     fix: str = ""
 
 
-def verdict(check: str, faults: Sequence[str], fix: str, all_is_well: str) -> Finding:
+def verdict(check: str, faults: Sequence[str], fix: str, all_is_well: str) -> Diagnosis:
     if not faults:
-        return Finding(check, True, all_is_well)
+        return Diagnosis(check, True, all_is_well)
     untold = [f"And {len(faults) - _MOST_LISTED} more."] if faults[_MOST_LISTED:] else []
-    return Finding(check, False, " ".join([*faults[:_MOST_LISTED], *untold]), fix)
+    return Diagnosis(check, False, " ".join([*faults[:_MOST_LISTED], *untold]), fix)
 
 
 async def bounded(
-    check: str, fix: str, work: Awaitable[list[Finding]], if_it_hangs: str = "", loads: bool = False
-) -> list[Finding]:
+    check: str, fix: str, work: Awaitable[list[Diagnosis]], if_it_hangs: str = "", loads: bool = False
+) -> list[Diagnosis]:
     """What `work` finds, or else a failure of `check`."""
     seconds = SECONDS_TO_LOAD if loads else SECONDS_TO_ANSWER
     try:
         async with asyncio.timeout(seconds):
             return await work
     except TimeoutError:
-        return [Finding(check, False, f"no answer within {seconds:.0f} s", if_it_hangs or fix)]
+        return [Diagnosis(check, False, f"no answer within {seconds:.0f} s", if_it_hangs or fix)]
     except Exception as error:  # one broken part must not hide the state of the others
         if check != "settings" and isinstance(missing := error.__cause__ or error, ImportError):
-            return [Finding(check, False, f"the package {missing.name} is not installed", INSTALL_VOICE)]
+            return [Diagnosis(check, False, f"the package {missing.name} is not installed", INSTALL_VOICE)]
         detail = str(error) if isinstance(error, HousecallError | OSError) else repr(error)
-        return [Finding(check, False, detail, "sudo apt install libportaudio2" if "libportaudio2" in detail else fix)]
+        return [Diagnosis(check, False, detail, "sudo apt install libportaudio2" if "libportaudio2" in detail else fix)]

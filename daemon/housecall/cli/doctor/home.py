@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from housecall.app.advice import broker_fault, hub_fault, room_faults, routine_faults
 from housecall.app.assembly import open_assistant
 from housecall.app.house import House, open_house
-from housecall.cli.doctor.finding import Finding, bounded, verdict
+from housecall.cli.doctor.finding import Diagnosis, bounded, verdict
 from housecall.conversation.assistant import Assistant
 from housecall.errors import HousecallError
 from housecall.functions.catalog import Catalog
@@ -38,17 +38,17 @@ class HomeCheck:
 
     def __init__(self, settings: Settings, catalog: Catalog) -> None:
         self._settings, self._catalog = settings, catalog
-        self._settings_finding = Finding(
+        self._settings_finding = Diagnosis(
             "settings", True, f"valid: language {settings.language}, room {settings.area or 'not named'}"
         )
         self.home: Home | None = None  # once a backend has told of it
 
-    async def run(self) -> list[Finding]:
+    async def run(self) -> list[Diagnosis]:
         part, fixes = ("broker", _BROKER_FIXES) if self._settings.uses_broker else ("home assistant", _HUB_FIXES)
         findings = await bounded(part, fixes["unreachable"], self._look())
         return [self._settings_finding, *findings]
 
-    async def _look(self) -> list[Finding]:
+    async def _look(self) -> list[Diagnosis]:
         settings = self._settings
         async with open_house(settings) as house:
             await house.switchboard.ready()
@@ -60,39 +60,39 @@ class HomeCheck:
                 async with open_assistant(settings, self._catalog, house) as assistant:
                     findings += self._names_in_settings(assistant)
             except HousecallError as error:  # some faults only show once the parts are put together
-                self._settings_finding = Finding("settings", False, str(error), self.MEND_SETTINGS)
+                self._settings_finding = Diagnosis("settings", False, str(error), self.MEND_SETTINGS)
         return findings
 
-    def _devices(self, switchboard: Switchboard) -> Iterator[Finding]:
+    def _devices(self, switchboard: Switchboard) -> Iterator[Diagnosis]:
         settings, home = self._settings, switchboard.home
         skipped = f"; {len(switchboard.skipped)} skipped (housecall devices --skipped)" if switchboard.skipped else ""
         # There is always a screen, so one that nobody declared shows nothing.
         if not (settings.devices or settings.functions or any(one.kind is not Kind.SCREEN for one in home.devices)):
-            yield Finding(
+            yield Diagnosis(
                 "devices", False, f"none was announced or declared{skipped}", _EXPOSE if settings.hub_url else _ANNOUNCE
             )
             return
-        yield Finding("devices", True, f"devices: {len(home.devices)}, rooms: {len(home.rooms)}{skipped}")
+        yield Diagnosis("devices", True, f"devices: {len(home.devices)}, rooms: {len(home.rooms)}{skipped}")
         lacking = f"; {count} could use a room or a name (housecall init)" if (count := len(unnamed(home))) else ""
         yield verdict("names", list(map(_alike, twins(home.devices))), _RENAME, f"each can be singled out{lacking}")
 
-    def _names_in_settings(self, assistant: Assistant) -> Iterator[Finding]:
+    def _names_in_settings(self, assistant: Assistant) -> Iterator[Diagnosis]:
         if self.home and (self._settings.area or self._settings.floors):
             yield verdict("rooms", list(room_faults(self.home, assistant.area)), _USE_KNOWN_NAMES, "each has a device")
         if self.home and self._settings.routines:
             yield verdict("routines", list(routine_faults(assistant)), _USE_KNOWN_NAMES, "every step would run")
 
 
-def _sources(house: House) -> Iterator[Finding]:
+def _sources(house: House) -> Iterator[Diagnosis]:
     link = house.link
     if house.mqtt and house.mqtt.is_ready:
-        yield Finding("broker", True, f"connected to {link.settings.host}:{link.settings.port}")
+        yield Diagnosis("broker", True, f"connected to {link.settings.host}:{link.settings.port}")
     elif house.mqtt:
-        yield Finding("broker", False, broker_fault(link), _BROKER_FIXES[link.problem or "unreachable"])
+        yield Diagnosis("broker", False, broker_fault(link), _BROKER_FIXES[link.problem or "unreachable"])
     if (hub := house.hub) and hub.is_ready:
-        yield Finding("home assistant", True, f"connected to {hub.link.url}")
+        yield Diagnosis("home assistant", True, f"connected to {hub.link.url}")
     elif hub:
-        yield Finding("home assistant", False, hub_fault(hub.link), _HUB_FIXES[hub.problem or "unreachable"])
+        yield Diagnosis("home assistant", False, hub_fault(hub.link), _HUB_FIXES[hub.problem or "unreachable"])
 
 
 def _alike(devices: list[Device]) -> str:

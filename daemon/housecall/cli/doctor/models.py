@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import aclosing, suppress
 
-from housecall.cli.doctor.finding import Finding, bounded
+from housecall.cli.doctor.finding import Diagnosis, bounded
 from housecall.languages.language import load_language
 from housecall.models.backends import open_model
 from housecall.models.server import ModelFault
@@ -21,16 +21,18 @@ _FIXES = {
 }
 
 
-async def check_models(settings: Settings) -> list[Finding]:
+async def check_models(settings: Settings) -> list[Diagnosis]:
     """An Ollama at OLLAMA_HOST is a finding of its own, so that its absence is one failure and not two."""
     tables = {table: one for table, one in (("model", settings.model), ("chat", settings.chat)) if one.enabled}
-    findings = {"ollama": Finding("ollama", True, "it answers")} if any(not one.url for one in tables.values()) else {}
+    findings = (
+        {"ollama": Diagnosis("ollama", True, "it answers")} if any(not one.url for one in tables.values()) else {}
+    )
     for found in await asyncio.gather(*(_within_time(*each) for each in tables.items())):
         findings |= {finding.check: finding for finding in found}
     return list(findings.values())
 
 
-async def _within_time(table: str, chosen: LanguageModelSettings) -> list[Finding]:
+async def _within_time(table: str, chosen: LanguageModelSettings) -> list[Diagnosis]:
     if chosen.api != "ollama":
         with suppress(ModelFault):  # the check meets it again
             await open_model(chosen).load()  # or a slow import of the SDK would count against the server
@@ -39,14 +41,14 @@ async def _within_time(table: str, chosen: LanguageModelSettings) -> list[Findin
     return await bounded("ollama", "Restart Ollama, or mend OLLAMA_HOST.", _check(table, chosen))
 
 
-async def _check(table: str, chosen: LanguageModelSettings) -> list[Finding]:
+async def _check(table: str, chosen: LanguageModelSettings) -> list[Diagnosis]:
     try:
         async with aclosing(open_model(chosen)) as model:
             await model.check()
     except ModelFault as fault:
         cause = fault.reason.key.removeprefix("model_fault.")
         if chosen.url is None and cause in ("down", "bad_address", "garbled"):
-            return [Finding("ollama", False, str(fault), _START_OLLAMA)]
+            return [Diagnosis("ollama", False, str(fault), _START_OLLAMA)]
         fix = _FIXES.get(cause) or load_language("en").say(fault.reason)
-        return [Finding(table, False, str(fault), fix.replace("[table]", f"[{table}]"))]
-    return [Finding(table, True, f"{chosen.url or 'Ollama'} has {chosen.name}")]
+        return [Diagnosis(table, False, str(fault), fix.replace("[table]", f"[{table}]"))]
+    return [Diagnosis(table, True, f"{chosen.url or 'Ollama'} has {chosen.name}")]

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import closing
 from functools import partial
 
-from housecall.cli.doctor.finding import Finding, bounded
+from housecall.cli.doctor.finding import Diagnosis, bounded
 from housecall.cli.threads import on_a_thread
 from housecall.settings.music import PlayerSettings
 from housecall.settings.root import Settings
@@ -16,19 +16,19 @@ _MIXER = 'Give its audio_output mixer_type "software" in mpd.conf.'
 _LIBRARY = "Check music_directory in its mpd.conf and run `mpc update`, or name some stations under [radio]."
 
 
-async def check_players(settings: Settings) -> list[Finding]:
+async def check_players(settings: Settings) -> list[Diagnosis]:
     looks = (on_a_thread(partial(_look, player, len(settings.radio))) for player in settings.players)
     checked = await asyncio.gather(*(bounded("player", _START_IT, look) for look in looks))
     return [finding for findings in checked for finding in findings]
 
 
-def _look(player: PlayerSettings, stations: int) -> list[Finding]:
+def _look(player: PlayerSettings, stations: int) -> list[Diagnosis]:
     from mpd import CommandError, MPDError
 
     from housecall.music.mpd.connection import MpdConnection
 
-    def failed(detail: str, fix: str) -> list[Finding]:
-        return [Finding("player", False, f"{player.name} at {player.mpd} {detail}", fix)]
+    def failed(detail: str, fix: str) -> list[Diagnosis]:
+        return [Diagnosis("player", False, f"{player.name} at {player.mpd} {detail}", fix)]
 
     try:
         with closing(MpdConnection(player)) as mpd:
@@ -46,4 +46,4 @@ def _look(player: PlayerSettings, stations: int) -> list[Finding]:
         return failed("has no volume control, so it cannot be turned down", _MIXER)
     if not (tracks or stations):
         return failed("has nothing to play", _LIBRARY)
-    return [Finding("player", True, f"{player.name} at {player.mpd}: tracks: {tracks}, radio stations: {stations}")]
+    return [Diagnosis("player", True, f"{player.name} at {player.mpd}: tracks: {tracks}, radio stations: {stations}")]

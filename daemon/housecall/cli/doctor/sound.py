@@ -4,7 +4,7 @@ import math
 from collections.abc import AsyncIterator
 from contextlib import closing
 
-from housecall.cli.doctor.finding import Finding, bounded
+from housecall.cli.doctor.finding import Diagnosis, bounded
 from housecall.cli.doctor.vocabulary import check_vocabulary, words_of_vosk
 from housecall.cli.threads import on_a_thread
 from housecall.errors import ServerAway
@@ -21,17 +21,17 @@ RESTART_SOUND = "Restart the sound server, as with `systemctl --user restart pip
 _LEAST_FRAMES, _MOST_FRAMES = 16, 64  # half a second, and two
 
 
-async def check_microphone(settings: Settings) -> list[Finding]:
+async def check_microphone(settings: Settings) -> list[Diagnosis]:
     fix = _CHOOSE.format("`device` under [microphone]")
     return await bounded("microphone", fix, _microphone(settings), RESTART_SOUND)
 
 
-async def check_speaker(settings: Settings) -> list[Finding]:
+async def check_speaker(settings: Settings) -> list[Diagnosis]:
     fix = _CHOOSE.format("`output` under [voice]")
     return await bounded("speaker", fix, on_a_thread(lambda: _speaker(settings)), RESTART_SOUND)
 
 
-async def check_speech(settings: Settings, home: Home | None, sound_hangs: bool = False) -> AsyncIterator[Finding]:
+async def check_speech(settings: Settings, home: Home | None, sound_hangs: bool = False) -> AsyncIterator[Diagnosis]:
     """One after another, since each loads a model."""
     for check, fix, work in (
         ("wake word", "Check `word` and `model` under [wake].", lambda: _wake_word(settings)),
@@ -44,7 +44,7 @@ async def check_speech(settings: Settings, home: Home | None, sound_hangs: bool 
             yield finding
 
 
-async def _microphone(settings: Settings) -> list[Finding]:
+async def _microphone(settings: Settings) -> list[Diagnosis]:
     from housecall.hearing.microphone import Microphone
 
     wanted, peaks = settings.microphone.device, list[float]()
@@ -54,39 +54,39 @@ async def _microphone(settings: Settings) -> list[Finding]:
             peaks.append(float(abs(await microphone.frame()).max()))
     name = (await on_a_thread(lambda: find_device(wanted, "input")))["name"]
     if not any(peaks):
-        return [Finding("microphone", False, f'"{name}" sends pure silence', _UNMUTE)]
-    return [Finding("microphone", True, f'"{name}" peaks at {20 * math.log10(max(peaks)):.0f} dBFS')]
+        return [Diagnosis("microphone", False, f'"{name}" sends pure silence', _UNMUTE)]
+    return [Diagnosis("microphone", True, f'"{name}" peaks at {20 * math.log10(max(peaks)):.0f} dBFS')]
 
 
-def _speaker(settings: Settings) -> list[Finding]:
+def _speaker(settings: Settings) -> list[Diagnosis]:
     stream = open_stream(settings.voice.output, "output", 22050)
     rate = stream.samplerate
     close_stream(stream)
     name = find_device(settings.voice.output, "output")["name"]
-    return [Finding("speaker", True, f'"{name}" opens at {rate:.0f} Hz')]
+    return [Diagnosis("speaker", True, f'"{name}" opens at {rate:.0f} Hz')]
 
 
-def _wake_word(settings: Settings) -> list[Finding]:
+def _wake_word(settings: Settings) -> list[Diagnosis]:
     from housecall.hearing.wake_word import load_wake_word
 
     phrase = load_wake_word(settings.wake, settings.language).phrase
-    return [Finding("wake word", True, phrase or "none: everything said is taken as a request")]
+    return [Diagnosis("wake word", True, phrase or "none: everything said is taken as a request")]
 
 
-def _hears(settings: Settings, home: Home | None) -> list[Finding]:
+def _hears(settings: Settings, home: Home | None) -> list[Diagnosis]:
     from housecall.hearing import models
     from housecall.hearing.recognisers import load_recogniser
 
     if settings.speech.wyoming:
         return [_server_hears(settings)]
-    findings = [Finding("speech model", True, f"{load_recogniser(settings.speech, settings.language).name} loads")]
+    findings = [Diagnosis("speech model", True, f"{load_recogniser(settings.speech, settings.language).name} loads")]
     folder = models.vosk_folder(settings.speech, settings.language)
     if home and settings.speech.engine == "vosk" and models.has_vosk(folder):  # Whisper can spell any word
         findings.append(check_vocabulary(home, words_of_vosk(folder)))
     return findings
 
 
-def _server_hears(settings: Settings) -> Finding:
+def _server_hears(settings: Settings) -> Diagnosis:
     import numpy as np
 
     from housecall.hearing.recognisers import load_recogniser
@@ -96,11 +96,11 @@ def _server_hears(settings: Settings) -> Finding:
     try:
         transcription.decode()
     except ServerAway as away:
-        return Finding("speech model", False, *str(away).rsplit(". ", 1))
-    return Finding("speech model", True, f"{recogniser.name} answers")
+        return Diagnosis("speech model", False, *str(away).rsplit(". ", 1))
+    return Diagnosis("speech model", True, f"{recogniser.name} answers")
 
 
-def _voice(settings: Settings) -> list[Finding]:
+def _voice(settings: Settings) -> list[Diagnosis]:
     from housecall.cli.setup.trial import speak_trial_sentence
 
-    return [Finding("voice", True, f"{speak_trial_sentence(settings).voice} can speak")]
+    return [Diagnosis("voice", True, f"{speak_trial_sentence(settings).voice} can speak")]

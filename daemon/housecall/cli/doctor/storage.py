@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from housecall import paths
 from housecall.app.daemon.health import storage_fault
 from housecall.app.daemon.stored_files import StoredFiles, fault_of
-from housecall.cli.doctor.finding import Finding, bounded, verdict
+from housecall.cli.doctor.finding import Diagnosis, bounded, verdict
 from housecall.cli.threads import on_a_thread
 from housecall.settings.root import Settings
 from housecall.store.automations import AutomationStore
@@ -16,14 +16,14 @@ _FREE_THE_DISK = "Free some space, and see that the folder is yours and can be w
 _MOVE_AWAY = "If a later release wrote it, upgrade. Otherwise move that file away, and restart the daemon."
 
 
-async def check_storage(settings: Settings) -> list[Finding]:
+async def check_storage(settings: Settings) -> list[Diagnosis]:
     return await bounded("stored data", _FREE_THE_DISK, on_a_thread(lambda: [_look(settings)]))
 
 
-def _look(settings: Settings) -> Finding:
+def _look(settings: Settings) -> Diagnosis:
     folder = settings.state_folder
     if fault := storage_fault(folder):
-        return Finding("stored data", False, fault, _FREE_THE_DISK)
+        return Diagnosis("stored data", False, fault, _FREE_THE_DISK)
     return verdict("stored data", list(filter(None, _faults(settings))), _MOVE_AWAY, f"in {folder}")
 
 

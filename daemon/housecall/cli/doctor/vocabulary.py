@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from housecall.cli.doctor.finding import Finding, verdict
+from housecall.cli.doctor.finding import Diagnosis, verdict
 from housecall.languages.text import is_han, spelled, tokens
 from housecall_devices.home import Home
 from housecall_devices.naming import has_serial_number
@@ -21,7 +21,7 @@ def words_of_vosk(folder: Path) -> _Has:
     return lambda word: model.vosk_model_find_word(word) >= 0
 
 
-def check_vocabulary(home: Home, has: _Has) -> Finding:
+def check_vocabulary(home: Home, has: _Has) -> Diagnosis:
     """One name that can be heard is enough for a device. A serial number is not meant to be said."""
     called: list[tuple[str, ...]] = [(room,) for room in home.rooms]
     called += [(device.name, *device.aliases) for device in home.devices if not has_serial_number(device.name)]

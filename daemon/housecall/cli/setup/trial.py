@@ -32,14 +32,14 @@ _Sentence = Mapping[str, Any]  # as in languages/*/trial.toml
 
 
 @dataclass(frozen=True, slots=True)
-class Spoken:
+class SpokenSample:
     voice: str
     sentence: _Sentence
     samples: "Samples"
     seconds_to_make: float
 
 
-def speak_trial_sentence(settings: Settings) -> Spoken:
+def speak_trial_sentence(settings: Settings) -> SpokenSample:
     """Into memory, at the rate of hearing."""
     from housecall.sound.samples import RATE, resample
 
@@ -47,7 +47,7 @@ def speak_trial_sentence(settings: Settings) -> Spoken:
     with closing(_the_very_voice(settings)) as voice:
         began = time.perf_counter()
         samples, rate = voice.synthesize(sentence["text"])
-        return Spoken(voice.name, sentence, resample(samples, rate, RATE), time.perf_counter() - began)
+        return SpokenSample(voice.name, sentence, resample(samples, rate, RATE), time.perf_counter() - began)
 
 
 def _the_very_voice(settings: Settings) -> Voice:
