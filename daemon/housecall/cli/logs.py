@@ -22,7 +22,7 @@ def start() -> None:
 
 def _own_stderr() -> TextIO | None:
     """PortAudio points descriptor 2 elsewhere whenever it looks for devices, which would lose what is logged then."""
-    if sys.stderr is None or sys.stderr is not sys.__stderr__:
+    if sys.stderr is not sys.__stderr__ or sys.stderr is None:
         return None
     return os.fdopen(os.dup(2), "w", encoding=sys.stderr.encoding, errors="backslashreplace")
 
