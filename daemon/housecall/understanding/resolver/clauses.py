@@ -10,10 +10,11 @@ from housecall.schedules.phrasing.times import times_for
 from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.home.things import ZONES
-from housecall.understanding.parser.intents import ABOUT_THE_TALK, DEVICE_ORDERS
+from housecall.understanding.parser.intents import ABOUT_THE_TALK, DEVICE_ORDERS, LISTS
 from housecall.understanding.parser.parse import NO_INTENT, Clause, Parse, SpeechAct
 from housecall.understanding.resolver.follow_ups import alongside, amended
 from housecall.understanding.resolver.implication import implied_things, is_a_complaint
+from housecall.understanding.resolver.lists import with_its_correction
 from housecall.understanding.slots.command import Command, SlotReader, is_denied
 from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.slots.mentions import Mention, mentions_in
@@ -91,7 +92,10 @@ def _request(found: SortedClauses, command: Command, clause: Clause, index: Home
     if before and is_another_order:  # "and put the lamp on instead"
         command = replace(command, corrects=False)
     if before and command.corrects:
-        before.command = amended(before.command, command, index)
+        is_of_a_list = before.command.intent in LISTS and command.intent in ("fragment", before.command.intent)
+        before.command = (
+            with_its_correction(before.command, command) if is_of_a_list else amended(before.command, command, index)
+        )
         before.clauses.append(clause)
     elif before and command.intent == "fragment":
         found.requests.append(RequestClause(alongside(command, before.command, index), [clause]))

@@ -85,8 +85,21 @@ def adopted_by_a_list(command: Command, where: ParseContext) -> Command | None:
     leans_on_it = command.corrects or command.cues.has("joiner") or command.cues.has("also")
     if last.name != _ADD or not (leans_on_it and command.quotes):
         return None
-    as_items = replace(command, quotes=tuple((Slot.TEXT, text) for _, text in command.quotes))
+    as_items = _as_items(command)
     return _with(as_items, _ITEMS, list_words(as_items).items)
+
+
+def with_its_correction(command: Command, by: Command) -> Command:
+    """ "Add milk to the list, no wait, cream", or "no, the packing list"."""
+    is_only_items = by.intent == "fragment" and not speaks_of_a_list(by.said)
+    words = list_words(replace(_as_items(by) if is_only_items else by, intent=command.intent))
+    for cue, value in ((_NAME, words.name), (_ITEMS, words.items if by.text or is_only_items else "")):
+        command = _with(command, cue, value) if value else command
+    return command
+
+
+def _as_items(command: Command) -> Command:
+    return replace(command, quotes=tuple((Slot.TEXT, text) for _, text in command.quotes))
 
 
 def waits_for_an_item(pending: Pending | None) -> bool:
