@@ -29,7 +29,7 @@ from housecall.schedules.steps import step_of
 from housecall.schedules.wording import Wording, length
 from housecall.settings.alerts import AutomationSettings
 from housecall.store.automations import COMPARISONS, Automation, DelayedStep, Event, Trigger
-from housecall_devices.device import SENSORS, Device, Kind
+from housecall_devices.device import SENSORS, Device, Kind, Trait
 from housecall_devices.home import Home
 
 LONGEST_S = 7 * 86400
@@ -71,6 +71,9 @@ class Drafter:
         room = asked["room"] or here
         trigger, remark = self._trigger(asked, room)
         cleared = self._cleared(asked["calls"], room)
+        locked = {order.device.id for one in cleared for order in one.orders if order.change.get(Trait.LOCKED)}
+        if trigger.event == "locked" and locked == trigger.devices.keys():  # "when it closes", of a door's lock
+            raise Refusal("cannot_watch", device=next(iter(trigger.devices.values())))
         automation = Automation(
             id=0,
             title="",

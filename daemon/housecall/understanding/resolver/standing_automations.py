@@ -19,10 +19,12 @@ from housecall.understanding.resolver.resolution import (
     Resolution,
     Resolved,
     Unresolved,
+    Why,
     declined,
 )
 from housecall.understanding.resolver.targets import candidates
 from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.slots.events import event_cues, words_outside
 from housecall.understanding.slots.mentions import Mention
 
@@ -45,9 +47,17 @@ def resolve_standing(command: Command, where: ParseContext) -> Resolved:
     if len(found) > 1 and not (is_plural and (is_of_all or len(found) <= _MOST_IDS)):
         raise Question(question_among(found), "automation", tuple(str(one.id) for one in found))
     which = by_ids(found) if 0 < len(found) <= _MOST_IDS else "all"
+    doubt: Why | None = "guess" if _names_another_event(command, found) else None
     if command.intent in _CHANGES:
-        return Resolved([Call("change_automation", {"which": which, "to": _CHANGES[command.intent]})])
-    return Resolved([Call(command.intent, {"which": which})])
+        return Resolved([Call("change_automation", {"which": which, "to": _CHANGES[command.intent]})], doubt=doubt)
+    return Resolved([Call(command.intent, {"which": which})], doubt=doubt)
+
+
+def _names_another_event(command: Command, found: list[Automation]) -> bool:
+    """ "Don't tell me when the washer is done" must not simply cancel the rule that stops it after a leak."""
+    cues = event_cues(*words_outside(command))
+    says_when = cues.has("event") and cues_in(tokens(command.said)).has("reports")
+    return says_when and not all(cues.has("event", one.trigger.event) for one in found)
 
 
 def _meant(command: Command, where: ParseContext) -> tuple[list[Automation], bool]:
