@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.cleaning import CLEANERS, OF_AN_ARRAY
 from housecall.hearing.listener import Listener, NotCaught
 from housecall.hearing.recording import read_recording
 from housecall.hearing.stop_words import StopWords
@@ -57,19 +58,27 @@ class Acoustics:
     room: Path | None = None
     noise_db: float | None = None
     gain_db: float = 0
+    cleaner: str | None = None
 
     def of(self, speech, number):
-        clip = spoken(speech, 1.5)
-        if self.room:
-            responses = self._files("response")
-            clip = convolved(
-                clip, responses[number % len(responses)] if responses else simulated_responses(number % 12)[0]
-            )
-        if self.noise_db is not None:
-            noises = self._files("noise") or [pink_noise(30)]
-            noise = np.resize(np.roll(noises[number % len(noises)], -number * 3 * RATE), len(clip))
-            clip = clip + noise / noise.std() * speech.std() * 10 ** (-self.noise_db / 20)
+        is_an_array = self.cleaner in OF_AN_ARRAY
+        channels = np.array(
+            [self._channel(speech, number, at, 4 if is_an_array else 1) for at in range(4 if is_an_array else 1)]
+        )
+        clip = CLEANERS[self.cleaner](channels) if self.cleaner else channels[0]
         return np.round(clip * 10 ** (self.gain_db / 20) * 32767).astype(np.float32) / 32767
+
+    def _channel(self, speech, number, channel, channels):
+        clip = spoken(speech, 1.5)
+        if responses := self._files("response"):
+            clip = convolved(clip, responses[number % len(responses)])
+        elif self.room:
+            clip = convolved(clip, simulated_responses(number % 12, channels)[channel])
+        if self.noise_db is None:
+            return clip
+        noises = self._files("noise") or [pink_noise(30)]
+        noise = np.resize(np.roll(noises[number % len(noises)], -(number * 3 + channel * 7) * RATE), len(clip))
+        return clip + noise / noise.std() * speech.std() * 10 ** (-self.noise_db / 20)
 
     def _files(self, kind):
         return _recordings(self.room, kind) if self.room else []

@@ -25,6 +25,7 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.acoustics import Acoustics, frames_of, listening_to, recorded
+from benchmarks.cleaning import CLEANERS
 from housecall.hearing.commands import Sense
 from housecall.hearing.utterances import load_hearing
 from housecall.languages.numbers import number_at, tidy
@@ -61,8 +62,8 @@ def usual_setting(language):
 class Trial:
     def __init__(self, args, bench_for):
         self.args, self._bench_for = args, bench_for
-        self._acoustics = Acoustics(args.room, args.noise, args.gain)
-        speech = SpeechSettings(engine=args.engine, folder=args.model or whisper_model())
+        self._acoustics = Acoustics(args.room, args.noise, args.gain, args.clean)
+        speech = SpeechSettings(engine=args.engine, folder=args.model or whisper_model(), languages=args.languages)
         self._hearing = load_hearing(speech, WakeSettings(word="Hey Jarvis"), args.language)
 
     def sample(self, items):
@@ -176,6 +177,8 @@ def arguments(given=None):
     parser.add_argument("--voice", default=JOHN)
     parser.add_argument("--words", nargs="+", default=["yes", "no", "house", "wow"])
     parser.add_argument("--language", default="en")
+    parser.add_argument("--languages", nargs="+", default=[], help="as under [speech]")
+    parser.add_argument("--clean", choices=CLEANERS, help="what the daemon does not do, to see whether it would gain")
     parser.add_argument("--spoken", metavar="LANGUAGE", help="of the transcripts, if it is not --language")
     parser.add_argument("--engine", default="whisper")
     parser.add_argument("--model", type=Path, metavar="FOLDER", help="by default Whisper base")

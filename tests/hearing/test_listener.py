@@ -307,3 +307,7 @@ async def test_a_clear_command_for_one_device_is_not_waited_on(room, monkeypatch
     here = room(WAKE, 0.2, "Open the door.", commands=commands)
     assert await here.listener.command() == About("open the door")
     assert (here.listener.latest.silence_s < PAUSE) == is_narrow
+
+
+async def test_a_faint_voice_is_heard_as_a_loud_one_is(room):
+    assert await room(spoken(WAKE, 1, "Open the door.") / 100).listener.command() == About("open the door")

@@ -1,4 +1,4 @@
-"""One contract for both recognisers, and the choice between them."""
+"""One contract for all recognisers, and the choice between them."""
 
 import json
 import logging
@@ -18,7 +18,16 @@ from housecall.hearing import models
 from housecall.hearing.recognisers import Confidence, Transcript, load_recogniser
 from housecall.hearing.vosk import VoskRecogniser, as_written
 from housecall.settings.audio import SpeechSettings
-from tests.support.speech import About, korean, korean_vosk_model, pink_noise, spoken, whisper_model, words
+from tests.support.speech import (
+    About,
+    korean,
+    korean_vosk_model,
+    moonshine_model,
+    pink_noise,
+    spoken,
+    whisper_model,
+    words,
+)
 
 KOREAN = ["문 열어 줘", "불 꺼"]
 
@@ -50,10 +59,15 @@ def narrow_vosk(vosk_model):
         return load_recogniser(SpeechSettings(folder=korean_vosk_model()), "en")
 
 
-@pytest.fixture(params=["vosk", "whisper"])
+@pytest.fixture(scope="module")
+def sherpa():
+    return load_recogniser(SpeechSettings(engine="sherpa", folder=moonshine_model()), "en")
+
+
+@pytest.fixture(params=["vosk", "whisper", "sherpa"])
 def case(request):
-    if request.param == "whisper":
-        return Case(request.getfixturevalue("whisper"), ["open the door", "turn the fan on"], words)
+    if request.param != "vosk":
+        return Case(request.getfixturevalue(request.param), ["open the door", "turn the fan on"], words)
     return Case(request.getfixturevalue("narrow_vosk"), KOREAN, korean)
 
 
@@ -87,6 +101,7 @@ def test_what_is_not_speech_gives_no_text(case, sound):
     assert transcription.decode().words == ""
 
 
+@pytest.mark.parametrize("case", ["vosk", "whisper"], indirect=True)
 def test_what_was_said_scores_far_above_another_sentence(case):
     transcription = case.recogniser.begin([])
     transcription.feed(case.sound(0))
@@ -190,7 +205,7 @@ def test_whisper_stands_in_where_vosk_could_not_be_fetched(cache, caplog):
     assert "Whisper is used" in caplog.text
 
 
-@pytest.mark.parametrize("engine", ["vosk", "whisper"])
+@pytest.mark.parametrize("engine", ["vosk", "whisper", "sherpa"])
 def test_with_no_model_it_says_to_run_setup(cache, engine):
     with pytest.raises(HousecallError, match="housecall setup"):
         load_recogniser(SpeechSettings(engine=engine), "zh")
@@ -223,3 +238,27 @@ def test_a_vosk_name_is_never_taken_for_a_whisper_one():
     speech = SpeechSettings(model="vosk-model-en-us-0.22-lgraph")
     assert models.vosk_folder(speech, "en").name == "vosk-model-en-us-0.22-lgraph"
     assert models.whisper_repository(speech) == "openai/whisper-base"
+
+
+def test_two_languages_mean_whisper_and_never_vosk():
+    assert SpeechSettings(languages=["EN", "zh"]).spoken("zh") == ["zh", "en"]
+    with pytest.raises(ValueError, match="knows one language"):
+        SpeechSettings(engine="vosk", languages=["en", "zh"])
+
+
+def test_the_installed_models_are_listed_with_the_one_in_use_first(cache):
+    for file in (
+        "vosk/vosk-model-en-us-0.22/am/final.mdl",
+        "whisper/openai--whisper-tiny/model.bin",
+        "sherpa/a--b/tokens.txt",
+        "sherpa/half--done/model.onnx",
+    ):
+        (cache / file).parent.mkdir(parents=True)
+        (cache / file).touch()
+    found = models.installed(SpeechSettings(engine="whisper", model="tiny"), "en")
+    assert [(one.engine, one.model) for one in found] == [
+        ("whisper", "tiny"),
+        ("vosk", "vosk-model-en-us-0.22"),
+        ("sherpa", "a/b"),
+    ]
+    assert "vosk" not in {one.engine for one in models.installed(SpeechSettings(languages=["en", "zh"]), "en")}

@@ -14,7 +14,7 @@ from housecall.understanding.near_sentences import listed_in, near_sentences
 from tests.corpus.bench import benches
 from tests.corpus.setting import Setting
 from tests.support.speech import spoken
-from tests.understanding.homes import ROOMS, make_home
+from tests.understanding.homes import ROOMS, add_device, make_home
 
 ON, OFF = "turn on the kettle", "turn off the kettle"  # it is off
 LAMP_OFF = "turn off the reading lamp"
@@ -26,6 +26,7 @@ async def bench_in():
 
         async def open_bench(code="en"):
             home = make_home(code)
+            add_device(home, "scene", "Red Alert", "Lounge")
             return await bench_for(Setting(code, next(iter(ROOMS[code])), frozenset({"no look-ups"}), home))
 
         yield open_bench
@@ -108,6 +109,20 @@ async def test_what_was_not_asked_for_is_never_made_of_other_words(look):
 async def test_a_transcript_that_sounds_like_nothing_here_is_only_asked_about(look):
     heard = await look("for last bit's morning", {LAMP_OFF: 0}, Confidence.GUESS, close=(LAMP_OFF,))
     assert heard.choices == (LAMP_OFF,)
+
+
+async def test_what_could_hardly_be_made_out_must_be_a_usual_command_with_a_name(look):
+    for text, is_taken in [(LAMP_OFF, True), ("turn off the lights", False), ("kill that reading lamp", False)]:
+        assert bool((await look(text, {}, Confidence.UNSURE)).choices) != is_taken, text
+
+
+async def test_talk_that_was_heard_well_is_not_scored(look):
+    assert (await look("what is the capital of France?", {}, Confidence.SURE)).text == "what is the capital of France?"
+    assert look.scored == []
+
+
+async def test_a_scenes_bare_name_starts_it_whatever_its_words(bench_in):
+    assert list((await (await bench_in()).say("red alert")).changes) == ["Red Alert"]
 
 
 async def test_an_answer_is_never_mended(look):

@@ -188,3 +188,13 @@ def test_a_tone_lands_in_its_mel_band_and_the_padding_is_the_floor():
     assert levels.shape == (80, 1500)
     assert levels[:, 50].argmax() == 26  # 1 kHz is 15 mel, and the bands are 45.2 / 81 mel apart
     assert levels[:, 200:] == pytest.approx(levels.max() - 2)
+
+
+def test_with_two_languages_each_utterance_is_decoded_in_its_own(tokens):
+    both = WhisperRecogniser(whisper_model(), "zh", "en")
+    english = spoken(0.3, "Hey Jarvis.", 0.2, "Please turn off the kitchen light.", 0.2)
+    assert "kitchen" in transcribed(both, english, ["Hey Jarvis"], "Hey Jarvis,")
+    both._model = both.windows._model = model = Scripted(tokens, ["关灯"])
+    model.detect_language = lambda _: [[("<|ja|>", 0.6), ("<|en|>", 0.25), ("<|zh|>", 0.15)]]
+    transcribed(both, SOUND)
+    assert "<|zh|>" in model.prompts[0]  # the usual one, where they are close

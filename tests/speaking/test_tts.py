@@ -6,6 +6,7 @@ import pytest
 from housecall.frontends.voice.replies import Replies, Reply
 from housecall.hearing.frame_buffer import FrameBuffer
 from housecall.settings.audio import VoiceSettings
+from housecall.speaking.pyttsx3_voice import Pyttsx3Voice
 from housecall.speaking.speaker import Speaker
 from housecall.speaking.tts import TextToSpeech
 from housecall.stations.link import SoundCard
@@ -102,3 +103,18 @@ async def test_the_first_sentence_is_heard_before_the_second_is_written(sound):
         assert await tts.speak(sentences(), on_the_speaker)
         await eventually(lambda: np.abs(so_far()[pause[0] :]).max(initial=0) > 0.1)
     tts.close()
+
+
+@pytest.mark.parametrize(("languages", "spoken_in"), [(["en", "zh"], ["en", "zh", "en"]), (["en"], ["en"] * 3)])
+async def test_the_voice_follows_the_language_of_each_sentence(monkeypatch, languages, spoken_in):
+    used, synthesize = [], Pyttsx3Voice.synthesize
+    monkeypatch.setattr(
+        Pyttsx3Voice, "synthesize", lambda voice, text: used.append(voice._options) or synthesize(voice, text)
+    )
+    tts = TextToSpeech(VoiceSettings(name="en-gb"), *languages)
+    sounds = [await tts._sound_of(text) for text in ("Done.", "Living Room Ceiling Light 已打开。", "42")]
+    tts.close()
+    assert all(sounds)
+    assert [(one["language"], one["voice"]) for one in used] == [
+        (code, "en-gb" if code == "en" else None) for code in spoken_in
+    ]

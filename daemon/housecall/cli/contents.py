@@ -2,7 +2,7 @@
 
 CONTENTS = {
     "Use it": ("run", "ask", "page"),
-    "Set it up": ("init", "setup", "satellites", "service", "doctor", "schema"),
+    "Set it up": ("init", "setup", "tune", "satellites", "service", "doctor", "schema"),
     "See what it knows": ("devices", "history", "lists", "schedules", "automations", "phrases"),
     "Connect other programs": ("browser", "mcp"),
     "Choose and train models": ("eval", "dataset"),
@@ -30,6 +30,7 @@ EXAMPLES = {
     "page": {"page": "", "page --config hall.toml": "Of the daemon with those settings"},
     "init": {"init": "Answer a few questions", "init --broker pi.local --area Hall": "With two answers given"},
     "setup": {"setup": "", "setup --language zh --no-model": "Only what Chinese speech needs"},
+    "tune": {"tune": "Say six commands from where you stand", "tune --save": "Keep the best recogniser unasked"},
     "satellites": {
         "satellites": "Find new ones, and show the paired",
         "satellites --add 192.168.1.20 --room Kitchen": "",

@@ -15,6 +15,7 @@ from housecall_devices.device import Trait
 from housecall_devices.orders import Order
 
 _HOLDING_BACK = ("negation", "condition", "later")
+_STOPPING = ("halts", "ringing")  # these must not wait for a question
 _ENDS = {"open": 100, "close": 0}
 
 
@@ -43,6 +44,8 @@ class SpokenCommands:
         match reading.meaning:
             case Answer(yes=True):
                 return Candidate(text, Sense.YES)
+            case Act() if reading.why in _STOPPING:
+                return Candidate(text, Sense.HOLDS_BACK)
             case Act(calls) if calls and reading.is_whole and not reading.evidence.is_doubtful:
                 return self._as_a_command(text, reading.meaning, reading)
             case Answer() | Cancel() | Undo() | Hesitation():

@@ -11,7 +11,7 @@ class Sense(StrEnum):
     REDUNDANT = auto()  # a sure command, but the house is so already
     READS = auto()  # a sure question, whose answer changes nothing
     YES = auto()
-    HOLDS_BACK = auto()  # a no, a "don't" or a condition: it is never mended into a command
+    HOLDS_BACK = auto()  # a no, a stop, a "don't" or a condition: it is never mended into a command
     OTHER = auto()  # talk, or what was not understood
 
 

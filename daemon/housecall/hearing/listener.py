@@ -127,7 +127,7 @@ class Listener:
             raise NotCaught("unclear")
         if not text:
             self._audience.chime()
-            self._may_have_spoken = not begun and self._may_be_a_word(utterance)
+            self._may_have_spoken = not begun and utterance.voiced_s > _KNOCK_S + _WAKE_WORD_TAIL_S / 2
         return text
 
     async def _after_lone_word(self, utterance: Utterance) -> str | None:
@@ -153,7 +153,7 @@ class Listener:
 
         async def check() -> Heard:
             nonlocal is_woken
-            is_for_us = after_phrase(utterance.text, phrase) is not None if phrase else _has_words(utterance)
+            is_for_us = _has_words(utterance) and (not phrase or after_phrase(utterance.text, phrase) is not None)
             if not (is_woken := is_for_us and not self._is_echo(utterance)):
                 return Heard("", is_settled=True)
             self._audience.woken(utterance.loudness_db)
@@ -192,7 +192,7 @@ class Listener:
             elif utterance.voiced_s > _COUGH_S or (_has_words(utterance) and self._bare(utterance, utterance.text)):
                 raise NotCaught("unclear")
             else:
-                may_have_spoken |= self._may_be_a_word(utterance)
+                may_have_spoken |= utterance.voiced_s > _KNOCK_S
         if may_have_spoken:
             raise NotCaught("unclear")
         return None
@@ -218,9 +218,6 @@ class Listener:
             return after_remains(text, self._wake.phrase) or ""
         rest = self._wake.removed_from(text, spotted=utterance.has_wake_word or bool(utterance.opening))
         return self._wake.removed_from(rest, spotted=False)  # it may have been said twice
-
-    def _may_be_a_word(self, utterance: Utterance) -> bool:
-        return utterance.voiced_s > _KNOCK_S and bool(self._bare(utterance, utterance.text))
 
     def _is_the_wake_word(self, utterance: Utterance) -> bool:
         """And no more. Whisper also writes it for unclear speech, since its prompt begins with it."""

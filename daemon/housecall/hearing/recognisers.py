@@ -70,6 +70,13 @@ def load_recogniser(speech: SpeechSettings, language: str) -> Recogniser:
         from housecall.hearing.wyoming_recogniser import WyomingRecogniser
 
         return WyomingRecogniser(speech.wyoming, language, speech.model)
+    languages = speech.spoken(language)
+    if speech.engine == "sherpa":
+        from housecall.hearing.sherpa.recogniser import SherpaRecogniser
+
+        if not (folder := models.sherpa_folder(speech, language)).is_dir() and not speech.folder:
+            raise HousecallError("No speech model is installed. Run `housecall setup` to fetch one.")
+        return SherpaRecogniser(folder, None if languages[1:] else language)
     vosk, whisper = models.vosk_folder(speech, language), models.whisper_folder(speech)
     if speech.engine == "vosk" and models.has_vosk(vosk):
         from housecall.hearing.vosk import VoskRecogniser
@@ -85,4 +92,4 @@ def load_recogniser(speech: SpeechSettings, language: str) -> Recogniser:
         log.info("Vosk's model is not installed, so Whisper is used")
     from housecall.hearing.whisper.recogniser import WhisperRecogniser
 
-    return WhisperRecogniser(whisper, language)
+    return WhisperRecogniser(whisper, *languages)

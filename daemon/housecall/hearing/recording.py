@@ -14,7 +14,7 @@ from housecall.hearing.commands import Commands
 from housecall.hearing.second_look import Heard, SecondLook
 from housecall.hearing.utterances import SpeechModels
 from housecall.hearing.voice_detector import CLICK_S
-from housecall.sound.samples import FRAME, FRAME_S, RATE, Samples, resample
+from housecall.sound.samples import FRAME, FRAME_S, RATE, Samples, raised, resample
 
 LONGEST_FILE_S = 30
 _HIGHEST_RATE = 768_000
@@ -39,7 +39,7 @@ async def transcribe(samples: Samples, hearing: SpeechModels, vocabulary: Sequen
 def _speech_in(samples: Samples, hearing: SpeechModels) -> tuple[Samples, bool]:
     """The sound from the first word to the last, and whether the wake word is in it."""
     # The detectors need a moment to settle before the speech, and to decide after it.
-    frames = np.pad(samples, (16 * FRAME, 16 * FRAME - len(samples) % FRAME)).reshape(-1, FRAME)
+    frames = np.pad(raised(samples), (16 * FRAME, 16 * FRAME - len(samples) % FRAME)).reshape(-1, FRAME)
     hearing.detector.reset()
     voiced = np.flatnonzero([hearing.detector.is_voiced(frame) for frame in frames])
     if len(voiced) * FRAME_S <= CLICK_S:

@@ -5,7 +5,7 @@ Scores are in nats: one that is 3 lower is twenty times less likely.
 
 import logging
 import math
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -14,6 +14,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from housecall.hearing.commands import Candidate, Commands, Sense
 from housecall.hearing.opposites import opposites_of
 from housecall.hearing.recognisers import Confidence, Transcript
+from housecall.languages.numbers import number_at
 from housecall.languages.sounds import phonemes_of
 from housecall.languages.text import singular, tokens
 
@@ -27,16 +28,15 @@ BEHIND = {
     Confidence.CERTAIN: (1.0, 1.0),
     Confidence.SURE: (2.5, 2.5),
     Confidence.FAIR: (4.0, 6.0),
-    Confidence.UNSURE: (5.0, 7.0),
+    Confidence.UNSURE: (6.0, 8.0),
     Confidence.GUESS: (3.0, 5.0),
 }
-AHEAD_TO_MEND = 2.0  # the least by which it must lead each rival with another effect
-AHEAD_TO_KEEP = 1.0  # the same, where the free transcript says that very command
+AHEAD = 1.5  # the least by which it must lead each rival with another effect
 REDUNDANCY = 2.5  # against asking for what is so already
 ODDNESS = 2.0  # against a wording that is not a usual one, since the parser also makes sense of some nonsense
 HARMLESSNESS = 1.0  # how much further behind a question may be
 # Given mere noise, Whisper finds "turn off the kitchen light" likely. So the transcript must sound like the command.
-_ALIKE_TO_ACT, _ALIKE_TO_ASK_UNSCORED = 0.55, 0.75
+_ALIKE_TO_ACT, _MUCH_ALIKE = 0.55, 0.75
 _SHORTEST, _LONGEST = 0.75, 1.6  # a command's sounds, as a share of the transcript's
 _MOST_READ = 16
 _RESCORED = 6
@@ -72,10 +72,13 @@ class SecondLook:
         if self._is_clear(said, transcript):
             return Heard(said.text, is_settled=True, is_final=said.is_narrow and not said.text.endswith((",", "，")))
         as_it_is = _as_it_is(said, transcript)
-        if (said.sense is Sense.HOLDS_BACK and as_it_is.text) or (is_free and not said.is_a_command):
+        if (said.sense is Sense.HOLDS_BACK and as_it_is.text) or (
+            is_free and not (said.is_a_command and as_it_is.text)
+        ):
             return as_it_is
         free = [text for text in (transcript.text, *transcript.rivals) if text]
-        if not (near := self._commands.near(free)) and not said.is_a_command:
+        near = self._commands.near(free)
+        if not (said.is_a_command or self._is_worth_scoring(transcript, near)):
             return as_it_is
         if (scores := await _scored([*free, *opposites_of(said.text), *near], score)) is None:
             return self._by_likeness(said, as_it_is, near)
@@ -99,6 +102,13 @@ class SecondLook:
         others = [rival for rival in transcript.close_rivals if tokens(rival) != tokens(said.text)]
         return all(self._commands.read(rival).effect == said.effect for rival in others)
 
+    def _is_worth_scoring(self, transcript: Transcript, near: Collection[str]) -> bool:
+        """Talk that was heard well is not held up, unless a command sounds much like it."""
+        if transcript.confidence < Confidence.SURE:
+            return bool(near)
+        alike = (text for text in (*transcript.close_rivals, *near) if _likeness(text, transcript.text) >= _MUCH_ALIKE)
+        return any(self._commands.read(text).is_a_command for text in islice(alike, _MOST_READ))
+
     def _as_a_yes(self, said: Candidate, transcript: Transcript) -> Heard:
         """A yes may unlock a door, so it is taken only where nothing else came close."""
         rivals = [
@@ -117,7 +127,7 @@ class SecondLook:
         weights = {text: score - top - ODDNESS * (_letters(text) not in usual) for text, score in scores.items()}
         found: dict[tuple[str, ...], _Scored] = {}
         for text, weight in sorted(weights.items(), key=lambda item: -item[1])[:_MOST_READ]:
-            if weight <= max((one.weight for one in found.values()), default=-math.inf) - AHEAD_TO_MEND:
+            if weight <= max((one.weight for one in found.values()), default=-math.inf) - AHEAD:
                 break
             if (candidate := self._commands.read(text)).is_a_command or candidate.sense is Sense.HOLDS_BACK:
                 weight -= REDUNDANCY * (candidate.sense is Sense.REDUNDANT and not is_free)
@@ -131,7 +141,7 @@ class SecondLook:
         if said.is_a_command or as_it_is.choices:
             return as_it_is
         for candidate in map(self._commands.read, islice(near, 3)):
-            is_alike = _likeness(candidate, said) >= _ALIKE_TO_ASK_UNSCORED
+            is_alike = _likeness(candidate.text, said.text) >= _MUCH_ALIKE
             if is_alike and candidate.is_a_command and _accounts_for(candidate, said):
                 return _asking(said, candidate)
         return as_it_is
@@ -149,21 +159,22 @@ def _verdict(said: Candidate, transcript: Transcript, ranked: Sequence[_Scored])
         return None
     best, confidence = ranked[0], transcript.confidence
     is_as_said = said.is_a_command and best.candidate.effect == said.effect
-    lead = AHEAD_TO_KEEP if is_as_said and confidence > Confidence.GUESS else AHEAD_TO_MEND
     close = [
         one.candidate
         for one in ranked[1:]
-        if one.weight > best.weight - lead and not _sound_the_same(one.candidate.text, best.candidate.text)
+        if one.weight > best.weight - AHEAD and not _sound_the_same(one.candidate.text, best.candidate.text)
     ]
     is_harmless = best.candidate.sense is Sense.READS
+    # Of sound that it can hardly make out, Whisper makes a common sentence that names nothing, or an odd one.
+    is_plausible = confidence >= Confidence.FAIR or (best.is_usual and best.candidate.has_a_name)
+    is_safe = is_plausible and not close
     if is_as_said:
-        is_plausible = best.is_usual or confidence >= Confidence.FAIR
-        is_safe = is_plausible and not close
         return Heard(said.text, is_settled=True) if is_safe or is_harmless else _asking(said, said, *close[:1])
     to_act, to_ask = BEHIND[confidence]
     behind = best.behind + ODDNESS / 2 * (not best.is_usual) - HARMLESSNESS * is_harmless
     is_whole = best.candidate.is_a_command and _accounts_for(best.candidate, said)
-    is_safe = not close and _likeness(best.candidate, said) >= _ALIKE_TO_ACT
+    is_safe = is_safe and _likeness(best.candidate.text, said.text) >= _ALIKE_TO_ACT
+    is_safe = is_safe and (best.is_usual or not _has_a_number(said.text))  # any word beside one may change a time
     if is_whole and behind <= to_act and (is_safe or is_harmless):
         return Heard(best.candidate.text, is_settled=True)
     if said.is_a_command:
@@ -193,8 +204,13 @@ def _accounts_for(command: Candidate, said: Candidate) -> bool:
     return _SHORTEST <= share <= _LONGEST and has_other_words and command.has_a_name >= said.has_a_name
 
 
-def _likeness(one: Candidate, other: Candidate) -> float:
-    return Levenshtein.normalized_similarity(phonemes_of(one.text), phonemes_of(other.text))
+def _has_a_number(text: str) -> bool:
+    words = tokens(text)
+    return any(number_at(words, at) for at in range(len(words)))
+
+
+def _likeness(one: str, other: str) -> float:
+    return Levenshtein.normalized_similarity(phonemes_of(one), phonemes_of(other))
 
 
 def _sound_the_same(one: str, other: str) -> bool:

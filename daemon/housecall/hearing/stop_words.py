@@ -7,10 +7,12 @@ from housecall.languages.text import tokens
 
 
 class StopWords:
-    def __init__(self, language: Language) -> None:
-        words = language.data("voice")
-        self.usual: str = words["stop"][0]
-        stop, around = ("|".join(map(_letters, words[name])) for name in ("stop", "around_stop"))
+    def __init__(self, *languages: Language) -> None:
+        tables = [language.data("voice") for language in languages]
+        self.usual: str = tables[0]["stop"][0]
+        stop, around = (
+            "|".join(_letters(word) for table in tables for word in table[name]) for name in ("stop", "around_stop")
+        )
         self._anywhere = re.compile(stop)
         self._alone = re.compile(f"(?:{around})*(?:{stop})(?:{stop}|{around})*")
 

@@ -15,8 +15,9 @@ from housecall.hearing.sounds_like import may_hold
 from housecall.hearing.utterance import DECODING_S, Utterance
 from housecall.hearing.voice_detector import CLICK_S, VoiceDetector
 from housecall.hearing.wake_word import WakeWord, load_wake_word
+from housecall.languages.text import tokens
 from housecall.settings.audio import SpeechSettings, WakeSettings
-from housecall.sound.samples import FRAME_S, RATE, Samples
+from housecall.sound.samples import FRAME_S, RATE, Samples, gain_for
 from housecall.worker import Worker
 
 LONGEST_S = 20.0
@@ -25,6 +26,7 @@ _STUDY_AFTER_S, _STUDY_TAKES_S = 0.45, 0.3  # words that call for a long pause g
 _JOINING_S = 1.2
 _LEAD_FRAMES, _COMMAND_LEAD_FRAMES = 10, 20  # kept from before the voice detector fires, which is late in noise
 _WAKE_WORD_FRAMES, _BACKGROUND_FRAMES = 50, 100
+_JOINED_WAKE_WORD_FRAMES = 40
 _WAKE_WORD_ALONE_S = 1.2
 _WAKE_WORD_CHECKED_S = 1.7
 
@@ -67,6 +69,7 @@ class UtteranceDetector:
         self._source, self._worker, self._vocabulary = source, worker, vocabulary
         self._recent: deque[Samples] = deque(maxlen=_WAKE_WORD_FRAMES + _BACKGROUND_FRAMES)  # in no utterance's words
         self._noise, self._gate = NoiseFloor(), LevelGate()
+        self._gain = 1.0  # for the voice detector, which misses a faint voice
 
     async def wake_word(self) -> Utterance:
         """An utterance that holds the wake word so far. Until it comes only the spotter runs, to keep idling cheap."""
@@ -76,8 +79,9 @@ class UtteranceDetector:
             self._recent.append(frame)
         self._detector.reset()
         frames = list(self._recent)
-        voiced = [self._detector.is_voiced(frame) for frame in frames]
         before, own = slice(-_WAKE_WORD_FRAMES), slice(-_WAKE_WORD_FRAMES, None)
+        self._gain = gain_for(np.concatenate(frames[own]))
+        voiced = [self._detector.is_voiced(frame * self._gain) for frame in frames]
         self._gate = LevelGate.between(frames[before], voiced[before], frames[own])
         voiced = [self._gate.is_open(frame) and is_voiced for frame, is_voiced in zip(frames, voiced, strict=True)][own]
         frames_ago = len(voiced) - voiced.index(True) if any(voiced) else len(voiced)
@@ -109,9 +113,10 @@ class UtteranceDetector:
         """The same after a wake. Decoding it as if it had closely followed the word is quicker and more exact."""
         if not (run := await self._voiced_frames(deadline)):
             return None
-        before = wake_word.frames_to_last_word if wake_word and wake_word.opening else ()
+        before = wake_word.frames_to_last_word[-_JOINED_WAKE_WORD_FRAMES:] if wake_word else ()
         utterance = self._begin(run, lead_frames=_COMMAND_LEAD_FRAMES, before=before)
-        utterance.opening = wake_word.opening if wake_word else ""
+        utterance.opening = (self.wake.phrase or "") if wake_word else ""
+        utterance.voiced_s = run * FRAME_S
         return utterance
 
     async def extend(self, utterance: Utterance) -> None:
@@ -140,8 +145,9 @@ class UtteranceDetector:
                 utterance.heard = await check()
                 pause = pause_after(utterance.heard)
             elif has_time and not (heard.is_settled or utterance.was_studied):
-                before = utterance.transcript
-                utterance.heard = heard if await utterance.decode(closely=True) == before else None
+                before = tokens(utterance.text)
+                is_the_same = tokens((await utterance.decode(closely=True)).text) == before
+                utterance.heard = heard if is_the_same and heard.text else None
             elif silence < pause:
                 await self.extend(utterance)
             else:
@@ -160,8 +166,8 @@ class UtteranceDetector:
         self._detector.reset()
 
     def forget_the_speaker(self) -> None:
-        """Whoever speaks next may be softer."""
-        self._gate = LevelGate()
+        """Whoever speaks next may be softer, or louder."""
+        self._gate, self._gain = LevelGate(), 1.0
 
     async def _next(self, unhurried: bool = False) -> tuple[Samples, bool]:
         frame = await self._source.frame(unhurried)
@@ -170,7 +176,7 @@ class UtteranceDetector:
         return frame, self.wake.spotter is not None and self.wake.spotter.hears_it(frame)
 
     def _is_voiced(self, frame: Samples) -> bool:
-        return self._gate.is_open(frame) & self._detector.is_voiced(frame)
+        return self._gate.is_open(frame) & self._detector.is_voiced(frame * self._gain)
 
     async def _voiced_frames(self, deadline: float) -> int:
         run = 0

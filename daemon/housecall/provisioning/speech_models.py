@@ -8,6 +8,7 @@ from rich.console import Console
 
 from housecall.errors import HousecallError
 from housecall.hearing import models
+from housecall.hearing.sherpa.families import loading_of
 from housecall.provisioning.archives import archive_from, put_in_place, scratch_beside, unzip
 from housecall.provisioning.hub import discard_repository, fetch_repository
 from housecall.provisioning.whisper_conversion import SOURCE_FILES, convert
@@ -15,11 +16,15 @@ from housecall.settings.audio import SpeechSettings, VoiceSettings
 from housecall.settings.downloads import DownloadSettings
 from housecall.speaking.voices import PIPER_REPOSITORY, piper_file, piper_path
 
+_SHERPA_FILES = ["tokens.txt", "*.int8.onnx", "preprocess.onnx", "*.ort"]  # the others are four times the size
+
 
 def provide_recogniser(speech: SpeechSettings, language: str, downloads: DownloadSettings, console: Console) -> Path:
     """Returns the folder of the model that the daemon will use. A folder of the user's is never written to."""
     if speech.engine == "whisper":
         return _provide_whisper(speech, downloads)
+    if speech.engine == "sherpa":
+        return _provide_sherpa(speech, language, downloads)
     folder = models.vosk_folder(speech, language)
     if models.has_vosk(folder):
         return folder
@@ -62,6 +67,22 @@ def _provide_whisper(speech: SpeechSettings, downloads: DownloadSettings) -> Pat
             convert(fetched, folder)
         finally:
             discard_repository(repository)  # four times the size if it served, and in the way if it was damaged
+    return folder
+
+
+def _provide_sherpa(speech: SpeechSettings, language: str, downloads: DownloadSettings) -> Path:
+    folder = models.sherpa_folder(speech, language)
+    if not (speech.folder or models.has_sherpa(folder)):
+        repository = models.sherpa_repository(speech, language)
+        fetched = fetch_repository(repository, _SHERPA_FILES, downloads)
+        with scratch_beside(folder) as scratch:
+            (model := scratch / folder.name).mkdir()
+            for file in (file for pattern in _SHERPA_FILES for file in fetched.glob(pattern)):
+                shutil.copyfile(file, model / file.name)
+            discard_repository(repository)
+            loading_of(model, language)  # so that what is no model is not kept
+            put_in_place(model, folder)
+    loading_of(folder, language)
     return folder
 
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from housecall.settings.addresses import address_with_port
+from housecall.settings.language import LanguageCode
 from housecall.settings.section import AnyCase, Section, UserPath
 
 
@@ -27,13 +28,31 @@ class WakeSettings(Section):
 
 
 class SpeechSettings(Section):
-    engine: AnyCase[Literal["vosk", "whisper"]] = "vosk"
-    model: str | None = Field(None, min_length=1, description="A Vosk model's name, or a Whisper size or repository.")
+    engine: AnyCase[Literal["vosk", "whisper", "sherpa"]] = "vosk"
+    model: str | None = Field(None, min_length=1, description="A model of the engine, or a Hugging Face repository.")
     folder: UserPath | None = Field(None, description="A folder that holds the engine's model, in place of `model`.")
     wyoming: Annotated[str, address_with_port(10300)] | None = Field(
         None, description="HOST:PORT of a Wyoming server, in place of `engine`."
     )
     pause: float = Field(0.5, ge=0.2, le=3, description="Seconds of silence that end a complete command.")
+    languages: list[LanguageCode] = Field(
+        default_factory=list, description="Those that may be spoken besides `language`. Whisper is then the default."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _whisper_for_two(cls, given: object) -> object:
+        return {"engine": "whisper"} | given if isinstance(given, dict) and given.get("languages") else given
+
+    @model_validator(mode="after")
+    def _can_take_them(self) -> "SpeechSettings":
+        if self.engine == "vosk" and len(set(self.languages)) > 1:
+            raise ValueError('a Vosk model knows one language: for two, set engine = "whisper"')
+        return self
+
+    def spoken(self, language: str) -> list[str]:
+        """The usual one first."""
+        return [language] if self.engine == "vosk" else list(dict.fromkeys([language, *self.languages]))
 
 
 class VoiceSettings(Section):
@@ -49,6 +68,10 @@ class VoiceSettings(Section):
     reply_port: int | None = Field(
         None, ge=1, le=65535, description="Where ESPHome satellites fetch replies. By default, any free port."
     )
+
+    def speaking(self, language: str, usual: str) -> "VoiceSettings":
+        """`name` and `file` are for the usual language. Another has the engine's own voice for it."""
+        return self if language == usual else self.model_copy(update={"name": None, "file": None})
 
     @field_validator("name")
     @classmethod

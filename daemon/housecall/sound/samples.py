@@ -14,6 +14,7 @@ Sound = tuple[Samples, int]  # with its rate
 RATE = 16000  # of everything that is heard
 FRAME = 512  # samples in one step of the voice detector
 FRAME_S = FRAME / RATE
+SILENT_PEAK, _FAINT_PEAK = 1e-3, 0.2
 _BREATH_S = 0.12
 
 
@@ -26,6 +27,16 @@ def joined(sounds: Sequence[Sound], rate: int | None = None) -> Sound:
     rate = rate or max(its_rate for _, its_rate in sounds)
     gap = np.zeros(int(_BREATH_S * rate), np.float32)
     return np.concatenate([part for sound in sounds for part in (gap, resample(*sound, rate))][1:]), rate
+
+
+def gain_for(speech: Samples) -> float:
+    """What makes a faint or distant voice as loud as a near one."""
+    peak = float(np.abs(speech).max(initial=0))
+    return 0.5 / peak if SILENT_PEAK <= peak < _FAINT_PEAK else 1.0
+
+
+def raised(speech: Samples) -> Samples:
+    return speech * gain_for(speech)
 
 
 def pcm16(samples: Samples) -> bytes:

@@ -8,6 +8,8 @@ from functools import lru_cache
 import numpy as np
 
 from housecall.errors import ServerAway
+from housecall.languages.language import language_of
+from housecall.languages.text import tokens
 from housecall.settings.audio import VoiceSettings
 from housecall.sound.samples import Sound
 from housecall.speaking.tones import cue
@@ -25,9 +27,10 @@ _KEPT_SOUNDS, _LONGEST_KEPT = 24, 60  # replies to commands are short, and come 
 class TextToSpeech:
     """Nothing here raises: a daemon that cannot speak still works the house."""
 
-    def __init__(self, settings: VoiceSettings, language: str) -> None:
-        self._settings, self._language = settings, language
-        self._voice: Voice | None = None
+    def __init__(self, settings: VoiceSettings, *languages: str) -> None:
+        """The usual language comes first. The voice of another is loaded when it is first needed."""
+        self._settings, self._languages = settings, languages
+        self._voices: dict[str, Voice] = {}
         self._stand_in: Voice | None = None  # for a server that is away
         self._worker = Worker("voice")
         self._remembered = lru_cache(_KEPT_SOUNDS)(self._synthesize)
@@ -67,7 +70,7 @@ class TextToSpeech:
         return played
 
     def close(self) -> None:
-        for voice in filter(None, (self._voice, self._stand_in)):
+        for voice in filter(None, (*self._voices.values(), self._stand_in)):
             voice.close()
         self._worker.close()
 
@@ -91,9 +94,14 @@ class TextToSpeech:
         try:
             return (self._remembered if len(sentence) <= _LONGEST_KEPT else self._synthesize)(sentence), None
         except ServerAway as away:
-            self._stand_in = self._stand_in or load_voice(VoiceSettings(), self._language)
+            self._stand_in = self._stand_in or load_voice(VoiceSettings(), self._languages[0])
             return self._stand_in.synthesize(sentence), str(away)
 
     def _synthesize(self, sentence: str) -> Sound:
-        self._voice = self._voice or load_voice(self._settings, self._language)
-        return self._voice.synthesize(sentence)
+        usual, words = self._languages[0], tokens(sentence)
+        # A voice for another script can get through a name in Latin letters, but not the other way round.
+        language = language_of([word for word in words if not word.isascii()] or words, usual)
+        language = language if language in self._languages else usual
+        if language not in self._voices:
+            self._voices[language] = load_voice(self._settings.speaking(language, usual), language)
+        return self._voices[language].synthesize(sentence)

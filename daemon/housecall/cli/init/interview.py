@@ -20,7 +20,9 @@ from housecall.cli.init.sound import settle_microphone, settle_speaker
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import connect, socket_path
 from housecall.functions.device_function import plain
+from housecall.hearing.models import installed
 from housecall.settings.loading import load_settings
+from housecall.settings.root import Settings
 
 _LANGUAGES = {"en": "English (en)", "zh": "中文 (zh)"}
 _SOURCES = {
@@ -48,11 +50,13 @@ def interview(given: Answers, config: Path | None, force: bool) -> None:
                 daemon.close()
                 tell("A Housecall is running with its old settings. Restart it, or send it SIGHUP.")
         heading("Devices")
-        show_and_name(load_settings(file.path))
+        show_and_name(settings := load_settings(file.path))
+        if settings.audio:
+            _offer_tuning(settings, file.path)
     except (KeyboardInterrupt, EOFError):
         heading("Stopped. What you have answered is kept: run `housecall init` again to go on.")
         raise typer.Exit(_INTERRUPTED) from None
-    _say_what_is_next(config)
+    _say_what_is_next(config, settings.audio)
 
 
 def _file(config: Path | None, given: Answers, force: bool) -> SettingsFile:
@@ -130,11 +134,24 @@ def _room(answers: Answers, earlier: str | None, rooms: list[str]) -> str | None
     return area and next((room for room in rooms if plain(room) == plain(area)), area)
 
 
-def _say_what_is_next(config: Path | None) -> None:
+def _offer_tuning(settings: Settings, file: Path) -> None:
+    if can_ask() and installed(settings.speech, settings.language):
+        heading("Hearing")
+        if confirm("Say a few commands now, to see how well you are heard?", False):
+            try:
+                from housecall.cli.tune.session import run_session
+
+                run_session(settings, file, None)
+            except (HousecallError, ImportError) as error:
+                tell(str(error), "yellow")
+
+
+def _say_what_is_next(config: Path | None, listens: bool) -> None:
     beside_python = Path(sys.executable).with_name("housecall")
     program = "housecall" if shutil.which("housecall") or not beside_python.exists() else str(beside_python)
     options = ["--config", str(config.absolute())] if config else []
-    steps = {"setup": "fetch the models", "service install": "run it now, and at every boot", "doctor": "check it all"}
+    steps = {"setup": "fetch the models"} | ({"tune": "find the recogniser that hears you best"} if listens else {})
+    steps |= {"service install": "run it now, and at every boot", "doctor": "check it all"}
     lines = {shlex.join([program, *step.split(), *options]): remark for step, remark in steps.items()}
     heading("Next")
     for line, remark in lines.items():

@@ -86,7 +86,10 @@ def _provide_speech(settings: Settings, steps: _Steps) -> _Trials:
     recogniser = partial(provide_recogniser, settings.speech, language, downloads, steps.console)
     can_hear = settings.speech.wyoming or steps.attempt("Speech model", recogniser)
     if settings.voice.engine == "piper" and not settings.voice.wyoming:
-        steps.attempt("Piper's voice", partial(provide_piper_voice, settings.voice, language, downloads))
+        for spoken in settings.speech.spoken(language):
+            voice = settings.voice.speaking(spoken, language)
+            title = "Piper's voice" + f" for {spoken}" * (spoken != language)
+            steps.attempt(title, partial(provide_piper_voice, voice, spoken, downloads))
     return {"Trying a spoken command": partial(try_speech, settings, steps.console)} if can_hear else {}
 
 

@@ -21,7 +21,7 @@ _LAST_DECODING_S = 4.0
 class SpeechEngines:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.tts = TextToSpeech(settings.voice, settings.language)
+        self.tts = TextToSpeech(settings.voice, *settings.speech.spoken(settings.language))
         self.recognising = Worker("recogniser")
         self.loaded: SpeechModels | None = None
         self.fault: str | None = None

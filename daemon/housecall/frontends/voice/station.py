@@ -15,6 +15,7 @@ from housecall.hearing.listener import Listener
 from housecall.hearing.stop_words import StopWords
 from housecall.hearing.utterance import Utterance
 from housecall.hearing.utterances import DECODE_AFTER_S, SpeechModels, UtteranceDetector
+from housecall.languages.language import load_language
 from housecall.settings.root import Settings
 from housecall.settings.satellites import station_id
 from housecall.sound.samples import FRAME_S, Sound
@@ -92,8 +93,9 @@ class Station:
         detector = _WatchedDetector(self.microphone, hearing, shared.engines.recognising, assistant.vocabulary)
         detector.on_pause = self.turns.paused
         make = partial(RemoteListener, self.microphone) if isinstance(self.microphone, RemoteMicrophone) else Listener
+        stop_words = StopWords(*map(load_language, shared.settings.speech.spoken(shared.settings.language)))
         commands = assistant.commands(self.room)
-        listener = make(detector, self.turns, commands, shared.settings.speech.pause, StopWords(assistant.language))
+        listener = make(detector, self.turns, commands, shared.settings.speech.pause, stop_words)
         shared.arbiter.microphones.append(self.microphone)
         when_ready(hearing)
         try:

@@ -24,12 +24,15 @@ from housecall.sound.samples import RATE, Samples
 _PROMPT_TOKENS = 80
 _BEAMS = 3
 _MOST_TOKENS = 220
+_PADDING_TOKENS = 4
 _TOKENS_PER_S = 12  # more than anyone says, in either language
 _CLOSE_RIVAL = 2.0  # in log probability of the whole sentence
 # Whisper's sense of English favours short and common sentences: in noise, "the lights" beats "basement light".
 _FOR_EACH_BYTE = 0.4
 _FOR_A_PLURAL = 1.0  # of a word in the prompt, which draws it to the singular
 _LEAST_WAKE_CHANCE = 0.05
+_OPENING_S = 1.1  # about, with the sound before it
+_ODDS_OF_THE_USUAL = 2
 _ENDINGS = ".?!。？！"
 _REPEATS = re.compile(r"(.{8,}?)\1{2,}")
 _NOT_SPEECH = re.compile(r"\[.*?\]|\(.*?\)|（.*?）|♪")
@@ -43,7 +46,8 @@ class _Style:
 
 
 class WhisperRecogniser:
-    def __init__(self, folder: Path, language: str) -> None:
+    def __init__(self, folder: Path, *languages: str) -> None:
+        """The usual language comes first."""
         self.name = f"Whisper ({folder.name})"
         try:
             self._tokens = Tokens(folder)
@@ -56,12 +60,11 @@ class WhisperRecogniser:
             raise HousecallError(
                 f"The Whisper model in {folder} is damaged ({error}). Delete it, and run `housecall setup`."
             ) from error
-        if language != "en" and not self._model.is_multilingual:
+        if languages != ("en",) and not self._model.is_multilingual:
             raise HousecallError(f"{self.name} knows only English. Choose a model without `.en` under [speech].")
         self.windows = Windows(self._model)
-        task = [f"<|{language}|>", "<|transcribe|>"] if self._model.is_multilingual else []
-        marks = load_language(language).data("voice")
-        self._style = _Style(["<|startoftranscript|>", *task, "<|notimestamps|>"], marks["comma"], marks["stop_mark"])
+        self._languages = languages
+        self._styles = {code: _style_of(code, self._model.is_multilingual) for code in languages}
         endings = [tokens[0] for mark in _ENDINGS if len(tokens := self._tokens.encode(mark)) == 1]
         self._endings = self._tokens.numbers(["<|endoftext|>", *endings])
 
@@ -69,13 +72,23 @@ class WhisperRecogniser:
         return WhisperTranscription(self, vocabulary)
 
     def begins_with(self, samples: Samples, phrase: str) -> bool:
-        start = self._tokens.numbers([*self._prompt([phrase], samples), *self._style.start[:-1]])
+        sound = Sound(samples, self.windows.fitted(samples), [phrase], self._languages[0])
+        start = self._tokens.numbers(self._prompt(sound)[:-1])
         said = self._tokens.numbers(self._tokens.encode(f" {phrase}"))
-        (result,) = self._model.align(self.windows.fitted(samples), start, [said], len(samples) * 100 // RATE)
+        (result,) = self._model.align(sound.encoded, start, [said], len(samples) * 100 // RATE)
         return bool(np.prod(result.text_token_probs) >= _LEAST_WAKE_CHANCE)
 
+    def language_of(self, samples: Samples, opening: str) -> str:
+        """The wake word is left out, since it is the same in either."""
+        usual, *others = self._languages
+        if not others or len(words := samples[int(_OPENING_S * RATE) * bool(opening) :]) < RATE // 4:
+            return usual
+        (found,) = self._model.detect_language(self.windows.fitted(words))
+        chances = {token.strip("<|>"): chance for token, chance in found}
+        return max(self._languages, key=lambda code: chances[code] * (_ODDS_OF_THE_USUAL if code == usual else 1))
+
     def guess(self, sound: Sound, opening: str) -> Guess:
-        prompt = self._prompt(sound.vocabulary, sound.samples) + self._style.start
+        prompt = self._prompt(sound)
         most_tokens = min(_MOST_TOKENS, 8 + int(_TOKENS_PER_S * len(sound.samples) / RATE))
         (result,) = self._model.generate(
             sound.encoded,
@@ -89,10 +102,11 @@ class WhisperRecogniser:
         best, *others = (score * len(tokens) for score, tokens in zip(result.scores, result.sequences, strict=True))
         close = [rival for rival, score in zip(rivals, others, strict=True) if best - score < _CLOSE_RIVAL]
         ran_away = len(result.sequences[0]) >= most_tokens or bool(_REPEATS.search(text + " "))
-        return Guess(sound, text, result.scores[0], tuple(rivals), tuple(close), ran_away)
+        padded_score = best / max(1, len(result.sequences[0]) - len(self._written(opening)) + _PADDING_TOKENS)
+        return Guess(sound, text, result.scores[0], tuple(rivals), tuple(close), ran_away, padded_score)
 
     def scores(self, sound: Sound, lead: str, sentences: Sequence[str]) -> list[float]:
-        prompt = [*self._prompt(sound.vocabulary, sound.samples), *self._style.start, *self._written(lead.strip())]
+        prompt = [*self._prompt(sound), *self._written(lead.strip())]
         is_a_start = lead.strip()[-1:] in _ENDINGS
         texts = [_in_its_case(text.rstrip(f"{_ENDINGS},， "), is_a_start) for text in sentences]
         said = [self._tokens.numbers(self._written(text)[:_MOST_TOKENS]) for text in texts]
@@ -100,25 +114,32 @@ class WhisperRecogniser:
         prompted = {word for name in sound.vocabulary[:_PROMPT_TOKENS] for word in words_of(name)}
         return [score + _allowance(text, prompted) for score, text in zip(scores, texts, strict=True)]
 
-    def _prompt(self, vocabulary: Sequence[str], samples: Samples) -> list[str]:
+    def _prompt(self, sound: Sound) -> list[str]:
         """The model copies the prompt's style: a list with commas suits a word or two, but breaks up a sentence."""
-        if not vocabulary:
-            return []
-        first, *others = vocabulary
-        tokens, as_list = self._tokens.encode(f" {first}")[:_PROMPT_TOKENS], len(samples) / RATE < WORD_OR_TWO_S
+        style = self._styles[sound.language]
+        if not sound.vocabulary:
+            return style.start
+        first, *others = sound.vocabulary
+        tokens, as_list = self._tokens.encode(f" {first}")[:_PROMPT_TOKENS], len(sound.samples) / RATE < WORD_OR_TWO_S
         for place, name in enumerate(others):
-            comma = self._style.comma if as_list or place == 0 else ""
+            comma = style.comma if as_list or place == 0 else ""
             more = self._tokens.encode(f"{comma} {name if name.isupper() else name.lower()}")
             if len(tokens) + len(more) > _PROMPT_TOKENS:
                 break
             tokens += more
-        return ["<|startofprev|>", *tokens, *self._tokens.encode(self._style.stop)]
+        return ["<|startofprev|>", *tokens, *self._tokens.encode(style.stop), *style.start]
 
     def _written(self, text: str) -> list[str]:
         return self._tokens.encode(f" {text}" if text and text[0].isascii() else text)
 
     def _text(self, tokens: list[str]) -> str:
         return simplified(" ".join(_NOT_SPEECH.sub("", self._tokens.decode(tokens)).split()))
+
+
+def _style_of(language: str, is_multilingual: bool) -> _Style:
+    task = [f"<|{language}|>", "<|transcribe|>"] if is_multilingual else []
+    marks = load_language(language).data("voice")
+    return _Style(["<|startoftranscript|>", *task, "<|notimestamps|>"], marks["comma"], marks["stop_mark"])
 
 
 def _allowance(text: str, prompted: set[str]) -> float:

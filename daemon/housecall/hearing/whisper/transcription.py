@@ -10,16 +10,15 @@ import numpy as np
 from ctranslate2 import StorageView
 
 from housecall.hearing.recognisers import Confidence, Transcript
-from housecall.sound.samples import Samples
+from housecall.sound.samples import SILENT_PEAK, Samples
 
 if TYPE_CHECKING:
     from housecall.hearing.whisper.recogniser import WhisperRecogniser
 
 log = logging.getLogger(__name__)
 
-# The least mean log probability of a token.
-LEAST_SCORES = {Confidence.CERTAIN: -0.15, Confidence.SURE: -0.3, Confidence.FAIR: -0.5, Confidence.UNSURE: -1.0}
-_SILENCE = 1e-3
+LEAST_SCORES = {Confidence.CERTAIN: -0.15, Confidence.SURE: -0.3, Confidence.FAIR: -0.5}
+LEAST_SCORE = -1.0
 _MOST_NAMES = 80
 _SAID_TWICE = re.compile(r"(.{4,})\1$")
 
@@ -29,16 +28,18 @@ class Sound:
     samples: Samples
     encoded: StorageView
     vocabulary: Sequence[str]  # for the prompt
+    language: str
 
 
 @dataclass(frozen=True, slots=True)
 class Guess:
     sound: Sound
     text: str
-    score: float
+    score: float  # the mean log probability of a token
     rivals: tuple[str, ...]
     close_rivals: tuple[str, ...]
     ran_away: bool
+    padded_score: float  # as if a few sure tokens came first, so that short and long sentences compare
 
     @property
     def has_strayed(self) -> bool:
@@ -54,15 +55,17 @@ class WhisperTranscription:
         self._samples: Samples = np.zeros(0, np.float32)
         self._glance: Guess | None = None
         self._study: Guess | None = None
+        self._language = ""
 
     def feed(self, samples: Samples) -> None:
         self._samples = np.concatenate([self._samples, samples])
-        self._glance = self._study = None
+        self._glance, self._study, self._language = None, None, ""
 
     def decode(self, opening: str = "", closely: bool = False) -> Transcript:
         """A glance needs known words to start from."""
-        if np.abs(self._samples).max(initial=0) < _SILENCE:
+        if np.abs(self._samples).max(initial=0) < SILENT_PEAK:
             return Transcript()
+        self._language = self._language or self._whisper.language_of(self._samples, opening)
         if opening and not self._glance:
             self._glance = self._whisper.guess(self._sound(self._whisper.windows.fitted(self._samples)), opening)
         glance = self._glance
@@ -78,21 +81,24 @@ class WhisperTranscription:
     def _studied(self, opening: str) -> Guess:
         guess = self._whisper.guess(self._sound(self._whisper.windows.padded(self._samples)), opening)
         if guess.has_strayed:  # then in the form that it was trained on
-            return self._whisper.guess(Sound(self._samples, self._whisper.windows.full(self._samples), []), "")
+            return self._whisper.guess(
+                Sound(self._samples, self._whisper.windows.full(self._samples), [], self._language), ""
+            )
         return guess
 
     def _sound(self, encoded: StorageView) -> Sound:
-        return Sound(self._samples, encoded, self._vocabulary)
+        return Sound(self._samples, encoded, self._vocabulary, self._language)
 
 
 def _transcript(guess: Guess, *earlier: str) -> Transcript:
     log.debug("Whisper scored %r at %.2f", guess.text, guess.score)
-    reached = (level for level, least in LEAST_SCORES.items() if guess.score >= least and not guess.ran_away)
+    is_a_guess = guess.ran_away or guess.score < LEAST_SCORE
+    reached = (level for level, least in LEAST_SCORES.items() if guess.padded_score >= least)
     close, every = (
         tuple(text for text in dict.fromkeys([*earlier, *texts]) if text != guess.text)
         for texts in (guess.close_rivals, guess.rivals)
     )
-    return Transcript(guess.text, next(reached, Confidence.GUESS), every, close)
+    return Transcript(guess.text, Confidence.GUESS if is_a_guess else next(reached, Confidence.UNSURE), every, close)
 
 
 def _letters(text: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from ctranslate2 import StorageView
 
 from housecall.hearing.whisper.log_mel import STEPS_PER_S, log_mel
-from housecall.sound.samples import RATE, Samples
+from housecall.sound.samples import RATE, Samples, raised
 
 FULL_S = 30
 _SHORT_S, _MIDDLE_S = 10, 15
@@ -39,8 +39,12 @@ class Windows:
 
     @cached_property
     def _silence(self) -> Samples:
-        return np.array(self._encode(np.random.default_rng(0).normal(0, 0.03, RATE).astype(np.float32), _MIDDLE_S))
+        noise = np.random.default_rng(0).normal(0, 0.03, RATE).astype(np.float32)
+        return np.array(self._encode_as_it_is(noise, _MIDDLE_S))
 
     def _encode(self, samples: Samples, window_s: float) -> StorageView:
+        return self._encode_as_it_is(raised(samples), window_s)
+
+    def _encode_as_it_is(self, samples: Samples, window_s: float) -> StorageView:
         features = log_mel(samples, self._model.n_mels, int(window_s * STEPS_PER_S))
         return self._model.encode(StorageView.from_array(features[None]))

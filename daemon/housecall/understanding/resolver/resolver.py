@@ -7,6 +7,7 @@ from housecall.calls.refusal import Refusal
 from housecall.languages.language import phrase
 from housecall.languages.text import spelled
 from housecall.understanding.home.index import union
+from housecall.understanding.home.terms import Term
 from housecall.understanding.meaning import Act, Ask, Cancel, Decline, Talk, Unsure
 from housecall.understanding.parser.intents import (
     BEYOND,
@@ -34,6 +35,7 @@ from housecall.understanding.resolver.small_talk import SmallTalk
 from housecall.understanding.resolver.targets import candidates
 from housecall.understanding.slots.command import Command, SlotReader
 from housecall.understanding.slots.cues import cues_in
+from housecall.understanding.slots.mentions import Mention
 
 _MOST_SPANS = 24
 MOST_WORDS = 100  # or Chinese characters, in a request. The slot readers would hold up the loop over more
@@ -47,9 +49,19 @@ class Resolver:
 
     def resolve(self, parse: Parse) -> Resolution:
         resolution = self._whatever_its_intent(parse) or self._by_its_clauses(parse)
+        if resolution.why in ("low_score", "no_device", "remark") and (scene := self._as_a_scene(parse)):
+            return scene
         is_passed_on = isinstance(resolution.meaning, Talk | Unsure) and not resolution.devices
         is_worth_a_look = is_passed_on and len(parse.sentence.words) <= MOST_WORDS
         return (reckoning_in_talk(parse, self.commands.where) if is_worth_a_look else None) or resolution
+
+    def _as_a_scene(self, parse: Parse) -> Resolution | None:
+        """A scene's bare name starts it, whatever else its words may mean."""
+        index, sentence = self.commands.where.index, parse.sentence
+        scenes = index.names.tags.get("".join(sentence.words), {}).get("name", 0) & index.being("scene")
+        if not scenes or sentence.mark_after(len(sentence.words) - 1) == "?":
+            return None
+        return self.commands.resolution([Command("on", (Mention((Term(name=scenes),)),))])
 
     def _whatever_its_intent(self, parse: Parse) -> Resolution | None:
         where = self.commands.where

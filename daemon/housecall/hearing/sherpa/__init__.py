@@ -1,0 +1,1 @@
+"""Parakeet, SenseVoice, Zipformer and Moonshine, through sherpa-onnx."""
