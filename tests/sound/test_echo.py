@@ -8,6 +8,7 @@ from housecall.settings.audio import WakeSettings
 from housecall.sound.echo import Echo
 from housecall.sound.echo_path import BLOCK, EchoPath
 from housecall.sound.samples import FRAME, RATE
+from housecall.speaking.tones import chime
 from tests.support.speech import LINDA, pink_noise, spoken
 
 REPLY = "Sunlight holds every colour, and the air scatters the short blue waves far more than the long red ones."
@@ -71,3 +72,9 @@ def test_no_sample_is_lost_across_sounds_and_afterwards_nothing_is_changed(reply
     last = cleaned(echo, heard)
     assert sum(lengths) + len(last) == 3 * RATE
     assert np.array_equal(last[-RATE // 4 :], heard[-RATE // 4 :])
+
+
+def test_a_word_that_begins_with_the_chime_is_not_silenced():
+    word, echo = spoken("Open the door.", 1)[: 40 * BLOCK], Echo()
+    echo.expect(*chime())
+    assert np.array_equal(cleaned(echo, word), word)

@@ -11,6 +11,7 @@ from housecall.sound.echo_path import BLOCK, EchoPath
 from housecall.sound.samples import RATE, Samples, resample
 
 _TAIL = int(0.6 * RATE)  # for the devices' buffers and the room
+_CHIME_S = 0.3  # it is taken for no word, and cancelling it would silence the first word of a command
 
 
 class Echo:
@@ -23,7 +24,8 @@ class Echo:
 
     def expect(self, samples: Samples, rate: int) -> None:
         """Called on the speaker's thread, as a sound begins."""
-        self._path = EchoPath(resample(samples, rate, RATE))
+        if len(samples) / rate > _CHIME_S:
+            self._path = EchoPath(resample(samples, rate, RATE))
 
     def cut_short(self) -> None:
         if path := self._path:
