@@ -21,10 +21,10 @@ from housecall.errors import HousecallError
 from housecall.frontends.local.client import connect, socket_path
 from housecall.functions.device_function import plain
 from housecall.hearing.models import installed
+from housecall.languages.language import DEFAULT_LANGUAGE, LANGUAGES, load_language
 from housecall.settings.loading import load_settings
 from housecall.settings.root import Settings
 
-_LANGUAGES = {"en": "English (en)", "zh": "中文 (zh)"}
 _SOURCES = {
     (True, False): "An MQTT broker, as with Zigbee2MQTT or Tasmota",
     (False, True): "Home Assistant",
@@ -88,10 +88,7 @@ def _ask_all(answers: Answers, file: SettingsFile) -> Answers:
             file.note(earlier := replace(earlier, **{field: getattr(answers, field) for field in fields}))
 
     if can_ask() and not answers.language:
-        heading("Language / 语言")
-        codes = list(_LANGUAGES)
-        chosen = choose("Which will you speak", list(_LANGUAGES.values()), codes.index(earlier.language or "en"))
-        answers = replace(answers, language=codes[chosen])
+        answers = replace(answers, language=_language(earlier.language or DEFAULT_LANGUAGE))
     note("language")
     has_broker, has_hub = _sources(answers, earlier)
     rooms: list[str] = []
@@ -123,6 +120,13 @@ def _sources(answers: Answers, earlier: Answers) -> tuple[bool, bool]:
     heading("Where your devices are")
     as_before = (bool(earlier.broker or not earlier.hub), bool(earlier.hub))
     return list(_SOURCES)[choose("Which do you have", list(_SOURCES.values()), list(_SOURCES).index(as_before))]
+
+
+def _language(usual: str) -> str:
+    about = {code: load_language(code).data("language") for code in LANGUAGES}
+    heading(" / ".join(one["word_for_language"] for one in about.values()))
+    names = [f"{one['name']} ({code})" for code, one in about.items()]
+    return LANGUAGES[choose("Which will you speak", names, LANGUAGES.index(usual))]
 
 
 def _room(answers: Answers, earlier: str | None, rooms: list[str]) -> str | None:
