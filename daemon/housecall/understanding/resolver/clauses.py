@@ -18,6 +18,7 @@ from housecall.understanding.resolver.lists import with_its_correction
 from housecall.understanding.slots.command import Command, SlotReader, is_denied
 from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.slots.mentions import Mention, mentions_in
+from housecall.understanding.slots.times import holds_an_hour
 
 MOST_CLAUSES = 12
 _TAKING_BACK = ("cancel", "no", "undo", "pardon")
@@ -137,13 +138,9 @@ def _negate(found: SortedClauses, command: Command) -> None:
         found.negated.append(command)
 
 
-def _holds_an_hour(remark: Command) -> bool:
-    times = times_for(remark.language)
-    if cues_in(tokens(remark.said)[-1:]).has("perfect"):  # 天黑了 has come already
-        return False
-    if not times.may_hold_one(tokens(remark.said)):
-        return False
-    return any(one.said.has_a_time for one in times.mentions(times.patterns.sentence(remark.said)))
+def _is_of_a_later_hour(remark: Command) -> bool:
+    has_come = cues_in(tokens(remark.said)[-1:]).has("perfect")  # 天黑了
+    return not has_come and holds_an_hour(remark.said, remark.language)
 
 
 def _ahead_of(reminder: Command, event: Command) -> Command:
@@ -161,7 +158,7 @@ def _inform(request: RequestClause, remark: Command, words: tuple[str, ...], ind
     said = cues_in(words)
     if said.has("action") and command.cues.has("joiner") and command.intent in DEVICE_ORDERS:
         request.is_a_guess = True  # the remark may be the first half of the order
-    if command.intent in DEVICE_ORDERS and not command.time.is_later and _holds_an_hour(remark):
+    if command.intent in DEVICE_ORDERS and not command.time.is_later and _is_of_a_later_hour(remark):
         request.is_a_guess = True  # it may be meant for then
     if command.intent not in DEVICE_ORDERS or len(command.mentions) > 1:
         return

@@ -25,6 +25,7 @@ from housecall.understanding.resolver.clauses import RequestClause, SortedClause
 from housecall.understanding.resolver.resolution import Why
 from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.cues import cues_in
+from housecall.understanding.slots.times import holds_an_hour
 
 # `python -m housecall.training.thresholds` shows what others would give on the sentences that were kept aside.
 SURE = 0.8
@@ -92,12 +93,8 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
     own = request.clauses[0]
     if command.intent == "set_reminder" and not command.text and unexplained(own, parse):
         return "unexplained"
-    if (command.intent == "set_timer" or command.intent in LISTS) and cues_in(parse.words(own)).has("tells"):
-        return "guess"
-    if command.intent == "cancel_schedule" and command.cues.has("negation") and command.cues.has("cancels"):
-        return "guess"  # "whatever you do, don't delete it"
     if command.intent not in DEVICE_ORDERS | FOLLOW_UPS | VOLUME:
-        return None
+        return "guess" if _may_mean_otherwise(command, parse, own) else None
     if _may_only_tell(command, parse, own):
         return "guess"
     if (
@@ -115,6 +112,19 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
         return "guess"
     is_unexplained = any(unexplained(clause, parse) or clause.span_score < 0.55 for clause in request.clauses)
     return "unexplained" if is_unexplained or (is_unfinished(parse) and not is_asked_about) else None
+
+
+def _may_mean_otherwise(command: Command, parse: Parse, clause: Clause) -> bool:
+    """For what works no device."""
+    if command.intent == "cancel_schedule":  # "whatever you do, don't delete it"
+        return command.cues.has("negation") and command.cues.has("cancels")
+    if command.intent == "set_reminder":  # the text may have taken the second of two times
+        texts = clause.spans_of(Slot.TEXT)
+        follows_an_and = texts and cues_in(parse.sentence.words[texts[0].start - 1 : texts[0].start]).has("joiner")
+        return bool(follows_an_and) and holds_an_hour(command.text, command.language)
+    if command.intent == "set_timer":
+        return cues_in(parse.sentence.words[clause.start : clause.end + 2]).has("tells")
+    return command.intent in LISTS and cues_in(parse.words(clause)).has("tells")
 
 
 def _opens_with_a_when(request: RequestClause, parse: Parse) -> bool:
@@ -138,6 +148,8 @@ def _may_only_tell(command: Command, parse: Parse, clause: Clause) -> bool:
     if cues_in(words).has("tells") or (cues.has("handles") and not (has_an_amount or is_of_light)):
         return True
     targets, first = clause.spans_of(Slot.TARGET), cues_in(words[:1])
+    if first.has("gerund") or (cues.has("past") and cues.has("feel")):
+        return True
     if first.has("prep") and first.has("action") and targets and not is_of_light:
         return targets[-1].end == clause.end  # "on TV"
     if not cues_in(words[-1:]).has("perfect") or any(map(cues.has, _ASKING_FOR_SOMETHING)):
@@ -195,7 +207,7 @@ def may_be_quoted(found: SortedClauses) -> bool:
             return True  # "tomorrow morning, tell me the weather and then open the blinds"
         if not is_apart and one.intent == "add_to_list" and one.text and one.said.endswith(one.text):
             return True
-        if not is_apart and one.intent in (*SEARCHES, "set_reminder") and cues_in(tokens(one.text)).has("action"):
+        if not is_apart and one.intent in (*SEARCHES, "set_reminder") and cues_in(tokens(one.said)[1:]).has("action"):
             return True
     return False
 

@@ -19,7 +19,7 @@ from housecall.understanding.parser.intents import (
     RECKONING,
     SEARCHES,
 )
-from housecall.understanding.parser.parse import NO_INTENT, Parse, SpeechAct
+from housecall.understanding.parser.parse import NO_INTENT, Clause, Parse, SpeechAct
 from housecall.understanding.resolver import policy
 from housecall.understanding.resolver.answers import answered, pending_in, with_command
 from housecall.understanding.resolver.backing import DOUBTED
@@ -29,13 +29,21 @@ from housecall.understanding.resolver.conditions import resolve_conditional
 from housecall.understanding.resolver.guesses import for_a_model, is_about_a_device
 from housecall.understanding.resolver.lists import list_answered, quotes_an_order
 from housecall.understanding.resolver.reckoning import plain_reckoning, reckoning_in_talk
-from housecall.understanding.resolver.resolution import Question, Resolution, Unresolved, declined, not_understood, talk
+from housecall.understanding.resolver.resolution import (
+    ParseContext,
+    Question,
+    Resolution,
+    Unresolved,
+    declined,
+    not_understood,
+    talk,
+)
 from housecall.understanding.resolver.searches import documented
 from housecall.understanding.resolver.small_talk import SmallTalk
 from housecall.understanding.resolver.targets import candidates
 from housecall.understanding.slots.command import Command, SlotReader
 from housecall.understanding.slots.cues import cues_in
-from housecall.understanding.slots.mentions import Mention
+from housecall.understanding.slots.mentions import Mention, mentions_in
 
 _MOST_SPANS = 24
 MOST_WORDS = 100  # or Chinese characters, in a request. The slot readers would hold up the loop over more
@@ -85,7 +93,7 @@ class Resolver:
             return kept
         if (pondering := policy.pondering(found, parse)) == "yes" or (pondering == "perhaps" and found.conditions):
             return talk("question")
-        if pondering == "perhaps" or policy.may_be_quoted(found) or self._spares_a_device(found):
+        if pondering == "perhaps" or policy.may_be_quoted(found) or self._spares_a_device(found, parse):
             found.requests[-1].is_a_guess = True
         try:
             resolution = self._requests(found, parse) if found.requests else self._no_request(found, parse)
@@ -119,10 +127,11 @@ class Resolver:
         ].act is SpeechAct.ORDER
         return self._by_score(resolution, found, [1] if is_an_answer else scores, parse)
 
-    def _spares_a_device(self, found: SortedClauses) -> bool:
+    def _spares_a_device(self, found: SortedClauses, parse: Parse) -> bool:
         """ "Turn off the lights, I'm still using the lamp" may mean all but that."""
         where = self.commands.where
-        spoken_of = union(candidates(one, where) for _, remark in found.remarks for one in remark.mentions if one.head)
+        named = [one for clause, remark in found.remarks for one in remark.mentions or _nouns_of(clause, parse, where)]
+        spoken_of = union(candidates(one, where) for one in named if one.head)
         ordered = (
             candidates(one, where)
             for each in found.requests
@@ -225,3 +234,8 @@ class Resolver:
         devices = frozenset(device.id for device in (where.index.listed(last.all_devices) if is_of_it else named))
         standing = self.commands.schedules.countermand(devices, is_of_it, where)
         return self.commands.asking(standing[1], standing[:1], 0) if standing else None
+
+
+def _nouns_of(remark: Clause, parse: Parse, where: ParseContext) -> list[Mention]:
+    terms = (term for one in mentions_in(parse.words(remark), where.index) for term in one.terms)
+    return [Mention((term,)) for term in terms if term.is_noun]

@@ -76,7 +76,7 @@ class SlotReader:
             clause.intent,
             self._mentions(groups, cues),
             self._mentions(self._mended(_groups(parse, clause, Slot.EXCEPT), cues), Cues()),
-            tuple(values),
+            tuple(values) or self._unmarked_values(clause, runs),
             cues | _shared_cues(parse, clause, runs),
             time_in(parse, clause),
             " ".join(without_gaps(parse.sentence.verbatim(span.start, span.end)) for span in texts),
@@ -94,6 +94,13 @@ class SlotReader:
     def mentions(self, words: Sequence[str]) -> tuple[Mention, ...]:
         """For words that are expected to be nothing else."""
         return self._mentions([self._sound_alikes.mended(words, is_plainly_an_order=True)], Cues())
+
+    def _unmarked_values(self, clause: Clause, runs: list[tuple[str, ...]]) -> tuple[Value, ...]:
+        """An order to set something wants a value, so a lone level or colour outside the spans is that."""
+        if clause.intent != "set":
+            return ()
+        found = [one for run in runs for one, tags in lexicon("words").cut(run) if {"level", "color"} & tags.keys()]
+        return tuple(values_in(found[0], (), self.index.options)) if len(found) == 1 else ()
 
     def _mended(self, groups: list[list[str]], cues: Cues) -> list[list[str]]:
         """ "Turn on the block" is the plug, but "start a blog" is not."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from housecall.languages.lexicon import lexicon
+from housecall.languages.text import tokens
 from housecall.schedules.phrasing.expression import Clash, TimeExpression
 from housecall.schedules.phrasing.times import TimeMention, times_for, together
 from housecall.understanding.parser.intents import DEVICE_ORDERS, NEW_SCHEDULES, VOLUME
@@ -54,6 +55,13 @@ def time_in(parse: Parse, clause: Clause) -> TimeExpression:
     if not (ahead := early[0].said.length):  # "before ten" is no time to act at
         return UNREADABLE if clause.intent in DEVICE_ORDERS else said.amended(early[0].said)
     return replace(said, advance=ahead) if said.clock is not None else replace(said, length=ahead)
+
+
+def holds_an_hour(text: str, language: str) -> bool:
+    times = times_for(language)
+    if not times.may_hold_one(tokens(text)):
+        return False
+    return any(one.said.has_a_time for one in times.mentions(times.patterns.sentence(text)))
 
 
 def _has_a_before(words: tuple[str, ...], mention: TimeMention) -> bool:
