@@ -10,6 +10,7 @@ import pytest
 from housecall import paths
 from housecall.calls.call import Call, Origin, Pinned
 from housecall.conversation.turn import Request
+from housecall.music.demo import DemoPlayer
 from housecall.store.schedules import ScheduleStore
 from tests.schedules.household import full_disk, household, instant, until
 from tests.support.loudspeaker import add_speaker
@@ -102,6 +103,26 @@ async def test_a_command_waits_for_a_broker_that_is_away(broker, time):
         assert not family.done
         broker.start()
         await until(lambda: family.done)
+
+
+@pytest.mark.parametrize("comes_back", [True, False])
+async def test_a_command_for_two_backends_waits_only_briefly_for_one_that_is_away(broker, time, comes_back):
+    async with household(broker) as family:
+        family.assistant.switchboard.add(player := DemoPlayer("en", None))
+        await family.say("in a minute turn off the fan and stop the music")
+        (entry,) = family.schedules.entries.values()
+        assert len(entry.steps) == 2
+        player.connected = False
+        time.passes(60 + 19)
+        await family.say("remind me in one second to look", conversation="other")
+        time.passes(1)
+        await until(lambda: family.told)  # so the due ones have been looked at
+        assert not family.done
+        player.connected = comes_back
+        time.passes(0 if comes_back else 1)
+        await until(lambda: family.done)
+        await family.settled()
+        assert family.done == [FAN_OFF]
 
 
 @pytest.mark.parametrize("jump", [-7200, 3000])

@@ -120,10 +120,9 @@ class Switchboard:
 
     async def ready(self) -> bool:
         """Waits until every backend has been read, or is found to be away. False if devices may be missing for that."""
-        are_ready = await asyncio.gather(*(backend.ready() for backend in self.backends))
-        return all(
-            is_ready or not backend.discovers for backend, is_ready in zip(self.backends, are_ready, strict=True)
-        )
+        backends = [*self.backends]  # a satellite's player may be added meanwhile
+        are_ready = await asyncio.gather(*(backend.ready() for backend in backends))
+        return all(is_ready or not backend.discovers for backend, is_ready in zip(backends, are_ready, strict=True))
 
     async def apply(self, orders: Sequence[Order]) -> Delivery:
         """Sends in the order of the calls, then waits briefly for the devices' reports."""
