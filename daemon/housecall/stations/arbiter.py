@@ -39,6 +39,11 @@ class Bid:
     among_daemons: asyncio.Future[bool]
     at: float = field(default_factory=time.monotonic)
     answers: bool | None = None  # None until it is settled
+    is_over: bool = False
+
+    @property
+    def is_in_a_turn(self) -> bool:
+        return not self.is_over and self.answers is not False
 
 
 class Arbiter:
@@ -59,7 +64,7 @@ class Arbiter:
 
     def withdraw(self, bid: Bid) -> None:
         """Its turn is over. If it came to nothing, no other station may yield to it."""
-        bid.answers = bool(bid.answers)
+        bid.answers, bid.is_over = bool(bid.answers), True
 
     async def leads(self, bid: Bid) -> bool:
         """Whether it heard the wake word best. That is enough to go by for a chime or an apology."""
@@ -94,6 +99,13 @@ class Arbiter:
         bid.answers = bid.answers is not False
         return bid.answers and await asyncio.shield(bid.among_daemons)
 
+    def was_said_to_another(self, bid: Bid, answer: Utterance, asked_at: float) -> bool:
+        """An answer has no wake word to compete for. It belongs to the nearest station that is being talked to."""
+        others = [one for one in self._bids if one is not bid and (one.at > asked_at or one.is_in_a_turn)]
+        if not others or (speech := _speech(bid.microphone, answer)) is None:
+            return False
+        return any(speech.found_by(one.microphone).is_the_same_but_nearer for one in others)
+
     def _rivals(self, bid: Bid) -> list[Bid]:
         near_in_time = (one for one in self._bids if one is not bid and abs(one.at - bid.at) < TOGETHER_S)
         return [one for one in near_in_time if one.answers is not False]
@@ -106,7 +118,7 @@ class Arbiter:
 
         if not (others := not_yet_woken()) or (speech := _speech(bid.microphone, utterance)) is None:
             return
-        nearer = {one for one in others if (found := speech.found_by(one)).is_the_same and found.nearer_by_db > 0}
+        nearer = {one for one in others if speech.found_by(one).is_the_same_but_nearer}
         with suppress(TimeoutError):
             async with asyncio.timeout(bid.at + TOGETHER_S - time.monotonic()):
                 while nearer & not_yet_woken():

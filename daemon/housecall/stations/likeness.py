@@ -27,6 +27,10 @@ class Comparison:
         """From far off it sounds less alike, and it is less likely that somebody else spoke there."""
         return self.likeness >= float(np.interp(abs(self.nearer_by_db), (5, 25), (0.55, 0.3)))
 
+    @property
+    def is_the_same_but_nearer(self) -> bool:
+        return self.is_the_same and self.nearer_by_db > 0
+
 
 def compare(speech: Samples, other: Samples) -> Comparison:
     """Looks for `speech` anywhere in `other`."""

@@ -26,6 +26,9 @@ class _Saying:
     is_unasked: bool
     ended: float = math.inf
 
+    def holds(self, heard: str) -> bool:
+        return fuzz.partial_ratio(plain(heard), plain(self.script.text)) >= _ALIKE
+
 
 class OwnVoice:
     def __init__(self) -> None:
@@ -47,12 +50,19 @@ class OwnVoice:
         A reply repeats the words of a command that somebody else may be giving, so without the wake word only
         announcements count.
         """
-        since = time.monotonic() - seconds_ago - _LINGERS_S
-        sayings = [one for one in self._sayings if one.ended > since and one.station is not but]
+        sayings = self._since(seconds_ago, but)
         if stop_words.are_all_of(heard):  # which must get through a ring that merely has the word in it
             return any(stop_words.are_all_of(one.script.text) for one in sayings)
         return any(
             (wake_phrase is not None and after_phrase(one.script.text, wake_phrase) is not None)
-            or (one.is_unasked and fuzz.partial_ratio(plain(heard), plain(one.script.text)) >= _ALIKE)
+            or (one.is_unasked and one.holds(heard))
             for one in sayings
         )
+
+    def another_may_have_said(self, heard: str, seconds_ago: float, than: object) -> bool:
+        """For an answer, which needs no wake word: the next room's reply may well be "Yes"."""
+        return any(one.holds(heard) for one in self._since(seconds_ago, than))
+
+    def _since(self, seconds_ago: float, but: object) -> list[_Saying]:
+        since = time.monotonic() - seconds_ago - _LINGERS_S
+        return [one for one in self._sayings if one.ended > since and one.station is not but]

@@ -86,9 +86,11 @@ class Replies:
         self.better_speaker: Callable[[Sound], Awaitable[bool]] | None = None
 
     def may_have_been_heard(
-        self, text: str, seconds_ago: float, wake_phrase: str | None, stop_words: StopWords
+        self, text: str, seconds_ago: float, wake_phrase: str | None, stop_words: StopWords, *, is_an_answer: bool
     ) -> bool:
         """Whether these words, begun so long ago, may be those of any station."""
+        if is_an_answer and self._own_voice.another_may_have_said(text, seconds_ago, than=self):
+            return True
         but = self if self._interruptible else None
         return self._own_voice.may_have_said(text, seconds_ago, wake_phrase, stop_words, but)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
@@ -113,11 +114,17 @@ class SpokenTurns:
         self._signs.add(task := asyncio.create_task(give(self._bid)))
         task.add_done_callback(self._signs.discard)
 
-    async def _is_ours(self, text: str, listener: Listener) -> bool:
-        heard, bid = listener.latest, self._bid
+    async def _is_ours(self, text: str, listener: Listener, asked_at: float | None) -> bool:
+        """`asked_at` is given if it is the answer to a question."""
+        heard, bid, is_an_answer = listener.latest, self._bid, asked_at is not None
         began_s = heard.since_last_word_s + heard.length_s - heard.silence_s if heard else 0
-        if self._replies.may_have_been_heard(text, began_s, self._wake.phrase, listener.stop_words):
+        if self._replies.may_have_been_heard(
+            text, began_s, self._wake.phrase, listener.stop_words, is_an_answer=is_an_answer
+        ):
             log.info("Ignored what may have been Housecall's own voice")
+            return False
+        if asked_at and bid and heard and self._arbiter.was_said_to_another(bid, heard, asked_at):
+            log.info("Ignored an answer that was given nearer to another station")
             return False
         is_found_late = heard is not None and heard.counts_from_wake_word and self._wake.spotter is None
         return bid is None or await self._arbiter.answers(bid, heard, is_found_late=is_found_late)
@@ -154,8 +161,8 @@ class SpokenTurns:
 
     async def _converse(self, listener: Listener) -> None:
         cut_in, room, conversation = listener.was_interrupted, self._station.room, self._station.conversation
-        text, follow_ups = await listener.command(), 0
-        while text and await self._is_ours(text, listener):
+        text, follow_ups, asked_at = await listener.command(), 0, None
+        while text and await self._is_ours(text, listener, asked_at):
             self.recogniser_fault = None
             self._shown.change_to("thinking")
             request = Request(text, room, conversation, spoken=_spoken(listener), choices=listener.choices)
@@ -166,7 +173,8 @@ class SpokenTurns:
             if not (turn and turn.expects_answer and may_follow_up):
                 return None
             self._shown.change_to("listening")
-            text, cut_in = await listener.answer(), False
+            asked_at, cut_in = time.monotonic(), False
+            text = await listener.answer()
         return None
 
     async def _hush(self, request: Request) -> None:
