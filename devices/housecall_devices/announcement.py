@@ -28,6 +28,7 @@ class Listing:
     marks: Sequence[str] = ()  # what else another source would have in common with this very device
     is_shortcut: bool = False  # a group that is not a target itself, but can carry its members' command
     is_named_by_user: bool = False  # so that its twin from another source takes its name and room
+    also_works: Sequence[Device] = ()  # as a scene or a group does. If one of them lets someone in, it asks first
 
 
 @dataclass(frozen=True, slots=True)

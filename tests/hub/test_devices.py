@@ -144,6 +144,39 @@ async def test_unlocking_and_opening_need_a_yes(hub, talking_to_hub, monkeypatch
         await hub.remove(entity_id=entity_id)
 
 
+async def test_whatever_works_a_way_in_needs_a_yes_too(hub, talking_to_hub):
+    entities = {  # a name, what it works, and whether it is to ask. Those with None are not exposed
+        "cover.roller": ("Garage", [], None),
+        "cover.voile": ("Garage door curtain", [], None),
+        "switch.relay": ("Relay", [], None),
+        "cover.inner": ("Inner", ["cover.roller", "cover.outer"], None),
+        "alarm_control_panel.main": ("Main", [], None),
+        "cover.outer": ("Outer", ["cover.inner"], True),
+        "scene.leaving": ("Leaving", ["cover.roller"], True),
+        "scene.back": ("Back", ["alarm_control_panel.main"], True),
+        "scene.marked": ("Marked", ["switch.relay"], True),
+        "scene.shade": ("Shade", ["cover.voile"], False),
+        "scene.early": ("Early", ["lock.late"], False),
+        "button.nuki": ("Unlatch the flat", [], True),
+    }
+    for entity_id, (name, works, asks) in entities.items():
+        attributes = {"friendly_name": name, "entity_id": works, "supported_features": 3}
+        await hub.add(entity_id=entity_id, state="unknown", attributes=attributes)
+        await hub.expose(entity_id=entity_id, exposed=asks is not None)
+    async with talking_to_hub(overrides=[{"match": "Relay", "confirm": True}]) as say:
+
+        def does_ask(entity_id):
+            change = {"motion": "open"} if entity_id.startswith("cover") else {"trigger": True}
+            return say.assistant.dialogue.executor.guard.is_sensitive(order(say, entity_id, **change))
+
+        wanted = {entity_id: asks for entity_id, (*_, asks) in entities.items() if asks is not None}
+        assert {entity_id: does_ask(entity_id) for entity_id in wanted} == wanted
+        await hub.set_state(entity_id="lock.late", state="locked", attributes={})  # as its integration starts
+        await eventually(lambda: does_ask("scene.early"))
+    for entity_id in (*entities, "lock.late"):
+        await hub.remove(entity_id=entity_id)
+
+
 async def test_an_unavailable_entity_is_offline(hub, talking_to_hub):
     lamp = {"entity_id": "light.porch", "attributes": {"friendly_name": "Porch lantern"}}
     await hub.add(state="off", **lamp)

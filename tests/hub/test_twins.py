@@ -66,6 +66,18 @@ async def test_overrides_still_match_its_announced_name_and_win(hub, broker, kil
         )
 
 
+async def test_a_button_whose_name_there_says_that_it_unlocks_asks_first(hub, broker):
+    named = {"state": "unknown", "attributes": {"friendly_name": "Unlock the flat"}}
+    await hub.add(entity_id="button.buzzer", platform="mqtt", unique_id="buzzer", **named)
+    await hub.expose(entity_id="button.buzzer")
+    async with bench_on(broker.address) as bench, hub_backend(hub.url, hub.user_token) as backend:
+        bench.board.add(backend)
+        await bench.publish(*entity("button", "buzzer", "Buzzer"))
+        device = bench.device("Unlock the flat")
+        assert (device.source, device.confirm) == ("homeassistant", True)
+    await hub.remove(entity_id="button.buzzer")
+
+
 async def test_a_relay_that_is_shown_as_a_light_is_one(hub, broker, kiln):
     await kiln(platform="mqtt", unique_id="plug7")
     await hub.expose(entity_id="switch.kiln", exposed=False)

@@ -82,6 +82,15 @@ class DeviceOverrides:
         is_light = self.given.get(device.id, GivenNames()).light and fitted.kind is Kind.SWITCH
         return as_kind(fitted, Kind.LIGHT) if is_light and fitted.device_class not in GUARDED_CLASSES else fitted
 
+    def lets_in(self, device: Device) -> bool:
+        """Whether it is a lock, a gate or the like, or was marked to ask first. It may be hidden."""
+        options, named = self._options(device), self.with_given_names(device)
+        found = options.get("device_class") or class_by_name(
+            device, (device.name, named.name, *named.aliases), self._classes
+        )
+        is_a_way_in = options.get("kind", device.kind) == Kind.LOCK or found in GUARDED_CLASSES
+        return is_a_way_in or bool(options.get("confirm", device.confirm))
+
     def room_in(self, name: str) -> str | None:
         return next(map(self._spellings.name_of, self._rooms.find(name)), None)
 

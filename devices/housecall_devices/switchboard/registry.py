@@ -97,6 +97,8 @@ class DeviceRegistry:
         mains = [replace(one, room=one.room or twins_room) for one in main_parts(device, self._parts(entry))]
         if named := next((twin.listing.device for twin in twins if twin.listing.is_named_by_user), None):
             device = with_facts_of(named, device)
+        if any(map(self._overrides.lets_in, entry.listing.also_works)):
+            device = replace(device, confirm=True)
         fitted = fit_part(replace(device, room=device.room or twins_room), mains, self._overrides)
         return with_name_of(named, announced, fitted, self._overrides) if named and fitted else fitted
 

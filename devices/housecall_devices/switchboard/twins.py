@@ -18,6 +18,7 @@ def with_facts_of(twin: Device, device: Device) -> Device:
         room=(device.room or twin.room) if is_declared else (twin.room or device.room),
         aliases=tuple(dict.fromkeys((*device.aliases, twin.name, *twin.aliases))),
         device_class=(twin.device_class if is_more_exact else None) or device.device_class,
+        confirm=twin.confirm if device.confirm is None else device.confirm,
     )
 
 

@@ -38,6 +38,7 @@ class HubBackend:
         self._announced: dict[str, Listing | Skipped] = {}  # these three are by entity id
         self._reports: dict[str, Report] = {}
         self._followed: set[str] = set()
+        self._groups_of: dict[str, set[str]] = {}  # for an entity, the scenes and groups that work it
         self._loaded: HubConnection | None = None  # once the states have come over it
         self._stale_registries: set[str] = set()
         self._stale_entries: set[str] = set()
@@ -114,6 +115,7 @@ class HubBackend:
             await connection.send(command, partial(self._registry_changed, registry))
         await self.registries.load(connection)
         self._entities.clear()
+        self._groups_of.clear()
         await connection.load({"type": "subscribe_entities"}, self._states_changed)
         self._loaded = connection
         await self._update_all()
@@ -166,6 +168,9 @@ class HubBackend:
         if self._loaded:
             for entity_id in (*added, *changed, *removed):
                 self._update(entity_id, is_fresh=True)
+            # While Home Assistant starts, a scene is there long before the lock in it.
+            for entity_id in {group for member in (*added, *removed) for group in self._groups_of.get(member, ())}:
+                self._update(entity_id, is_fresh=False)
             if any(entity_id.startswith("lock.") for entity_id in (*added, *removed)):
                 self._receiver.lay_out(self._layout())
 
@@ -183,8 +188,10 @@ class HubBackend:
             self.todo.follow(self._loaded, entity_id, is_wanted)
         item, report = self._lister.read(entity) if entity else (None, {})
         is_news = report != self._reports.pop(entity_id, None)
-        if isinstance(item, Listing):
+        if entity and isinstance(item, Listing):
             self._reports[entity_id] = report
+            for member in self._lister.within(entity):
+                self._groups_of.setdefault(member, set()).add(entity_id)
         if has_changed := item != self._announced.pop(entity_id, None):
             self._receiver.announce(Announcement(entity_id, [item] if item else []))
         if item:

@@ -1,6 +1,6 @@
 """From an entity to a device with names that can be said, or to the reason why it is none."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from housecall_devices.announcement import Listing, Report, Skipped
 from housecall_devices.backends.hub.controls import Controls
@@ -19,6 +19,10 @@ _NOT_EXPOSED = "it is not exposed: in Home Assistant, see Settings > Voice assis
 _NO_ENTRY = "it has no unique id, so only an administrator's token can tell whether it is exposed"
 _CLASS_BY_DOMAIN = {"script": "script", "humidifier": "humidifier", "water_heater": "water_heater"}
 _OWN_DEVICE = "housecall_"  # as a daemon announces itself
+_MAY_LET_IN = {
+    **{domain: DOMAINS[domain][0] for domain in ("cover", "valve", "switch", "input_boolean", "button", "script")},
+    **dict.fromkeys(("lock", "alarm_control_panel"), Kind.LOCK),
+}
 
 
 def device_id(entity_id: str) -> str:
@@ -44,6 +48,16 @@ class Lister:
             return faulty(entity.name, SOURCE, ValueError(error)), {}
         return self._listing(entity, kind, controls), controls.report
 
+    def within(self, entity: HubEntity) -> list[str]:
+        """The ids of all that a scene or a group works, through other groups too. Some may not have been loaded yet."""
+        found = list(entity.texts("entity_id"))
+        seen = {entity.id, *found}
+        for entity_id in found:  # which grows meanwhile
+            if inner := self._entities.get(entity_id):
+                found += (new := [member for member in inner.texts("entity_id") if member not in seen])
+                seen.update(new)
+        return found
+
     def _withheld(self, entity: HubEntity) -> Skipped | None:
         entry = self._registries.entities.get(entity.id)
         if entity.domain not in (*DOMAINS, *SERVICES) or (entry and entry.entity_category) or self._is_own(entity):
@@ -57,18 +71,11 @@ class Lister:
 
     def _listing(self, entity: HubEntity, kind: Kind, controls: Controls) -> Listing:
         entry, name = self._registries.entities.get(entity.id), entity.name
-        aliases = [tidy(alias) for alias in entry.aliases if alias] if entry else []
-        own_name = tidy(entry.name or entry.original_name or "") if entry else ""
-        aliases += [own_name] * stands_alone(own_name)
+        aliases = self._aliases(entity)
         others = [self._entities.get(member) for member in entity.texts("entity_id")]
         worked = [other for other in others if other]
         guarded = [found for other in worked if (found := other.text("device_class")) in GUARDED_CLASSES]
-        device_class = entity.text("device_class") or _CLASS_BY_DOMAIN.get(entity.domain)
-        # What a scene does to a lock or a gate is not told, nor what a script does at all.
-        may_open = kind is Kind.SCENE and (
-            any(other.domain == "lock" or other.text("device_class") in GUARDED_CLASSES for other in worked)
-            or any(map(says_to_let_in, (name, *aliases)))
-        )
+        device_class = guarded[0] if guarded and kind in (Kind.COVER, Kind.VALVE) else _class_of(entity)
         # A group that is all that is exposed of its members has to stand for them.
         is_group = kind not in (Kind.SCENE, Kind.SENSOR, Kind.BINARY_SENSOR) and all(
             other and self._registries.is_exposed(other) for other in others
@@ -80,15 +87,32 @@ class Lister:
             kind,
             controls.abilities,
             self._registries.room_of(entity.id),
-            tuple(alias for alias in dict.fromkeys(aliases) if alias and alias != name),
-            guarded[0] if guarded and kind in (Kind.COVER, Kind.VALVE) else device_class,
+            aliases,
+            device_class,
             SOURCE,
             in_everything=False if members else None,
-            confirm=may_open or None,
+            confirm=_is_named_to_let_in(kind, (name, *aliases)) or None,
             members=members,
         )
         hardware = (f"{SOURCE}:{entry.device_id}",) if entry and entry.device_id else ()
-        return Listing(device, hardware=hardware, marks=self._marks(entity.id, kind), is_named_by_user=True)
+        asks_by_its_kind = kind is Kind.LOCK or device_class in GUARDED_CLASSES
+        inner = () if asks_by_its_kind else filter(None, map(self._entities.get, self.within(entity)))
+        also_works = tuple(self._outline(other) for other in inner if other.domain in _MAY_LET_IN)
+        marks = self._marks(entity.id, kind)
+        return Listing(device, hardware=hardware, marks=marks, is_named_by_user=True, also_works=also_works)
+
+    def _outline(self, entity: HubEntity) -> Device:
+        """Enough to tell whether it lets someone in. It need not be exposed."""
+        kind, name, aliases = _MAY_LET_IN[entity.domain], entity.name, self._aliases(entity)
+        confirm = _is_named_to_let_in(kind, (name, *aliases)) or None
+        return Device(device_id(entity.id), name, kind, {}, None, aliases, _class_of(entity), SOURCE, confirm=confirm)
+
+    def _aliases(self, entity: HubEntity) -> tuple[str, ...]:
+        if not (entry := self._registries.entities.get(entity.id)):
+            return ()
+        own_name = tidy(entry.name or entry.original_name or "")
+        aliases = [tidy(alias) for alias in entry.aliases if alias] + [own_name] * stands_alone(own_name)
+        return tuple(alias for alias in dict.fromkeys(aliases) if alias and alias != entity.name)
 
     def _marks(self, entity_id: str, kind: Kind) -> tuple[str, ...]:
         entry = self._registries.entities.get(entity_id)
@@ -100,3 +124,12 @@ class Lister:
         macs = [pair[1] for pair in (device.connections if device else ()) if len(pair) == 2 and pair[0] == "mac"]
         by_name = (named_part_mark(mac_address(mac), domain, entry.original_name or "") for mac in macs)
         return entity_mark(domain, str(entry.unique_id)), *by_name
+
+
+def _class_of(entity: HubEntity) -> str | None:
+    return entity.text("device_class") or _CLASS_BY_DOMAIN.get(entity.domain)
+
+
+def _is_named_to_let_in(kind: Kind, names: Iterable[str]) -> bool:
+    """Nothing but its name tells what a script or a button does."""
+    return kind in (Kind.SCENE, Kind.BUTTON) and any(map(says_to_let_in, names))
