@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from housecall.errors import HousecallError
+from housecall.settings.homeassistant import AgentSettings
 from housecall.settings.loading import load_settings
 from housecall.wyoming_connection import WyomingConnection, WyomingFault
 from tests.support.processes import free_port, is_listening
@@ -77,3 +78,11 @@ def test_it_is_off_by_default_and_needs_a_list_of_addresses(agent):
     assert load_settings().homeassistant.agent.port is None
     with pytest.raises(HousecallError, match=r"homeassistant\.agent"):
         load_settings(flags={"homeassistant": {"agent": {"port": 10800} | agent}})
+
+
+@pytest.mark.parametrize(
+    ("allow", "hosts"),
+    [(["127.0.0.2"], ["127.0.0.1"]), (["::1", "127.0.0.1"], ["127.0.0.1", "::1"]), (["::1", "192.168.1.10"], None)],
+)
+def test_it_stays_on_loopback_if_nothing_else_is_listed(allow, hosts):
+    assert AgentSettings(port=10800, allow=allow).listening_hosts == hosts

@@ -30,24 +30,27 @@ _LONGEST_ID = 200
 class WyomingAgent:
     def __init__(self, settings: AgentSettings, assistant: Assistant, room_of: RoomOf) -> None:
         self._settings, self._assistant, self._room_of = settings, assistant, room_of
-        self._visits: set[asyncio.Task[None]] = set()
+        self._connections: set[asyncio.Task[None]] = set()
         self._strangers: set[str] = set()
         self.fault: str | None = None
 
     async def run(self) -> None:
-        await self._assistant.switchboard.ready()
         try:
+            await self._assistant.switchboard.ready()
             with closing(await self._listen()):
                 await asyncio.Event().wait()
+        except Exception as error:
+            self.fault = f"The conversation agent has stopped: {error!r}."
+            log.exception("The conversation agent has stopped")
         finally:
-            for visit in self._visits:
-                visit.cancel()
+            for task in self._connections:
+                task.cancel()
 
     async def _listen(self) -> asyncio.Server:
-        port, host = self._settings.port, self._settings.listening_host
+        port, hosts = self._settings.port, self._settings.listening_hosts
         while True:
             try:
-                server = await asyncio.start_server(self._admit, host, port, limit=LARGEST_JSON)
+                server = await asyncio.start_server(self._admit, hosts, port, limit=LARGEST_JSON)
             except OSError as error:
                 if not self.fault:
                     self.fault = f"The conversation agent cannot listen on port {port}: {error.strerror}."
@@ -60,12 +63,12 @@ class WyomingAgent:
     def _admit(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         peer = ip_address((writer.get_extra_info("peername") or ["::"])[0].partition("%")[0])
         peer = (isinstance(peer, IPv6Address) and peer.ipv4_mapped) or peer
-        if any(peer in network for network in self._settings.networks) and len(self._visits) < _MOST_CONNECTIONS:
-            self._visits.add(visit := asyncio.create_task(self._attend(reader, writer, str(peer))))
-            visit.add_done_callback(self._visits.discard)
+        if any(peer in network for network in self._settings.networks) and len(self._connections) < _MOST_CONNECTIONS:
+            self._connections.add(task := asyncio.create_task(self._attend(reader, writer, str(peer))))
+            task.add_done_callback(self._connections.discard)
             return
         writer.close()
-        if len(self._visits) < _MOST_CONNECTIONS and len(self._strangers) < _MOST_STRANGERS_LOGGED:
+        if len(self._connections) < _MOST_CONNECTIONS and len(self._strangers) < _MOST_STRANGERS_LOGGED:
             if str(peer) not in self._strangers:
                 log.warning("Refused %s, which homeassistant.agent.allow does not list", peer)
             self._strangers.add(str(peer))

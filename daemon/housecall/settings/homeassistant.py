@@ -14,6 +14,7 @@ from housecall.settings.web import Host
 _USUAL_PORT = 8123
 _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 _LARGEST_TOKEN = 4096
+_LOOPBACK = {4: "127.0.0.1", 6: "::1"}
 
 
 def _origin(address: str) -> str:
@@ -59,10 +60,12 @@ class AgentSettings(Section):
         return [ip_network(each, strict=False) for each in self.allow]
 
     @property
-    def listening_host(self) -> str | None:
+    def listening_hosts(self) -> list[str] | None:
         """None for every address of this machine."""
-        is_local = all(network.is_loopback and network.version == 4 for network in self.networks)
-        return self.host or ("127.0.0.1" if is_local else None)
+        if self.host:
+            return [self.host]
+        is_local = all(network.is_loopback for network in self.networks)
+        return sorted({_LOOPBACK[network.version] for network in self.networks}) if is_local else None
 
 
 class HomeAssistantSettings(Section):
