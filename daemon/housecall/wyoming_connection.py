@@ -22,6 +22,11 @@ class WyomingFault(HousecallError):
     """Its text goes on from the other side's name: "closed the connection"."""
 
 
+class HungUp(WyomingFault):
+    def __init__(self) -> None:
+        super().__init__("closed the connection")
+
+
 class WyomingConnection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
@@ -53,7 +58,7 @@ class WyomingConnection:
         except (ValueError, RecursionError):
             raise WyomingFault("sent something that is not the Wyoming protocol") from None
         except (EOFError, OSError):
-            raise WyomingFault("closed the connection") from None
+            raise HungUp from None
 
     async def read_until(self, *kinds: str) -> Event:
         """For a service, any of which may answer with an error."""
@@ -70,7 +75,7 @@ class WyomingConnection:
         except OSError as error:
             self._writer.transport.abort()
             is_stalled = isinstance(error, TimeoutError)
-            raise WyomingFault("has stopped reading" if is_stalled else "closed the connection") from None
+            raise (WyomingFault("has stopped reading") if is_stalled else HungUp()) from None
 
 
 @asynccontextmanager

@@ -11,6 +11,7 @@ import pytest
 from housecall import paths
 from housecall.cli.doctor.satellites import check_satellites
 from housecall.settings.loading import load_settings
+from housecall.stations.satellites import SatelliteLinks
 from housecall.store.satellite_keys import KeyStore
 from tests.support.daemon import housecall, housecall_here
 from tests.support.esphome import KEY, WireDevice
@@ -39,6 +40,16 @@ async def test_a_wyoming_satellite_is_paired_in_a_step_and_the_file_stays_as_it_
     assert tomllib.loads(file.read_text())["satellites"] == [{"room": 'Leo\'s "Room"', "wyoming": room.address}]
     (finding,) = await check_satellites(load_settings(file))
     assert (finding.ok, "cannot be reached" in finding.detail) == (False, True)
+
+
+async def test_a_wyoming_satellite_that_another_program_runs_is_said_to_be(monkeypatch):
+    async with satellite() as room:
+        await room.listens()
+        settings = load_settings(flags={"satellites": [{"room": "Den", "wyoming": room.address}]})
+        async with SatelliteLinks(settings).trying(settings.satellites[0]):
+            monkeypatch.setattr("housecall.stations.wyoming_satellite.ACCEPTS_WITHIN_S", 1)
+            (finding,) = await check_satellites(settings)
+    assert (finding.ok, "is run by another program" in finding.detail) == (False, True)
 
 
 async def test_a_key_is_set_only_when_asked_for_and_never_replaced():

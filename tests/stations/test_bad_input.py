@@ -31,7 +31,7 @@ async def room(monkeypatch):
     async with Satellite().serving() as room:
         room.link = WyomingSatellite(SatelliteSettings(room="Den", wyoming=room.address))
         running = asyncio.create_task(room.link.run())
-        await eventually(lambda: room.of("run-satellite"))
+        await eventually(lambda: room.link.is_connected)
         yield room
         running.cancel()
 
@@ -52,7 +52,7 @@ async def room(monkeypatch):
 async def test_a_bad_frame_ends_the_connection_which_is_taken_up_again(room, caplog, sent, told):
     for connections in (2, 3):
         room.writer.write(sent)
-        await eventually(lambda count=connections: len(room.of("run-satellite")) == count)
+        await eventually(lambda count=connections: room.connections == count and room.link.is_connected)
     (logged,) = caplog.messages
     assert told in logged
 
@@ -80,8 +80,9 @@ async def test_a_flood_is_held_back_and_its_sound_is_bounded(room, caplog):
 
 async def test_one_that_freezes_is_found_out(monkeypatch, room):
     monkeypatch.setattr(wyoming_satellite, "SILENT_S", 0.5)
+    monkeypatch.setattr(wyoming_satellite, "ACCEPTS_WITHIN_S", 0.5)
     room.writer.close()
-    await eventually(lambda: len(room.of("run-satellite")) == 2)
+    await eventually(lambda: room.connections > 1 and room.link.is_connected)
     room.is_frozen = True
     await eventually(lambda: "answer" in (room.link.fault or ""))
 
@@ -129,7 +130,7 @@ async def test_an_announcement_that_another_microphone_hears_is_no_command():
             speech={"wyoming": server.address},
         ) as house,
     ):
-        await eventually(lambda: den.of("run-satellite") and kitchen.of("run-satellite"))
+        await eventually(lambda: not any(station.fault for station in house.voice.stations))
         announcing = asyncio.create_task(house.assistant.answer(Request("tell the den to turn off the lights")))
         await eventually(lambda: den.of("audio-start"))
         await kitchen.is_woken_and_hears(spoken(0.3, "Turn off the lights.", 2))

@@ -93,3 +93,6 @@ async def test_a_flood_or_garbage_costs_only_the_connection(puck):
     assert puck.link.microphone.waiting == 0
     puck.writer.write(b"\1\0\5hello")
     await eventually(lambda: connections() == 3 and puck.link.is_connected)
+    for _ in range(1000):
+        puck.send(pb.VoiceAssistantRequest(start=True))
+    await eventually(lambda: connections() == 4 and puck.link.is_connected)

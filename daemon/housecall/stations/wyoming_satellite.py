@@ -14,17 +14,22 @@ from housecall.sound.samples import Sound, from_pcm, pcm16, resample
 from housecall.stations.link import Countdown, Script
 from housecall.stations.microphone import Allowance, Cause, Run
 from housecall.stations.satellite import Satellite, TimerChange
-from housecall.wyoming_connection import WyomingConnection, WyomingFault, sound_format
+from housecall.wyoming_connection import HungUp, WyomingConnection, WyomingFault, sound_format
 
 log = logging.getLogger(__name__)
 
 SILENT_S = 10.0  # then it is asked to describe itself, and has as long again to answer
+ACCEPTS_WITHIN_S = 5.0
 _FORMAT = {"rate": 22050, "width": 2, "channels": 1}
 _CHUNK = 2048  # samples
 _AHEAD_S = 1.0  # of what it plays, so that a reply can be cut short
 _STARTS_WITHIN_S = 0.25
 _EVENT_COSTS_S = 0.005  # so that a flood of empty ones is held back too
 _MOST_UNSENT = 64
+_HELD = (
+    "is run by another program, most likely Home Assistant. There, open Settings > Devices & services > "
+    "Wyoming Protocol, and disable this satellite"
+)
 
 
 class WyomingSatellite(Satellite):
@@ -110,14 +115,15 @@ class WyomingSatellite(Satellite):
             await self._greet(connection)
             self._connection, self._last_event = connection, time.monotonic()
             self._send("run-satellite")
-            self._connected()
+            self._send("describe")  # one that another program runs then hangs up, or falls silent
             try:
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._write(connection))
                     tasks.create_task(self._read(connection))
                     tasks.create_task(self._watch())
             except* WyomingFault as faults:
-                raise faults.exceptions[0] from None
+                fault = faults.exceptions[0]
+                raise (WyomingFault(_HELD) if isinstance(fault, HungUp) and not self.is_connected else fault) from None
             finally:
                 self._connection = self._turn = None
                 while not self._unsent.empty():
@@ -149,6 +155,8 @@ class WyomingSatellite(Satellite):
         while True:
             event = await connection.read()
             self._last_event = time.monotonic()
+            if not self.is_connected:
+                self._connected()
             if wait_s := allowance.spend(max(self._take(event), _EVENT_COSTS_S, len(event.payload or b"") / 2**19)):
                 if not was_held_back:
                     log.warning("The satellite %s sends far too much, and is held back", self.settings.label)
@@ -156,6 +164,9 @@ class WyomingSatellite(Satellite):
                 await asyncio.sleep(min(wait_s, SILENT_S))
 
     async def _watch(self) -> None:
+        await asyncio.sleep(ACCEPTS_WITHIN_S)
+        if not self.is_connected:
+            raise WyomingFault(_HELD)
         while True:
             before = self._last_event
             await asyncio.sleep(SILENT_S)

@@ -36,7 +36,7 @@ _DESCRIBES_WITHIN_S = 3.0
 _KEY_TAKES_S = 1.0  # it then drops its connections, and starts again with the key
 _WHERE_KEYS_ARE = (
     "It has an encryption key. That is under `api:` in its ESPHome configuration, or else in Home Assistant's "
-    ".storage/esphome.encryption_keys."
+    ".storage/esphome.encryption_keys. If Housecall gave it one at another address, it is in {keys}."
 )
 
 
@@ -103,7 +103,7 @@ class Pairing:
                 if self.reads_a_key or not can_ask():
                     wrong = "has another key than the one that was given" if key else "needs its key"
                     raise HousecallError(f"{wrong}. Run this at a terminal, or give the key with --key-stdin") from None
-                tell("That is not its key." if key else _WHERE_KEYS_ARE)
+                tell("That is not its key." if key else _WHERE_KEYS_ARE.format(keys=self._keys.path))
                 key = _checked(ask("Its key", is_secret=True) or "")
         if key or satellite.address in self._keys.load():
             self._keys.save(satellite.address, key)

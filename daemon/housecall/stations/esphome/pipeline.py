@@ -17,6 +17,7 @@ from housecall.stations.microphone import Allowance, Cause, RemoteMicrophone, Ru
 _SETTLES_S = 0.2  # for its microphone to close: an event that comes sooner is lost, or leaves it open
 _FOLLOWS_WITHIN_S = 3.0
 _GAIN_STEP = RATE // 100
+_MESSAGE_COSTS_S, _START_COSTS_S = 0.005, 0.1  # as if they were sound. Our answers to a flood would pile up unread
 
 
 class Pipeline:
@@ -106,7 +107,15 @@ class Pipeline:
         self._is_listening, self._settled_at = False, time.monotonic() + _SETTLES_S
         self._microphone.end()
 
-    async def _started(self, _: str, flags: int, audio: VoiceAssistantAudioSettings, __: str | None) -> int:
+    def _is_too_much(self, seconds: float) -> bool:
+        if self._allowance.spend(seconds):
+            self.has_flooded = True
+            self._on_flood()
+        return self.has_flooded
+
+    async def _started(self, _: str, flags: int, audio: VoiceAssistantAudioSettings, __: str | None) -> int | None:
+        if self._is_too_much(_START_COSTS_S):
+            return None
         is_an_answer, self._answer_until = time.monotonic() < self._answer_until, 0
         is_a_stream = flags & VoiceAssistantCommandFlag.USE_WAKE_WORD
         self._microphone.end()
@@ -126,11 +135,7 @@ class Pipeline:
         return 0  # the sound is to come over this connection
 
     async def _sound_came(self, pcm: bytes, _: bytes | None = None) -> None:
-        if not self._is_listening:
-            return
-        if self._allowance.spend(len(pcm) / 2 / RATE):
-            self.has_flooded = True
-            self._on_flood()
+        if self._is_too_much(max(len(pcm) / 2 / RATE, _MESSAGE_COSTS_S)) or not self._is_listening:
             return
         samples = from_pcm(pcm)[:, 0] * np.float32(self._multiplier)
         if self._gain:

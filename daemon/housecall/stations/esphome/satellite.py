@@ -170,7 +170,7 @@ class EsphomeSatellite(Satellite):
                     lifetime.enter_context(self._on_connection(device))
                 self._connected()
                 await device.closed.wait()
-        raise HousecallError("sends far too much sound" if pipeline.has_flooded else "has gone away")
+        raise HousecallError("sends far too much" if pipeline.has_flooded else "has gone away")
 
     async def _has_its_voice(self, device: DeviceConnection, pipeline: Pipeline) -> bool:
         """A device serves one program, and ignores another without a word."""

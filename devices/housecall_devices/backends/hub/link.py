@@ -22,7 +22,7 @@ _SAME_TOKEN_SECONDS = (60, 600, 6 * 3600)
 _ADVICE: dict[Problem, str] = {
     "unreachable": "Cannot reach Home Assistant at %s (%s). Check that it is running, and homeassistant.url.",
     "refused_login": "Home Assistant at %s answers, but needs a valid token (%s). "
-    "Check HOUSECALL_HOMEASSISTANT_TOKEN, or run `housecall init`.",
+    "Check homeassistant.token_file or HOUSECALL_HOMEASSISTANT_TOKEN, or run `housecall init`.",
     "tls": "TLS with Home Assistant at %s failed (%s). Check homeassistant.url and homeassistant.ca_file.",
 }
 
