@@ -76,8 +76,8 @@ def volume_file(state: Path) -> Path:
     return state / "volume.json"
 
 
-def satellite_keys_file(daemon_name: str | None) -> Path:
-    return state_folder(daemon_name) / "satellite-keys.json"
+def satellite_keys_file(state: Path) -> Path:
+    return state / "satellite-keys.json"
 
 
 def schedules_file(daemon_name: str | None) -> Path:

@@ -51,7 +51,7 @@ def test_a_command_that_stores_with_no_daemon_closes_it_too():
 
 def test_damaged_stores_and_an_offline_bridge_are_faults(spy, obedient, options):
     (folder := paths.state_folder()).mkdir(parents=True)
-    small = ["names.json", "page-token.json", "phrases.json", "volume.json"]
+    small = ["lists.json", "names.json", "page-token.json", "phrases.json", "satellite-keys.json", "volume.json"]
     for name in (*small, "history.db", "schedules.db"):
         (folder / name).write_text("damaged " * 100)
     spy.publish("zigbee2mqtt/bridge/state", '{"state": "offline"}', retain=True)

@@ -23,7 +23,7 @@ def test_a_schema_keeps_ranges_and_choices_where_ollama_will_pass_them_on():
 def test_every_schema_is_flat_and_described(name):
     assert CATALOG[name].description.endswith(".")
     for schema in properties(name).values():
-        assert schema["type"] in ("string", "number", "integer", "boolean")
+        assert schema.get("items", schema)["type"] in ("string", "number", "integer", "boolean")
         assert schema["description"]
 
 

@@ -24,7 +24,7 @@ async def satellites(*args):
 
 
 def stored_keys():
-    return KeyStore(paths.satellite_keys_file(None)).load()
+    return KeyStore(paths.satellite_keys_file(paths.state_folder())).load()
 
 
 async def test_a_wyoming_satellite_is_paired_in_a_step_and_the_file_stays_as_it_was(tmp_path):

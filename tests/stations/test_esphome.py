@@ -53,7 +53,10 @@ async def puck(monkeypatch):
     async with WireDevice(KEY).serving() as puck:
         settings = Settings(satellites=[{"room": "Den", "esphome": puck.address}])
         links = SatelliteLinks(settings)
-        puck.link, puck.keys = links.link_to(settings.satellites[0]), KeyStore(paths.satellite_keys_file(None))
+        puck.link, puck.keys = (
+            links.link_to(settings.satellites[0]),
+            KeyStore(paths.satellite_keys_file(paths.state_folder())),
+        )
         running = asyncio.create_task(puck.link.run())
         yield puck
         running.cancel()

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 class SatelliteLinks:
     def __init__(self, settings: Settings) -> None:
-        self.keys = KeyStore(paths.satellite_keys_file(settings.name))
+        self.keys = KeyStore(paths.satellite_keys_file(paths.state_folder(settings.name)))
         self._reply_port = settings.voice.reply_port
         self._server: ReplyServer | None = None
 

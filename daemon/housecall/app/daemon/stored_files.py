@@ -8,10 +8,12 @@ from housecall.errors import HousecallError
 from housecall.store.changes import ChangeStore
 from housecall.store.devices import DeviceStore
 from housecall.store.ducking import DuckingStore
+from housecall.store.lists import ListStore
 from housecall.store.names import NameStore
 from housecall.store.page_token import stored_token
 from housecall.store.phrases import PhraseStore
 from housecall.store.quiet_rooms import QuietRoomStore
+from housecall.store.satellite_keys import KeyStore
 from housecall.store.volume import VolumeStore
 
 
@@ -21,10 +23,12 @@ class StoredFiles:
             paths.changes_file(folder): lambda path: fault_of(ChangeStore(path).load),
             paths.devices_file(folder): lambda path: DeviceStore(path).fault,
             paths.ducking_file(folder): lambda path: DuckingStore(path).fault,
+            paths.lists_file(folder): lambda path: fault_of(ListStore(path).load),
             paths.names_file(folder): lambda path: fault_of(NameStore(path).load),
             paths.page_token_file(folder): lambda path: fault_of(lambda: stored_token(path)),
             paths.phrases_file(folder): lambda path: PhraseStore(path).fault,
             paths.quiet_rooms_file(folder): lambda path: QuietRoomStore(path).fault,
+            paths.satellite_keys_file(folder): lambda path: fault_of(KeyStore(path).load),
             paths.volume_file(folder): lambda path: VolumeStore(path).fault,
         }
         self._found: dict[Path, tuple[object, str | None]] = {}

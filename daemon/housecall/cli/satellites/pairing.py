@@ -50,7 +50,7 @@ class Pairing:
 
     @property
     def _keys(self) -> KeyStore:
-        return KeyStore(paths.satellite_keys_file(self.settings.name))
+        return KeyStore(paths.satellite_keys_file(paths.state_folder(self.settings.name)))
 
     def pair(self, which: str | FoundSatellite) -> None:
         """Raises `HousecallError`."""
