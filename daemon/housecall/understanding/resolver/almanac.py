@@ -8,6 +8,7 @@ from housecall.answers.almanac import HERE
 from housecall.answers.day_words import DayWords, day_words
 from housecall.calls.call import Call
 from housecall.languages.lexicon import Tags, lexicon
+from housecall.languages.numbers import number_at
 from housecall.languages.text import Sentence, sentence_of, tokens, without_gaps
 from housecall.schedules.clock import Clock
 from housecall.schedules.phrasing.times import times_for
@@ -88,6 +89,9 @@ def _places(command: Command, where: ParseContext) -> list[_NamedPlace]:
     marked |= {at for at, tags in enumerate(roles) if not tags.keys().isdisjoint(("zone", "state"))}
     is_listed = [bool(tags.keys() - {"around", "here"}) for tags in roles]
     is_strange = _strangeness(sentence, command)
+    if command.intent == _TIME and not marked:  # or the time here would be told as if it were the answer
+        after = (at + 1 for at, word in enumerate(sentence.words[:-1]) if _leads_a_place(word))
+        marked = {at for at in after if (is_strange[at] or is_listed[at]) and not number_at(sentence.words, at)}
     for _ in range(_MOST_WORDS_MISSED):
         beside = (near for at in marked for near in (at - 1, at + 1) if 0 <= near < len(roles))
         marked |= {at for at in beside if is_strange[at] or is_listed[at]}
@@ -99,6 +103,10 @@ def _places(command: Command, where: ParseContext) -> list[_NamedPlace]:
             is_here = is_a_room or all(roles[at].keys() & {"here", "around"} for at in own)
             found.append(_NamedPlace(HERE if is_here else without_gaps(sentence.quote(own[0], own[-1] + 1)), own))
     return found
+
+
+def _leads_a_place(word: str) -> bool:
+    return "before_a_place" in lexicon("answers").tags.get(word, {})
 
 
 def _positions(sentence: Sentence, quote: str) -> list[int]:
