@@ -65,6 +65,8 @@ def sorted_clauses(parse: Parse, slots: SlotReader, unclear: Collection[Clause])
             found.talk.append(clause.intent)
             if clause.intent in _TAKING_BACK and found.requests:
                 found.requests, found.is_taken_back = [], True
+            elif clause.intent == "cancel" and found.others:  # so that no model does it with another's tool
+                found.others, found.is_taken_back = [], True
         else:
             _request(found, replace(command, corrects=True) if found.talk[-1:] == ["no"] else command, clause, index)
     for request, (clause, remark) in product(found.requests, found.remarks):
