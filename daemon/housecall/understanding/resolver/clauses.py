@@ -62,11 +62,7 @@ def sorted_clauses(parse: Parse, slots: SlotReader, unclear: Collection[Clause])
         elif clause.intent == NO_INTENT or clause.act is SpeechAct.REMARK or (orders and _only_complains(command)):
             found.remarks.append((clause, command))
         elif clause.intent in ABOUT_THE_TALK:
-            found.talk.append(clause.intent)
-            if clause.intent in _TAKING_BACK and found.requests:
-                found.requests, found.is_taken_back = [], True
-            elif clause.intent == "cancel" and found.others:  # so that no model does it with another's tool
-                found.others, found.is_taken_back = [], True
+            _about_the_talk(found, clause.intent)
         else:
             _request(found, replace(command, corrects=True) if found.talk[-1:] == ["no"] else command, clause, index)
     for request, (clause, remark) in product(found.requests, found.remarks):
@@ -74,6 +70,14 @@ def sorted_clauses(parse: Parse, slots: SlotReader, unclear: Collection[Clause])
             _inform(request, remark, parse.words(clause), index)
     found.requests = [replace(one, is_a_guess=True) for one in found.requests] if unclear else found.requests
     return found
+
+
+def _about_the_talk(found: SortedClauses, intent: str) -> None:
+    found.talk.append(intent)
+    if intent in _TAKING_BACK and found.requests:
+        found.requests, found.is_taken_back = [], True
+    elif intent == "cancel" and found.others:  # so that no model does it with a lent tool
+        found.others, found.is_taken_back = [], True
 
 
 def _is_a_courtesy(parse: Parse, clause: Clause) -> bool:
