@@ -2,14 +2,13 @@
 
 import asyncio
 import json
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from typing import Any, Self
 
 from wyoming.event import Event, async_write_event
 
-from housecall.errors import HousecallError, ServerAway
+from housecall.errors import HousecallError, ServerAway, why_unreachable
 from housecall.settings.addresses import host_and_port
 
 LARGEST_JSON = 2**18
@@ -38,7 +37,7 @@ class WyomingConnection:
             async with asyncio.timeout(_CONNECT_S):
                 reader, writer = await asyncio.open_connection(host, port, limit=LARGEST_JSON)
         except OSError as error:
-            raise WyomingFault(f"cannot be reached ({_cause(error)})") from None
+            raise WyomingFault(f"cannot be reached ({why_unreachable(error)})") from None
         with closing(writer):
             yield cls(reader, writer)
 
@@ -111,7 +110,3 @@ def _size(header: dict[str, Any], key: str, largest: int) -> int:
     if size > largest:
         raise WyomingFault(f"sent an event of over {largest // 1024} KiB")
     return size
-
-
-def _cause(error: OSError) -> str:
-    return os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or "no answer"

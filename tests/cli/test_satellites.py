@@ -75,7 +75,8 @@ async def test_a_device_with_a_key_is_paired_only_with_it():
 async def test_what_is_no_satellite_is_not_paired():
     async with WireDevice(has_a_voice=False).serving() as plug:
         assert "has no voice assistant" in (await satellites("--add", plug.address, "--room", "Den")).stderr
-    assert "cannot be reached" in (await satellites("--add", f"127.0.0.1:{free_port()}", "--room", "Den")).stderr
+    refused = await satellites("--add", f"127.0.0.1:{free_port()}", "--room", "Den")
+    assert "cannot be reached (Connection refused)." in refused.stderr
     assert not paths.settings_file().exists()
 
 

@@ -18,7 +18,7 @@ from aioesphomeapi import (
     VoiceAssistantFeature,
 )
 
-from housecall.errors import HousecallError
+from housecall.errors import HousecallError, why_unreachable
 from housecall.stations.esphome.reply_server import CONTENT_TYPES, FileFormat
 
 KEEPALIVE_S = 5.0  # one that has gone is given up after 4.5 times this
@@ -82,6 +82,7 @@ async def connected(host: str, port: int, key: str | None) -> AsyncIterator[Devi
             "no longer has an encryption key. Pair it again with `housecall satellites --add NAME`"
         ) from None
     except (APIConnectionError, TimeoutError) as error:
-        raise HousecallError(f"cannot be reached ({str(error) or 'no answer'})") from None
+        why = why_unreachable(error.__cause__) if isinstance(error.__cause__, OSError) else str(error) or "no answer"
+        raise HousecallError(f"cannot be reached ({why})") from None
     finally:
         await client.disconnect(force=True)
