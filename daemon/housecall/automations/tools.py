@@ -122,11 +122,8 @@ class AddAutomation(AutomationTool):
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        items = {"devices": {"type": "string"}, "calls": DraftStep.model_json_schema()}
-        return {
-            name: replace(own, shape={"items": items[name]}) if name in items else own
-            for name, own in super().parameters.items()
-        }
+        own = super().parameters
+        return own | {"calls": replace(own["calls"], shape={"items": DraftStep.model_json_schema()})}
 
     def settled(self, arguments: Mapping[str, Any], here: str | None) -> Mapping[str, Any]:
         return {**arguments, "draft": self._drafter.draft(arguments, here), "book": self._book}

@@ -144,4 +144,7 @@ def flat_parameter(name: str, schema: dict[str, Any]) -> Parameter:
         minimum=merged.get("minimum", merged.get("exclusiveMinimum")),
         maximum=merged.get("maximum", merged.get("exclusiveMaximum")),
         choices=tuple(merged.get("enum", [merged["const"]] if "const" in merged else ())),
+        shape={"items": {"type": merged["items"]["type"]}}
+        if isinstance(merged.get("items"), dict) and "type" in merged["items"]
+        else None,
     )

@@ -121,10 +121,11 @@ class Resolver:
             commands = tuple(request.command for request in found.requests)
         resolution = resolve_conditional(found, parse, resolver) if found.conditions else resolver.resolution(commands)
         scores = [min(self._score(request), policy.harmlessness_of(found)) for request in found.requests]
-        is_a_new_time = first.command.intent == "move_schedule" and not (rest or first.command.names_a_target)
-        is_an_answer = (is_a_new_time or (whole and answer.intent == "fragment")) and first.clauses[
-            0
-        ].act is SpeechAct.ORDER
+        is_of_the_last = resolver.where.context.schedules and not (rest or first.command.names_a_target)
+        follows_on = (is_of_the_last and first.command.intent == "move_schedule") or (
+            whole and answer.intent == "fragment"
+        )
+        is_an_answer = follows_on and first.clauses[0].act is SpeechAct.ORDER
         return self._by_score(resolution, found, [1] if is_an_answer else scores, parse)
 
     def _spares_a_device(self, found: SortedClauses, parse: Parse) -> bool:
