@@ -148,7 +148,8 @@ async def transcripts(trial):
         text, outcome, read = await trial.hear(replace(setting, code=trial.args.language), sound, number)
         verdicts["characters"] += len(letters_of(written))
         verdicts["character errors"] += Levenshtein.distance(letters_of(written), letters_of(text))
-        verdict = verdict_on(read(text), meant := read(written)) if outcome == "taken" else outcome
+        meant = read(written)
+        verdict = verdict_on(read(text), meant) if outcome == "taken" else outcome
         if meant.is_a_command or verdict == "wrong":
             verdicts[verdict] += 1
         trial.tell(verdict, written, text)

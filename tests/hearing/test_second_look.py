@@ -116,6 +116,15 @@ async def test_what_could_hardly_be_made_out_must_be_a_usual_command_with_a_name
         assert bool((await look(text, {}, Confidence.UNSURE)).choices) != is_taken, text
 
 
+async def test_an_odd_wording_for_what_is_so_already_is_asked_about(look):
+    assert (await look("kill that kettle", {}, Confidence.SURE)).choices == ("kill that kettle",)
+
+
+async def test_a_question_is_not_mended_into_an_oddly_worded_order(look):
+    question, order = "how did I kill that reading lamp?", "go and kill that reading lamp"
+    assert (await look(question, {order: 1}, close=(order,))).text == question
+
+
 async def test_talk_that_was_heard_well_is_not_scored(look):
     assert (await look("what is the capital of France?", {}, Confidence.SURE)).text == "what is the capital of France?"
     assert look.scored == []
@@ -141,6 +150,7 @@ async def test_words_that_may_as_well_be_their_opposite_are_asked_about(look):
 
 async def test_without_scores_a_likeness_is_only_asked_about(look):
     assert (await look("turn off the weeding lamp", None)).choices == (LAMP_OFF,)
+    assert (await look(OFF, None)).choices == (ON, OFF)
 
 
 async def test_chinese_is_mended_by_its_pinyin(look):

@@ -81,7 +81,7 @@ class SecondLook:
         if not (said.is_a_command or self._is_worth_scoring(transcript, near)):
             return as_it_is
         if (scores := await _scored([*free, *opposites_of(said.text), *near], score)) is None:
-            return self._by_likeness(said, as_it_is, near)
+            return self._by_likeness(said, transcript.confidence, as_it_is, near)
         ranked = self._ranked(scores, free, near, is_free)
         verdict = _verdict(said, transcript, ranked)
         if verdict and verdict.text != said.text and is_free:
@@ -136,8 +136,11 @@ class SecondLook:
                 )
         return sorted(found.values(), key=lambda one: -one.weight)
 
-    def _by_likeness(self, said: Candidate, as_it_is: Heard, near: Iterable[str]) -> Heard:
+    def _by_likeness(self, said: Candidate, confidence: Confidence, as_it_is: Heard, near: Iterable[str]) -> Heard:
         """For a recogniser that scores nothing. A likeness of letters is never enough to act on."""
+        if said.sense is Sense.REDUNDANT and said.is_narrow and confidence < Confidence.SURE:
+            turned = [one for one in map(self._commands.read, opposites_of(said.text)) if one.sense is Sense.CHANGES]
+            return _asking(said, turned[0], said) if turned else as_it_is
         if said.is_a_command or as_it_is.choices:
             return as_it_is
         for candidate in map(self._commands.read, islice(near, 3)):
@@ -167,14 +170,16 @@ def _verdict(said: Candidate, transcript: Transcript, ranked: Sequence[_Scored])
     is_harmless = best.candidate.sense is Sense.READS
     # Of sound that it can hardly make out, Whisper makes a common sentence that names nothing, or an odd one.
     is_plausible = confidence >= Confidence.FAIR or (best.is_usual and best.candidate.has_a_name)
-    is_safe = is_plausible and not close
+    is_pointless = not best.is_usual and best.candidate.sense is Sense.REDUNDANT and confidence < Confidence.CERTAIN
+    is_safe = is_plausible and not (close or is_pointless)
     if is_as_said:
         return Heard(said.text, is_settled=True) if is_safe or is_harmless else _asking(said, said, *close[:1])
     to_act, to_ask = BEHIND[confidence]
     behind = best.behind + ODDNESS / 2 * (not best.is_usual) - HARMLESSNESS * is_harmless
     is_whole = best.candidate.is_a_command and _accounts_for(best.candidate, said)
     is_safe = is_safe and _likeness(best.candidate.text, said.text) >= _ALIKE_TO_ACT
-    is_safe = is_safe and (best.is_usual or not _has_a_number(said.text))  # any word beside one may change a time
+    # One word can turn a question into an order, or change what a number means.
+    is_safe = is_safe and (best.is_usual or not (said.text.endswith(("?", "？")) or _has_a_number(said.text)))
     if is_whole and behind <= to_act and (is_safe or is_harmless):
         return Heard(best.candidate.text, is_settled=True)
     if said.is_a_command:

@@ -57,7 +57,7 @@ class Resolver:
 
     def resolve(self, parse: Parse) -> Resolution:
         resolution = self._whatever_its_intent(parse) or self._by_its_clauses(parse)
-        if resolution.why in ("low_score", "no_device", "remark") and (scene := self._as_a_scene(parse)):
+        if isinstance(resolution.meaning, Talk | Unsure) and (scene := self._as_a_scene(parse)):
             return scene
         is_passed_on = isinstance(resolution.meaning, Talk | Unsure) and not resolution.devices
         is_worth_a_look = is_passed_on and len(parse.sentence.words) <= MOST_WORDS
