@@ -121,7 +121,7 @@ async def test_an_odd_wording_for_what_is_so_already_is_asked_about(look):
 
 
 async def test_a_question_is_not_mended_into_an_oddly_worded_order(look):
-    question, order = "how did I kill that reading lamp?", "go and kill that reading lamp"
+    question, order = "why fire up that kettle?", "now fire up that kettle"
     assert (await look(question, {order: 1}, close=(order,))).text == question
 
 
