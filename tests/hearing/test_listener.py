@@ -299,14 +299,13 @@ async def test_the_end_of_a_command_is_found_while_a_television_talks_on(room):
     assert here.waited + here.speech_ends < len(command) / RATE + 2
 
 
-@pytest.mark.parametrize("is_narrow", [True, False])
-async def test_a_clear_command_for_one_device_is_not_waited_on(room, monkeypatch, is_narrow):
+async def test_a_clear_command_for_one_device_gets_its_whole_pause_since_a_time_may_follow(room, monkeypatch):
     monkeypatch.setitem(LEAST_SCORES, Confidence.SURE, -1)
     commands = NoCommands()
-    commands.read = lambda text: Candidate(text, Sense.CHANGES, ("door",), is_narrow)
+    commands.read = lambda text: Candidate(text, Sense.CHANGES, ("door",), is_narrow=True)
     here = room(WAKE, 0.2, "Open the door.", commands=commands)
     assert await here.listener.command() == About("open the door")
-    assert (here.listener.latest.silence_s < PAUSE) == is_narrow
+    assert here.listener.latest.silence_s >= PAUSE
 
 
 async def test_a_faint_voice_is_heard_as_a_loud_one_is(room):

@@ -52,12 +52,8 @@ def outcome(heard):
 
 
 async def test_a_clear_command_is_not_scored(look):
-    assert await look(ON, {}, Confidence.SURE, close=("Turn on the kettle.",)) == Heard(ON, (), True, True)
+    assert await look(ON, {}, Confidence.SURE, close=("Turn on the kettle.",)) == Heard(ON, is_settled=True)
     assert look.scored == []
-
-
-async def test_a_command_for_many_devices_keeps_its_whole_pause(look):
-    assert not (await look("turn off the lights", {}, Confidence.SURE)).is_final
 
 
 async def test_a_near_command_is_taken_asked_about_or_left_by_how_far_it_trails(look):

@@ -22,7 +22,7 @@ class Candidate:
     text: str
     sense: Sense = Sense.OTHER
     effect: tuple[str, ...] = ()  # one for each device or tool; the same for commands that do the same
-    is_narrow: bool = False  # it is about one device at most, so that no exception can follow
+    is_narrow: bool = False  # it is about one device at most
     has_a_name: bool = False  # of a device or a room, whether or not the home has it
 
     @property

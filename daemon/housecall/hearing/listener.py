@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 WAIT_S = 5.0  # for a command after the chime, or for an answer
 _UNFINISHED_EXTRA_S = 0.7
 _AFTERTHOUGHT_S = 0.9  # of silence, within which a command that has gone out may still be amended
-_FINAL_SHARE = 0.6  # of the pause, after a clear command for one device
 _ONE_MORE_WORD_S = 0.2
 _OVERHEARD_PAUSE_S = 0.35
 _CHIME_AFTER_S = 0.45
@@ -225,8 +224,6 @@ class Listener:
         return is_spotted and _has_words(utterance) and not self._bare(utterance, utterance.text)
 
     def _pause_after(self, heard: Heard) -> float:
-        if heard.is_final:
-            return self._pause_s * _FINAL_SHARE
         if heard.choices:
             return self._pause_s + _UNFINISHED_EXTRA_S
         if self._audience.is_complete(heard.text) if heard.text else heard.is_settled:

@@ -47,7 +47,6 @@ class Heard:
     text: str  # "" for no words, or a mere guess
     choices: tuple[str, ...] = ()  # if any, it is to ask which was said, and `text` must not be acted on
     is_settled: bool = False  # a closer decoding would add nothing
-    is_final: bool = False  # a clear command, to which little can be added
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +69,7 @@ class SecondLook:
         if said.sense is Sense.YES:
             return self._as_a_yes(said, transcript)
         if self._is_clear(said, transcript):
-            return Heard(said.text, is_settled=True, is_final=said.is_narrow and not said.text.endswith((",", "，")))
+            return Heard(said.text, is_settled=True)
         as_it_is = _as_it_is(said, transcript)
         if (said.sense is Sense.HOLDS_BACK and as_it_is.text) or (
             is_free and not (said.is_a_command and as_it_is.text)
