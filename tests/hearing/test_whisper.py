@@ -113,7 +113,15 @@ def test_rivals_are_close_by_the_likelihood_of_the_whole_sentence(whisper, scrip
     transcription = whisper.begin([])
     transcription.feed(SOUND)
     rivals = ("Turn the fan on", "Turn the van off")
-    assert transcription.decode("Hey") == Transcript("Turn the fan off.", Confidence.SURE, rivals, rivals[:1])
+    assert transcription.decode("Hey") == Transcript("Turn the fan off.", Confidence.CERTAIN, rivals, rivals[:1])
+
+
+def test_a_sentence_written_twice_is_decoded_again_in_the_full_window(whisper, script):
+    model = script(" turn it up turn it up", " Turn it up.")
+    transcription = whisper.begin([])
+    transcription.feed(SOUND)
+    assert transcription.decode(closely=True).text == "Turn it up."
+    assert model.windows_s[-1] == 30
 
 
 def test_what_the_glance_heard_is_a_close_rival_of_the_longer_look(whisper, script):

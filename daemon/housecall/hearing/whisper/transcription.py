@@ -48,6 +48,11 @@ class Guess:
         runs = zip(names, names[1:], [*names[2:], "."], strict=False)
         return self.ran_away or any(heard.endswith(one + two) or one + two + three in heard for one, two, three in runs)
 
+    @property
+    def is_said_twice(self) -> bool:
+        """By the speaker, or by the model to fill a short window: only the full one tells which."""
+        return bool(_SAID_TWICE.search(_letters(self.text)))
+
 
 class WhisperTranscription:
     def __init__(self, whisper: "WhisperRecogniser", vocabulary: Sequence[str]) -> None:
@@ -69,7 +74,7 @@ class WhisperTranscription:
         if opening and not self._glance:
             self._glance = self._whisper.guess(self._sound(self._whisper.windows.fitted(self._samples)), opening)
         glance = self._glance
-        if glance and not (closely or self._study or glance.has_strayed or _SAID_TWICE.search(_letters(glance.text))):
+        if glance and not (closely or self._study or glance.has_strayed or glance.is_said_twice):
             return _transcript(glance)
         self._study = self._study or self._studied(opening)
         return _transcript(self._study, *([glance.text] if glance and not glance.has_strayed else []))
@@ -80,7 +85,7 @@ class WhisperTranscription:
 
     def _studied(self, opening: str) -> Guess:
         guess = self._whisper.guess(self._sound(self._whisper.windows.padded(self._samples)), opening)
-        if guess.has_strayed:  # then in the form that it was trained on
+        if guess.has_strayed or guess.is_said_twice:  # then in the form that it was trained on
             return self._whisper.guess(
                 Sound(self._samples, self._whisper.windows.full(self._samples), [], self._language), ""
             )
