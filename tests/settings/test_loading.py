@@ -88,7 +88,7 @@ def test_a_file_as_people_save_it_equals_the_clean_one(load, saved):
         ('langauge = "en"', ["langauge", "nearest is language"]),
         ('[speech]\nengin = "vosk"', ["speech.engin", "nearest is engine"]),
         ('[speech]\nlanguage = "en"', ["speech.language", "above every [table]"]),
-        ('[speech]\nengine = "siri"', ["speech.engine", "'vosk' or 'whisper'"]),
+        ('[speech]\nengine = "siri"', ["speech.engine", "'vosk', 'whisper' or 'sherpa'"]),
         ("audio = 7", ["audio", "true or false"]),
         ("area = 7", ["area", "in quotes"]),
         ("version = 2", ["version", "should be 1"]),
