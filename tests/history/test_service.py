@@ -48,7 +48,7 @@ async def test_having_no_timer_to_cancel_is_no_miss(broker):
 async def test_a_request_that_got_only_talk_is_a_miss_and_talk_is_not(talking, fake_ollama):
     fake_ollama.on_chat = says("I see.")
     async with talking("chat = { enabled = true }") as say:
-        turns = [await say(text, None) for text in ("why is the sky blue", "frobnicate the ceiling light")]
+        turns = [await say(text, None) for text in ("why is the sky blue", "do something about the ceiling light")]
     assert [(turn.route, turn.missed) for turn in turns] == [("chat", False), ("chat", True)]
 
 

@@ -159,6 +159,7 @@ FAULTS = {
 
 @pytest.mark.parametrize(("reply", "cause"), FAULTS.values(), ids=FAULTS)
 async def test_a_fault_is_named_and_logged_without_the_key(faked, model_server, lines, caplog, reply, cause):
+    caplog.set_level(logging.DEBUG, "housecall.models")  # `housecall eval` silences it
     caplog.set_level(logging.DEBUG)
     model_server.reply = reply(lines)
     async with faked(timeout=0.3 if cause == "slow" else 120) as model:

@@ -14,7 +14,7 @@ from housecall_devices.orders import Message, Outcome
 Route = Literal["rules", "model", "chat", "none"]
 SentenceSink = Callable[[str], None]
 _MISSES = (
-    *("miss.", "cannot.", "refusal.", "model_fault."),
+    *("miss.", "cannot.", "refusal.", "model_fault.", "music.no_player"),
     *("turn.heard_nothing", "turn.too_", "turn.no_chat", "turn.failed"),
 )
 _NO_MISSES = ("refusal.which", "refusal.none_set", "refusal.not_ringing")  # a question, or nothing to be done

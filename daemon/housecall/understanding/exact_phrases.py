@@ -21,7 +21,9 @@ def phrase_in(sentence: Sentence) -> str | None:
     kinds = {tags["phrase"] for tags in said if "phrase" in tags and (len(said) == 1 or "affirms" not in tags)}
     if not all(said):
         polite = [tags for _, tags in lexicon("phrases").cut(without_courtesies(words))]
-        if not all(polite) or not (kinds := {tags["phrase"] for tags in polite if "phrase" in tags} or kinds):
+        if not all(polite) or not (
+            kinds := {tags["phrase"] for tags in polite if "phrase" in tags} or kinds - {"pardon"}
+        ):
             return None
     if kinds & FOR_A_PLAYER:
         return rest.pop() if len(rest := kinds - {"okay", "thanks"}) == 1 else None

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from housecall.errors import HousecallError
+from housecall.understanding.parser.features import SPELLING
 from housecall.understanding.parser.parse import Slot, SpeechAct
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -53,6 +54,10 @@ class Network:
         widths = [2, len(ACTS), TAG_COUNT, len(self.intents)]
         self._heads = [0, *accumulate(widths[:-1])]
         self._head_of = np.repeat(range(len(widths)), widths)
+
+    def knows(self, token: list[str]) -> bool:
+        """Whether it has seen the word, or anything marks it."""
+        return token[0] in self._rows or any(not one.startswith((SPELLING, "pause")) for one in token)
 
     def run(self, features: list[list[str]]) -> Probabilities:
         known = [[0, *filter(None, map(self._rows.get, token))] for token in features]  # row 0 is for every token

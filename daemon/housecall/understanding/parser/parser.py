@@ -12,7 +12,7 @@ from housecall.languages.text import Sentence, singular
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.parser.features import features
 from housecall.understanding.parser.network import ACTS, SLOTS, Floats, Network, Probabilities
-from housecall.understanding.parser.parse import Clause, Parse, Slot, Span
+from housecall.understanding.parser.parse import NO_INTENT, Clause, Parse, Slot, Span, SpeechAct
 
 Label = TypeVar("Label")
 _LEAST_KEPT = 0.01
@@ -32,6 +32,9 @@ def parse(sentence: Sentence, index: HomeIndex, network: Network, default_langua
     if not sentence.words:
         return Parse(sentence, (), default_language)
     rows = features(sentence, index)
+    if not any(map(network.knows, rows)):  # its guess would be noise
+        remark = Clause(0, len(rows), (), ((SpeechAct.REMARK, 1),), ((NO_INTENT, 1),))
+        return Parse(sentence, (remark,), language_of(sentence.words, default_language))
     found = network.run(rows)
     # Less will do for a new clause where the words before and after plainly have different intents.
     overlap = np.minimum(found.intents[1:], found.intents[:-1]).sum(axis=1)
@@ -85,7 +88,7 @@ def _clause(
     return Clause(
         start,
         end,
-        tuple(_with_whole_texts(spans)),
+        tuple(_with_whole_texts(spans, sentence.words)),
         _ranked(ACTS, found.acts[start:end]),
         intents,
         min((float(alike[at].max()) for at in _telling(sentence.words[start:end])), default=1),
@@ -93,14 +96,19 @@ def _clause(
     )
 
 
-def _with_whole_texts(spans: list[Span]) -> list[Span]:
-    """Free text has no holes in it."""
+def _with_whole_texts(spans: list[Span], words: Sequence[str]) -> list[Span]:
+    """Free text has no holes in it, and leaves the "in the" before a place to that."""
     whole: list[Span] = []
     for span in spans:
         if whole and whole[-1].slot is span.slot is Slot.TEXT:
             whole[-1] = Span(Slot.TEXT, whole[-1].start, span.end)
-        else:
-            whole.append(span)
+            continue
+        if whole and (whole[-1].slot, whole[-1].end, span.slot) == (Slot.TEXT, span.start, Slot.PLACE):
+            start, end, known = whole[-1].start, span.start, lexicon("words").tags
+            while end > start + 1 and known.get(words[end - 1], {}).keys() & {"prep", "article"}:
+                end -= 1
+            whole[-1] = Span(Slot.TEXT, start, end)
+        whole.append(span)
     return whole
 
 

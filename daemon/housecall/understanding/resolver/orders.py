@@ -32,6 +32,7 @@ from housecall.understanding.resolver.resolution import (
 )
 from housecall.understanding.resolver.targets import Ambiguous, candidates, chosen, here_or_there
 from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.slots.mentions import Mention
 from housecall.understanding.slots.values import Value
 from housecall_devices.device import Kind
@@ -132,6 +133,10 @@ class _Order:
     def _may_be_about_something_else(self) -> bool:
         """Other things than the vacuum are sent home or charged, and other things than the floor are cleaned."""
         command = self.command
+        if command.intent == "clean" and [one.thing for one in command.mentions] in (["vacuum"], ["robot"]):
+            opens_with_the_verb = cues_in(without_courtesies(tokens(command.said))[:1]).has("action", "clean")
+            is_its_object = not (command.cues.has("prep") or command.cues.has("flavour") or command.mentions[0].places)
+            return opens_with_the_verb and is_its_object and command.said.endswith(command.quotes[-1][1])
         if any(mention.terms or mention.has("surface", "here", "home") for mention in command.mentions):
             return False
         if command.intent == "dock":

@@ -18,6 +18,7 @@ from housecall.understanding.parser.intents import (
     READING,
     RECKONING,
     SEARCHES,
+    STEPS,
     VOLUME,
 )
 from housecall.understanding.parser.parse import NO_INTENT, Clause, Parse, Slot, SpeechAct
@@ -48,7 +49,9 @@ def score_of(clause: Clause, has_the_same_effect: Callable[[str], bool]) -> floa
     alike = next((group for group in _ALIKE if clause.intent in group), {clause.intent})
     sure = sum(chance for intent, chance in clause.intents if intent in alike)
     if sure < 0.95:
-        sure += sum(chance for intent, chance in clause.intents if intent not in alike and has_the_same_effect(intent))
+        sure += sum(
+            chance for intent, chance in clause.intents[:4] if intent not in alike and has_the_same_effect(intent)
+        )
     is_at_once = clause.intent in DEVICE_ORDERS or clause.intent in NEW_SCHEDULES
     acts = _ASKING_FOR_IT if is_at_once else (*_ASKING_FOR_IT, SpeechAct.QUESTION)
     return min(sure, clause.chance_of(*acts))
@@ -148,7 +151,8 @@ def _may_only_tell(command: Command, parse: Parse, clause: Clause) -> bool:
     if cues_in(words).has("tells") or (cues.has("handles") and not (has_an_amount or is_of_light)):
         return True
     targets, first = clause.spans_of(Slot.TARGET), cues_in(words[:1])
-    if first.has("gerund") or (cues.has("past") and cues.has("feel")):
+    is_of_then = cues.has("feel") and (cues.has("past") or (command.intent in STEPS and first.has("switching")))
+    if first.has("gerund") or is_of_then or cues_in(parse.sentence.words).has("generalises"):
         return True
     if first.has("prep") and first.has("action") and targets and not is_of_light:
         return targets[-1].end == clause.end  # "on TV"
@@ -174,6 +178,13 @@ def _ends_with_its_opposite(command: Command, parse: Parse, clause: Clause) -> b
     rest = without_courtesies(parse.sentence.words[clause.spans[-1].end if clause.spans else clause.start : clause.end])
     last = rest and lexicon("words").tags.get(rest[-1], {}).get("action")
     return (command.intent, last) in (("on", "off"), ("off", "on")) and command.cues.has("action", command.intent)
+
+
+def is_hearsay(parse: Parse) -> bool:
+    cues = cues_in(parse.sentence.words)
+    only_regrets = cues.has("regrets") and not (cues.has("request") or cues.has("polite") or len(parse.clauses) == 1)
+    is_one_story = only_regrets and parse.clauses[0].intent in DEVICE_ORDERS and parse.clauses[0].act is SpeechAct.ORDER
+    return is_one_story or any(clause.act is SpeechAct.REPORTED for clause in parse.clauses)
 
 
 def pondering(found: SortedClauses, parse: Parse) -> Literal["no", "perhaps", "yes"]:

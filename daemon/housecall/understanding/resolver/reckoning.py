@@ -55,6 +55,8 @@ def resolve_reckoning(command: Command, where: ParseContext) -> Resolved:
     if command.intent == CONVERT:
         is_one = units_named_in(whole) > 1 or (has_a_number(whole) and units_named_in(whole))
         raise Unresolved(_CANNOT_CONVERT if is_one else talk("question"))
+    if has_a_number(whole) and not names_an_operation(whole):  # "what is error twenty one"
+        raise Unresolved(talk("question"))
     if has_a_number(whole):
         return Resolved([Call(CALCULATE, {"expression": text if is_complete else whole})])
     if command.cues.has("ponders") or command.cues.has("form", "which"):

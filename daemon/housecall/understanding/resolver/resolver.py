@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
 from housecall.calls.refusal import Refusal
 from housecall.languages.language import phrase
@@ -56,12 +57,13 @@ class Resolver:
     small_talk: SmallTalk
 
     def resolve(self, parse: Parse) -> Resolution:
+        if len(parse.sentence.words) > MOST_WORDS:
+            return talk("too_long")
         resolution = self._whatever_its_intent(parse) or self._by_its_clauses(parse)
         if isinstance(resolution.meaning, Talk | Unsure) and (scene := self._as_a_scene(parse)):
             return scene
         is_passed_on = isinstance(resolution.meaning, Talk | Unsure) and not resolution.devices
-        is_worth_a_look = is_passed_on and len(parse.sentence.words) <= MOST_WORDS
-        return (reckoning_in_talk(parse, self.commands.where) if is_worth_a_look else None) or resolution
+        return (reckoning_in_talk(parse, self.commands.where) if is_passed_on else None) or resolution
 
     def _as_a_scene(self, parse: Parse) -> Resolution | None:
         """A scene's bare name starts it, whatever else its words may mean."""
@@ -80,10 +82,8 @@ class Resolver:
         return Resolution(Act((call,)), "whole") if call else None
 
     def _by_its_clauses(self, parse: Parse) -> Resolution:
-        if any(clause.act is SpeechAct.REPORTED for clause in parse.clauses):
+        if policy.is_hearsay(parse):
             return talk("hearsay")
-        if len(parse.sentence.words) > MOST_WORDS:
-            return talk("too_long")
         if len(parse.clauses) > MOST_CLAUSES or sum(len(clause.spans) for clause in parse.clauses) > _MOST_SPANS:
             return not_understood("low_score", veto="low_score")
         if quotes_an_order(parse, self.commands.where.index):
@@ -142,6 +142,7 @@ class Resolver:
         return bool(spoken_of) and any(these & spoken_of and these & ~spoken_of for these in ordered)
 
     def _score(self, request: RequestClause) -> float:
+        @cache
         def calls_as(intent: str) -> object:
             with suppress(Question, Refusal, Unresolved):
                 command = self.commands.in_context(replace(request.command, intent=intent))

@@ -107,6 +107,9 @@ def _places(command: Command) -> list[str]:
         said = [
             spelled(b.words) for a, b in pairwise(cues) if a.has("place_at") and b.has("unknown") and len(b.words) < 4
         ]
+    if len(said) == 1 and has(cues, "compares") and " " in command.said:  # the parser may have marked only one side
+        sides = [spelled(cue.words) for cue in cues if cue.has("unknown") and len(cue.words) < 4]
+        said = sides if len(sides) == 2 and said[0].casefold() in sides else said
     return list(dict.fromkeys(_as_a_place(text, cues) for text in said))
 
 
