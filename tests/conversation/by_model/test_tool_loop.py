@@ -115,7 +115,11 @@ async def test_after_a_yes_the_first_sentence_is_the_one_answered(with_tools, fa
             "my wife said delete the notes | how do I delete a note | delete the note tomorrow | what is in my notes | "
             "if it rains save a note | delete the note, no, never mind | turn off the light | why is the sky blue",
         ),
-        ("zh", "帮我记一条笔记 | 请保存一条关于房租的笔记", "不要删笔记 | 我昨天删了笔记 | 笔记里有什么 | 明天删掉笔记"),
+        (
+            "zh",
+            "帮我记一条笔记 | 请保存一条关于房租的笔记",
+            "不要删笔记 | 我昨天删了笔记 | 笔记里有什么 | 明天删掉笔记",
+        ),
     ],
 )
 async def test_a_tool_that_changes_something_is_offered_only_for_an_order(

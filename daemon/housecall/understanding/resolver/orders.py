@@ -119,7 +119,8 @@ class _Order:
             command.cues.has("cuts") and result.devices & covers
         ):
             result.doubt = "guess"
-        if command.cues.has("doubted") or self._may_be_about_something_else():
+        cuts_the_mains = command.intent == "pause" and result.devices & index.having("kind", Kind.SWITCH)
+        if cuts_the_mains or command.cues.has("doubted") or self._may_be_about_something_else():
             result.doubt = "guess"
         if command.cues.has("gradually") and result.devices & index.having("kind", Kind.LIGHT):
             result.remarks.append(phrase("cannot.fade"))

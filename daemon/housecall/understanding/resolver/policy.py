@@ -127,7 +127,18 @@ def _may_mean_otherwise(command: Command, parse: Parse, clause: Clause) -> bool:
         return bool(follows_an_and) and holds_an_hour(command.text, command.language)
     if command.intent == "set_timer":
         return cues_in(parse.sentence.words[clause.start : clause.end + 2]).has("tells")
+    if command.intent in LISTS | {"do_not_disturb"} and _opens_with_a_name(parse):
+        return True
     return command.intent in LISTS and cues_in(parse.words(clause)).has("tells")
+
+
+def _opens_with_a_name(parse: Parse) -> bool:
+    """A lone unknown word and a pause: it may be said to a person."""
+    is_in_a_span = any(span.start == 0 for span in parse.clauses[0].spans)
+    is_known = any(lexicon(file).matches(parse.sentence.words, 0) for file in ("words", "phrases", "lists"))
+    return (
+        parse.sentence.mark_after(0) in (",", ".") and not (is_in_a_span or is_known) and len(parse.sentence.words) > 3
+    )
 
 
 def _opens_with_a_when(request: RequestClause, parse: Parse) -> bool:

@@ -71,7 +71,8 @@ class ScheduleResolver:
             return replace(command, intent="snooze")
         if not (is_bare and (focus := self.focus(where))):
             return None
-        if command.intent in ("fragment", "set"):
+        has_no_verb = command.intent == "on" and not is_backed("on", command.cues)  # "make it in two minutes"
+        if has_no_verb or command.intent in ("fragment", "set"):
             # After "dim it to thirty at nine", "make it fifty" is no time.
             given = (value for entry in focus for step in entry.steps for value in step.arguments.values())
             has_a_level = any(isinstance(value, int | float) for value in given)

@@ -166,6 +166,8 @@ def _term(words: tuple[str, ...], tags: Tags, index: HomeIndex, goes_on: bool, f
         return term
     if term.modifier and (goes_on or not is_small):
         return term
+    if lexicon("words").tags.get(" ".join(words), {}).get("implied") == "light" and not index.spelling(term):
+        return Term(words, thing="light")  # 光
     return None if is_small else replace(term, unknown=not index.spelling(term))
 
 
