@@ -103,7 +103,9 @@ def _transcript(guess: Guess, *earlier: str) -> Transcript:
         tuple(text for text in dict.fromkeys([*earlier, *texts]) if text != guess.text)
         for texts in (guess.close_rivals, guess.rivals)
     )
-    return Transcript(guess.text, Confidence.GUESS if is_a_guess else next(reached, Confidence.UNSURE), every, close)
+    return Transcript(
+        guess.text, Confidence.GUESS if is_a_guess else max(reached, default=Confidence.UNSURE), every, close
+    )
 
 
 def _letters(text: str) -> str:
