@@ -1,6 +1,6 @@
 """Time to a command with many "when" rules, in a quiet home and while their sensors flood the broker.
 
-python benchmarks/automations.py [--rules 1000] [--rate 2000] [--requests 200] [--runs 3]
+python -m benchmarks.automations [--rules 1000] [--rate 2000] [--requests 200] [--runs 3]
 
 Each rule watches a sensor of its own, and every message is a new reading that its rule must look at. About once a
 second one crosses its threshold, and the rule switches a plug. The run fails if those rules did not all fire.
@@ -20,8 +20,7 @@ import paho.mqtt.client as mqtt
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from large_home import ROOMS, announced, memory_mib, online, percentile_95
-
+from benchmarks.large_home import ROOMS, announced, memory_mib, online, percentile_95
 from housecall.store.automations import Automation, AutomationStore, DelayedStep, Trigger
 from tests.support.switchboard import entity
 

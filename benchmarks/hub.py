@@ -1,6 +1,6 @@
 """Start-up time and memory of a real daemon whose devices all come from a real Home Assistant.
 
-python benchmarks/hub.py [--sizes 300 3000] [--runs 3]
+python -m benchmarks.hub [--sizes 300 3000] [--runs 3]
 
 Every entity is exposed, and has a device and a room. `scripts/test` installs that Home Assistant.
 """

@@ -74,7 +74,7 @@ async def test_a_question_goes_once_it_cannot_be_answered(browser, broker, obedi
         await expect(page.get_by_role("dialog")).to_be_visible()
         await host.stop()
         await expect(page.locator("#link")).to_contain_text("cannot be reached")
-        assert await page.locator("dialog").count() == 0
+        await expect(page.locator("dialog")).to_have_count(0, timeout=10_000)  # long before it would expire
     assert obedient.commands() == []
 
 
