@@ -199,8 +199,8 @@ async def test_a_loop_through_the_outside_is_paused_and_shows_in_health(watched,
 
 async def test_what_needs_a_yes_is_refused_when_made_and_when_run(watched):
     async with watched() as house:
-        for deed in (("unlock_door", "Back Door"), ("open_cover", "Garage Door")):
-            assert (await house.add("Front Door", "open", deed)).endswith("So I made no rule.")
+        for action in (("unlock_door", "Back Door"), ("open_cover", "Garage Door")):
+            assert (await house.add("Front Door", "open", action)).endswith("So I made no rule.")
         assert "can't" in await house.add(
             "Front Door", "open", {"name": "cancel_schedule", "arguments": {"which": "all"}}
         )

@@ -18,7 +18,7 @@ PARTS = (
     "opens, is done, goes above 26, drops to minus 9, hits half, is left open, is offline, leaves, is low, uses 2 kw",
     ", , for ten minutes, for 0 seconds, for 900 years, at night, after 25 pm, between 3 and 3, tonight, next week",
 )
-DEEDS = "tell me, close it, open it, unlock it, unlock the back door, turn on the light for a bit, remind me, dim it"
+ACTIONS = "tell me, close it, open it, unlock it, unlock the back door, turn on the light for a bit, remind me, dim it"
 
 
 async def test_any_sentence_with_when(furnished):
@@ -27,8 +27,8 @@ async def test_any_sentence_with_when(furnished):
         standing = say.assistant.dialogue.decider.interpreter.surroundings.automations
         for number in range(150):
             event = " ".join(chance.choice(part.split(", ")) for part in PARTS)
-            deed = chance.choice(DEEDS.split(", "))
-            text = chance.choice((f"{event}, {deed}", f"{deed} {event}"))
+            action = chance.choice(ACTIONS.split(", "))
+            text = chance.choice((f"{event}, {action}", f"{action} {event}"))
             assert "went wrong" not in (reply := await say(text, conversation=str(number))), text
             assert "failed" not in reply, text
         assert len(standing) > 5

@@ -79,10 +79,10 @@ class Watched:
 
     async def add(self, device, event, *calls, **more):
         """Each call is a function's name and its device."""
-        deeds = [
+        steps = [
             call if isinstance(call, dict) else {"name": call[0], "arguments": {"device": call[1]}} for call in calls
         ]
-        return await self.call("add_automation", devices=[device], event=event, calls=deeds, **more)
+        return await self.call("add_automation", devices=[device], event=event, calls=steps, **more)
 
     @property
     def told(self):

@@ -13,7 +13,7 @@ from housecall.calls.evidence import Evidence
 from housecall.calls.function import Function
 from housecall.calls.refusal import Refusal
 from housecall.calls.when import When
-from housecall.conversation.replies.reports import deeds
+from housecall.conversation.replies.reports import describe_calls
 from housecall.functions.described import DescribedTool
 from housecall.functions.plugs import parts_of, power_sensor
 from housecall.functions.readings import converted, is_a_meter, name_of_the_measured
@@ -79,8 +79,8 @@ class Drafter:
             title="",
             trigger=trigger,
             steps=tuple(
-                DelayedStep(**dict(step_of(one)), delay=deed.delay)
-                for one, deed in zip(cleared, asked["calls"], strict=True)
+                DelayedStep(**dict(step_of(one)), delay=step.delay)
+                for one, step in zip(cleared, asked["calls"], strict=True)
             ),
             label=self._label(cleared, asked["calls"]),
             room=room,
@@ -146,17 +146,17 @@ class Drafter:
     def _cleared(self, asked: Sequence[DraftStep], room: str | None) -> list[Cleared]:
         """As calls for later: that a lamp is off now is no reason not to dim it then."""
         calls = [
-            Call(deed.name, deed.arguments, start=When(deed.delay), end=self._time(deed.until) if deed.until else None)
-            for deed in asked
+            Call(step.name, step.arguments, start=When(step.delay), end=self._time(step.until) if step.until else None)
+            for step in asked
         ]
         cleared = []
         for verdict in self.guard.check(calls, room, Evidence()):
             if isinstance(verdict, Refused):
                 raise Refusal("not_available", why=verdict.reason)
             if verdict.sensitive:
-                raise Refusal("needs_a_person", what=deeds([verdict]))
+                raise Refusal("needs_a_person", what=describe_calls([verdict]))
             if not _may_be_a_step(verdict.function):
-                raise Refusal("no_step", what=deeds([verdict]))
+                raise Refusal("no_step", what=describe_calls([verdict]))
             if verdict.call.end and not verdict.orders:
                 raise Refusal("not_for_a_while")
             cleared.append(verdict)
@@ -164,11 +164,11 @@ class Drafter:
 
     def _label(self, cleared: Sequence[Cleared], asked: Sequence[DraftStep]) -> str:
         label: object = ""
-        for one, deed in reversed([*zip(cleared, asked, strict=True)]):
-            what = deeds([one if one.orders else replace(one, call=replace(one.call, start=None))])
+        for one, step in reversed([*zip(cleared, asked, strict=True)]):
+            what = describe_calls([one if one.orders else replace(one, call=replace(one.call, start=None))])
             end = Wording(self.clock, self.language).lasting(one.call.end)
             own = phrase(
-                "automation.later" if deed.delay else "when.what_now", what=what, end=end, length=length(deed.delay)
+                "automation.later" if step.delay else "when.what_now", what=what, end=end, length=length(step.delay)
             )
             label = phrase("turn.also", first=own, rest=label) if label else own
         return self.language.say(label)

@@ -128,7 +128,7 @@ class AddAutomation(AutomationTool):
     def settled(self, arguments: Mapping[str, Any], here: str | None) -> Mapping[str, Any]:
         return {**arguments, "draft": self._drafter.draft(arguments, here), "book": self._book}
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         return self._wording.making(arguments["draft"].automation)
 
     async def _run(self, arguments: Mapping[str, Any]) -> Result:
@@ -159,7 +159,7 @@ class ListAutomations(AutomationTool):
     def fields(self) -> Fields:
         return {"which": _field(str, "", _WHICH)}
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         return phrase("automation.list")
 
     async def _run(self, arguments: Mapping[str, Any]) -> Result:
@@ -177,7 +177,7 @@ class ChangeAutomation(AutomationTool):
             "to": _field(Literal["paused", "active", "once", "always"], ..., "What it is to be"),
         }
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         return _counted(f"automation.make_{arguments['to']}", self._chosen(arguments))
 
     async def _run(self, arguments: Mapping[str, Any]) -> Result:
@@ -200,7 +200,7 @@ class CancelAutomation(AutomationTool):
     def asks_first(self, arguments: Mapping[str, Any]) -> bool:
         return len(arguments["ids"]) > 1
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         return _counted("automation.cancel", self._chosen(arguments))
 
     async def _run(self, arguments: Mapping[str, Any]) -> Result:

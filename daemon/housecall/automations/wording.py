@@ -28,7 +28,7 @@ class AutomationWording:
         return phrase("automation.is_paused", rule=told) if automation.paused else told
 
     def making(self, automation: Automation) -> Phrase:
-        return self._rule("deed_once" if automation.once else "deed_always", automation)
+        return self._rule("action_once" if automation.once else "action_always", automation)
 
     def news(self, automation: Automation, ids: list[str]) -> str:
         trigger, ids = automation.trigger, list(dict.fromkeys(ids))

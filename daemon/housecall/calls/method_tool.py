@@ -24,5 +24,5 @@ class MethodTool(Tool):
         except Refusal as refusal:
             return Result(refusal.reason, failed=True)
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
-        return phrase(f"deed.{self.name}")
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase(f"action.{self.name}")

@@ -58,13 +58,13 @@ class Tool(Function):
         raise NotImplementedError
 
     def settled(self, arguments: Mapping[str, Any], here: str | None) -> Mapping[str, Any]:
-        """What the guard passes on to `deed` and `run`, so that a yes is to what was named. Raises `Refusal`."""
+        """The arguments for `describe_call` and `run`, fixed so that a yes is to what was named. Raises `Refusal`."""
         return arguments
 
     def asks_first(self, arguments: Mapping[str, Any]) -> bool:
         return self.needs_yes
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase | None:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase | None:
         """What a call would do, for a dry run and for the question that asks for a yes."""
         return None
 
@@ -77,5 +77,5 @@ class Tool(Function):
         return False
 
     def is_named_in(self, text: str) -> bool:
-        """Whether the sentence orders this very deed. If not, a model's call to change something needs a yes."""
+        """Whether the sentence orders this very action. If not, a model's call to change something needs a yes."""
         return False

@@ -38,9 +38,9 @@ class Announce(Tool):
     def fields(self) -> Fields:
         return {"text": (Annotated[str, Field(description="What to say")], ...), "room": (_Room, None)}
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         is_named = arguments["room"] not in (None, WHOLE_HOME)
-        return phrase("announce.deed_in" if is_named else "announce.deed", **arguments)
+        return phrase("announce.action_in" if is_named else "announce.action", **arguments)
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         announcer, place = self._announcer, arguments["room"] or WHOLE_HOME
@@ -107,9 +107,9 @@ class DoNotDisturb(_QuietTool):
             raise Refusal("no_time")
         return {**arguments, "until": str(until)}
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         rooms = _named(self._announcer.rooms_of(arguments["room"]) if arguments["room"] else [])
-        return phrase("quiet.deed", rooms=rooms, end=self._wording.lasting(When.parse(arguments["until"])))
+        return phrase("quiet.action", rooms=rooms, end=self._wording.lasting(When.parse(arguments["until"])))
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         if not (rooms := self._rooms(arguments["room"], asker)):
@@ -133,8 +133,8 @@ class EndDoNotDisturb(_QuietTool):
     def fields(self) -> Fields:
         return {"room": (_Room, None)}
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
-        return phrase("quiet.end_deed")
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase("quiet.end_action")
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         if not (rooms := self._rooms(arguments["room"], asker)):

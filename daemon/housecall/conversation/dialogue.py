@@ -103,7 +103,7 @@ class Dialogue:
             case Action.DROP, meaning:
                 state.session.context = Context()
                 state.say(phrase("turn.dropped"))
-                if before.deeds and isinstance(meaning, Undo):
+                if before.executed and isinstance(meaning, Undo):
                     await self.executor.undo(state)
             case Action.SILENCE, Act(calls):
                 await self.executor.act(replace(state, say=lambda _: None), calls, Evidence())

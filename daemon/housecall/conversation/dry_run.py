@@ -9,7 +9,7 @@ from housecall.conversation.conditions import state_holds
 from housecall.conversation.deciding import Action
 from housecall.conversation.dialogue import Dialogue
 from housecall.conversation.replies.answers import answer
-from housecall.conversation.replies.reports import deeds
+from housecall.conversation.replies.reports import describe_calls
 from housecall.conversation.session import CarryOver
 from housecall.functions.questions import StateQuestion
 from housecall.guard.guard import Cleared, Refused
@@ -42,68 +42,66 @@ def dry_run(dialogue: Dialogue, text: str, area: str | None, context: Context) -
     decision = dialogue.decider.decide(text, area, context, CarryOver())
     reading = decision.reading
     is_reserved = reading.why in ("routine", "own_phrase", "too_long", "answer", "undo")
-    forecast = DryRun(explanation=[*reading.explanation], can_be_taught=not is_reserved)
+    run = DryRun(explanation=[*reading.explanation], can_be_taught=not is_reserved)
     match decision.step, reading.meaning:
         case (_, Answer() | Undo() | Cancel()) | (Action.REPEAT, _):
-            forecast.told.append(phrase("dry_run.follows_up"))
+            run.told.append(phrase("dry_run.follows_up"))
         case Action.CHECK, Conditional() as said:
-            _foresee_the_condition(forecast, dialogue, said, area, text)
+            _add_conditional(run, dialogue, said, area, text)
         case Action.MODEL, _:
-            forecast.told.append(_left_over(dialogue, reading))
+            run.told.append(_passed_on(dialogue, reading))
         case _:
-            _foresee(forecast, dialogue, reading, area, text)
-    return forecast
+            _add_reading(run, dialogue, reading, area, text)
+    return run
 
 
-def _foresee_the_condition(
-    forecast: DryRun, dialogue: Dialogue, said: Conditional, area: str | None, text: str
-) -> None:
+def _add_conditional(run: DryRun, dialogue: Dialogue, said: Conditional, area: str | None, text: str) -> None:
     if not isinstance(said.test, StateTest):
-        forecast.told.append(phrase("dry_run.depends", condition=said.condition))
-        _foresee(later := DryRun(), dialogue, said.order, area, text)
-        forecast.told += later.told
+        run.told.append(phrase("dry_run.depends", condition=said.condition))
+        _add_reading(later := DryRun(), dialogue, said.order, area, text)
+        run.told += later.told
     elif (holds := state_holds(said.test, dialogue.executor.switchboard.home)) is None or holds == said.is_denied:
-        forecast.told.append(
-            phrase("dry_run.unchecked" if holds is None else "dry_run.unmet", condition=said.condition)
-        )
+        run.told.append(phrase("dry_run.unchecked" if holds is None else "dry_run.unmet", condition=said.condition))
     else:
-        _foresee(forecast, dialogue, said.order, area, text)
+        _add_reading(run, dialogue, said.order, area, text)
 
 
-def _foresee(forecast: DryRun, dialogue: Dialogue, reading: Reading, area: str | None, text: str) -> None:
+def _add_reading(run: DryRun, dialogue: Dialogue, reading: Reading, area: str | None, text: str) -> None:
     match reading.meaning:
         case Act(calls, corrects, remark):
-            forecast.told += [phrase("dry_run.follows_up")] * corrects
-            _foresee_calls(forecast, dialogue, calls, reading.evidence, area, text)
-            forecast.told += filter(None, [remark])
+            run.told += [phrase("dry_run.follows_up")] * corrects
+            _add_calls(run, dialogue, calls, reading.evidence, area, text)
+            run.told += filter(None, [remark])
         case Ask(reply) | Decline(reply):
-            forecast.told.append(phrase("dry_run.would_say", reply=reply))
+            run.told.append(phrase("dry_run.would_say", reply=reply))
 
 
-def _foresee_calls(
-    forecast: DryRun, dialogue: Dialogue, calls: Sequence[Call], evidence: Evidence, area: str | None, text: str
+def _add_calls(
+    run: DryRun, dialogue: Dialogue, calls: Sequence[Call], evidence: Evidence, area: str | None, text: str
 ) -> None:
     executor = dialogue.executor
     for verdict in executor.in_time(executor.guard.check(calls, area, evidence, said=text), None):
         if isinstance(verdict, Refused):
-            forecast.explanation.append(executor.explain(verdict))
-            forecast.told.append(phrase("dry_run.would_say", reply=verdict.reason))
+            run.explanation.append(executor.explain(verdict))
+            run.told.append(phrase("dry_run.would_say", reply=verdict.reason))
         else:
-            forecast.calls.append(verdict.call)
-            forecast.asks_first |= verdict.sensitive or verdict.guessed
-            forecast.told += [*_deed(dialogue, verdict), *verdict.excuses]
+            run.calls.append(verdict.call)
+            run.asks_first |= verdict.sensitive or verdict.guessed
+            run.told += [*_outcome(dialogue, verdict), *verdict.excuses]
 
 
-def _deed(dialogue: Dialogue, cleared: Cleared) -> list[Phrase]:
+def _outcome(dialogue: Dialogue, cleared: Cleared) -> list[Phrase]:
     if isinstance(cleared.function, StateQuestion):
         known = answer(dialogue.executor.switchboard.home, cleared.devices, cleared.arguments)
         return [phrase("dry_run.would_answer"), *known]
     deferrer = dialogue.executor.deferrer
-    what = deferrer.plan([cleared]) if deferrer and (cleared.call.start or cleared.call.end) else deeds([cleared])
+    what = (
+        deferrer.plan([cleared]) if deferrer and (cleared.call.start or cleared.call.end) else describe_calls([cleared])
+    )
     return [phrase("dry_run.would_ask_first" if cleared.sensitive or cleared.guessed else "dry_run.would", what=what)]
 
 
-def _left_over(dialogue: Dialogue, reading: Reading) -> Phrase:
+def _passed_on(dialogue: Dialogue, reading: Reading) -> Phrase:
     has_a_model = dialogue.caller or dialogue.chat
     match reading.meaning:
         case _ if not dialogue.decider.parser_acts:

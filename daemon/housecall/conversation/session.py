@@ -30,7 +30,7 @@ class CarryOver:
     choices: tuple[str, ...] = ()  # sentences of which it asked which was said
     teaches: str | None = None  # the phrase that such a yes would teach
     learned: str | None = None
-    deeds: tuple[Cleared, ...] = ()  # what the latest reversal would take back
+    executed: tuple[Cleared, ...] = ()  # what the latest reversal would take back
     of_tools: bool = False  # the latest reversal is of what tools did in this turn
     scheduled: Change | None = None
     was_chat: bool = False
@@ -68,7 +68,7 @@ class Session:
         if silence > YES_WITHIN_S:
             before.held, before.choices = (), ()
         if silence > CONTEXT_LASTS_S or area != self._area:  # "the light" of another room is not "it"
-            self.context, before.deeds, before.learned, before.scheduled = Context(), (), None, None
+            self.context, before.executed, before.learned, before.scheduled = Context(), (), None, None
         if silence > MEMORY_LASTS_S:
             self.reversals.clear()
             self.history.clear()

@@ -17,7 +17,7 @@ from housecall.guard.guard import Guard, Refused, Verdict
 from housecall.languages.language import load_language
 
 Outcome = Literal["right", "missed", "wrong"]
-Deed = tuple[object, ...]  # what is acted on, then how
+_Effect = tuple[object, ...]  # what is acted on, then how
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,17 +47,17 @@ class EffectComparer:
 
     def is_of_its_kind(self) -> bool:
         """Not if a call adds nothing to another, or if calls that go side by side work the same device."""
-        each = [set(self._deeds([call])) for call in _calls(self.case.calls + self.case.then)]
+        each = [set(self._effects([call])) for call in _calls(self.case.calls + self.case.then)]
         if self.case.then:
             return not any(one <= other for one, other in permutations(each, 2))
-        subjects = [subject for deeds in each for subject in {deed[0] for deed in deeds}]
+        subjects = [subject for effects in each for subject in {effect[0] for effect in effects}]
         return len(subjects) == len(set(subjects))
 
     def outcome(self, made: Sequence[Call]) -> Outcome:
         """Wrong if anything is done that was not wanted, or out of order. Missed if only some of it is, or none."""
-        first, wanted = self._deeds(_calls(self.case.calls)), self._deeds(_calls(self.case.calls + self.case.then))
-        done = self._deeds(made)
-        is_later = [deed not in first for deed in done]
+        first, wanted = self._effects(_calls(self.case.calls)), self._effects(_calls(self.case.calls + self.case.then))
+        done = self._effects(made)
+        is_later = [effect not in first for effect in done]
         if not set(done) <= set(wanted) or is_later != sorted(is_later):
             return "wrong"
         return "right" if set(done) == set(wanted) else "missed"
@@ -65,10 +65,10 @@ class EffectComparer:
     def _verdicts(self, calls: Sequence[Call]) -> list[Verdict]:
         return self.guard.check([Call(call.name, self._arguments(call)) for call in calls], self.here, Evidence())
 
-    def _deeds(self, calls: Sequence[Call]) -> list[Deed]:
-        return list(dict.fromkeys(deed for verdict in self._verdicts(calls) for deed in self._deeds_of(verdict)))
+    def _effects(self, calls: Sequence[Call]) -> list[_Effect]:
+        return list(dict.fromkeys(effect for verdict in self._verdicts(calls) for effect in self._effects_of(verdict)))
 
-    def _deeds_of(self, verdict: Verdict) -> Iterator[Deed]:
+    def _effects_of(self, verdict: Verdict) -> Iterator[_Effect]:
         name = verdict.call.name
         if isinstance(verdict, Refused):
             yield "impossible", name

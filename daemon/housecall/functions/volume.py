@@ -34,11 +34,15 @@ class SetVolume(Tool):
             "by": (Annotated[PercentStep | None, Field(description="Percent to add: -20 is quieter")], None),
         }
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         if arguments["percent"] is not None:
-            return phrase("deed.volume", percent=arguments["percent"])
+            return phrase("action.volume", percent=arguments["percent"])
         return phrase(
-            "deed.tell_volume" if not arguments["by"] else "deed.louder" if arguments["by"] > 0 else "deed.quieter"
+            "action.tell_volume"
+            if not arguments["by"]
+            else "action.louder"
+            if arguments["by"] > 0
+            else "action.quieter"
         )
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:

@@ -184,12 +184,12 @@ class ListTool(MethodTool):
         found = self.lists.find(arguments["list_name"]) if self.needs_yes else None
         return bool(found and found.open_items)
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         items, name = arguments.get("items", ""), arguments["list_name"]
         name = name or (usual_list(items) if self.name == "add_to_list" else "")
         found = self.lists.find(name) if name else None
         return phrase(
-            "deed.tick_off" if arguments.get("done") else f"deed.{self.name}",
+            "action.tick_off" if arguments.get("done") else f"action.{self.name}",
             items=items_for(name, items) or items,
             list=spoken_name(name) if name else phrase("lists.any"),
             count=len(found.open_items) if found else 0,

@@ -57,8 +57,8 @@ class SearchWeb(Tool):
         hints = hints_in(text)
         return hints >= {"web", "searches"} or hints >= {"current", "asks"}
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
-        return phrase("deed.web", query=arguments["query"])
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase("action.web", query=arguments["query"])
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         # To SearXNG, a word that starts with one of these picks an engine, a language or a redirect.

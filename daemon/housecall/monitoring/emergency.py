@@ -19,8 +19,8 @@ class RaiseAlarm(Tool):
     def fields(self) -> Fields:
         return {}
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
-        return phrase("alert.deed")
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase("alert.action")
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         if self.alerts is None:

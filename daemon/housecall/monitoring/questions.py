@@ -147,8 +147,8 @@ class HouseQuestion(Tool):
     def fields(self) -> Fields:
         return fields_of(self._body, skip=1)
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
-        return phrase(f"house_deed.{self.name}")
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase(f"action.{self.name}")
 
     def could_serve(self, text: str) -> bool:
         if self.name == "get_last_change":

@@ -69,14 +69,14 @@ class DemoPlayer(PlayerBackend):
             return [one for title in self._playlists[found.values[0]] for one in self._tracks if one["title"] == title]
         return [track for track in self._tracks if found and track.get(found.field) in found.values]
 
-    def _control(self, deed: Value | None) -> None:
-        if deed == PUT_BACK:
+    def _control(self, playback: Value | None) -> None:
+        if playback == PUT_BACK:
             (self._queue, self._place, self._playback), self._replaced = self._replaced, ([], 0, "stopped")
-        elif deed == "play" or (deed and self._playback != "stopped"):
-            place = max(self._place + {"next": 1, "previous": -1}.get(str(deed), 0), 0)
+        elif playback == "play" or (playback and self._playback != "stopped"):
+            place = max(self._place + {"next": 1, "previous": -1}.get(str(playback), 0), 0)
             is_over = place == len(self._queue) and self._settings[Trait.REPEAT] == "off"
             self._place = place % len(self._queue)
-            self._playback = "stopped" if is_over else _STATES.get(str(deed), "playing")
+            self._playback = "stopped" if is_over else _STATES.get(str(playback), "playing")
 
     def _tags(self, field: Field, by: tuple[Field, str] | None = None) -> list[str]:
         if field == "playlist":

@@ -51,7 +51,7 @@ class ScheduleTool(Tool):
         """So that a yes is to the entries that were named, and to none that is set meanwhile."""
         return {**arguments, "which": by_ids(self._chooser.choose(arguments["which"]).entries)}
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         if entries := self.removes(arguments):
             return self._wording.cancelling(entries)
         if self.name == "set_timer":
@@ -59,13 +59,15 @@ class ScheduleTool(Tool):
         if self.name in ("set_alarm", "set_reminder"):
             return phrase(f"schedule.{self.name}", when=self._when(arguments["when"]))
         entries = self._chooser.choose(arguments["which"]).entries[:MOST_READ_OUT] if "which" in arguments else []
-        names = [*map(self._wording.name, entries)] or phrase("deed.none")
+        names = [*map(self._wording.name, entries)] or phrase("action.none")
         if self.name == "change_schedule" and (seconds := arguments["add_seconds"]):
-            return phrase("deed.later" if seconds > 0 else "deed.sooner", entries=names, length=length(abs(seconds)))
+            return phrase(
+                "action.later" if seconds > 0 else "action.sooner", entries=names, length=length(abs(seconds))
+            )
         if self.name == "change_schedule":
-            return phrase("deed.move", entries=names, when=self._when(arguments["when"]))
+            return phrase("action.move", entries=names, when=self._when(arguments["when"]))
         is_special = arguments.get("resume") or arguments.get("once")
-        return phrase(f"deed.{self.name}{'_otherwise' * bool(is_special)}", entries=names)
+        return phrase(f"action.{self.name}{'_otherwise' * bool(is_special)}", entries=names)
 
     def _when(self, words: str) -> object:
         try:

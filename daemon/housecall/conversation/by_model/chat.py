@@ -138,7 +138,7 @@ class Chat:
                 if not said and self._honesty.is_admission(sentence):
                     raise Unfounded("it found no answer")
                 if self._honesty.speaks_for_the_house(sentence):
-                    raise Unfounded("it spoke of a deed or a device")
+                    raise Unfounded("it spoke of an action or a device")
                 if has_invented_number(sentence, f"{data}\n{text}", compares):
                     raise Unfounded("it gave a number that is not in the data")
                 if sentence in said:

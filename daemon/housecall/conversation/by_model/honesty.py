@@ -30,7 +30,7 @@ class Honesty:
         return None
 
     def speaks_for_the_house(self, sentence: str) -> bool:
-        """Whether it tells of a deed or a device's state, which no page or document can vouch for."""
+        """Whether it tells of an action or a device's state, which no page or document can vouch for."""
         return any(checks.match(name, sentence) for checks in self._checks for name in ("claims", "states"))
 
 

@@ -8,7 +8,7 @@ from housecall.calls.evidence import Evidence
 from housecall.calls.refusal import Refusal
 from housecall.calls.when import When
 from housecall.conversation.performing.reversal import ending
-from housecall.conversation.replies.reports import deeds
+from housecall.conversation.replies.reports import describe_calls
 from housecall.conversation.replies.wording import names
 from housecall.conversation.turn_state import TurnState
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
@@ -53,7 +53,7 @@ class Deferrer:
         """What calls with the same times are to do, and when."""
         call = cleared[0].call
         when, end = call.start and self._wording.when(call.start), self._wording.lasting(call.end)
-        return phrase("when.what" if when else "when.what_now", what=deeds(cleared), when=when, end=end)
+        return phrase("when.what" if when else "when.what_now", what=describe_calls(cleared), when=when, end=end)
 
     async def store(self, state: TurnState, cleared: Sequence[Cleared]) -> list[Phrase] | None:
         """Returns what to say once the rest has been done, or None if nothing is to be done."""
@@ -116,10 +116,10 @@ class Deferrer:
     def _label(self, orders: Iterable[Order]) -> str:
         """For an end, which is told by where each device ends up."""
         last = tuple({order.device: order for order in orders}.values())
-        return self._language.say(deeds([Cleared(Call(RESTORE, origin=Origin.SCHEDULE), orders=last)]))
+        return self._language.say(describe_calls([Cleared(Call(RESTORE, origin=Origin.SCHEDULE), orders=last)]))
 
     def _put_off(self, state: TurnState, start: When, cleared: Sequence[Cleared], at_once: Sequence[Cleared]) -> Entry:
-        label, orders = self._language.say(deeds(cleared)), [order for one in cleared for order in one.orders]
+        label, orders = self._language.say(describe_calls(cleared)), [order for one in cleared for order in one.orders]
         started = {order.device: one.call.name for one in at_once for order in one.orders}
         is_plain = all(one.orders and not one.call.end for one in cleared) and not start.repeats
         if is_plain and all(order.device in started and telling_traits(order.change) for order in orders):

@@ -100,7 +100,7 @@ class CallExecutor:
         if state.left.held:
             state.say(proposal(state.left.held, self.deferrer.plan if self.deferrer else None))
         if self.deferrer and (change := self.deferrer.schedules.changes.pop(state.turn.request.conversation, None)):
-            if not state.left.deeds:
+            if not state.left.executed:
                 state.session.reversals.append(Reversal())
             state.session.reversals[-1].scheduled = state.left.scheduled = change
             ids, are_new = tuple(change.before), not any(change.before.values())
@@ -163,12 +163,12 @@ class CallExecutor:
             else:
                 for question, these in groupby(neighbours, key=_question):
                     await self._answer(state, question, list(these))
-        deeds = [one for one in cleared if one.function and (one.orders or isinstance(one.function, UserFunction))]
+        executed = [one for one in cleared if one.function and (one.orders or isinstance(one.function, UserFunction))]
         of_tools = [one.result.undo for one in state.findings[found_before:] if one.result.undo]
-        if deeds or of_tools:
+        if executed or of_tools:
             state.session.reversals.append(Reversal(reversal(outcomes, before), of_tools))
             state.left.of_tools = bool(of_tools)
-            state.left.deeds = tuple(deeds)
+            state.left.executed = tuple(executed)
 
     async def _apply(self, state: TurnState, cleared: list[Cleared]) -> Sequence[Outcome]:
         delivery = await self.switchboard.apply([order for one in cleared for order in one.orders])

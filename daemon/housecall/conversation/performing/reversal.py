@@ -70,10 +70,10 @@ def _stop(order: Order, before: State) -> State | None:
 def mistaken(instead: Sequence[Call], before: CarryOver, reversals: Sequence[Reversal]) -> list[Order]:
     """The part of the latest reversal that a correction takes back: that of the calls which it replaces."""
     names = {call.name for call in instead}
-    replaced = [one for one in (*before.deeds, *before.held) if one.call.name in names]
-    if not replaced and len({one.call.name for one in (*before.deeds, *before.held)}) == 1:
-        replaced = list(before.deeds)
-    devices = {device.id for one in replaced if one in before.deeds for device in one.devices}
+    replaced = [one for one in (*before.executed, *before.held) if one.call.name in names]
+    if not replaced and len({one.call.name for one in (*before.executed, *before.held)}) == 1:
+        replaced = list(before.executed)
+    devices = {device.id for one in replaced if one in before.executed for device in one.devices}
     return [order for order in reversals[-1].orders if order.device.id in devices] if devices else []
 
 

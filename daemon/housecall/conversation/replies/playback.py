@@ -29,10 +29,10 @@ def player_action(tense: str, change: State, who: object) -> Phrase | None:
         what = change.get(Trait.MEDIA) or change.get(Trait.STATION) or fallback
         return phrase(f"{tense}.play_this", devices=who, what=what)
     match next(iter(change.items())):
-        case Trait.PLAYBACK, deed if Trait.TRACKS in change:
-            return phrase(f"{tense}.{deed}_several", devices=who, count=change[Trait.TRACKS])
-        case Trait.PLAYBACK, deed:
-            return phrase(f"{tense}.{deed}", devices=who)
+        case Trait.PLAYBACK, playback if Trait.TRACKS in change:
+            return phrase(f"{tense}.{playback}_several", devices=who, count=change[Trait.TRACKS])
+        case Trait.PLAYBACK, playback:
+            return phrase(f"{tense}.{playback}", devices=who)
         case Trait.MUTED | Trait.SHUFFLE as trait, value:
             return phrase(f"{tense}.{trait}_{'on' if value else 'off'}", devices=who)
         case Trait.REPEAT, value:

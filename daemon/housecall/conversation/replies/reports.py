@@ -94,10 +94,10 @@ def _success(status: Status, orders: list[Order]) -> Phrase:
 def proposal(held: Iterable[Cleared], plan: Callable[[Sequence[Cleared]], object] | None = None) -> Phrase:
     """The question that asks for a yes. `plan` also tells when they are to be done."""
     alike = [list(these) for _, these in groupby(held, key=lambda one: (one.call.start, one.call.end))]
-    return phrase("turn.shall_i", actions=_in_turn(list(map(plan or deeds, alike))))
+    return phrase("turn.shall_i", actions=_in_turn(list(map(plan or describe_calls, alike))))
 
 
-def deeds(cleared: Iterable[Cleared]) -> object:
+def describe_calls(cleared: Iterable[Cleared]) -> object:
     """What calls are to do. Whatever would be unlocked or opened is named."""
     actions: list[object] = []
     for one in cleared:
@@ -106,8 +106,8 @@ def deeds(cleared: Iterable[Cleared]) -> object:
             actions.append(phrase(f"entry.{way}", devices=names_or_count(one.devices)))
         elif orders := [Order(order.device, as_sent(order)) for order in one.orders if order.change]:
             actions += _actions("do", orders, by_name=one.sensitive)
-        elif isinstance(one.function, Tool) and (deed := one.function.deed(one.arguments)):
-            actions.append(deed)
+        elif isinstance(one.function, Tool) and (described := one.function.describe_call(one.arguments)):
+            actions.append(described)
         else:
             values = list(one.call.arguments.values())
             name = one.call.name.replace("_", " ")

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.conversation.dialogue import Dialogue
-from housecall.conversation.replies.reports import deeds
+from housecall.conversation.replies.reports import describe_calls
 from housecall.functions.device_function import DeviceFunction
 from housecall.functions.user_functions import UserFunction
 from housecall.guard.guard import Cleared
@@ -30,4 +30,4 @@ def deeds_of(dialogue: Dialogue, calls: Sequence[Call], area: str | None) -> obj
     verdicts = dialogue.executor.guard.check(calls, area, Evidence())
     cleared = [one for one in verdicts if isinstance(one, Cleared) and not (one.call.start or one.call.end)]
     is_lasting = all(isinstance(one.function, DeviceFunction | UserFunction) for one in cleared)
-    return deeds(cleared) if cleared and len(cleared) == len(calls) and is_lasting else None
+    return describe_calls(cleared) if cleared and len(cleared) == len(calls) and is_lasting else None

@@ -47,8 +47,8 @@ class SearchDocuments(Tool):
         asks = is_asked_for or ("how_to" in hints and "of_the_day" not in hints)
         return asks and self._library.is_about(question)
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
-        return phrase("deed.documents", query=arguments["query"])
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase("action.documents", query=arguments["query"])
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         is_up_to_date = await self._library.refresh(PATIENCE_S)

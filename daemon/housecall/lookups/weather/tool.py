@@ -46,8 +46,8 @@ class GetWeather(Tool):
     def could_serve(self, text: str) -> bool:
         return any(map(_could_ask, self._clauses(text)))
 
-    def deed(self, arguments: Mapping[str, Any]) -> Phrase:
-        return phrase("deed.weather")
+    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
+        return phrase("action.weather")
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         cues = [cue for clause in self._clauses(asker.text) for cue in clause]

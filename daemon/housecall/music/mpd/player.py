@@ -136,7 +136,7 @@ class MpdPlayer:
                 commands.append(("pause", 1))
             case "restart" if "song" in status:
                 commands.append(("play", status["song"]))
-            case deed if deed == PUT_BACK:
+            case playback if playback == PUT_BACK:
                 commands += self._putting_back()
         return commands
 
