@@ -12,6 +12,7 @@ from housecall.settings.root import Settings
 from housecall.sound.samples import pcm16
 from housecall.stations import satellite
 from housecall.stations.esphome import satellite as esphome
+from housecall.stations.esphome.reply_server import MOST_CONNECTIONS, ReplyServer
 from housecall.stations.satellites import SatelliteLinks
 from housecall.store.satellite_keys import KeyStore
 from tests.stations.house import done, house_with
@@ -45,6 +46,21 @@ async def test_an_encrypted_turn(monkeypatch, caplog):
             for gone in (url, url.rpartition("/")[0]):
                 assert (await session.get(gone)).status == 404
     assert KEY not in caplog.text
+
+
+async def test_idle_connections_are_capped_and_shut_no_device_out():
+    server = ReplyServer(None)
+    origin = await server.origin_for("127.0.0.1")
+    port = int(origin.rpartition(":")[2])
+    idle = [await asyncio.open_connection("127.0.0.1", port) for _ in range(MOST_CONNECTIONS + 10)]
+    with server.serving(origin, b"sound", "wav") as reply:
+        async with aiohttp.ClientSession() as session, session.get(reply.url) as response:
+            assert await response.read() == b"sound"
+    await eventually(lambda: idle[10][0].at_eof())
+    assert [reader.at_eof() for reader, _ in idle] == [True] * 11 + [False] * (MOST_CONNECTIONS - 1)
+    for _, writer in idle:
+        writer.close()
+    await server.close()
 
 
 @pytest.fixture

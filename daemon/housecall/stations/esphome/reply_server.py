@@ -17,6 +17,7 @@ from housecall.settings.addresses import written
 from housecall.sound.samples import Samples
 
 CONTENT_TYPES = {"flac": "audio/flac", "wav": "audio/wav", "mp3": "audio/mpeg"}
+MOST_CONNECTIONS = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,15 @@ class ServedReply:
     body: bytes
     content_type: str
     was_fetched: bool = False
+
+
+class _CappedServer(web.Server):
+    def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
+        """The oldest gives way, so that idle ones cannot shut a device out."""
+        super().connection_made(handler, transport)
+        transports = [one.transport for one in self.connections if one.transport and not one.transport.is_closing()]
+        for oldest in transports[:-MOST_CONNECTIONS]:
+            oldest.abort()
 
 
 class ReplyServer:
@@ -76,7 +86,7 @@ class ReplyServer:
 
     async def _listen(self, address: str) -> int:
         if self._runner is None:
-            server = web.Server(self._respond, access_log=None, keepalive_timeout=10)
+            server = _CappedServer(self._respond, access_log=None, keepalive_timeout=10)
             self._runner = web.ServerRunner(server, shutdown_timeout=0.1)
             await self._runner.setup()
         await web.TCPSite(self._runner, address, self._port).start()
