@@ -100,21 +100,22 @@ async def test_one_that_stalls_vanishes_or_talks_on_does_nothing_and_the_next_ro
         ) as house,
     ):
         await den.is_woken_and_hears(spoken(0.3, "Turn on the light."))
-        await eventually(lambda: den.of("transcript"))
+        await house.idle_after(1)
+        assert [event.data["text"] for event in den.of("synthesize")] == ["I didn't catch that."]
         assert caplog.text.count("has stopped sending sound") == 1
 
         await den.is_woken_and_hears(spoken(*["Turn on the light."] * 30))
-        await eventually(lambda: den.of("synthesize"))
-        assert "too long" in den.of("synthesize")[0].data["text"]
-        await house.idle_after(0)
+        await eventually(lambda: den.of("synthesize")[1:])
+        assert "too long" in den.of("synthesize")[1].data["text"]
+        await house.idle_after(1)
 
         # Its reply goes to the better speaker, unless that has gone.
-        for turns in (1, 2):
+        for turns in (2, 3):
             await kitchen.is_woken_and_hears(spoken(0.3, "Turn on the light.", 2))
             await house.idle_after(turns)
             assert done(house.turns[-1]) == ("Kitchen", ["turn_on_light"])
-            assert (kitchen.seconds_played > 0.5, len(den.of("audio-start"))) == (turns == 2, 2)
-            if turns == 1:
+            assert (kitchen.seconds_played > 0.5, len(den.of("audio-start"))) == (turns == 3, 3)
+            if turns == 2:
                 await den.is_woken_and_hears(spoken(0.3, "Turn on the light."))
                 den.close()
 

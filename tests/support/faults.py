@@ -14,8 +14,9 @@ class Cable:
         self._port = port
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
-        self._plugged_in = threading.Event()
+        self._plugged_in, self._flowing = threading.Event(), threading.Event()
         self._plugged_in.set()
+        self._flowing.set()
         self._is_cut, self._open = False, set()
 
     @contextmanager
@@ -37,6 +38,15 @@ class Cable:
             yield
         finally:
             self._plugged_in.set()
+
+    @contextmanager
+    def stalled(self):
+        """What is sent meanwhile arrives afterwards, all at once."""
+        self._flowing.clear()
+        try:
+            yield
+        finally:
+            self._flowing.set()
 
     def __enter__(self):
         threading.Thread(target=self._accept, daemon=True).start()
@@ -66,6 +76,7 @@ class Cable:
         with suppress(OSError):
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while data := source.recv(65536):
+                self._flowing.wait()
                 if is_whole := is_whole and self._plugged_in.is_set():
                     sink.sendall(data)
         self._plugged_in.wait()

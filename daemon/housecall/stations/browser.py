@@ -30,7 +30,9 @@ class BrowserLink(StationLink):
             self.microphone.end()
         self.microphone.feed(from_pcm(pcm), self._rate)
 
-    def release(self) -> None:
+    def release(self, is_late: bool) -> None:
+        if is_late:
+            self.microphone.note_as_late()
         self.microphone.finish()
 
     async def heard(self, text: str) -> None:

@@ -1,13 +1,16 @@
 """Listening to a microphone whose device decides when it sends."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 
 from housecall.hearing.commands import Commands
-from housecall.hearing.listener import WAIT_S, Listener, ListenerOwner
+from housecall.hearing.listener import WAIT_S, Listener, ListenerOwner, NotCaught
 from housecall.hearing.stop_words import StopWords
 from housecall.hearing.utterances import LONGEST_S, UtteranceDetector
 from housecall.stations.microphone import Cause, RemoteMicrophone, Run
+
+log = logging.getLogger(__name__)
 
 _FOLLOW_UP_WITHIN_S = 3.0
 _USUAL_LOUDNESS_DB = 30.0  # a device does not tell how well it heard its wake word
@@ -28,6 +31,12 @@ class RemoteListener(Listener):
         self._microphone = microphone
 
     async def command(self) -> str | None:
+        return self._if_in_time(await self._command())
+
+    async def afterthought(self) -> str | None:
+        return self._if_in_time(await super().afterthought())
+
+    async def _command(self) -> str | None:
         if self.was_interrupted and not self._is_called():
             return await super().command()
         self._begun, self.latest, self.was_interrupted = None, None, False
@@ -52,7 +61,7 @@ class RemoteListener(Listener):
         if run is None or self._is_called():
             return None
         self._attend(run)
-        return await super().answer()
+        return self._if_in_time(await super().answer())
 
     async def interruption(self, saying: Callable[[], str]) -> None:
         run = await self._microphone.next_run()
@@ -61,6 +70,12 @@ class RemoteListener(Listener):
         else:
             self._attend(run)
             await super().interruption(saying)
+
+    def _if_in_time(self, text: str | None) -> str | None:
+        if text and self.latest and self._microphone.came_late(self.latest.length_s):
+            log.warning("A sentence was held up on its way here, and is dropped")
+            raise NotCaught("unclear")
+        return text
 
     def _is_called(self) -> bool:
         """Whether the device has been woken afresh."""

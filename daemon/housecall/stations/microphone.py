@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -10,9 +11,10 @@ from enum import Enum, auto
 
 import numpy as np
 
-from housecall.hearing.frame_buffer import BUFFER_S, FrameBuffer
+from housecall.hearing.frame_buffer import BUFFER_S, FrameBuffer, Overrun, SoundLost
 from housecall.hearing.framer import Framer
 from housecall.sound.samples import FRAME, FRAME_S, Samples
+from housecall.stations.lag import Lag
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +44,8 @@ class RemoteMicrophone(FrameBuffer):
         self.run: Run | None = None
         self.has_stalled = False
         self.stop_was_said = False  # as the device itself heard
+        self.lag = Lag()
+        self._frames_since_late = math.inf
         self._has_fallen_behind = False
         self._framer, self._rate = Framer(None), 0
         self._news = asyncio.Event()
@@ -58,6 +62,7 @@ class RemoteMicrophone(FrameBuffer):
         self.lose_sound()
         self.history.clear()
         self.run, self._rate, self._has_fallen_behind = Run(cause), 0, False
+        self._frames_since_late = math.inf
         self._news.set()
         return self.run
 
@@ -67,7 +72,17 @@ class RemoteMicrophone(FrameBuffer):
             if rate != self._rate:
                 self._framer, self._rate = Framer(None), rate
             self.has_stalled = False
-            self.keep(self._framer.cut(samples, rate))
+            self.keep(frames := self._framer.cut(samples, rate))
+            self._frames_since_late = 0 if self.lag.is_late else self._frames_since_late + len(frames)
+            self.lag.note_sound(len(samples) / rate)
+
+    def note_as_late(self) -> None:
+        """The sound so far was held up on its way."""
+        self._frames_since_late = 0
+
+    def came_late(self, seconds: float) -> bool:
+        """Whether any of the last `seconds` of sound that were taken was held up on its way."""
+        return self._frames_since_late < self.waiting + seconds / FRAME_S
 
     def finish(self) -> None:
         """The device has sent all."""
@@ -107,6 +122,7 @@ class RemoteMicrophone(FrameBuffer):
             return self.end()
         if self.run.silence_left:
             self.run.silence_left -= 1
+            self._frames_since_late += 1
             self.history.append(_SILENCE)
             return self._frames.append(_SILENCE)
         try:
@@ -115,10 +131,10 @@ class RemoteMicrophone(FrameBuffer):
         except TimeoutError:
             if self._frames:  # it was this machine that stood still
                 return None
-            if not (self.has_stalled or self.is_muted or self._deafened):
+            if is_news := not (self.has_stalled or self.is_muted or self._deafened):
                 log.warning("The satellite %s has stopped sending sound", self._name)
                 self.has_stalled = True
-            self.lose_sound()
+            self.lose_sound(Overrun if is_news else SoundLost)
         return None
 
     def _fell_behind(self) -> None:

@@ -18,7 +18,7 @@ from housecall.wyoming_connection import HungUp, WyomingConnection, WyomingFault
 
 log = logging.getLogger(__name__)
 
-SILENT_S = 10.0  # then it is asked to describe itself, and has as long again to answer
+SILENT_S = 10.0  # one that is silent for twice as long, though it is asked, has gone
 ACCEPTS_WITHIN_S = 5.0
 _FORMAT = {"rate": 22050, "width": 2, "channels": 1}
 _CHUNK = 2048  # samples
@@ -39,7 +39,8 @@ class WyomingSatellite(Satellite):
         self._unsent: asyncio.Queue[tuple[str, dict[str, Any]]] = asyncio.Queue(_MOST_UNSENT)
         self._has_a_speaker = True
         self._turn: Run | None = None  # while the satellite waits for a transcript
-        self._played = asyncio.Event()
+        self._played, self._answered = asyncio.Event(), asyncio.Event()
+        self._probe = "describe"
         self._last_event = 0.0
 
     @property
@@ -114,13 +115,16 @@ class WyomingSatellite(Satellite):
         async with WyomingConnection.opened(*self.settings.host_and_port) as connection:
             await self._greet(connection)
             self._connection, self._last_event = connection, time.monotonic()
+            self._probe = "describe"  # early versions know no `ping`
             self._send("run-satellite")
+            self._send("ping")
             self._send("describe")  # one that another program runs then hangs up, or falls silent
             try:
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._write(connection))
                     tasks.create_task(self._read(connection))
                     tasks.create_task(self._watch())
+                    tasks.create_task(self.microphone.lag.measure(self._round_trip))
             except* WyomingFault as faults:
                 fault = faults.exceptions[0]
                 raise (WyomingFault(_HELD) if isinstance(fault, HungUp) and not self.is_connected else fault) from None
@@ -163,6 +167,11 @@ class WyomingSatellite(Satellite):
                 was_held_back = True
                 await asyncio.sleep(min(wait_s, SILENT_S))
 
+    async def _round_trip(self) -> None:
+        self._answered.clear()
+        self._send(self._probe)
+        await self._answered.wait()
+
     async def _watch(self) -> None:
         await asyncio.sleep(ACCEPTS_WITHIN_S)
         if not self.is_connected:
@@ -171,7 +180,6 @@ class WyomingSatellite(Satellite):
             before = self._last_event
             await asyncio.sleep(SILENT_S)
             if self._last_event == before:
-                self._send("describe")
                 await asyncio.sleep(SILENT_S)
                 if self._last_event == before:
                     raise WyomingFault("has stopped answering")
@@ -194,6 +202,11 @@ class WyomingSatellite(Satellite):
                 self.microphone.finish()
             case "ping":
                 self._send("pong", text=event.data.get("text"))
+            case "pong":
+                self._probe = "ping"
+                self._answered.set()
+            case "info":
+                self._answered.set()
             case "played":
                 self._played.set()
         return 0

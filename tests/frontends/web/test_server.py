@@ -64,6 +64,15 @@ async def test_only_its_own_names_and_origin_are_answered(host):
     assert await status_of(host, "/static/..%2Fserver.py") == 404
 
 
+async def test_a_request_that_was_held_up_is_refused(host):
+    host.assistant.watchers.append((turns := []).append)
+    async with visiting(host) as page:
+        clock = (await page.live.receive_json())["clock"]
+        assert "wait too long" in (await page.ask(say="what time is it", clock=clock - 11))["error"]
+        assert turns == []
+        assert "reply" in await page.ask(say="what time is it", clock=clock + 60)
+
+
 async def test_with_too_short_a_token_it_is_not_served(broker, monkeypatch, caplog):
     monkeypatch.setenv("HOUSECALL_WEB_TOKEN", "short")
     async with hosted(broker=broker.address) as host:

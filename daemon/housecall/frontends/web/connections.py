@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +25,7 @@ LONGEST_MESSAGE = 2**15
 WRONG_TOKEN, TOO_MANY_PAGES = 4001, 4002  # as the code that a socket is closed with
 _SECONDS_TO_GREET = 10
 _HEARTBEAT_S = 30
+_LATE_S = 10  # by then the page has told its user that it is cut off
 
 
 class PageConnections:
@@ -64,9 +66,11 @@ class PageConnection:
             async for message in self._socket:
                 request = _read(message)
                 if message.type is WSMsgType.BINARY or "talk" in request:
-                    await self._talking.take(request.get("talk", message.data))
+                    await self._talking.take(request.get("talk", message.data), _is_late(request))
                 elif "hidden" in request:
                     self._feed.set_hidden(bool(request["hidden"]))
+                elif _is_late(request):
+                    await self._send({"id": request.get("id"), "error": self._language.say(phrase("turn.too_late"))})
                 elif len(self._under_way) >= MOST_REQUESTS_AT_ONCE:
                     await self._send({"id": request.get("id"), "error": self._language.say(phrase("turn.busy"))})
                 else:
@@ -98,6 +102,11 @@ class PageConnection:
     async def _send(self, message: dict[str, Any] | bytes) -> None:
         with suppress(ConnectionError):
             await (self._socket.send_bytes(message) if isinstance(message, bytes) else self._socket.send_json(message))
+
+
+def _is_late(request: dict[str, Any]) -> bool:
+    """The page sends back the last reading of our clock that it was sent."""
+    return isinstance(clock := request.get("clock"), int | float) and clock < time.monotonic() - _LATE_S
 
 
 def _read(message: WSMessage) -> dict[str, Any]:

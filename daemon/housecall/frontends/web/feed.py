@@ -60,7 +60,7 @@ class PageFeed:
     async def _send_changes(self) -> None:
         async with self._one_at_a_time:
             if (changes := await self._changes()) or time.monotonic() - self._sent_at >= _LONGEST_SILENCE_S:
-                await self._send({"changes": changes})
+                await self._send({"changes": changes, "clock": time.monotonic()})
                 self._sent_at = time.monotonic()
 
     async def _changes(self) -> dict[str, object]:

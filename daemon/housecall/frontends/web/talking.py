@@ -27,7 +27,7 @@ class Talking:
         self._room: str | None = None
         self._serving: asyncio.Task[None] | None = None
 
-    async def take(self, message: object) -> None:
+    async def take(self, message: object, is_late: bool) -> None:
         match message:
             case {"press": str(room), "rate": int(rate)} if rate in _RATES:
                 try:
@@ -37,7 +37,7 @@ class Talking:
             case bytes(pcm) if self._link:
                 self._link.take(pcm)
             case {"release": True} if self._link:
-                self._link.release()
+                self._link.release(is_late)
 
     def end(self) -> None:
         if self._serving:

@@ -169,8 +169,15 @@ class EsphomeSatellite(Satellite):
                 if self._on_connection:
                     lifetime.enter_context(self._on_connection(device))
                 self._connected()
+                measuring = asyncio.create_task(self._measure_lag(device))
+                lifetime.callback(measuring.cancel)
                 await device.closed.wait()
         raise HousecallError("sends far too much" if pipeline.has_flooded else "has gone away")
+
+    async def _measure_lag(self, device: DeviceConnection) -> None:
+        with suppress(APIConnectionError):
+            await self.microphone.lag.measure(device.client.device_info)
+        device.closed.set()  # an answer that came now would pass for that to the next question
 
     async def _has_its_voice(self, device: DeviceConnection, pipeline: Pipeline) -> bool:
         """A device serves one program, and ignores another without a word."""

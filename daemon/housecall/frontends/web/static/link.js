@@ -7,6 +7,7 @@ const LONGEST_PAUSE_MS = 4000;
 const LONGEST_SILENCE_MS = 10_000; // the daemon sends something every two seconds
 const waiting = new Map();
 let socket, retry, silence, listeners, token, talkListener;
+let clock; // the daemon's, by which it tells that a request was held up
 let isLive = false;
 let lastId = 0;
 let failures = 0;
@@ -30,13 +31,13 @@ export function request(fields) {
   return new Promise((resolve, reject) => {
     if (!isLive) return reject(new Error(words.link.not_sent));
     waiting.set(++lastId, { resolve, reject });
-    socket.send(JSON.stringify({ ...fields, id: lastId }));
+    socket.send(JSON.stringify({ ...fields, id: lastId, clock }));
   });
 }
 
 /** For talking, which has no answers: an object, or the bytes of some sound. False if it was not sent. */
 export function send(message) {
-  if (isLive) socket.send(message instanceof ArrayBuffer ? message : JSON.stringify(message));
+  if (isLive) socket.send(message instanceof ArrayBuffer ? message : JSON.stringify({ ...message, clock }));
   return isLive;
 }
 
@@ -80,6 +81,7 @@ function connect() {
     const message = data instanceof ArrayBuffer ? { talk: data } : JSON.parse(data);
     if (message.talk) return talkListener(message.talk);
     if (!message.changes) return settle(message);
+    clock = message.clock;
     if (!isLive) {
       isLive = true;
       failures = 0;
