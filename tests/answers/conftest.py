@@ -1,7 +1,7 @@
 import pytest
 
-from housecall.answers.almanac import Almanac
-from housecall.answers.reckoning import Reckoning
+from housecall.answers.calculator import Calculator
+from housecall.answers.time_and_date import TimeAndDate
 from housecall.answers.tools import answer_tools
 from housecall.calls.tool import Asker
 from housecall.languages.language import load_language
@@ -20,8 +20,10 @@ def call(monkeypatch):
 
     async def reply(name, home_zone="Europe/London", home=LONDON, **arguments):
         language, clock = load_language(language_of(str(arguments))), Clock(home, home_zone)
-        almanac = Almanac(clock, Wording(clock, language), language, home)
-        [tool] = [one for one in answer_tools(almanac, Reckoning(language, almanac.country)) if one.name == name]
+        time_and_date = TimeAndDate(clock, Wording(clock, language), language, home)
+        [tool] = [
+            one for one in answer_tools(time_and_date, Calculator(language, time_and_date.country)) if one.name == name
+        ]
         result = await tool.run(tool.validate(arguments), Asker("", None, None))
         return language.join([language.say(result.reply)])
 

@@ -35,7 +35,7 @@ def cases(made):
 
 @pytest.mark.parametrize("code", ["en", "zh"])
 def test_every_function_has_wordings_and_none_is_in_both_sets(code):
-    words = load_language(code).data("teaching")
+    words = load_language(code).data("evaluation")
     assert {name for name, function in make_catalog().items() if isinstance(function, DeviceFunction)} <= {
         command["call"] for command in words["commands"]
     }

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from housecall.conversation.performing import user_calls
+from housecall.conversation.execution import user_calls
 from housecall.errors import HousecallError
 from housecall.functions.user_functions import from_file
 from tests.support.ollama import says

@@ -6,8 +6,8 @@ import pytest
 
 from housecall import paths
 from housecall.frontends.mcp.service import call_tool
-from housecall.lists.keepers import StoredLists
 from housecall.lists.lists import LONGEST_ITEM, MOST_ITEMS
+from housecall.lists.sources import StoredLists
 from housecall.lists.tools import lists_in
 from housecall.store.lists import ItemList, ListStore
 from tests.schedules.household import full_disk, household
@@ -92,7 +92,7 @@ async def test_an_item_that_is_a_routines_phrase_starts_no_routine(broker):
         assert (stored(), family.done) == ({"to-do": ["movie night"]}, [])
 
 
-async def test_another_keepers_list_takes_over_only_once_the_own_is_empty(broker, tmp_path):
+async def test_another_sources_list_takes_over_only_once_the_own_is_empty(broker, tmp_path):
     (store := ListStore(tmp_path / "hub.json")).save([ItemList("Shopping List")])
     async with household(broker) as family:
         await family.say("add milk to the shopping list")

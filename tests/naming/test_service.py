@@ -14,7 +14,7 @@ from housecall.calls.call import Call
 from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
 from housecall.naming import blinking
-from housecall.naming.offers import offered_room
+from housecall.naming.suggestions import offered_room
 from housecall.settings.root import Settings
 from housecall_devices.device import Device, Kind
 from housecall_devices.naming import tidy

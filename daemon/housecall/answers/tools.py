@@ -2,9 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
-from housecall.answers.almanac import Almanac
+from housecall.answers.calculator import Calculator
 from housecall.answers.conversions import units_named_in
-from housecall.answers.reckoning import Reckoning
+from housecall.answers.time_and_date import TimeAndDate
 from housecall.calls.method_tool import MethodTool
 from housecall.calls.tool import Result
 from housecall.languages.lexicon import lexicon
@@ -21,7 +21,11 @@ class AnswerTool(MethodTool):
         return any(tags.get("hints") == self.name for _, tags in lexicon("answers").cut(tokens(text)))
 
 
-def answer_tools(almanac: Almanac, reckoning: Reckoning) -> list[AnswerTool]:
-    bodies: list[Callable[..., Awaitable[Result]]] = [almanac.get_time, almanac.get_date, almanac.get_sun_times]
-    bodies += [reckoning.calculate, reckoning.convert_units, reckoning.get_random]
+def answer_tools(time_and_date: TimeAndDate, calculator: Calculator) -> list[AnswerTool]:
+    bodies: list[Callable[..., Awaitable[Result]]] = [
+        time_and_date.get_time,
+        time_and_date.get_date,
+        time_and_date.get_sun_times,
+    ]
+    bodies += [calculator.calculate, calculator.convert_units, calculator.get_random]
     return [AnswerTool(body) for body in bodies]

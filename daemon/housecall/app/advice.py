@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from housecall.conversation.assistant import Assistant
 from housecall.functions.device_function import plain
-from housecall.naming.offers import seems_a_light
+from housecall.naming.suggestions import seems_a_light
 from housecall_devices.home import Home
 from housecall_devices.link import Link
 

@@ -25,9 +25,9 @@ from housecall.conversation.assistant import Assistant
 from housecall.conversation.by_model.chat import Chat
 from housecall.conversation.deciding import Decider
 from housecall.conversation.dialogue import Dialogue
-from housecall.conversation.performing.deferring import Deferrer
-from housecall.conversation.performing.executor import CallExecutor
-from housecall.conversation.performing.user_calls import user_tools
+from housecall.conversation.execution.deferring import Deferrer
+from housecall.conversation.execution.executor import CallExecutor
+from housecall.conversation.execution.user_calls import user_tools
 from housecall.conversation.shortcuts import LearnedPhrases, Routines
 from housecall.functions import user_functions
 from housecall.functions.catalog import Catalog, make_catalog

@@ -8,7 +8,7 @@ from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from housecall.automations.book import Automations
+from housecall.automations.automations import Automations
 from housecall.automations.watching import Chain, TriggerWatcher
 from housecall.automations.wording import AutomationWording
 from housecall.calls.call import Call, Origin
@@ -32,27 +32,27 @@ MOST_IN_A_MINUTE = 30  # more can only be a loop that the chain of causes does n
 class AutomationRunner:
     def __init__(
         self,
-        book: Automations,
+        automations: Automations,
         assistant: Assistant,
         changes: ChangeLog,
         schedules: Schedules,
         wording: AutomationWording,
         idle_watts: float,
     ) -> None:
-        self._book, self._assistant, self._schedules, self._wording = book, assistant, schedules, wording
+        self._automations, self._assistant, self._schedules, self._wording = automations, assistant, schedules, wording
         self._home, self._language = assistant.switchboard.home, assistant.language
-        self._watcher = TriggerWatcher(book, assistant.switchboard, changes, idle_watts, self._fire)
+        self._watcher = TriggerWatcher(automations, assistant.switchboard, changes, idle_watts, self._fire)
         self._due: dict[int, list[str]] = {}  # the devices that set each off at one moment
         self._fired: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=MOST_IN_A_MINUTE))
         self._notices: dict[int, int] = {}  # each automation has one, which the next replaces
         self._tasks: set[asyncio.Task[None]] = set()
         self._ending: asyncio.TimerHandle | None = None
-        book.watchers.append(self._await_the_next_end)
+        automations.watchers.append(self._await_the_next_end)
         self._await_the_next_end()
 
     async def aclose(self) -> None:
         self._watcher.close()
-        self._book.watchers.remove(self._await_the_next_end)
+        self._automations.watchers.remove(self._await_the_next_end)
         if self._ending:
             self._ending.cancel()
         for task in self._tasks:
@@ -77,14 +77,14 @@ class AutomationRunner:
     def _await_the_next_end(self) -> None:
         if self._ending:
             self._ending.cancel()
-        if ends := [(one.ends, one.id) for one in self._book.by_id.values() if one.ends]:
+        if ends := [(one.ends, one.id) for one in self._automations.by_id.values() if one.ends]:
             wait, key = min(ends)[0] - self._schedules.clock.now(), min(ends)[1]
             self._ending = asyncio.get_running_loop().call_later(
-                wait, lambda: self._start(self._book.record(key, None))
+                wait, lambda: self._start(self._automations.record(key, None))
             )
 
     async def _run(self, key: int, chain: Chain) -> None:
-        devices, automation = self._due.pop(key), self._book.by_id.get(key)
+        devices, automation = self._due.pop(key), self._automations.by_id.get(key)
         if automation is None or automation.paused or not self._is_in_its_hours(automation):
             return
         SpeakersLanguage.spoken.set(automation.language if automation.language in LANGUAGES else None)
@@ -92,14 +92,14 @@ class AutomationRunner:
         if len(fired) == MOST_IN_A_MINUTE and now - fired[0] < 60:
             fired.clear()
             log.warning("Automation %d kept firing, and was paused", key)
-            await self._book.record(key, automation.but(paused=True, ran_away=True))
+            await self._automations.record(key, automation.but(paused=True, ran_away=True))
             await self._note(automation, phrase("automation.ran_away", title=automation.title))
             return
         fired.append(now)
         told = self._wording.news(automation, devices) if automation.tells else ""
         if automation.once:  # struck off first, so that a restart cannot run it again
             del self._fired[key]
-            await self._book.record(key, None)
+            await self._automations.record(key, None)
         if told:
             await self._assistant.announcer.publish(Turn(Request("", automation.area, id=_id(automation)), told))
         answer = await self._work(automation, chain | {key}) if automation.steps else ""

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from housecall.automations.book import Automations
+from housecall.automations.automations import Automations
 from housecall.automations.drafting import LONGEST_S, Draft, Drafter, DraftStep
 from housecall.automations.triggers import holds
 from housecall.automations.wording import AutomationWording
@@ -30,25 +30,30 @@ def _field(kind: Any, default: object, description: str, **limits: Any) -> tuple
 
 class AutomationTool(Tool):
     def __init__(
-        self, name: str, description: str, book: Automations | None, wording: AutomationWording, language: Language
+        self,
+        name: str,
+        description: str,
+        automations: Automations | None,
+        wording: AutomationWording,
+        language: Language,
     ) -> None:
-        """With no `book`, this is no daemon, and nothing could keep watch."""
+        """With no `automations`, this is no daemon, and nothing could keep watch."""
         super().__init__(name, description)
-        self._kept, self._wording, self._language = book, wording, language
+        self._if_watching, self._wording, self._language = automations, wording, language
 
     @property
-    def _book(self) -> Automations:
-        if self._kept is None or self._kept.read_fault:
-            raise Refusal("automations_unreadable" if self._kept else "no_watch")
-        return self._kept
+    def _automations(self) -> Automations:
+        if self._if_watching is None or self._if_watching.read_fault:
+            raise Refusal("automations_unreadable" if self._if_watching else "no_watch")
+        return self._if_watching
 
     def could_serve(self, text: str) -> bool:
         return "automation" in roles_in(text, "hint")
 
     def settled(self, arguments: Mapping[str, Any], here: str | None) -> Mapping[str, Any]:
-        found, is_plural = chosen_by(arguments["which"], self._book.by_id.values())
+        found, is_plural = chosen_by(arguments["which"], self._automations.by_id.values())
         if not found:
-            raise Refusal("no_such_automation" if self._book.by_id else "no_automations")
+            raise Refusal("no_such_automation" if self._automations.by_id else "no_automations")
         if len(found) > 1 and not (is_plural or self.read_only):
             raise Refusal("not_available", why=question_among(found))
         return {**arguments, "ids": [one.id for one in found]}
@@ -64,22 +69,22 @@ class AutomationTool(Tool):
 
     def _chosen(self, arguments: Mapping[str, Any]) -> list[Automation]:
         """Those that are still there."""
-        return [one for key in arguments["ids"] if (one := self._book.by_id.get(key))]
+        return [one for key in arguments["ids"] if (one := self._automations.by_id.get(key))]
 
     async def _change(self, put: Sequence[Automation], drop: Sequence[Automation], told: list[Phrase]) -> Result:
         if not (put or drop):
             raise Refusal("no_such_automation")
-        book = self._book
-        earlier = [old for one in put if (old := book.by_id.get(one.id))]
-        added = [one for one in put if one.id not in book.by_id]
-        await book.change(put, [one.id for one in drop])
+        automations = self._automations
+        earlier = [old for one in put if (old := automations.by_id.get(one.id))]
+        added = [one for one in put if one.id not in automations.by_id]
+        await automations.change(put, [one.id for one in drop])
 
         async def undo() -> Result:
             """One that has run its once since stays gone."""
-            went = [one for one in added if one.id in book.by_id]
-            back = [*drop, *(one for one in earlier if one.id in book.by_id)]
+            went = [one for one in added if one.id in automations.by_id]
+            back = [*drop, *(one for one in earlier if one.id in automations.by_id)]
             try:
-                await book.change(back, [one.id for one in went])
+                await automations.change(back, [one.id for one in went])
             except Refusal as refusal:
                 return Result(refusal.reason, failed=True)
             told = [_counted("automation.cancelled", went)] * bool(went) + self._standings(back)
@@ -97,9 +102,9 @@ class AutomationTool(Tool):
 
 
 class AddAutomation(AutomationTool):
-    def __init__(self, book: Automations | None, drafter: Drafter) -> None:
+    def __init__(self, automations: Automations | None, drafter: Drafter) -> None:
         description = "Make calls, or tell the user, when a device changes. It never unlocks or opens what needs a yes."
-        super().__init__("add_automation", description, book, drafter.wording, drafter.language)
+        super().__init__("add_automation", description, automations, drafter.wording, drafter.language)
         self._drafter = drafter
 
     def fields(self) -> Fields:
@@ -126,14 +131,14 @@ class AddAutomation(AutomationTool):
         return own | {"calls": replace(own["calls"], shape={"items": DraftStep.model_json_schema()})}
 
     def settled(self, arguments: Mapping[str, Any], here: str | None) -> Mapping[str, Any]:
-        return {**arguments, "draft": self._drafter.draft(arguments, here), "book": self._book}
+        return {**arguments, "draft": self._drafter.draft(arguments, here), "automations": self._automations}
 
     def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         return self._wording.making(arguments["draft"].automation)
 
     async def _run(self, arguments: Mapping[str, Any]) -> Result:
         draft: Draft = arguments["draft"]
-        automation = self._book.numbered(draft.automation)
+        automation = self._automations.numbered(draft.automation)
         remarks = filter(None, (draft.remark, self._as_things_stand(automation)))
         return await self._change([automation], [], [self._wording.standing(automation), *remarks])
 
@@ -153,8 +158,10 @@ class AddAutomation(AutomationTool):
 class ListAutomations(AutomationTool):
     read_only = True
 
-    def __init__(self, book: Automations | None, wording: AutomationWording, language: Language) -> None:
-        super().__init__("list_automations", "Tell what is to happen when devices change.", book, wording, language)
+    def __init__(self, automations: Automations | None, wording: AutomationWording, language: Language) -> None:
+        super().__init__(
+            "list_automations", "Tell what is to happen when devices change.", automations, wording, language
+        )
 
     def fields(self) -> Fields:
         return {"which": _field(str, "", _WHICH)}
@@ -167,9 +174,9 @@ class ListAutomations(AutomationTool):
 
 
 class ChangeAutomation(AutomationTool):
-    def __init__(self, book: Automations | None, wording: AutomationWording, language: Language) -> None:
+    def __init__(self, automations: Automations | None, wording: AutomationWording, language: Language) -> None:
         description = "Pause or resume an automation, or make it hold once or every time."
-        super().__init__("change_automation", description, book, wording, language)
+        super().__init__("change_automation", description, automations, wording, language)
 
     def fields(self) -> Fields:
         return {
@@ -191,8 +198,8 @@ class ChangeAutomation(AutomationTool):
 
 
 class CancelAutomation(AutomationTool):
-    def __init__(self, book: Automations | None, wording: AutomationWording, language: Language) -> None:
-        super().__init__("cancel_automation", "Cancel an automation.", book, wording, language)
+    def __init__(self, automations: Automations | None, wording: AutomationWording, language: Language) -> None:
+        super().__init__("cancel_automation", "Cancel an automation.", automations, wording, language)
 
     def fields(self) -> Fields:
         return {"which": _field(str, ..., _WHICH)}

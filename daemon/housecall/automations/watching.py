@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from housecall.automations.book import Automations
+from housecall.automations.automations import Automations
 from housecall.automations.triggers import AVAILABILITY, groups_of, holds
 from housecall.functions.states import ACTIVE
 from housecall.monitoring.changes import SETTLES_WITHIN_S, ChangeLog, state_of
@@ -44,19 +44,24 @@ class _Cause:
 
 class TriggerWatcher:
     def __init__(
-        self, book: Automations, switchboard: Switchboard, changes: ChangeLog, idle_watts: float, fire: Fire
+        self, automations: Automations, switchboard: Switchboard, changes: ChangeLog, idle_watts: float, fire: Fire
     ) -> None:
-        self._book, self._switchboard, self._home, self._changes = book, switchboard, switchboard.home, changes
+        self._automations, self._switchboard, self._home, self._changes = (
+            automations,
+            switchboard,
+            switchboard.home,
+            changes,
+        )
         self._idle_watts, self._fire = idle_watts, fire
         self._by_automation: dict[int, list[_Watch]] = {}
         self._by_device: dict[str, list[_Watch]] = {}
         self._causes: dict[str, _Cause] = {}
-        self._follow_the_book(were_stored=True)
-        book.watchers.append(self._follow_the_book)
+        self._update_watches(were_stored=True)
+        automations.watchers.append(self._update_watches)
         changes.watchers.append(self._note)
 
     def close(self) -> None:
-        self._book.watchers.remove(self._follow_the_book)
+        self._automations.watchers.remove(self._update_watches)
         self._changes.watchers.remove(self._note)
         for key in [*self._by_automation]:
             self._drop(key)
@@ -67,8 +72,8 @@ class TriggerWatcher:
         for device in devices:
             self._causes[device.id] = _Cause(chain, until, state_of(device, self._home), changes)
 
-    def _follow_the_book(self, were_stored: bool = False) -> None:
-        standing = {key: one.trigger for key, one in self._book.by_id.items() if not one.paused}
+    def _update_watches(self, were_stored: bool = False) -> None:
+        standing = {key: one.trigger for key, one in self._automations.by_id.items() if not one.paused}
         for key in [key for key, (first, *_) in self._by_automation.items() if standing.get(key) is not first.trigger]:
             self._drop(key)
         for key in standing.keys() - self._by_automation.keys():

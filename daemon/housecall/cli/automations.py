@@ -42,7 +42,7 @@ def automations(
 
 async def _in_this_process(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:
     from housecall import paths
-    from housecall.automations.book import Automations
+    from housecall.automations.automations import Automations
     from housecall.automations.service import AutomationService
     from housecall.automations.wording import AutomationWording
     from housecall.languages.language import load_language
@@ -51,5 +51,7 @@ async def _in_this_process(settings: Settings, request: dict[str, Any]) -> dict[
     from housecall_devices.home import Home
 
     language, clock = load_language(settings.language), Clock(settings.place, settings.schedules.timezone)
-    book = Automations(None if settings.demo else AutomationStore(paths.automations_file(settings.state_folder)), {})
-    return await AutomationService(book, AutomationWording(Home(), clock, language), language).respond(request)
+    automations = Automations(
+        None if settings.demo else AutomationStore(paths.automations_file(settings.state_folder)), {}
+    )
+    return await AutomationService(automations, AutomationWording(Home(), clock, language), language).respond(request)

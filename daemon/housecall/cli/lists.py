@@ -65,9 +65,9 @@ def _respond(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:
     if may_ask and (answer := ask_daemon(settings.name, {"service": "lists", "request": request})):
         return dict(answer["response"])
     from housecall.languages.language import load_language
-    from housecall.lists.keepers import StoredLists
     from housecall.lists.lists import Lists
     from housecall.lists.service import ListService
+    from housecall.lists.sources import StoredLists
     from housecall.store.lists import ListStore
 
     own = StoredLists(ListStore(paths.lists_file(settings.state_folder)))

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Result
+from housecall.conversation.by_model.findings import tell_findings
 from housecall.conversation.by_model.route import ModelRoute
-from housecall.conversation.by_model.telling import tell_findings
 from housecall.conversation.by_model.tool_loop import ToolLoop
 from housecall.conversation.replies.answers import condition_as_asked
 from housecall.conversation.turn_state import TurnState

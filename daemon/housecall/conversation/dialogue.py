@@ -9,13 +9,13 @@ from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
 from housecall.conversation.by_model.chat import Chat
+from housecall.conversation.by_model.findings import tell_findings
 from housecall.conversation.by_model.route import ModelRoute
-from housecall.conversation.by_model.telling import tell_findings
 from housecall.conversation.conditions import ConditionChecker
 from housecall.conversation.deciding import Action, Decider, Decision, amended
-from housecall.conversation.performing.executor import CallExecutor
+from housecall.conversation.disambiguation import disambiguate
+from housecall.conversation.execution.executor import CallExecutor
 from housecall.conversation.turn_state import TurnState
-from housecall.conversation.which_was_said import settle_the_words
 from housecall.errors import HousecallError
 from housecall.functions.catalog import Catalog
 from housecall.functions.user_functions import UserFunction
@@ -49,7 +49,7 @@ class Dialogue:
             state.say(phrase("turn.too_long", limit=LONGEST_TEXT))
         elif time.monotonic() - request.arrived > LONGEST_WAIT_S:
             state.say(phrase("turn.too_late"))
-        elif settle_the_words(state):
+        elif disambiguate(state):
             await self._take_sentence(state)
             self.executor.conclude(state)
 

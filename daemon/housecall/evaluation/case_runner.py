@@ -6,7 +6,7 @@ from typing import Any
 
 from housecall.calls.call import Call
 from housecall.conversation.assistant import Assistant
-from housecall.conversation.performing.executor import CallExecutor
+from housecall.conversation.execution.executor import CallExecutor
 from housecall.conversation.session import CarryOver, Session
 from housecall.conversation.turn import Request, Turn
 from housecall.conversation.turn_state import TurnState

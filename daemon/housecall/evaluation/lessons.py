@@ -36,7 +36,7 @@ class Lessons:
         self._case_runner = case_runner
         self._seed = seed
         self._offers = Offers(case_runner.home, case_runner.catalog)
-        self._words = case_runner.language.data("teaching")
+        self._words = case_runner.language.data("evaluation")
 
     async def make(self, split: Split, count: int, apart_from: Collection[Lesson] = ()) -> list[Lesson]:
         """Fewer, if a small home runs out of sentences. A larger `count` starts with the same ones."""

@@ -11,7 +11,7 @@ from housecall.models.server import Calling, Json, Piece, Prompt, ToolCall
 class OracleModel:
     way: Calling
     steps: list[list[ToolCall]]  # one for each reply; after the last it makes no call
-    words: Json  # of `teaching.toml`
+    words: Json  # of `evaluation.toml`
     strayed: bool = False  # the prompt did not admit the answer, so no model could have given it
 
     async def calling(self) -> Calling:

@@ -1,4 +1,4 @@
-"""Makes up cases for one home from the wordings in `teaching.toml`. The same seed and home give the same cases."""
+"""Makes up cases for one home from the wordings in `evaluation.toml`. The same seed and home give the same cases."""
 
 import random
 from collections import Counter
@@ -27,7 +27,7 @@ class SentenceWriter:
     def __init__(self, home: Home, catalog: Catalog, language: Language, split: Split, seed: int) -> None:
         self._catalog = catalog
         self._split = split
-        self._words = language.data("teaching")
+        self._words = language.data("evaluation")
         self._random = random.Random(f"{seed} {split}")
         self._devices = sorted(home.devices, key=lambda device: device.id)
         self._names = Counter(plain(device.name) for device in self._devices)

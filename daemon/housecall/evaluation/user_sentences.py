@@ -1,4 +1,4 @@
-"""Sentences for a function that `teaching.toml` does not know, from its phrases, its description and its name."""
+"""Sentences for a function that `evaluation.toml` does not know, from its phrases, its description and its name."""
 
 import math
 import random

@@ -14,9 +14,9 @@ from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import DeviceFunction, Subject
 from housecall.functions.power import in_everything
 from housecall.functions.questions import StateQuestion
-from housecall.guard.asked import asked_about
 from housecall.guard.grounding import is_certain
 from housecall.guard.plugs import is_swept_along
+from housecall.guard.question_targets import asked_about
 from housecall.guard.targets import Targets
 from housecall.languages.language import Phrase, phrase
 from housecall.settings.functions import CONFIRMED_BY_DEFAULT

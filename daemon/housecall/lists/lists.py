@@ -1,4 +1,4 @@
-"""The lists of all keepers as one set, and changes to them that can be taken back."""
+"""The lists of all sources as one set, and changes to them that can be taken back."""
 
 import asyncio
 import logging
@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from housecall.calls.refusal import Refusal
 from housecall.errors import HousecallError
 from housecall.lists.items import item_key, meant_by
-from housecall.lists.keepers import ListKeeper, StoredLists
 from housecall.lists.names import name_in, name_key
+from housecall.lists.sources import ListSource, StoredLists
 from housecall.store.lists import ItemList, ListItem
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class Lists:
 
     def __init__(self, own: StoredLists) -> None:
         self.own = own
-        self.others: list[ListKeeper] = []  # such as a hub's
+        self.others: list[ListSource] = []  # such as a hub's
         self.writing = asyncio.Lock()
 
     @property
@@ -76,7 +76,7 @@ class Lists:
 
     async def delete(self, target: ItemList) -> ListChange:
         try:
-            await self._keeper(target.name).delete(target.name)
+            await self._source(target.name).delete(target.name)
         except HousecallError as error:
             raise _not_kept(error) from None
         return ListChange(target.name, target.items)
@@ -91,20 +91,20 @@ class Lists:
     async def _change(self, name: str, put: Sequence[ListItem], drop: Sequence[ListItem]) -> None:
         staying = {item.text for item in put}
         try:
-            await self._keeper(name).change(name, put, [item for item in drop if item.text not in staying])
+            await self._source(name).change(name, put, [item for item in drop if item.text not in staying])
         except HousecallError as error:
             raise _not_kept(error) from None
 
-    def _keeper(self, name: str) -> ListKeeper:
+    def _source(self, name: str) -> ListSource:
         return self._by_key().get(name_key(name), (None, self.own))[1]
 
-    def _by_key(self) -> dict[str, tuple[ItemList, ListKeeper]]:
-        """Of two with one name, another keeper's counts only once Housecall's own is empty: nothing gets hidden."""
-        found: dict[str, tuple[ItemList, ListKeeper]] = {}
-        for keeper in (self.own, *self.others):
-            for each in keeper.lists:
+    def _by_key(self) -> dict[str, tuple[ItemList, ListSource]]:
+        """Of two with one name, another source's counts only once Housecall's own is empty: nothing gets hidden."""
+        found: dict[str, tuple[ItemList, ListSource]] = {}
+        for source in (self.own, *self.others):
+            for each in source.lists:
                 if (key := name_key(each.name)) not in found or not found[key][0].open_items:
-                    found[key] = each, keeper
+                    found[key] = each, source
         return found
 
 

@@ -23,7 +23,7 @@ class LookupFault(Exception):
         self.reason = phrase(key, **values)
 
 
-class Service:
+class WebService:
     def __init__(self, name: str, reasons: Mapping[int, str] | None = None, is_own: bool = False) -> None:
         """`reasons` names the reply for each status that means something particular to this service.
 

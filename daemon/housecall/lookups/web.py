@@ -13,7 +13,7 @@ from housecall.calls.tool import Asker, Result, Source, Tool
 from housecall.languages.language import Phrase, phrase
 from housecall.lookups.excerpts import Excerpt, quoted
 from housecall.lookups.hints import hints_in
-from housecall.lookups.service import LookupFault, Service
+from housecall.lookups.service import LookupFault, WebService
 
 
 class _Page(BaseModel):
@@ -44,7 +44,7 @@ class SearchWeb(Tool):
     def __init__(self, url: str, timeout: float, code: str, most_excerpts: int) -> None:
         super().__init__("search_web", "Search the web for news and other facts that change.")
         self.time_limit_s = timeout + 1
-        self.service = Service("SearXNG", {403: "search.no_json", 429: "search.limited"}, is_own=True)
+        self.service = WebService("SearXNG", {403: "search.no_json", 429: "search.limited"}, is_own=True)
         self._url = url.removesuffix("/search")
         self._timeout = timeout
         self._code = code

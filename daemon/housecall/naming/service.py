@@ -11,7 +11,7 @@ from housecall.guard.guard import Guard
 from housecall.languages.language import Language, phrase
 from housecall.naming.blinking import blink, can_blink
 from housecall.naming.clashes import is_worth_keeping, needing_a_name, needs_a_room, objection, unnamed
-from housecall.naming.offers import offered_room, seems_a_light
+from housecall.naming.suggestions import offered_room, seems_a_light
 from housecall.store.names import NameStore
 from housecall.understanding.interpreter import Interpreter
 from housecall_devices.device import Device, Kind, Trait
@@ -24,7 +24,7 @@ LONGEST_NAME = 60
 MOST_ALIASES = 20
 
 
-class Naming:
+class NamingService:
     def __init__(
         self, switchboard: Switchboard, store: NameStore, guard: Guard, interpreter: Interpreter, language: Language
     ) -> None:

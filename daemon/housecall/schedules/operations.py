@@ -60,7 +60,7 @@ class ScheduleTools:
             name: What it is for, if that was said.
             room: Where it is to ring, if that was said.
         """
-        self._need_book(phrase("schedule.set_timer", length=length(seconds)))
+        self._check_available(phrase("schedule.set_timer", length=length(seconds)))
         entry = await self._add(asker, "timer", name, When(seconds), room)
         return [self.wording.entry("schedule.timer_set", entry), *_rings_in(room)]
 
@@ -73,7 +73,7 @@ class ScheduleTools:
             room: Where it is to ring, if that was said.
         """
         time = self._when(when, "morning")
-        self._need_book(phrase("schedule.set_alarm", when=self.wording.when(time)))
+        self._check_available(phrase("schedule.set_alarm", when=self.wording.when(time)))
         entry = await self._add(asker, "alarm", name, time, room)
         return [self.wording.entry("schedule.alarm_set", entry), *_rings_in(room)]
 
@@ -86,7 +86,7 @@ class ScheduleTools:
             room: Where it is to ring, if that was said.
         """
         time = self._when(when, "daytime")
-        self._need_book(phrase("schedule.set_reminder", when=self.wording.when(time)))
+        self._check_available(phrase("schedule.set_reminder", when=self.wording.when(time)))
         return [self.wording.standing(await self._add(asker, "reminder", text, time, room)), *_rings_in(room)]
 
     async def list_schedules(self, asker: Asker, which: str = "") -> Told:
@@ -167,7 +167,7 @@ class ScheduleTools:
         await self.schedules.change(asker.conversation, again)
         return [phrase("schedule.snoozed", length=length(seconds or self.snooze_s))]
 
-    def _need_book(self, what: Phrase | None = None) -> None:
+    def _check_available(self, what: Phrase | None = None) -> None:
         if self.schedules.fault:
             raise Refusal("cannot_schedule" if what else "not_available", what=what, why=self.schedules.fault)
 
@@ -182,7 +182,7 @@ class ScheduleTools:
         return said.as_a_start().in_place_of(old, self.schedules.clock).start(self.schedules.clock, leaning)
 
     def _chosen(self, which: str, one_unless_plural: bool = True) -> ChosenEntries:
-        self._need_book()
+        self._check_available()
         choice = self.chooser.choose(which)
         if not choice.entries and choice.kind == "command" and not choice.is_described and self.schedules.entries:
             kinds = dict.fromkeys(

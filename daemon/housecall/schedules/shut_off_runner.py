@@ -63,9 +63,9 @@ class ShutOffRunner:
         self._news = asyncio.Event()
 
     async def run(self) -> None:
-        self._schedules.watchers.append(self._follow_the_book)
+        self._schedules.watchers.append(self._update_followed)
         try:
-            self._follow_the_book()
+            self._update_followed()
             async with asyncio.TaskGroup() as group:
                 while True:
                     self._news.clear()
@@ -77,7 +77,7 @@ class ShutOffRunner:
                         async with asyncio.timeout(_LOOKS_EVERY_S if self._followed else None):
                             await self._news.wait()
         finally:
-            self._schedules.watchers.remove(self._follow_the_book)
+            self._schedules.watchers.remove(self._update_followed)
             for one in self._followed.values():
                 one.listeners.close()
 
@@ -91,7 +91,7 @@ class ShutOffRunner:
                 progress.result = progress.result or "worked"
                 self._news.set()
 
-    def _follow_the_book(self) -> None:
+    def _update_followed(self) -> None:
         """At once, since the command that a shut-off ends goes out as soon as that is stored."""
         entries = {entry.id: entry for entry in shut_offs(self._schedules.entries.values())}
         for key, one in list(self._followed.items()):

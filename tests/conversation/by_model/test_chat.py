@@ -5,7 +5,7 @@ from contextlib import aclosing
 import pytest
 
 from housecall.conversation.by_model.chat import LONGEST_HISTORY, LONGEST_QUESTION, Chat, Exchange
-from housecall.conversation.by_model.honesty import Honesty
+from housecall.conversation.by_model.false_claims import ClaimDetector
 from housecall.languages.language import load_language
 from housecall.models.ollama_server import OllamaModel
 from housecall.models.server import CONTEXT_TOKENS, ModelFault
@@ -146,7 +146,7 @@ def rows(text, verdict):
     ("sentence", "verdict"), rows(CLAIMS, "chat.cannot_do") + rows(BLUFFS, "chat.cannot_know") + rows(TALK, None)
 )
 def test_claims_and_bluffs_are_caught_and_plain_talk_is_not(sentence, verdict):
-    objection = Honesty().objection(sentence)
+    objection = ClaimDetector().objection(sentence)
     assert (objection and objection.key) == verdict
 
 

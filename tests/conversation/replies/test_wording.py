@@ -2,7 +2,7 @@ from string import Formatter
 
 import pytest
 
-from housecall.conversation.performing.reversal import reversal
+from housecall.conversation.execution.reversal import reversal
 from housecall.conversation.replies.reports import report
 from housecall.functions.lights import COLORS
 from housecall.languages.language import load_language

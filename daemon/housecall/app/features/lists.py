@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 
 from housecall import paths
 from housecall.app.features.parts import Parts
-from housecall.lists.keepers import StoredLists
 from housecall.lists.lists import Lists
 from housecall.lists.service import ListService
+from housecall.lists.sources import StoredLists
 from housecall.lists.tools import list_tools
 from housecall.store.lists import ListStore
 

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from housecall import paths
 from housecall.app.features.alerts import raising_alerts
 from housecall.app.features.parts import Parts
-from housecall.automations.book import Automations
+from housecall.automations.automations import Automations
 from housecall.automations.drafting import Drafter
 from housecall.automations.running import AutomationRunner
 from housecall.automations.service import AutomationHealth, AutomationService
@@ -40,20 +40,20 @@ async def _automating(parts: Parts, changes: ChangeLog, targets: Targets) -> Asy
     settings, assistant, switchboard = parts.settings, parts.assistant, parts.house.switchboard
     schedules, language = parts.surroundings.operations.schedules, assistant.language
     store = None if settings.demo else AutomationStore(paths.automations_file(settings.state_folder))
-    book = Automations(store, parts.surroundings.automations) if parts.is_daemon else None
+    automations = Automations(store, parts.surroundings.automations) if parts.is_daemon else None
     wording = AutomationWording(switchboard.home, schedules.clock, language)
     guard, own = assistant.dialogue.executor.guard, settings.automations
     parts.offer(
-        AddAutomation(book, Drafter(switchboard.home, guard, targets, schedules.clock, wording, language, own)),
-        *(tool(book, wording, language) for tool in (ListAutomations, ChangeAutomation, CancelAutomation)),
+        AddAutomation(automations, Drafter(switchboard.home, guard, targets, schedules.clock, wording, language, own)),
+        *(tool(automations, wording, language) for tool in (ListAutomations, ChangeAutomation, CancelAutomation)),
     )
     async with AsyncExitStack() as lifetime:
-        if book:
-            if book.read_fault:
-                log.error("%s", book.read_fault)
-            assistant.services["automations"] = AutomationService(book, wording, language).respond
-            assistant.faults.append(AutomationHealth(book, switchboard).faults)
-            runner = AutomationRunner(book, assistant, changes, schedules, wording, own.idle_watts)
+        if automations:
+            if automations.read_fault:
+                log.error("%s", automations.read_fault)
+            assistant.services["automations"] = AutomationService(automations, wording, language).respond
+            assistant.faults.append(AutomationHealth(automations, switchboard).faults)
+            runner = AutomationRunner(automations, assistant, changes, schedules, wording, own.idle_watts)
             await lifetime.enter_async_context(aclosing(runner))
         yield
 

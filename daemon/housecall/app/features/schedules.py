@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def make_schedule_tools(settings: Settings, language: Language) -> ScheduleTools:
-    """Its book is still empty."""
+    """Its schedules are not loaded yet."""
     own = settings.schedules
     clock = Clock(settings.place, own.timezone)
     schedules = Schedules(clock, None if settings.demo else ScheduleStore(paths.schedules_file(settings.name)))

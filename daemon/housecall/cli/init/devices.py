@@ -12,7 +12,7 @@ from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_daemon, running_daemon
 from housecall.frontends.tables import print_devices
 from housecall.naming.clashes import unnamed
-from housecall.naming.offers import seems_a_light
+from housecall.naming.suggestions import seems_a_light
 from housecall.settings.root import Settings
 from housecall_devices.device import Kind
 from housecall_devices.home import Home

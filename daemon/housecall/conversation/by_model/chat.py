@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from housecall.calls.tool import Finding
-from housecall.conversation.by_model.honesty import Honesty, has_invented_number
+from housecall.conversation.by_model.false_claims import ClaimDetector, has_invented_number
 from housecall.languages.language import Language, phrase
 from housecall.models.server import ChatMessage, Model, ModelFault, Prompt, prime
 from housecall.settings.models import ChatSettings
@@ -36,7 +36,7 @@ class Exchange:
 Opening = Callable[[], Awaitable[list[ChatMessage]]]
 
 
-class Unfounded(Exception):
+class UngroundedAnswer(Exception):
     """The model's answer cannot be trusted."""
 
 
@@ -53,7 +53,7 @@ class Chat:
         self._model = model
         self._language = language
         self._max_sentences = settings.max_sentences
-        self._honesty = Honesty()
+        self._claims = ClaimDetector()
 
     @property
     def _words(self) -> dict[str, Any]:
@@ -88,16 +88,18 @@ class Chat:
             yield self._language.say(phrase("chat.too_long"))
             return
         prompt = await self._prompt(text, history)
-        async with aclosing(self._kept(text, self._honest(prompt), history)) as sentences:
+        async with aclosing(self._recorded(text, self._without_false_claims(prompt), history)) as sentences:
             async for sentence in sentences:
                 yield sentence
 
     def answer(self, text: str, findings: Sequence[Finding], history: list[Exchange]) -> AsyncGenerator[str]:
-        """Like `reply`, but from what tools found and nothing else. It may also raise `Unfounded`."""
+        """Like `reply`, but from what tools found and nothing else. It may also raise `UngroundedAnswer`."""
         data = "\n".join(marked(findings, self._language))
-        return self._kept(text, self._founded(text, data, compares=len(findings) > 1), history)
+        return self._recorded(text, self._grounded(text, data, compares=len(findings) > 1), history)
 
-    async def _kept(self, text: str, sentences: AsyncGenerator[str], history: list[Exchange]) -> AsyncGenerator[str]:
+    async def _recorded(
+        self, text: str, sentences: AsyncGenerator[str], history: list[Exchange]
+    ) -> AsyncGenerator[str]:
         said: list[str] = []
         try:
             async with aclosing(sentences):
@@ -111,43 +113,43 @@ class Chat:
                 history.append(Exchange(text, self._language.join(said)))
                 _bound(history)
 
-    async def _honest(self, prompt: Prompt) -> AsyncGenerator[str]:
+    async def _without_false_claims(self, prompt: Prompt) -> AsyncGenerator[str]:
         said: set[str] = set()
-        failing_that = phrase("chat.no_answer")
+        fallback = phrase("chat.no_answer")
         async with aclosing(self._sentences(prompt)) as sentences:
             async for sentence in sentences:
-                if objection := self._honesty.objection(sentence):
+                if objection := self._claims.objection(sentence):
                     log.info("The chat model's reply was cut: it claimed what it cannot do or know")
                     yield self._language.say(objection)
                     return
                 if sentence in said:  # it has started to go round in circles
                     return
-                if self._honesty.is_only_assent(sentence):
-                    failing_that = phrase("chat.cannot_do")
+                if self._claims.is_only_assent(sentence):
+                    fallback = phrase("chat.cannot_do")
                 else:
                     said.add(sentence)
                     yield sentence
         if not said:
-            yield self._language.say(failing_that)
+            yield self._language.say(fallback)
 
-    async def _founded(self, text: str, data: str, compares: bool) -> AsyncGenerator[str]:
+    async def _grounded(self, text: str, data: str, compares: bool) -> AsyncGenerator[str]:
         prompt = await self._prompt(self._words["from_data"].format(data=data, said=text), [])
         said: set[str] = set()
         async with aclosing(self._sentences(replace(prompt, temperature=0))) as sentences:
             async for sentence in sentences:
-                if not said and self._honesty.is_admission(sentence):
-                    raise Unfounded("it found no answer")
-                if self._honesty.speaks_for_the_house(sentence):
-                    raise Unfounded("it spoke of an action or a device")
+                if not said and self._claims.is_admission(sentence):
+                    raise UngroundedAnswer("it found no answer")
+                if self._claims.is_about_the_house(sentence):
+                    raise UngroundedAnswer("it spoke of an action or a device")
                 if has_invented_number(sentence, f"{data}\n{text}", compares):
-                    raise Unfounded("it gave a number that is not in the data")
+                    raise UngroundedAnswer("it gave a number that is not in the data")
                 if sentence in said:
                     return
-                if not self._honesty.is_only_assent(sentence):
+                if not self._claims.is_only_assent(sentence):
                     said.add(sentence)
                     yield sentence
         if not said:
-            raise Unfounded("it said nothing")
+            raise UngroundedAnswer("it said nothing")
 
     async def _sentences(self, prompt: Prompt) -> AsyncGenerator[str]:
         self.stop_reading()

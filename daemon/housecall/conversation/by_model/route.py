@@ -9,7 +9,7 @@ from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.conversation.by_model.chat import Chat
 from housecall.conversation.by_model.tool_loop import ToolLoop
-from housecall.conversation.performing.executor import CallExecutor
+from housecall.conversation.execution.executor import CallExecutor
 from housecall.conversation.turn_state import TurnState
 from housecall.languages.language import Phrase, phrase
 from housecall.models.server import ModelFault

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence, ToolPermission
-from housecall.conversation.performing.executor import CallExecutor
+from housecall.conversation.execution.executor import CallExecutor
 from housecall.conversation.turn_state import TurnState
 from housecall.guard.grounding import is_in_words
 from housecall.models.server import ModelFault

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal, Protocol
 
 from housecall.calls.tool import Source
-from housecall.lookups.service import Service
+from housecall.lookups.service import WebService
 
 Sky = Literal["clear", "partly_cloudy", "cloudy", "fog", "drizzle", "rain", "ice", "snow", "thunder"]
 WET: tuple[Sky, ...] = ("drizzle", "rain", "ice", "snow", "thunder")  # the worst last
@@ -43,7 +43,7 @@ class Forecast:
 
 
 class Provider(Protocol):
-    service: Service
+    service: WebService
     source: Source
 
     async def towns(self, name: str, language: str) -> list[Town]:

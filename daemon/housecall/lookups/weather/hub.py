@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from housecall.calls.tool import Asker, Result, Source
 from housecall.languages.language import Language
-from housecall.lookups.service import LookupFault, Service
+from housecall.lookups.service import LookupFault, WebService
 from housecall.lookups.weather.forecast import Conditions, Forecast, Sky, Town
 from housecall.lookups.weather.tool import GetWeather
 from housecall.settings.lookups import WeatherSettings
@@ -33,7 +33,7 @@ _DAYTIME = range(9, 21)  # of a day for which only the high and the low are know
 
 
 class HubWeather:
-    service = Service("Home Assistant", is_own=True)
+    service = WebService("Home Assistant", is_own=True)
 
     def __init__(self, hub: HubBackend) -> None:
         self._hub = hub

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from housecall.calls.tool import Source
 from housecall.languages.text import is_han
-from housecall.lookups.service import Service
+from housecall.lookups.service import WebService
 from housecall.lookups.weather.forecast import Conditions, Forecast, Sky, Town, local_time
 from housecall.settings.lookups import WeatherSettings
 
@@ -60,7 +60,7 @@ class OpenMeteo:
     source = Source("Open-Meteo", "https://open-meteo.com/")
 
     def __init__(self, settings: WeatherSettings) -> None:
-        self.service = Service("Open-Meteo")
+        self.service = WebService("Open-Meteo")
         self._url = settings.url or "https://api.open-meteo.com"
         self._geocoding_url = settings.geocoding_url or "https://geocoding-api.open-meteo.com"
 

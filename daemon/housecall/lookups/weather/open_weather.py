@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field, RootModel
 
 from housecall.calls.tool import Source
-from housecall.lookups.service import LookupFault, Reply, Service
+from housecall.lookups.service import LookupFault, Reply, WebService
 from housecall.lookups.weather.forecast import Conditions, Forecast, Sky, Town, local_time
 from housecall.settings.lookups import WeatherSettings
 from housecall.settings.secrets import read_secret
@@ -66,7 +66,7 @@ class OpenWeather:
     source = Source("OpenWeather", "https://openweathermap.org/")
 
     def __init__(self, settings: WeatherSettings) -> None:
-        self.service = Service("OpenWeather", {401: "weather.bad_key"})
+        self.service = WebService("OpenWeather", {401: "weather.bad_key"})
         self._url = settings.url or "https://api.openweathermap.org"
         self._geocoding_url = settings.geocoding_url or self._url
         self._key = read_secret("OPENWEATHER_API_KEY")

@@ -15,7 +15,7 @@ from housecall.calls.tool import Asker, Result, Tool
 from housecall.languages.language import LANGUAGES, Language, Phrase, language_of, phrase
 from housecall.languages.text import spelled, tokens
 from housecall.lookups.service import LookupFault
-from housecall.lookups.weather.atlas import Atlas
+from housecall.lookups.weather.cache import ForecastCache
 from housecall.lookups.weather.cues import SUBJECTS, Clause, Cue, cues_of, has, values
 from housecall.lookups.weather.days import days_said, spans
 from housecall.lookups.weather.forecast import Provider
@@ -35,7 +35,7 @@ class GetWeather(Tool):
         self._provider = provider
         self._settings = settings
         self._language = language
-        self._atlas = Atlas(provider, home, language.code)
+        self._cache = ForecastCache(provider, home, language.code)
         self._places_said: deque[str] = deque(maxlen=_MOST_PLACES_REMEMBERED)
 
     def fields(self) -> Fields:
@@ -55,14 +55,14 @@ class GetWeather(Tool):
         try:
             place, day = self._place(arguments["place"], asker.text, cues), self._day(arguments["day"])
             async with asyncio.timeout(self._settings.timeout):
-                located = await self._atlas.locate(place)
-                forecast = await self._atlas.forecast(located)
+                location = await self._cache.locate(place)
+                forecast = await self._cache.forecast(location)
             is_now = day in (None, "now")
             try:
                 wanted = spans("today" if day is None or is_now else day, forecast.now)
             except ValueError:
                 raise LookupFault("weather.unknown_day") from None
-            report = Report(located.where, self._settings.units, asked)
+            report = Report(location.where, self._settings.units, asked)
             sentences = report.sentences(forecast, wanted, with_current=is_now or day == "today")
         except TimeoutError:
             return Result(self._provider.service.too_slow, failed=True)
@@ -80,7 +80,7 @@ class GetWeather(Tool):
 
     def _place(self, place: str | None, text: str, cues: list[Cue]) -> str | None:
         """A model, which is offered this only where it could serve, may not send out a place that nobody said."""
-        if place is None or self._atlas.is_home(place):
+        if place is None or self._cache.is_home(place):
             return None
         if all(cue.has("here", "outside") for clause in self._clauses(place) for cue in clause):
             return None

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from housecall.answers.almanac import HERE
 from housecall.answers.day_words import DayWords, day_words
+from housecall.answers.time_and_date import HERE
 from housecall.calls.call import Call
 from housecall.languages.lexicon import Tags, lexicon
 from housecall.languages.numbers import number_at

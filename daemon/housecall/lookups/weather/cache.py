@@ -16,45 +16,45 @@ _RIVAL_SHARE = 0.1  # a namesake with this share of the population could have be
 
 
 @dataclass(frozen=True, slots=True)
-class Located:
+class Location:
     where: Phrase
     latitude: float
     longitude: float
 
 
-class Atlas:
+class ForecastCache:
     def __init__(self, provider: Provider, home: PlaceSettings, language: str) -> None:
         self._provider = provider
         self._home = home
         self._language = language
-        self._places: dict[str, Located] = {}
+        self._places: dict[str, Location] = {}
         self._forecasts: dict[tuple[float, float], tuple[float, Forecast]] = {}
 
     def is_home(self, name: str) -> bool:
         return any(tokens(name) == tokens(own) for own in (self._home.name or "", _town_of(self._home.name or "")))
 
-    async def locate(self, name: str | None) -> Located:
+    async def locate(self, name: str | None) -> Location:
         """With no name, the home."""
         home = self._home
         if name is None or self.is_home(name):
             if home.latitude is not None and home.longitude is not None:
                 where = phrase("weather.in", place=_town_of(home.name)) if home.name else phrase("weather.here")
-                return Located(where, home.latitude, home.longitude)
+                return Location(where, home.latitude, home.longitude)
             name = home.name
         if name is None:
             raise LookupFault("weather.no_home")
-        located = self._places.get(name) or await self._search(name)
-        self._places = dict([*self._places.items(), (name, located)][-_MOST_KEPT:])
-        return located
+        location = self._places.get(name) or await self._search(name)
+        self._places = dict([*self._places.items(), (name, location)][-_MOST_KEPT:])
+        return location
 
-    async def forecast(self, located: Located) -> Forecast:
-        point = round(located.latitude, _DECIMALS), round(located.longitude, _DECIMALS)
+    async def forecast(self, location: Location) -> Forecast:
+        point = round(location.latitude, _DECIMALS), round(location.longitude, _DECIMALS)
         if not (kept := self._forecasts.get(point)) or time.monotonic() - kept[0] > _FRESH_FOR_S:
             kept = time.monotonic(), await self._provider.forecast(*point)
             self._forecasts = dict([*self._forecasts.items(), (point, kept)][-_MOST_KEPT:])
         return kept[1]
 
-    async def _search(self, said: str) -> Located:
+    async def _search(self, said: str) -> Location:
         for name, region in _readings(said):
             towns = await self._provider.towns(name, self._language)
             if fitting := [town for town in towns if not region or _lies_in(town, region)]:
@@ -65,7 +65,7 @@ class Atlas:
                 spoken: object = town.name
                 if town.regions and town.regions[0] != town.name and (region or is_ambiguous):
                     spoken = phrase("weather.region", place=town.name, region=region or town.regions[0])
-                return Located(phrase("weather.in", place=spoken), town.latitude, town.longitude)
+                return Location(phrase("weather.in", place=spoken), town.latitude, town.longitude)
         raise LookupFault("weather.unknown_place", place=said)
 
 

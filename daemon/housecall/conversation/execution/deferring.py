@@ -7,7 +7,7 @@ from housecall.calls.call import RESTORE, Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.calls.refusal import Refusal
 from housecall.calls.when import When
-from housecall.conversation.performing.reversal import ending
+from housecall.conversation.execution.reversal import ending
 from housecall.conversation.replies.reports import describe_calls
 from housecall.conversation.replies.wording import names
 from housecall.conversation.turn_state import TurnState

@@ -12,7 +12,7 @@ from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.exact_phrases import phrase_in
 
 
-def settle_the_words(state: TurnState) -> bool:
+def disambiguate(state: TurnState) -> bool:
     """False if the turn is over. An answer that picks a sentence becomes that sentence."""
     request, asked = state.turn.request, state.before.choices
     if request.choices:

@@ -21,7 +21,7 @@ SunEvent = Literal["sunrise", "sunset", "dawn", "dusk", "both"]
 _YEAR_IN_MINUTES = 366 * 1440
 
 
-class Almanac:
+class TimeAndDate:
     def __init__(self, clock: Clock, wording: Wording, language: Language, home: PlaceSettings) -> None:
         self._clock, self._wording, self._language, self._home = clock, wording, language, home
 

@@ -7,7 +7,7 @@ from typing import Any
 from housecall.languages.language import LANGUAGES, Language, Phrase, load_language, phrase
 
 
-class Honesty:
+class ClaimDetector:
     def __init__(self) -> None:
         # Small models slip into another language, whatever they are told.
         self._checks = [_Checks(load_language(code)) for code in LANGUAGES]
@@ -29,7 +29,7 @@ class Honesty:
                 return phrase("chat.cannot_know")
         return None
 
-    def speaks_for_the_house(self, sentence: str) -> bool:
+    def is_about_the_house(self, sentence: str) -> bool:
         """Whether it tells of an action or a device's state, which no page or document can vouch for."""
         return any(checks.match(name, sentence) for checks in self._checks for name in ("claims", "states"))
 
@@ -52,7 +52,7 @@ class _Checks:
 
     @cached_property
     def _patterns(self) -> dict[str, re.Pattern[str]]:
-        table: dict[str, Any] = self._language.data("models")["honesty"]
+        table: dict[str, Any] = self._language.data("models")["false_claims"]
         words = table.pop("words")
 
         def compiled(patterns: str | list[str]) -> re.Pattern[str]:

@@ -20,7 +20,7 @@ _MOST_OPERATIONS_REPEATED = 4
 Bound = Annotated[int, Field(ge=-(10**9), le=10**9)]
 
 
-class Reckoning:
+class Calculator:
     def __init__(self, language: Language, country: Callable[[], Awaitable[str]]) -> None:
         self._language, self._country = language, country
 

@@ -1,4 +1,4 @@
-"""Where lists are kept. The list functions know only `ListKeeper`."""
+"""Where lists are kept. The list functions know only `ListSource`."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from housecall.errors import HousecallError
 from housecall.store.lists import ItemList, ListItem, ListStore
 
 
-class ListKeeper(Protocol):
+class ListSource(Protocol):
     """Changes come one at a time, and raise `HousecallError` if they were not kept."""
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import aclosing
 
 from housecall.calls.tool import Finding
-from housecall.conversation.by_model.chat import Chat, Unfounded
+from housecall.conversation.by_model.chat import Chat, UngroundedAnswer
 from housecall.conversation.turn_state import TurnState
 from housecall.languages.language import phrase
 from housecall.models.server import ModelFault
@@ -32,7 +32,7 @@ async def _worded(state: TurnState, chat: Chat, question: str, found: Sequence[F
             async with aclosing(chat.answer(question, found, state.session.history)) as sentences:
                 async for sentence in sentences:
                     state.say(sentence)
-    except (ModelFault, Unfounded) as fault:
+    except (ModelFault, UngroundedAnswer) as fault:
         log.info("The tools' own replies are said in place of the model's: %s", fault)
         state.turn.explanation.append(f"chat: {fault}")
         return False

@@ -8,10 +8,10 @@ from typing import Any
 from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
 from housecall.calls.tool import Tool
-from housecall.conversation.performing.deferring import Deferrer
-from housecall.conversation.performing.removals import asking_before_removal
-from housecall.conversation.performing.reversal import mistaken, overrides, reversal
-from housecall.conversation.performing.tool_calls import run_tools
+from housecall.conversation.execution.deferring import Deferrer
+from housecall.conversation.execution.removals import asking_before_removal
+from housecall.conversation.execution.reversal import mistaken, overrides, reversal
+from housecall.conversation.execution.tool_calls import run_tools
 from housecall.conversation.replies.answers import answer
 from housecall.conversation.replies.reports import outage, proposal, report
 from housecall.conversation.session import Reversal
