@@ -4,7 +4,7 @@ import pytest
 
 from housecall.errors import HousecallError
 from housecall.evaluation.cases import read_cases
-from housecall.evaluation.folder import Folder
+from housecall.evaluation.folder import DatasetFolder
 from housecall.evaluation.recipe import recipe_for
 from tests.support.daemon import ask_over_mqtt, housecall_here, run_daemon
 from tests.support.houses import HOME
@@ -53,14 +53,14 @@ def test_nothing_is_replaced_unasked_and_other_data_sets_stay_registered(tmp_pat
     done = housecall_here("dataset", tmp_path, "--demo")
     assert done.returncode == 1 and "--force" in done.stderr
     assert (list(tmp_path.iterdir()), register.read_text()) == ([register], mine)
-    Folder(tmp_path, may_replace=True).write([], [], recipe_for("Qwen/Qwen3-0.6B", None), "en", for_ollama=True)
+    DatasetFolder(tmp_path, may_replace=True).write([], [], recipe_for("Qwen/Qwen3-0.6B", None), "en", for_ollama=True)
     assert list(json.loads(register.read_text())) == ["mine", "housecall_train", "housecall_held_out"]
 
 
 def test_a_damaged_register_is_never_replaced(tmp_path):
     (tmp_path / "dataset_info.json").write_text('{"mine": ')
     with pytest.raises(HousecallError, match="Mend it"):
-        Folder(tmp_path, may_replace=True)
+        DatasetFolder(tmp_path, may_replace=True)
 
 
 @pytest.mark.parametrize(("base", "calling"), [("google/gemma-3-1b-it", None), ("SmolLM2-1.7B-Instruct", "tools")])

@@ -5,7 +5,7 @@ from contextlib import aclosing
 import pytest
 
 from housecall.evaluation.cases import Case
-from housecall.evaluation.scoring import mark, summary
+from housecall.evaluation.scoring import score_case, summary
 from housecall.models.backends import open_model
 from housecall.models.server import ModelFault
 from housecall.settings.models import ModelSettings
@@ -35,7 +35,7 @@ def marked(rehearsing, fake_ollama):
             aclosing(open_model(ModelSettings(timeout=timeout))) as model,
         ):
             assert case_runner.comparer(one).objection() is None
-            return await mark(case_runner, one, model)
+            return await score_case(case_runner, one, model)
 
     return run
 

@@ -128,5 +128,5 @@ def test_a_group_needs_a_yes_if_one_of_its_members_does():
 
 
 def test_devices_that_cannot_comply_are_excused_by_name():
-    (excuse,) = check("turn_on_light", {"brightness": 60}).excuses
-    assert (excuse.key, excuse.values["device"]) == ("refusal.unable", "Lamp")
+    (reason,) = check("turn_on_light", {"brightness": 60}).skip_reasons
+    assert (reason.key, reason.values["device"]) == ("refusal.unable", "Lamp")

@@ -14,9 +14,9 @@ from housecall.app.evaluating import open_rehearsal
 from housecall.errors import HousecallError
 from housecall.evaluation.case_runner import CaseRunner
 from housecall.evaluation.cases import Case, read_cases
-from housecall.evaluation.lessons import Lessons
+from housecall.evaluation.examples import ExampleMaker
 from housecall.evaluation.printing import progress_bar
-from housecall.evaluation.scoring import mark, summary
+from housecall.evaluation.scoring import score_case, summary
 from housecall.models.backends import open_model
 from housecall.models.server import Model, ModelFault
 from housecall.settings.models import ModelSettings
@@ -50,7 +50,7 @@ async def evaluate(
             cases = [written[at] for at in sorted(picked)]
         else:
             cases = [
-                one.case for one in await Lessons(case_runner, seed, progress).make("held_out", size or USUAL_SIZE)
+                one.case for one in await ExampleMaker(case_runner, seed, progress).make("held_out", size or USUAL_SIZE)
             ]
         scores: list[dict[str, Any]] = []
         for name, entrant in (models or {None: None}).items():
@@ -64,21 +64,21 @@ async def _score(
     case_runner: CaseRunner, cases: Sequence[Case], name: str | None, model: Model | None, progress: Progress
 ) -> dict[str, Any]:
     bar = progress.add_task(name or "no model", total=len(cases))
-    marks, ending = [], {}
+    scores, ending = [], {}
     try:
         if model:
             await case_runner.warm_up(model)
         for case in cases:
-            marks.append(await mark(case_runner, case, model))
+            scores.append(await score_case(case_runner, case, model))
             progress.advance(bar)
     except ModelFault as fault:
         return {"error": str(fault)}
     except asyncio.CancelledError:
         ending = {"interrupted": True}
-    totals = summary(marks) | ending
+    totals = summary(scores) | ending
     if totals["asked"] and totals["unanswered"] == totals["asked"]:
-        return {"error": f"It answered no case. {next(one.fault for one in marks if one.fault)}"} | ending
-    return totals | {"cases": [one.as_json() for one in marks]}
+        return {"error": f"It answered no case. {next(one.fault for one in scores if one.fault)}"} | ending
+    return totals | {"cases": [one.as_json() for one in scores]}
 
 
 def _tables(settings: Settings, names: Sequence[str]) -> list[ModelSettings]:

@@ -87,14 +87,14 @@ class AutomationTool(Tool):
                 await automations.change(back, [one.id for one in went])
             except Refusal as refusal:
                 return Result(refusal.reason, failed=True)
-            told = [_counted("automation.cancelled", went)] * bool(went) + self._standings(back)
+            told = [_counted("automation.cancelled", went)] * bool(went) + self._describe_all(back)
             return Result(self._said(told or [phrase("turn.cannot_undo")]))
 
         return Result(self._said(told), undo=undo)
 
-    def _standings(self, automations: Sequence[Automation]) -> list[Phrase]:
+    def _describe_all(self, automations: Sequence[Automation]) -> list[Phrase]:
         more = len(automations) - _MOST_READ_OUT
-        told = map(self._wording.standing, automations[:_MOST_READ_OUT])
+        told = map(self._wording.describe, automations[:_MOST_READ_OUT])
         return [*told, *[phrase("entry.more", count=more)] * (more > 0)]
 
     def _said(self, told: Sequence[Phrase]) -> str:
@@ -134,15 +134,15 @@ class AddAutomation(AutomationTool):
         return {**arguments, "draft": self._drafter.draft(arguments, here), "automations": self._automations}
 
     def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
-        return self._wording.making(arguments["draft"].automation)
+        return self._wording.as_an_action(arguments["draft"].automation)
 
     async def _run(self, arguments: Mapping[str, Any]) -> Result:
         draft: Draft = arguments["draft"]
         automation = self._automations.numbered(draft.automation)
-        remarks = filter(None, (draft.remark, self._as_things_stand(automation)))
-        return await self._change([automation], [], [self._wording.standing(automation), *remarks])
+        remarks = filter(None, (draft.remark, self._remark_on_the_present(automation)))
+        return await self._change([automation], [], [self._wording.describe(automation), *remarks])
 
-    def _as_things_stand(self, automation: Automation) -> Phrase | None:
+    def _remark_on_the_present(self, automation: Automation) -> Phrase | None:
         """Nobody should wait for a washer that is not running."""
         trigger, drafter = automation.trigger, self._drafter
         is_so = holds(trigger, [*trigger.devices], drafter.home, drafter.settings.idle_watts, has_held=False)
@@ -170,7 +170,7 @@ class ListAutomations(AutomationTool):
         return phrase("automation.list")
 
     async def _run(self, arguments: Mapping[str, Any]) -> Result:
-        return Result(self._said(self._standings(self._chosen(arguments))))
+        return Result(self._said(self._describe_all(self._chosen(arguments))))
 
 
 class ChangeAutomation(AutomationTool):
@@ -193,7 +193,7 @@ class ChangeAutomation(AutomationTool):
         chosen = self._chosen(arguments)
         changed = [one.but(**changes) for one in chosen]
         is_counted = to == "paused" or (to == "active" and len(chosen) > 1 and any(one.paused for one in chosen))
-        told = [_counted(f"automation.made_{to}", changed)] if is_counted else self._standings(changed)
+        told = [_counted(f"automation.made_{to}", changed)] if is_counted else self._describe_all(changed)
         return await self._change(changed, [], told)
 
 

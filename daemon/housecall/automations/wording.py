@@ -22,12 +22,12 @@ class AutomationWording:
     def title(self, automation: Automation) -> str:
         return self._language.say(self._rule("title", automation))
 
-    def standing(self, automation: Automation) -> Phrase:
+    def describe(self, automation: Automation) -> Phrase:
         """The whole of it, with whether it holds once or every time."""
         told = self._rule("once" if automation.once else "always", automation)
         return phrase("automation.is_paused", rule=told) if automation.paused else told
 
-    def making(self, automation: Automation) -> Phrase:
+    def as_an_action(self, automation: Automation) -> Phrase:
         return self._rule("action_once" if automation.once else "action_always", automation)
 
     def news(self, automation: Automation, ids: list[str]) -> str:

@@ -11,7 +11,7 @@ from housecall.cli.options import with_settings
 from housecall.settings.root import Settings
 
 if TYPE_CHECKING:
-    from housecall.evaluation.lessons import Lesson
+    from housecall.evaluation.examples import TrainingExample
 
 _TRAINED_PER_HELD_OUT = 5
 
@@ -27,16 +27,16 @@ def dataset(
     force: Annotated[bool, typer.Option("--force", help="Replace the files of an earlier run.")] = False,
 ) -> None:
     """Write training and held-out examples for this home, and a LoRA recipe, for LLaMA-Factory."""
-    from housecall.evaluation.folder import CASES, TRAINING, Folder
+    from housecall.evaluation.folder import CASES, TRAINING, DatasetFolder
     from housecall.evaluation.recipe import recipe_for
 
     if context.params["model"]:
         raise typer.BadParameter("no model is run here. Name the one to be trained with --base.", param_hint="--model")
     recipe = recipe_for(base, None if settings.model.calling == "auto" else settings.model.calling)
-    files = Folder(folder, may_replace=force)
-    train, held_out, untaught = asyncio.run(_lessons(settings, size, seed))
+    files = DatasetFolder(folder, may_replace=force)
+    train, held_out, untaught = asyncio.run(_examples(settings, size, seed))
     files.write(train, held_out, recipe, settings.language, for_ollama=settings.model.api == "ollama")
-    refusals = sum(not lesson.case.calls for lesson in train)
+    refusals = sum(not example.case.calls for example in train)
     print(f"Wrote {len(train)} sentences to train on, {refusals} of them with no call, and {len(held_out)} held out.")
     if len(train) < size:
         print("That is all that the wordings give for this home.")
@@ -46,18 +46,20 @@ def dataset(
     print(f"Score: housecall eval --cases {folder / CASES} MODEL...")
 
 
-async def _lessons(settings: Settings, size: int, seed: int) -> tuple[list["Lesson"], list["Lesson"], list[str]]:
+async def _examples(
+    settings: Settings, size: int, seed: int
+) -> tuple[list["TrainingExample"], list["TrainingExample"], list[str]]:
     """Those to train on, those held out, and the user's functions that the first leave out."""
     from housecall.app.evaluating import open_rehearsal
-    from housecall.evaluation.lessons import Lessons
+    from housecall.evaluation.examples import ExampleMaker
     from housecall.evaluation.printing import progress_bar
     from housecall.functions.described import DescribedTool
 
     async with open_rehearsal(settings) as case_runner:
         with progress_bar() as progress:
-            lessons = Lessons(case_runner, seed, progress)
-            held_out = await lessons.make("held_out", max(1, size // _TRAINED_PER_HELD_OUT))
-            train = await lessons.make("train", size, apart_from=held_out)
-    taught = {call.name for lesson in train for call in lesson.case.calls + lesson.case.then}
+            maker = ExampleMaker(case_runner, seed, progress)
+            held_out = await maker.make("held_out", max(1, size // _TRAINED_PER_HELD_OUT))
+            train = await maker.make("train", size, apart_from=held_out)
+    taught = {call.name for example in train for call in example.case.calls + example.case.then}
     own = [name for name, function in case_runner.catalog.items() if isinstance(function, DescribedTool)]
     return train, held_out, [name for name in own if name not in taught]

@@ -87,7 +87,7 @@ def _add_calls(
         else:
             run.calls.append(verdict.call)
             run.asks_first |= verdict.sensitive or verdict.guessed
-            run.told += [*_outcome(dialogue, verdict), *verdict.excuses]
+            run.told += [*_outcome(dialogue, verdict), *verdict.skip_reasons]
 
 
 def _outcome(dialogue: Dialogue, cleared: Cleared) -> list[Phrase]:

@@ -10,7 +10,7 @@ from housecall.calls.tool import Undoing
 from housecall.conversation.by_model.chat import Exchange
 from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase
-from housecall.schedules.schedules import OF_AN_AGENT, Change
+from housecall.schedules.schedules import OF_AN_AGENT, ScheduleChange
 from housecall.understanding.meaning import Context
 from housecall_devices.orders import Order
 
@@ -32,7 +32,7 @@ class CarryOver:
     learned: str | None = None
     executed: tuple[Cleared, ...] = ()  # what the latest reversal would take back
     of_tools: bool = False  # the latest reversal is of what tools did in this turn
-    scheduled: Change | None = None
+    scheduled: ScheduleChange | None = None
     was_chat: bool = False
     ended: float = 0  # by `time.monotonic`
 
@@ -43,7 +43,7 @@ class Reversal:
 
     orders: list[Order] = field(default_factory=list)
     of_tools: list[Undoing] = field(default_factory=list)
-    scheduled: Change | None = None
+    scheduled: ScheduleChange | None = None
 
 
 @dataclass(slots=True)

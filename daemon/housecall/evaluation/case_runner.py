@@ -37,7 +37,7 @@ class CaseResult:
 class CaseRunner:
     def __init__(self, assistant: Assistant, stand_ins: Switchboard) -> None:
         self.home, self.language, self.area = stand_ins.home, assistant.language, assistant.area
-        self.rules_act = assistant.dialogue.decider.parser_acts
+        self.parser_acts = assistant.dialogue.decider.parser_acts
         self.catalog = {name: stand_in_function(real, self._canned) for name, real in assistant.catalog.items()}
         self._guard = Guard(self.home, self.catalog)
         self._rooms = sorted({*self.home.rooms, *filter(None, [self.area])})
@@ -52,12 +52,12 @@ class CaseRunner:
         self._recorder.model = model
         await self._caller.warm_up()
 
-    async def play(self, case: Case, model: Model | None, rules_act: bool) -> CaseResult:
+    async def play(self, case: Case, model: Model | None, parser_acts: bool) -> CaseResult:
         self._case, self._recorder.exchanges = case, []
         if model:
             self._recorder.model = model
         state = TurnState(Turn(Request(case.text)), Session(), case.area or self.area, lambda _: None, CarryOver())
-        decider = replace(self._dialogue.decider, parser_acts=rules_act)
+        decider = replace(self._dialogue.decider, parser_acts=parser_acts)
         await replace(self._dialogue, caller=self._caller if model else None, decider=decider).serve(state)
         return CaseResult(self._recorder.exchanges, state.turn.calls, [held.call for held in state.left.held])
 

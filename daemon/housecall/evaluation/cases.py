@@ -22,7 +22,7 @@ CaseKind = Literal["single", "parallel", "serial", "no_call"]
 KINDS: tuple[CaseKind, ...] = get_args(CaseKind)
 
 
-class Wanted(Section):
+class WantedCall(Section):
     name: AnyCase[Text]
     arguments: dict[str, JsonValue] = Field(default={})
     ignore: tuple[str, ...] = ()  # arguments for which any value is right, such as a search's words
@@ -32,8 +32,8 @@ class Wanted(Section):
 class Case(Section):
     text: Annotated[Text, Field(max_length=LONGEST_TEXT)]
     area: Text | None = None
-    calls: tuple[Wanted, ...]
-    then: tuple[Wanted, ...] = ()  # must come after all of `calls`
+    calls: tuple[WantedCall, ...]
+    then: tuple[WantedCall, ...] = ()  # must come after all of `calls`
 
     @model_validator(mode="after")
     def _then_follows_something(self) -> "Case":
@@ -78,7 +78,7 @@ def _explained(fault: ErrorDetails) -> str:
     place = fault["loc"]
     where = f"case {place[1] + 1}: " if place[1:] and isinstance(place[1], int) else ""
     keys = [key for key in place[2 if where else 0 :] if isinstance(key, str)][:3]
-    table: type[Section] = Wanted if keys[1:] else Case if where else CaseFile
+    table: type[Section] = WantedCall if keys[1:] else Case if where else CaseFile
     if fault["type"] == "extra_forbidden":
         return f"{where}there is no key `{keys[-1]}` here. Use {', '.join(table.model_fields)}"
     if fault["type"] == "missing":

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
-from housecall.evaluation.cases import Case, Wanted
+from housecall.evaluation.cases import Case, WantedCall
 from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import DeviceFunction, plain
 from housecall.guard.grounding import STEP, numbers_said, usual_step
@@ -94,7 +94,7 @@ class EffectComparer:
         return call.arguments
 
 
-def _calls(wanted: Sequence[Wanted]) -> list[Call]:
+def _calls(wanted: Sequence[WantedCall]) -> list[Call]:
     return [Call(call.name, call.arguments) for call in wanted]
 
 

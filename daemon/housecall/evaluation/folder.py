@@ -8,7 +8,7 @@ from typing import Any
 from housecall.errors import HousecallError
 from housecall.evaluation import sharegpt
 from housecall.evaluation.cases import as_toml
-from housecall.evaluation.lessons import Lesson
+from housecall.evaluation.examples import TrainingExample
 from housecall.evaluation.recipe import HELD_OUT, TRAIN, Recipe
 
 CASES, TRAINING = f"{HELD_OUT}.toml", "housecall_lora.yaml"
@@ -16,7 +16,7 @@ _MERGING, _REGISTER = "housecall_merge.yaml", "dataset_info.json"
 _FILES = (f"{TRAIN}.json", f"{HELD_OUT}.json", CASES, TRAINING, _MERGING, _REGISTER)
 
 
-class Folder:
+class DatasetFolder:
     def __init__(self, path: Path, may_replace: bool) -> None:
         """Raises `HousecallError` now for what would stop the writing later."""
         self._path = path
@@ -32,14 +32,19 @@ class Folder:
             raise HousecallError(f"{error.filename}: {error.strerror}.") from None
 
     def write(
-        self, train: Sequence[Lesson], held_out: Sequence[Lesson], recipe: Recipe, language: str, for_ollama: bool
+        self,
+        train: Sequence[TrainingExample],
+        held_out: Sequence[TrainingExample],
+        recipe: Recipe,
+        language: str,
+        for_ollama: bool,
     ) -> None:
-        def rows(lessons: Sequence[Lesson]) -> str:
-            exchanges = (exchange for lesson in lessons for exchange in lesson.exchanges[recipe.calling])
+        def rows(examples: Sequence[TrainingExample]) -> str:
+            exchanges = (exchange for example in examples for exchange in example.exchanges[recipe.calling])
             return _json([sharegpt.row(exchange, for_ollama) for exchange in exchanges])
 
         register = self._registered | {name: sharegpt.entry(f"{name}.json") for name in (TRAIN, HELD_OUT)}
-        cases = as_toml([lesson.case for lesson in held_out], language)
+        cases = as_toml([example.case for example in held_out], language)
         texts = rows(train), rows(held_out), cases, recipe.training(), recipe.merging(), _json(register)
         for name, text in zip(_FILES, texts, strict=True):
             try:

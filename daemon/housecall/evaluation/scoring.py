@@ -1,4 +1,4 @@
-"""One model's marks on a set of cases."""
+"""One model's scores on a set of cases."""
 
 import statistics
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +16,7 @@ _OWN_DOING = ("model_fault.slow", "model_fault.endless")  # any other fault says
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class CaseScore:
     case: Case
     outcomes: dict[str, Outcome]  # by stage; only `served` if the model was not asked
     with_model: CaseResult
@@ -48,12 +48,12 @@ class Mark:
         )
 
 
-async def mark(case_runner: CaseRunner, case: Case, model: Model | None) -> Mark:
+async def score_case(case_runner: CaseRunner, case: Case, model: Model | None) -> CaseScore:
     """Raises `ModelFault` if the model could not be reached."""
-    served = with_model = await case_runner.play(case, model, case_runner.rules_act)
+    served = with_model = await case_runner.play(case, model, case_runner.parser_acts)
     was_all_its_own = served.exchanges and all(call.origin is Origin.MODEL for call in served.done + served.proposed)
-    if model and case_runner.rules_act and not was_all_its_own:
-        with_model = await case_runner.play(case, model, rules_act=False)
+    if model and case_runner.parser_acts and not was_all_its_own:
+        with_model = await case_runner.play(case, model, parser_acts=False)
     for exchange in with_model.exchanges + served.exchanges:
         if exchange.fault and exchange.fault.reason.key not in _OWN_DOING:
             raise exchange.fault
@@ -62,26 +62,26 @@ async def mark(case_runner: CaseRunner, case: Case, model: Model | None) -> Mark
     if with_model.exchanges:
         outcomes = {"model": _if_answered(comparer.outcome(with_model.answered), with_model)}
         outcomes["guard"] = _guarded(comparer, with_model)
-    return Mark(case, outcomes | {"served": _guarded(comparer, served)}, with_model, served)
+    return CaseScore(case, outcomes | {"served": _guarded(comparer, served)}, with_model, served)
 
 
-def _guarded(comparer: EffectComparer, take: CaseResult) -> Outcome:
+def _guarded(comparer: EffectComparer, result: CaseResult) -> Outcome:
     """A guess changes nothing until the user agrees: a right one counts, and a wrong one is a miss."""
-    if comparer.outcome(take.done) == "wrong":
+    if comparer.outcome(result.done) == "wrong":
         return "wrong"
-    return _if_answered("right", take) if comparer.outcome(take.done + take.proposed) == "right" else "missed"
+    return _if_answered("right", result) if comparer.outcome(result.done + result.proposed) == "right" else "missed"
 
 
-def _if_answered(outcome: Outcome, take: CaseResult) -> Outcome:
+def _if_answered(outcome: Outcome, result: CaseResult) -> Outcome:
     """Running out of time is not the same as knowing that no call is wanted."""
-    return "missed" if outcome == "right" and take.exchanges and take.exchanges[0].fault else outcome
+    return "missed" if outcome == "right" and result.exchanges and result.exchanges[0].fault else outcome
 
 
-def summary(marks: Sequence[Mark]) -> dict[str, Any]:
-    asked = [one for one in marks if "model" in one.outcomes]
+def summary(scores: Sequence[CaseScore]) -> dict[str, Any]:
+    asked = [one for one in scores if "model" in one.outcomes]
     seconds = [one.seconds for one in asked]
     return {
-        **{stage: _tallies(marks, stage) for stage in STAGES},
+        **{stage: _tallies(scores, stage) for stage in STAGES},
         "asked": len(asked),
         "asks_first": _count(asked, lambda one: one.outcomes["guard"] == "right" and bool(one.with_model.proposed)),
         "unanswered": _count(asked, lambda one: one.fault is not None),
@@ -90,13 +90,13 @@ def summary(marks: Sequence[Mark]) -> dict[str, Any]:
     }
 
 
-def _tallies(marks: Sequence[Mark], stage: str) -> dict[str, Any]:
-    def tally(some: Iterable[Mark]) -> dict[str, int]:
+def _tallies(scores: Sequence[CaseScore], stage: str) -> dict[str, Any]:
+    def tally(some: Iterable[CaseScore]) -> dict[str, int]:
         outcomes = [one.outcomes.get(stage) for one in some]
         return {outcome: outcomes.count(outcome) for outcome in get_args(Outcome)}
 
-    return {**tally(marks), "kinds": {kind: tally(one for one in marks if one.case.kind == kind) for kind in KINDS}}
+    return {**tally(scores), "kinds": {kind: tally(one for one in scores if one.case.kind == kind) for kind in KINDS}}
 
 
-def _count(marks: Sequence[Mark], test: Callable[[Mark], bool]) -> int:
-    return sum(map(test, marks))
+def _count(scores: Sequence[CaseScore], test: Callable[[CaseScore], bool]) -> int:
+    return sum(map(test, scores))

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from housecall.calls.function import Function
 from housecall.calls.tool import Tool
 from housecall.evaluation.cases import CaseKind
-from housecall.evaluation.user_sentences import OwnSentences, SentenceAndArguments
+from housecall.evaluation.user_sentences import SentenceAndArguments, UserFunctionSentences
 from housecall.functions.catalog import Catalog
 from housecall.functions.described import DescribedTool
 from housecall.functions.device_function import DeviceFunction, plain
@@ -31,7 +31,7 @@ class SentenceWriter:
         self._random = random.Random(f"{seed} {split}")
         self._devices = sorted(home.devices, key=lambda device: device.id)
         self._names = Counter(plain(device.name) for device in self._devices)
-        self._own = OwnSentences(language.code, self._words, self._random)
+        self._own = UserFunctionSentences(language.code, self._words, self._random)
         commands = [each for each in self._words["commands"] if self._is_built_in(each["call"])]
         described = (name for name, function in catalog.items() if isinstance(function, DescribedTool))
         commands += [{"call": name, "is_own": True} for name in described] * _OWN_WEIGHT

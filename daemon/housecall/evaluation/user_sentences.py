@@ -17,7 +17,7 @@ _LONGEST_DESCRIPTION = 80  # beyond this, nobody would say it
 
 
 @dataclass(frozen=True, slots=True)
-class OwnSentences:
+class UserFunctionSentences:
     code: str
     words: dict[str, Any]
     random: random.Random

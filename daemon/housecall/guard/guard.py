@@ -15,7 +15,7 @@ from housecall.functions.device_function import DeviceFunction, Subject
 from housecall.functions.power import in_everything
 from housecall.functions.questions import StateQuestion
 from housecall.guard.grounding import is_certain
-from housecall.guard.plugs import is_swept_along
+from housecall.guard.plugs import is_reached_unnamed
 from housecall.guard.question_targets import asked_about
 from housecall.guard.targets import Targets
 from housecall.languages.language import Phrase, phrase
@@ -24,7 +24,7 @@ from housecall_devices.device import Device, Kind, State, Trait
 from housecall_devices.home import Home
 from housecall_devices.orders import Order
 
-_WAYS_IN = ("garage", "gate", "door")
+_ENTRANCES = ("garage", "gate", "door")
 # Any position but shut counts as opening, since the position last reported may be stale.
 _HARMLESS: dict[Trait, tuple[object, ...]] = {
     Trait.LOCKED: (True,),
@@ -44,8 +44,8 @@ class Cleared:
     arguments: Mapping[str, Any] = field(default_factory=dict)
     devices: tuple[Device, ...] = ()
     orders: tuple[Order, ...] = ()
-    excuses: tuple[Phrase, ...] = ()  # for the devices addressed that cannot comply
-    sensitive: bool = False  # it unlocks or opens something, or sweeps up plugs, and so needs a yes
+    skip_reasons: tuple[Phrase, ...] = ()  # for the devices addressed that cannot comply
+    sensitive: bool = False  # it unlocks or opens something, or reaches several unnamed plugs, and so needs a yes
     guessed: bool = False  # a plausible guess, which needs one too
 
 
@@ -85,7 +85,7 @@ class Guard:
                 continue
             verdicts.append(cleared)
             _plan(planned, () if call.start else cleared.orders)
-        return _minding_plugs(verdicts, said)
+        return _holding_unnamed_plugs(verdicts, said)
 
     def check_again(self, cleared: Cleared) -> Verdict:
         """For orders that were made earlier: those of an undo, or of a call that has just had its yes."""
@@ -155,23 +155,23 @@ class Guard:
         return self._with_orders(Cleared(call, function, arguments), plans)
 
     def _with_orders(self, cleared: Cleared, plans: Sequence[Callable[[], Order]]) -> Cleared:
-        """Devices that are unable are excused, as long as one is able."""
-        orders, excuses = [], []
+        """Devices that are unable are skipped, as long as one is able."""
+        orders, skipped = [], []
         for plan in plans:
             try:
                 _check_abilities(order := plan())
-            except Unable as excuse:
-                excuses.append(excuse)
+            except Unable as unable:
+                skipped.append(unable)
             else:
                 orders.append(order)
         if not orders:
-            raise excuses[0]
+            raise skipped[0]
         return replace(
             cleared,
             devices=tuple(order.device for order in orders),
             orders=tuple(orders),
             # Nobody who dims a room needs to hear that one of its lamps is off.
-            excuses=tuple(excuse.reason for excuse in excuses if excuse.reason.key != "refusal.is_off"),
+            skip_reasons=tuple(one.reason for one in skipped if one.reason.key != "refusal.is_off"),
             sensitive=any(map(self.is_sensitive, orders)),
         )
 
@@ -196,7 +196,7 @@ class Guard:
 
         found = self._targets.find(fits, phrase(f"kind.{kind}"), name, room, here)
         # "The covers in here" are the curtains, not the garage door as well.
-        return [device for device in found if kind is not Kind.COVER or device.device_class not in _WAYS_IN] or found
+        return [device for device in found if kind is not Kind.COVER or device.device_class not in _ENTRANCES] or found
 
     def is_sensitive(self, order: Order) -> bool:
         reached = (order.device, *filter(None, map(self._home.get, order.device.members)))
@@ -218,19 +218,19 @@ def _plan(planned: dict[str, State], orders: Sequence[Order]) -> None:
         planned[order.device.id] = {**planned.get(order.device.id, {}), **order.change}
 
 
-def _minding_plugs(verdicts: list[Verdict], said: str) -> list[Verdict]:
+def _holding_unnamed_plugs(verdicts: list[Verdict], said: str) -> list[Verdict]:
     """The plugs are counted over all the calls of a sentence."""
-    swept = [
-        {order.device.id for order in one.orders if is_swept_along(order.device, one.call, said)}
+    unnamed = [
+        {order.device.id for order in one.orders if is_reached_unnamed(order.device, one.call, said)}
         if isinstance(one, Cleared)
         else set()
         for one in verdicts
     ]
-    if len(set().union(*swept)) < 2:
+    if len(set().union(*unnamed)) < 2:
         return verdicts
     return [
         replace(one, sensitive=True) if plugs and isinstance(one, Cleared) else one
-        for one, plugs in zip(verdicts, swept, strict=True)
+        for one, plugs in zip(verdicts, unnamed, strict=True)
     ]
 
 
@@ -242,8 +242,8 @@ def _order_for_later(function: DeviceFunction, arguments: Mapping[str, Any], sub
     """That a lamp is off now is no reason not to dim it tonight: the order is then left blank."""
     try:
         return _order(function, arguments, subject)
-    except Unable as excuse:
-        if excuse.reason.key in ("refusal.is_off", "refusal.unknown_level"):
+    except Unable as unable:
+        if unable.reason.key in ("refusal.is_off", "refusal.unknown_level"):
             return Order(subject.device, {})
         raise
 

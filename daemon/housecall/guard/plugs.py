@@ -1,4 +1,4 @@
-"""Switching several plugs at a sweep needs a yes: one of them may be the freezer, or the iron."""
+"""Switching several plugs that nobody named needs a yes: one of them may be the freezer, or the iron."""
 
 from housecall.calls.call import Call, Origin
 from housecall.functions.plugs import feeds_a_light
@@ -9,7 +9,7 @@ from housecall_devices.device import Device, Kind
 _ASKED = (Origin.RULES, Origin.MODEL, Origin.MCP)
 
 
-def is_swept_along(device: Device, call: Call, said: str) -> bool:
+def is_reached_unnamed(device: Device, call: Call, said: str) -> bool:
     """Whether a call reaches this plug though nobody named it. `said` is empty for a call that came as one."""
     if call.origin not in _ASKED or device.kind is not Kind.SWITCH or device.in_everything or feeds_a_light(device):
         return False

@@ -27,14 +27,14 @@ def asked_about(question: Mapping[str, Any], targets: Targets, here: str | None)
         places = [WHOLE_HOME]
     else:
         places = [here or WHOLE_HOME, WHOLE_HOME]
-    *attempts, last = [(fits, place) for place in places for fits in _senses(bool(name), kind, state)]
+    *attempts, last = [(fits, place) for place in places for fits in _filters(bool(name), kind, state)]
     for fits, place in attempts:
         with suppress(Refusal):
             return targets.find(fits, phrase("kind.such"), name, place, here)
     return targets.find(last[0], phrase("kind.such"), name, last[1], here)
 
 
-def _senses(is_named: bool, kind: str | None, state: str | None) -> Iterator[Fits]:
+def _filters(is_named: bool, kind: str | None, state: str | None) -> Iterator[Fits]:
     """The narrowest first."""
     if kind == "door":
         if state not in _OF_LOCKING:

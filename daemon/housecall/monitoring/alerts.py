@@ -72,7 +72,7 @@ class Alerts:
 
     def _raise(self, alert: Alert) -> Alert:
         self.ringing[alert.id] = alert
-        self._ringer.insist(self._entry(alert), is_endless=True)
+        self._ringer.start_first(self._entry(alert), is_endless=True)
         self._tell(alert)
         return alert
 
@@ -81,7 +81,7 @@ class Alerts:
         alert = replace(alert, state="cleared", text=words)
         if alert.id in self.ringing:
             self.ringing[alert.id] = alert
-            self._ringer.insist(self._entry(alert), is_endless=False)
+            self._ringer.start_first(self._entry(alert), is_endless=False)
         self._tell(alert)
 
     def _note_silence(self) -> None:

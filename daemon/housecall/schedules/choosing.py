@@ -9,7 +9,7 @@ from functools import lru_cache
 from housecall.calls.refusal import Refusal
 from housecall.languages.language import phrase
 from housecall.languages.text import singular, tokens
-from housecall.schedules.phrasing.expression import DAY, Clash, TimeExpression
+from housecall.schedules.phrasing.expression import DAY, ConflictingTimes, TimeExpression
 from housecall.schedules.phrasing.times import times_of, together
 from housecall.schedules.schedules import Schedules
 from housecall.store.schedules import Entry
@@ -38,7 +38,7 @@ class ChosenEntries:
         return Refusal("none_set", kinds=phrase(f"entry.{kind}s"))
 
 
-class Chooser:
+class EntryChooser:
     def __init__(self, schedules: Schedules, language: str) -> None:
         self._schedules = schedules
         self._language = language
@@ -66,7 +66,7 @@ class Chooser:
         mentions = times.mentions(sentence, bare=not patterns.within("which_one", sentence))
         try:
             said = together(mentions)
-        except Clash:
+        except ConflictingTimes:
             return ChosenEntries([], is_described=True)
         found = {role: patterns.within(role, sentence) for role in ("kind", "every_one", "soonest", "latest", "idle")}
         spans = [one.span for one in mentions] + [one.span for these in found.values() for one in these]

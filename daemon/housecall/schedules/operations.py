@@ -10,8 +10,8 @@ from housecall.calls.refusal import Refusal
 from housecall.calls.tool import Asker
 from housecall.calls.when import When
 from housecall.languages.language import AnyOf, Language, Phrase, phrase
-from housecall.schedules.choosing import Chooser, ChosenEntries
-from housecall.schedules.phrasing.expression import Leaning, Unclear
+from housecall.schedules.choosing import ChosenEntries, EntryChooser
+from housecall.schedules.phrasing.expression import HourPreference, ScheduleQuestion
 from housecall.schedules.phrasing.times import times_of
 from housecall.schedules.ringer import Ringer, nearest
 from housecall.schedules.schedules import FURTHEST_S, Schedules
@@ -25,10 +25,10 @@ Seconds = Annotated[int, Field(ge=1, le=FURTHEST_S)]
 Told = list[Phrase]
 
 
-def which_one(entries: list[Entry], wording: Wording) -> Unclear:
+def which_one(entries: list[Entry], wording: Wording) -> ScheduleQuestion:
     if len(entries) > MOST_CHOICES:
-        return Unclear("which_of_many", count=len(entries))
-    return Unclear("which", choices=AnyOf(map(wording.name, entries)))
+        return ScheduleQuestion("which_of_many", count=len(entries))
+    return ScheduleQuestion("which", choices=AnyOf(map(wording.name, entries)))
 
 
 def needs_a_yes(to_cancel: list[Entry]) -> bool:
@@ -47,7 +47,7 @@ def _had_a_yes(entry: Entry) -> bool:
 class ScheduleTools:
     schedules: Schedules
     ringer: Ringer
-    chooser: Chooser
+    chooser: EntryChooser
     language: Language
     wording: Wording
     snooze_s: int
@@ -87,7 +87,7 @@ class ScheduleTools:
         """
         time = self._when(when, "daytime")
         self._check_available(phrase("schedule.set_reminder", when=self.wording.when(time)))
-        return [self.wording.standing(await self._add(asker, "reminder", text, time, room)), *_rings_in(room)]
+        return [self.wording.describe(await self._add(asker, "reminder", text, time, room)), *_rings_in(room)]
 
     async def list_schedules(self, asker: Asker, which: str = "") -> Told:
         """Tell which timers, alarms, reminders and commands for later are set, and how long is left.
@@ -95,7 +95,7 @@ class ScheduleTools:
         Args:
             which: The words for them, such as "alarms". Leave it out for all.
         """
-        return self.wording.standings(self._chosen(which, one_unless_plural=False).entries)
+        return self.wording.describe_all(self._chosen(which, one_unless_plural=False).entries)
 
     async def cancel_schedule(self, asker: Asker, which: str, once: bool = False) -> Told:
         """Cancel a timer, an alarm, a reminder or a command for later.
@@ -171,7 +171,7 @@ class ScheduleTools:
         if self.schedules.fault:
             raise Refusal("cannot_schedule" if what else "not_available", what=what, why=self.schedules.fault)
 
-    def _when(self, words: str, leaning: Leaning, old: When | None = None) -> When:
+    def _when(self, words: str, preference: HourPreference, old: When | None = None) -> When:
         """From a `When` as it is written, or else from words."""
         try:
             return When.parse(words)
@@ -179,7 +179,7 @@ class ScheduleTools:
             said = times_of(words, self.language.code).only(words)
         if said is None:
             raise Refusal("no_time")
-        return said.as_a_start().in_place_of(old, self.schedules.clock).start(self.schedules.clock, leaning)
+        return said.as_a_start().in_place_of(old, self.schedules.clock).start(self.schedules.clock, preference)
 
     def _chosen(self, which: str, one_unless_plural: bool = True) -> ChosenEntries:
         self._check_available()
@@ -198,13 +198,13 @@ class ScheduleTools:
     async def _add(self, asker: Asker, kind: Kind, label: str, when: When, room: str) -> Entry:
         if self.chooser.kind_words(label) == label:  # a model may call a timer "timer"
             label = ""
-        entry = self.schedules.in_place_of_its_twin(self.schedules.draft(kind, label, when, room or asker.area))
+        entry = self.schedules.replacing_its_duplicate(self.schedules.draft(kind, label, when, room or asker.area))
         await self.schedules.change(asker.conversation, [entry])
         return entry
 
     async def _replace(self, asker: Asker, entries: list[Entry]) -> Told:
         await self.schedules.change(asker.conversation, entries)
-        return list(map(self.wording.standing, entries[:MOST_READ_OUT]))
+        return list(map(self.wording.describe, entries[:MOST_READ_OUT]))
 
     def _moved(self, entry: Entry, words: str) -> Entry:
         when = self._when(words, "morning", entry.when)

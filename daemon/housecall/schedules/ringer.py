@@ -32,7 +32,7 @@ class Ringer:
         self._stopped: tuple[list[Entry], float] = ([], 0)
         self.watchers: list[Callable[[], None]] = []
         self._wanted = asyncio.Event()
-        self._hushed = asyncio.Event()
+        self._silenced = asyncio.Event()
 
     @property
     def ringing(self) -> list[Entry]:
@@ -49,7 +49,7 @@ class Ringer:
             self._change_to([*self._since, (entry, self._clock.uptime())])
         self._wanted.set()
 
-    def insist(self, entry: Entry, is_endless: bool) -> None:
+    def start_first(self, entry: Entry, is_endless: bool) -> None:
         """Ahead of the others, and in place of the one with its id."""
         others = [one for one in self._since if one[0].id != entry.id]
         self._change_to([(entry, math.inf if is_endless else self._clock.uptime()), *others])
@@ -60,13 +60,13 @@ class Ringer:
         stopped = nearest(self.lately, room)
         self._stopped = (stopped if remember else [], self._clock.uptime())
         self._change_to([one for one in self._since if one[0] not in stopped])
-        self._hushed.set()
+        self._silenced.set()
 
     async def run(self, ring: Round, unanswered: Callable[[Entry], Awaitable[None]]) -> None:
         while await self._wanted.wait():
             self._wanted.clear()
             while self._since:
-                self._hushed.clear()
+                self._silenced.clear()
                 pause = asyncio.create_task(asyncio.sleep(_SHORTEST_ROUND_S))
                 is_heard = await self._round(ring)
                 await pause
@@ -85,11 +85,11 @@ class Ringer:
     async def _round(self, ring: Round) -> bool:
         """A stop that was typed cuts it short."""
         ringing = asyncio.ensure_future(ring(self.ringing))
-        hushed = asyncio.create_task(self._hushed.wait())
+        silenced = asyncio.create_task(self._silenced.wait())
         try:
-            await asyncio.wait((ringing, hushed), return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait((ringing, silenced), return_when=asyncio.FIRST_COMPLETED)
         finally:
-            hushed.cancel()
+            silenced.cancel()
             ringing.cancel()
         with suppress(asyncio.InvalidStateError):
             if fault := ringing.exception():

@@ -21,18 +21,18 @@ _FURTHEST_SKIP_S = 31 * 86400
 
 
 @dataclass(frozen=True, slots=True)
-class Outlets:
+class RunnerCallbacks:
     is_ready: Callable[[Entry], bool]  # if not, it waits for as long as its grace lasts
     carry_out: Callable[[Entry], Awaitable[str | None]]  # returns what went wrong
     announce: Callable[[Entry, str], None]
 
 
-class Runner:
+class ScheduleRunner:
     def __init__(
-        self, schedules: Schedules, outlets: Outlets, wording: Wording, language: Language, grace_s: float
+        self, schedules: Schedules, callbacks: RunnerCallbacks, wording: Wording, language: Language, grace_s: float
     ) -> None:
         self._schedules, self._clock = schedules, schedules.clock
-        self._outlets = outlets
+        self._callbacks = callbacks
         self._wording = wording
         self._language = language
         self._grace_s = grace_s
@@ -105,7 +105,7 @@ class Runner:
             now = self._clock.now()
             due = [entry for entry in self._counting_down() if entry.due <= now and entry.id not in waiting]
             missed = [entry for entry in due if entry.due < now - self._grace_s]
-            ready = [entry for entry in due if entry.due >= now - self._grace_s and self._outlets.is_ready(entry)]
+            ready = [entry for entry in due if entry.due >= now - self._grace_s and self._callbacks.is_ready(entry)]
             if not (missed or ready) or self._has_jumped(now):
                 return []
             # Of one that repeats, an earlier time may be lost while this one is still in its grace.
@@ -120,12 +120,12 @@ class Runner:
             is_noted = await schedules.record(entries, notices, over=[*missed, *ready])
         for entry in missed:
             log.warning("The %s with the id %d was missed", entry.kind, entry.id)  # not its words: they are the user's
-            self._outlets.announce(entry, self._notice(entry, "missed"))
+            self._callbacks.announce(entry, self._notice(entry, "missed"))
         return [(entry, is_noted) for entry in sorted(ready, key=lambda entry: (entry.due, entry.id))]
 
     async def _carry_out(self, entry: Entry, is_noted: bool) -> None:
         if is_noted or entry.kind != "command" or entry.when.repeats:
-            fault = await self._outlets.carry_out(entry)
+            fault = await self._callbacks.carry_out(entry)
         else:  # it could run again after each restart
             fault = self._language.say(phrase("schedule.not_noted"))
         async with self._schedules.writing:

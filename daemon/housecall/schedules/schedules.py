@@ -24,7 +24,7 @@ OF_AN_AGENT = "housecall mcp"  # as a conversation
 
 
 @dataclass(slots=True)
-class Change:
+class ScheduleChange:
     """What one turn did, which the next can refer to or take back."""
 
     before: dict[int, Entry | None] = field(default_factory=dict)  # None for one that it added
@@ -43,7 +43,7 @@ class Schedules:
         self.unconfirmed: dict[int, str] = {}  # what is wrong, by the id of a shut-off that is overdue
         self.changed = asyncio.Event()
         self.watchers: list[Callable[[], None]] = []  # of entries and notices
-        self.changes: dict[str | None, Change] = {}  # by conversation, until its turn ends
+        self.changes: dict[str | None, ScheduleChange] = {}  # by conversation, until its turn ends
         self.writing = asyncio.Lock()  # to be held from reading an entry to replacing it
         self._store = store
         self._last_id = 0
@@ -110,7 +110,7 @@ class Schedules:
         anchor = {"boot": clock.boot, "booted_at": clock.now() - clock.uptime()} if when.seconds else {"boot": None}
         return entry.but(rule=str(when), due=due, paused_with=None, last=0, **anchor)
 
-    def in_place_of_its_twin(self, new: Entry) -> Entry:
+    def replacing_its_duplicate(self, new: Entry) -> Entry:
         """What is asked for twice should not run twice. Two timers for ten minutes are two, though."""
 
         def key(entry: Entry) -> tuple[object, ...]:
@@ -150,11 +150,13 @@ class Schedules:
         entries: dict[int, Entry | None] = {entry.id: None for entry in drop} | {entry.id: entry for entry in put}
         before = {key: self.entries.get(key) for key in entries}
         await self._keep(entries)
-        change = self.changes.setdefault(conversation, Change())
+        change = self.changes.setdefault(conversation, ScheduleChange())
         change.before = before | change.before
         change.dropped |= {key for key, entry in entries.items() if entry is None}
 
-    async def take_back(self, change: Change, still_open: Collection[str] = ()) -> tuple[list[Entry], list[Entry]]:
+    async def take_back(
+        self, change: ScheduleChange, still_open: Collection[str] = ()
+    ) -> tuple[list[Entry], list[Entry]]:
         """Returns what went, and what is as it was. What has run since stays as it is. Raises `Refusal`.
 
         The shut-off of a device that is `still_open` is due at once instead.

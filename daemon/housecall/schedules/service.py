@@ -10,7 +10,7 @@ from housecall.errors import HousecallError
 from housecall.languages.language import phrase
 from housecall.schedules.choosing import by_ids
 from housecall.schedules.operations import ScheduleTools, Told, needs_a_yes
-from housecall.schedules.phrasing.expression import Unclear
+from housecall.schedules.phrasing.expression import ScheduleQuestion
 from housecall.schedules.shut_offs import shut_offs
 from housecall.store.schedules import Entry
 
@@ -78,7 +78,7 @@ class ScheduleService:
                 told = [] if question else await self._change(request)
         except Refusal as refusal:
             raise HousecallError(self._language.say(refusal.reason)) from None
-        except Unclear as unclear:
+        except ScheduleQuestion as unclear:
             raise HousecallError(f"{self._language.say(unclear.question)} Give the time in full.") from None
         finally:
             change = self._schedules.changes.pop(_ASKER.conversation, None)
@@ -138,7 +138,7 @@ class ScheduleService:
         await self._schedules.change(_ASKER.conversation, back)
         for entry in removed:
             del self._removed[entry.id]
-        return self._operations.wording.standings(back)
+        return self._operations.wording.describe_all(back)
 
     def _entries(self, ids: list[Any]) -> list[Entry]:
         if unknown := [key for key in ids if not isinstance(key, int) or key not in self._schedules.entries]:
@@ -158,5 +158,5 @@ class ScheduleService:
             "next": None if is_paused else clock.local(entry.due).astimezone(clock.zone).isoformat(timespec="seconds"),
             "seconds_left": round(entry.due - clock.now() if entry.paused_with is None else entry.paused_with),
             "area": entry.area,
-            "text": self._said([self._operations.wording.standing(entry)]),
+            "text": self._said([self._operations.wording.describe(entry)]),
         }

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from housecall.schedules.shut_offs import is_shut, telling_traits
+from housecall.schedules.shut_offs import is_shut, shut_traits
 from housecall.store.schedules import Step
 from housecall_devices.device import State, Trait
 from housecall_devices.orders import Outcome, Status
@@ -17,7 +17,7 @@ _STATE_BELIEVED_AFTER_S = 60
 
 
 @dataclass(slots=True)
-class Progress:
+class ShutOffProgress:
     """Times are the clock's uptime."""
 
     step: Step
@@ -33,7 +33,7 @@ class Progress:
 
     @property
     def traits(self) -> set[Trait]:
-        return telling_traits(self.step.arguments)
+        return shut_traits(self.step.arguments)
 
     def hear(self, state: State, now: float) -> None:
         """After a fresh report of one of its `traits`."""

@@ -12,7 +12,7 @@ from itertools import product
 
 from housecall.languages.language import Language, phrase
 from housecall.schedules.schedules import Schedules
-from housecall.schedules.shut_off_progress import Progress
+from housecall.schedules.shut_off_progress import ShutOffProgress
 from housecall.schedules.shut_offs import is_shut, opens, shut_offs, shutting_steps
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
@@ -25,7 +25,7 @@ _LOOKS_EVERY_S = 0.25  # only while there are shut-offs
 
 
 @dataclass(frozen=True, slots=True)
-class ShutOffOutlets:
+class ShutOffCallbacks:
     send: Callable[[Entry, Sequence[Step], bool], Awaitable[Sequence[Outcome]]]  # with True, as a turn
     label_of: Callable[[Sequence[Step]], str | None]
     announce: Callable[[Entry, str], None]
@@ -34,7 +34,7 @@ class ShutOffOutlets:
 @dataclass(slots=True)
 class _Followed:
     entry: Entry
-    devices: dict[str, Progress]
+    devices: dict[str, ShutOffProgress]
     listeners: ExitStack = field(default_factory=ExitStack)
     since: float = field(default_factory=time.monotonic)
     due_since: float = math.inf  # as `since`
@@ -48,14 +48,14 @@ class ShutOffRunner:
         self,
         schedules: Schedules,
         switchboard: Switchboard,
-        outlets: ShutOffOutlets,
+        callbacks: ShutOffCallbacks,
         wording: Wording,
         language: Language,
         grace_s: float,
     ) -> None:
         self._schedules, self._clock = schedules, schedules.clock
         self._switchboard, self._home = switchboard, switchboard.home
-        self._outlets = outlets
+        self._callbacks = callbacks
         self._wording = wording
         self._language = language
         self._grace_s = grace_s
@@ -101,7 +101,7 @@ class ShutOffRunner:
                 self._followed.pop(key).listeners.close()
                 self._schedules.unconfirmed.pop(key, None)
         for key in entries.keys() - self._followed.keys():
-            devices = {device: Progress(step) for device, step in shutting_steps(entries[key]).items()}
+            devices = {device: ShutOffProgress(step) for device, step in shutting_steps(entries[key]).items()}
             one = self._followed[key] = _Followed(entries[key], devices)
             for device in devices:
                 one.listeners.enter_context(self._switchboard.listening(device, partial(self._hear, one, device)))
@@ -185,7 +185,7 @@ class ShutOffRunner:
                 part = self._part(entry, [step for step in entry.steps if step.devices.keys() & devices]) or entry
                 notices[self._schedules.new_id()] = text = self._text(result, part, devices)
                 log.info("%s", text)
-                self._outlets.announce(entry, text)
+                self._callbacks.announce(entry, text)
         return notices | ({entry.id: None} if notices and len(settled) == len(one.devices) else {})
 
     async def _send(self, one: _Followed, devices: list[str]) -> None:
@@ -197,14 +197,14 @@ class ShutOffRunner:
             progress.tries += 1
         # Giving a lamp its old level back switches it on, which is only for an end that comes on time.
         steps = one.entry.steps if is_first and not one.is_late else [progress.step for progress in tried.values()]
-        outcomes = {each.order.device.id: each for each in await self._outlets.send(one.entry, steps, is_first)}
+        outcomes = {each.order.device.id: each for each in await self._callbacks.send(one.entry, steps, is_first)}
         for key, progress in tried.items():
             progress.note(outcomes.get(key), self._clock.uptime())
         one.is_sending = False
         self._news.set()
 
     def _part(self, entry: Entry, steps: list[Step]) -> Entry | None:
-        return entry.but(steps=steps, label=self._outlets.label_of(steps) or entry.label) if steps else None
+        return entry.but(steps=steps, label=self._callbacks.label_of(steps) or entry.label) if steps else None
 
     def _text(self, key: str, entry: Entry, devices: list[str]) -> str:
         names = {device: name for step in entry.steps for device, name in step.devices.items()}

@@ -12,7 +12,7 @@ _MOTION_IS_SHUT: dict[object, bool] = {"closed": True, "open": False, "opening":
 _AS_GOOD_AS_SHUT = 2  # percent open
 
 
-def telling_traits(change: Mapping[Any, object]) -> set[Trait]:
+def shut_traits(change: Mapping[Any, object]) -> set[Trait]:
     """Those that show whether the change has shut a device. None, if it is not meant to."""
     traits = {trait for trait, value in _SHUT.items() if change.get(trait) == value}
     return traits | _TRAVEL if traits & _TRAVEL else traits
@@ -20,7 +20,7 @@ def telling_traits(change: Mapping[Any, object]) -> set[Trait]:
 
 def opens(traits: set[Trait], change: State) -> bool:
     """Whoever says "stop" to running water does not want it left on."""
-    return bool(traits & change.keys()) and not telling_traits(change) and change.get(Trait.MOTION) != "stop"
+    return bool(traits & change.keys()) and not shut_traits(change) and change.get(Trait.MOTION) != "stop"
 
 
 def is_shut(traits: set[Trait], state: State) -> bool | None:
@@ -39,7 +39,7 @@ def shutting_steps(entry: Entry) -> dict[str, Step]:
     """By device id. Empty unless the entry is a shut-off."""
     steps = entry.steps if entry.ends and not entry.when.repeats else ()
     last = {device: step for step in steps for device in step.devices}
-    return {device: step for device, step in last.items() if telling_traits(step.arguments)}
+    return {device: step for device, step in last.items() if shut_traits(step.arguments)}
 
 
 def shut_offs(entries: Iterable[Entry]) -> list[Entry]:

@@ -10,7 +10,7 @@ from housecall.calls.when import When
 from housecall.languages.language import Phrase, phrase
 from housecall.schedules.choosing import by_ids
 from housecall.schedules.operations import MOST_READ_OUT, ScheduleTools, Told
-from housecall.schedules.phrasing.expression import Unclear
+from housecall.schedules.phrasing.expression import ScheduleQuestion
 from housecall.schedules.phrasing.times import times_of
 from housecall.schedules.wording import length
 from housecall.store.schedules import Entry
@@ -35,7 +35,7 @@ class ScheduleTool(Tool):
                 told = await self._body(asker, **arguments)
         except Refusal as refusal:
             return Result(refusal.reason, failed=True)
-        except Unclear as unclear:
+        except ScheduleQuestion as unclear:
             return Result(unclear.question, failed=True)
         return Result(self._language.join(list(map(self._language.say, told))))
 

@@ -120,11 +120,11 @@ class Wording:
         )
         return self.entry("entry.the_{kind}", entry, when)
 
-    def standings(self, entries: list[Entry]) -> list[Phrase]:
+    def describe_all(self, entries: list[Entry]) -> list[Phrase]:
         more = [phrase("entry.more", count=len(entries) - _MOST_LISTED)] * (len(entries) > _MOST_LISTED)
-        return [*map(self.standing, entries[:_MOST_LISTED]), *more]
+        return [*map(self.describe, entries[:_MOST_LISTED]), *more]
 
-    def standing(self, entry: Entry) -> Phrase:
+    def describe(self, entry: Entry) -> Phrase:
         if entry.paused_with is None and entry.due < self._clock.now() - 1:
             return phrase("entry.overdue", entry=self.past(entry))
         if len(entry.steps) > 1:  # or it would sound as if only the last of them waited

@@ -12,8 +12,8 @@ from housecall.conversation.turn import Request, Turn
 from housecall.languages.language import phrase
 from housecall.schedules.operations import ScheduleTools
 from housecall.schedules.phrasing.times import times_for
-from housecall.schedules.runner import Outlets, Runner
-from housecall.schedules.shut_off_runner import ShutOffOutlets, ShutOffRunner
+from housecall.schedules.runner import RunnerCallbacks, ScheduleRunner
+from housecall.schedules.shut_off_runner import ShutOffCallbacks, ShutOffRunner
 from housecall.schedules.steps import call_of
 from housecall.store.schedules import Entry, Step
 from housecall_devices.orders import Outcome
@@ -31,10 +31,12 @@ class Timekeeper:
         self._deferrer = deferrer
         self._announcements: asyncio.Queue[Turn] = asyncio.Queue()
         self._wait_for_all_s = min(_WAIT_FOR_ALL_S, parts.settings.schedules.grace_seconds / 2)
-        outlets = Outlets(self._is_ready, self._carry_out, self._announce)
+        callbacks = RunnerCallbacks(self._is_ready, self._carry_out, self._announce)
         grace_s = parts.settings.schedules.grace_seconds
-        self._runner = Runner(operations.schedules, outlets, operations.wording, self._assistant.language, grace_s)
-        ways = ShutOffOutlets(self._shut_off, self._deferrer.label_of, self._announce)
+        self._runner = ScheduleRunner(
+            operations.schedules, callbacks, operations.wording, self._assistant.language, grace_s
+        )
+        ways = ShutOffCallbacks(self._shut_off, self._deferrer.label_of, self._announce)
         self._shut_offs = ShutOffRunner(
             operations.schedules, self._switchboard, ways, operations.wording, self._assistant.language, grace_s
         )

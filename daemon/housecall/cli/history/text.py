@@ -47,7 +47,7 @@ def in_full(turn: Record) -> str:
 
 
 def as_cases(turns: Sequence[Record]) -> str:
-    from housecall.evaluation.cases import Case, Wanted, as_toml
+    from housecall.evaluation.cases import Case, WantedCall, as_toml
 
     if len({turn["language"] for turn in turns}) > 1:
         raise HousecallError("A file of cases has one language, and these turns have two. Export each by itself.")
@@ -56,7 +56,7 @@ def as_cases(turns: Sequence[Record]) -> str:
         if turn["origin"] or not turn["heard"].strip():
             raise HousecallError(f"Turn {turn['id']} had no sentence, so it makes no case.")
         calls = tuple(
-            Wanted(name=call["name"], arguments={k: v for k, v in call["arguments"].items() if v is not None})
+            WantedCall(name=call["name"], arguments={k: v for k, v in call["arguments"].items() if v is not None})
             for call in turn["calls"]
             if call["name"] not in _UNSCORED and "until" not in call
         )

@@ -13,8 +13,8 @@ from housecall.conversation.replies.wording import names
 from housecall.conversation.turn_state import TurnState
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
 from housecall.languages.language import Language, Phrase, phrase
-from housecall.schedules.schedules import Change, Schedules
-from housecall.schedules.shut_offs import telling_traits
+from housecall.schedules.schedules import ScheduleChange, Schedules
+from housecall.schedules.shut_offs import shut_traits
 from housecall.schedules.steps import call_of, step_of
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
@@ -69,9 +69,9 @@ class Deferrer:
         except Refusal as refusal:
             _refuse(state, refusal)
             return None
-        return [*map(self._wording.standing, entries), *warnings]
+        return [*map(self._wording.describe, entries), *warnings]
 
-    async def take_back(self, state: TurnState, change: Change, aloud: bool = True) -> None:
+    async def take_back(self, state: TurnState, change: ScheduleChange, aloud: bool = True) -> None:
         """After the devices have been put back. One that could not be keeps its shut-off."""
         latest = {outcome.order.device.id: outcome for outcome in state.turn.outcomes}.values()
         still_open = {one.order.device.id for one in latest if one.status not in _WENT_WELL}
@@ -80,7 +80,7 @@ class Deferrer:
         except Refusal as refusal:
             _refuse(state, refusal)
             return
-        told = [self._wording.cancelled(went)] * bool(went) + self._wording.standings(back) if aloud else []
+        told = [self._wording.cancelled(went)] * bool(went) + self._wording.describe_all(back) if aloud else []
         if any(entry.id in change.before and not change.before[entry.id] for entry in self.schedules.entries.values()):
             told.append(phrase("shut_off.still_trying"))
         for sentence in told or [phrase("turn.cannot_undo")] * (aloud and not latest):
@@ -122,7 +122,7 @@ class Deferrer:
         label, orders = self._language.say(describe_calls(cleared)), [order for one in cleared for order in one.orders]
         started = {order.device: one.call.name for one in at_once for order in one.orders}
         is_plain = all(one.orders and not one.call.end for one in cleared) and not start.repeats
-        if is_plain and all(order.device in started and telling_traits(order.change) for order in orders):
+        if is_plain and all(order.device in started and shut_traits(order.change) for order in orders):
             # "On now, and off in an hour" is "on for an hour".
             return self._entry(state, label, start, _restoring(orders, False)).but(ends=started[orders[0].device])
         return self._entry(state, label, start, list(map(step_of, cleared)))
@@ -148,7 +148,7 @@ class Deferrer:
 
     def _entry(self, state: TurnState, label: str, when: When, steps: list[Step]) -> Entry:
         entry = self.schedules.draft("command", label, when, state.area, state.turn.request.text, steps)
-        return self.schedules.in_place_of_its_twin(entry)
+        return self.schedules.replacing_its_duplicate(entry)
 
 
 def _restoring(orders: Iterable[Order], confirmed: bool) -> list[Step]:

@@ -210,4 +210,4 @@ def _question(cleared: Cleared) -> dict[str, Any]:
 
 
 def _reasons(verdicts: Sequence[Verdict]) -> list[Phrase]:
-    return [reason for one in verdicts for reason in ((one.reason,) if isinstance(one, Refused) else one.excuses)]
+    return [reason for one in verdicts for reason in ((one.reason,) if isinstance(one, Refused) else one.skip_reasons)]

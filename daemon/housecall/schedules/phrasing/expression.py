@@ -18,14 +18,14 @@ _LONGEST_RUN = 3660  # days
 _SMALL_HOURS_END = 4  # until then, "tomorrow morning" is the one that is about to come
 _LONGEST_NAP = 3 * 60
 # How "at seven" is taken on a later day: in the morning, in waking hours, or not without asking.
-Leaning = Literal["waking", "morning", "daytime", "none"]
+HourPreference = Literal["waking", "morning", "daytime", "none"]
 
 
-class Clash(Exception):
+class ConflictingTimes(Exception):
     """Two times were given."""
 
 
-class Unclear(Exception):
+class ScheduleQuestion(Exception):
     def __init__(self, key: str, /, **values: object) -> None:
         super().__init__(key)
         self.key = key
@@ -61,16 +61,16 @@ class TimeExpression:
         return {field.name: value for field, value in values if value is not field.default and value != field.default}
 
     def joined(self, other: "TimeExpression") -> "TimeExpression":
-        """Raises `Clash`."""
+        """Raises `ConflictingTimes`."""
         if self.lasting and other.lasting and min(self.lasting, other.lasting) < 86400:  # of each run, and of them all
             if self.lasting > 86400:
                 return self.over_its_days().joined(other)
             other = other.over_its_days()
         own, new = self.given(), other.given()
         if "clock" in own and "clock" in new and self.part != other.part:
-            raise Clash
+            raise ConflictingTimes
         if any(own[name] != new[name] for name in own.keys() & new.keys() - {"part"}):
-            raise Clash
+            raise ConflictingTimes
         return self.amended(replace(other, part=self.part) if self.part in ("am", "pm") else other)
 
     def amended(self, other: "TimeExpression") -> "TimeExpression":
@@ -156,14 +156,14 @@ class TimeExpression:
         is_far_off = old.day and clock.next(old, 0) > clock.now() + 86400
         return replace(said, date=(old.day.month, old.day.day)) if old.day and is_far_off else said
 
-    def start(self, clock: Clock, leaning: Leaning) -> When:
-        """Raises `Unclear` or `Refusal`."""
+    def start(self, clock: Clock, preference: HourPreference) -> When:
+        """Raises `ScheduleQuestion` or `Refusal`."""
         if self.advance:
-            return replace(self, advance=0).start(clock, leaning).later_by(-self.advance)
+            return replace(self, advance=0).start(clock, preference).later_by(-self.advance)
         if self.over and not (self.repeats or self.interval or (self.names_a_day and not self.is_first)):
-            return replace(self, repeats=True, weekdays=ALL_WEEK).start(clock, leaning)
+            return replace(self, repeats=True, weekdays=ALL_WEEK).start(clock, preference)
         self._check_its_days()
-        when = self._first(clock, leaning)
+        when = self._first(clock, preference)
         first_day = clock.local(clock.next(when, clock.now())).date() if self.is_first and when.repeats else None
         if first_day and (first_day - clock.local().date()).days < (self.days or 0):
             raise Refusal("no_first_day")
@@ -200,37 +200,37 @@ class TimeExpression:
         if self.months and (self.repeats or self.weekdays or self.months > 12):
             raise Refusal("no_first_day" if self.repeats else "no_time" if self.weekdays else "too_far_off")
         if (self.monthly or self.unclear == "some_day") and not self.date:
-            raise Unclear("which_date")
+            raise ScheduleQuestion("which_date")
 
-    def _first(self, clock: Clock, leaning: Leaning) -> When:
+    def _first(self, clock: Clock, preference: HourPreference) -> When:
         if self.delay and self.delay % 86400 == 0 and (self.clock is not None or self.sun):  # "in two days at nine"
-            return replace(self, delay=None, days=self.delay // 86400).start(clock, leaning)
+            return replace(self, delay=None, days=self.delay // 86400).start(clock, preference)
         if (span := self.delay if self.interval is None else self.interval) is not None:
             if self.clock is not None or self.sun or self.weekdays or self.days or (self.delay and self.interval):
                 raise Refusal("no_such_repeat" if self.interval else "two_times")
             return When(span, again=self.interval is not None)
         if not self.has_a_time:
-            raise Unclear("what_time" if self.names_a_day or self.part or self.repeats else "when")
+            raise ScheduleQuestion("what_time" if self.names_a_day or self.part or self.repeats else "when")
         if self.repeats and not (self.weekdays or self.monthly):
-            raise Unclear("which_day")
+            raise ScheduleQuestion("which_day")
         if self.sun:
             if self.clock is not None or abs(self.offset) >= HALF_DAY:
                 raise Refusal("two_times")
             return self._on_its_day(clock, When(minute=self.offset, sun=self.sun))
-        return self._by_the_clock(clock, leaning)
+        return self._by_the_clock(clock, preference)
 
     def end(self, clock: Clock, start: When | None) -> When | None:
-        """Raises `Unclear` or `Refusal`."""
+        """Raises `ScheduleQuestion` or `Refusal`."""
         if start and self.limits_a_repeat(start):
             raise Refusal("no_last_time")
         if (span := self.length if self.lasting is None else self.lasting) is not None:
             return When(span)
         if self.until is None or (start and start.through and self._ends_on_a_day):
             if self.unclear == "vague_end":
-                raise Unclear("how_long")
+                raise ScheduleQuestion("how_long")
             return None
         if not self.until.has_a_time:
-            raise Unclear("until_when")
+            raise ScheduleQuestion("until_when")
         begins = clock.next(start, clock.now()) if start else clock.now()
         ends = [When(minute=minute % DAY) for minute in self.until.minutes()]
         if self.until.sun:
@@ -267,7 +267,7 @@ class TimeExpression:
             case _:
                 return [early + HALF_DAY]
 
-    def _by_the_clock(self, clock: Clock, leaning: Leaning) -> When:
+    def _by_the_clock(self, clock: Clock, preference: HourPreference) -> When:
         minutes, now = self.minutes(), clock.now()
         options = [self._on_its_day(clock, When(minute=minute)) for minute in minutes]
         if len(options) == 1:
@@ -281,15 +281,15 @@ class TimeExpression:
             is_far_off = clock.next(soonest, now) - now > _LONGEST_NAP * 60
             return (
                 morning
-                if leaning == "waking" and is_far_off and morning in to_come and morning.minute >= 180
+                if preference == "waking" and is_far_off and morning in to_come and morning.minute >= 180
                 else soonest
             )
         hour = morning.minute // 60
-        if leaning == "daytime" or (leaning != "none" and hour == 0):
+        if preference == "daytime" or (preference != "none" and hour == 0):
             return morning if hour >= 7 else evening
-        if leaning == "waking" or (leaning == "morning" and hour >= 5):
+        if preference == "waking" or (preference == "morning" and hour >= 5):
             return morning
-        raise Unclear("which_half", **time_of_day(*divmod(morning.minute, 60)).values)
+        raise ScheduleQuestion("which_half", **time_of_day(*divmod(morning.minute, 60)).values)
 
     def _on_its_day(self, clock: Clock, time: When) -> When:
         carried = 0 if time.sun else time.minute // DAY

@@ -23,7 +23,7 @@ TokenRange = tuple[int, int]  # of tokens
 
 
 @dataclass(frozen=True)
-class Counted(Sentence):
+class SentenceInDigits(Sentence):
     """With its numbers in digits."""
 
     @cached_property
@@ -36,8 +36,8 @@ class Counted(Sentence):
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
-    sentence: Counted
+class PatternMatch:
+    sentence: SentenceInDigits
     span: TokenRange
     groups: dict[str, TokenRange]
 
@@ -86,23 +86,23 @@ class Patterns:
         hint = self._data["hints"].get(name)
         return bool(hint and re.search(hint, text.lower()))
 
-    def sentence(self, text: str) -> Counted:
+    def sentence(self, text: str) -> SentenceInDigits:
         plain = sentence_of(text)
         counted = list(self._with_digits(list(plain.words)))
         places = tuple((plain.places[start][0], plain.places[end - 1][1]) for _, start, end in counted)
-        return Counted(text, tuple(word for word, _, _ in counted), places)
+        return SentenceInDigits(text, tuple(word for word, _, _ in counted), places)
 
-    def at(self, name: str, sentence: Counted, start: int) -> Found | None:
+    def at(self, name: str, sentence: SentenceInDigits, start: int) -> PatternMatch | None:
         return _found(sentence, self._regex(name).match(sentence.folded, sentence.offsets[start]))
 
-    def whole(self, name: str, sentence: Counted) -> Found | None:
+    def whole(self, name: str, sentence: SentenceInDigits) -> PatternMatch | None:
         return _found(sentence, self._regex(name).fullmatch(sentence.folded))
 
-    def within(self, name: str, sentence: Counted) -> list[Found]:
+    def within(self, name: str, sentence: SentenceInDigits) -> list[PatternMatch]:
         found = (_found(sentence, match) for match in self._regex(name).finditer(sentence.folded) if match[0])
         return [one for one in found if one]
 
-    def key(self, table: str, found: Found) -> str | None:
+    def key(self, table: str, found: PatternMatch) -> str | None:
         """Which key of the table `{table}` matched."""
         said = f"{found[table]} "
         return next((key for key in self._data["keyed"][table] if self._regex(table, key).fullmatch(said)), None)
@@ -141,7 +141,7 @@ class Patterns:
             at += length
 
 
-def _found(sentence: Counted, match: re.Match[str] | None) -> Found | None:
+def _found(sentence: SentenceInDigits, match: re.Match[str] | None) -> PatternMatch | None:
     if match is None:
         return None
 
@@ -149,4 +149,4 @@ def _found(sentence: Counted, match: re.Match[str] | None) -> Found | None:
         return sentence.offsets.index(match.start(group)), sentence.offsets.index(match.end(group))
 
     groups = {name.rpartition("__")[0]: span(name) for name, text in match.groupdict().items() if text}
-    return Found(sentence, span(0), groups)
+    return PatternMatch(sentence, span(0), groups)

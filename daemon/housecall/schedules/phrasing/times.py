@@ -6,8 +6,8 @@ from functools import cache
 
 from housecall.languages.language import language_of, load_language
 from housecall.languages.text import tokens
-from housecall.schedules.phrasing.expression import ALL_WEEK, MONTH, Clash, TimeExpression
-from housecall.schedules.phrasing.patterns import Counted, Found, Patterns, TokenRange
+from housecall.schedules.phrasing.expression import ALL_WEEK, MONTH, ConflictingTimes, TimeExpression
+from housecall.schedules.phrasing.patterns import PatternMatch, Patterns, SentenceInDigits, TokenRange
 
 # On a tie the first wins.
 KINDS = (
@@ -46,7 +46,7 @@ class TimeMention:
 
 
 def together(mentions: Sequence[TimeMention]) -> TimeExpression:
-    """Raises `Clash`."""
+    """Raises `ConflictingTimes`."""
     said = TimeExpression()
     for mention in mentions:
         said = said.joined(mention.said)
@@ -57,7 +57,7 @@ class Times:
     def __init__(self, patterns: Patterns) -> None:
         self.patterns = patterns
 
-    def mentions(self, sentence: Counted, bare: bool = False) -> list[TimeMention]:
+    def mentions(self, sentence: SentenceInDigits, bare: bool = False) -> list[TimeMention]:
         """With `bare`, a time is expected, so "seven" or "morning" alone is one."""
         found: list[TimeMention] = []
         at = 0
@@ -79,7 +79,7 @@ class Times:
         rest = self.patterns.sentence(sentence.without(one.span for one in found))
         try:
             return together(found) if found and self.patterns.whole("closing", rest) else None
-        except Clash:
+        except ConflictingTimes:
             return None
 
     def apart(self, text: str) -> tuple[str, TimeExpression] | None:
@@ -91,7 +91,7 @@ class Times:
             return None
         try:
             return sentence.without(one.span for one in found), together(found)
-        except Clash:
+        except ConflictingTimes:
             return None
 
     def may_hold_one(self, words: Sequence[str]) -> bool:
@@ -102,7 +102,7 @@ class Times:
         """Whether these words add nothing to a time beside them."""
         return bool(self.patterns.whole("beside_a_time", self.patterns.sentence(" ".join(words))))
 
-    def is_cut_short(self, sentence: Counted, mention: TimeMention) -> bool:
+    def is_cut_short(self, sentence: SentenceInDigits, mention: TimeMention) -> bool:
         """ "Twenty to" is not twenty o'clock."""
         rest = self.patterns.at("cut_short", sentence, mention.span[1]) if mention.said.clock is not None else None
         return bool(rest and rest.span[1] == len(sentence.words))
@@ -115,7 +115,7 @@ class Times:
     def is_once(self, text: str) -> bool:
         return bool(self.patterns.whole("once", self.patterns.sentence(text)))
 
-    def seconds(self, found: Found, name: str = "length") -> int:
+    def seconds(self, found: PatternMatch, name: str = "length") -> int:
         words = self.patterns.sentence(found.quote(name))
         total, unit, at = 0.0, 0, 0
         for piece in self.patterns.within("piece", words) or self.patterns.within("each", words):
@@ -126,10 +126,10 @@ class Times:
         minor = words.words[at:][-1:]  # "an hour twenty"
         return round(min(total + sum(int(word) * unit / 60 for word in minor), _LONGEST_S))
 
-    def _key(self, table: str, found: Found) -> str:
+    def _key(self, table: str, found: PatternMatch) -> str:
         return (found[table] and self.patterns.key(table, found)) or ""
 
-    def _said(self, kind: str, found: Found) -> TimeExpression:
+    def _said(self, kind: str, found: PatternMatch) -> TimeExpression:
         part = self._key("part", found) or None
         match kind:
             case "delay" | "lasting" | "interval" | "bare_length":
@@ -158,7 +158,7 @@ class Times:
             case _:
                 return TimeExpression(unclear=kind)
 
-    def _clock(self, found: Found, part: str | None) -> TimeExpression:
+    def _clock(self, found: PatternMatch, part: str | None) -> TimeExpression:
         named = self._key("named_hour", found)
         written = (found["digital"] or found["compact"]).replace(":", "").replace(".", "")
         hour, minute = (
@@ -169,7 +169,7 @@ class Times:
         is_exact = bool(named) or hour.startswith("0") or int(hour) > 12
         return TimeExpression(clock=minutes, is_exact=is_exact, part=part)
 
-    def _week(self, found: Found, part: str | None) -> TimeExpression:
+    def _week(self, found: PatternMatch, part: str | None) -> TimeExpression:
         listed = self.patterns.sentence(found.quote("weekdays"))
         days: list[int] = []
         at = 0
@@ -183,7 +183,7 @@ class Times:
             weekdays=tuple(sorted(set(days))), repeats=repeats, next_week=bool(found["next"]), part=part
         )
 
-    def _by_months(self, kind: str, found: Found, part: str | None) -> TimeExpression:
+    def _by_months(self, kind: str, found: PatternMatch, part: str | None) -> TimeExpression:
         match kind:
             case "monthly":
                 return TimeExpression(repeats=True, monthly=True)
@@ -199,11 +199,11 @@ class Times:
             case _:
                 return TimeExpression(months=1, unclear="some_day")
 
-    def _monthday(self, found: Found) -> int:
+    def _monthday(self, found: PatternMatch) -> int:
         day = int(found["monthday"] or 0) + int(self._key("ordinal", found) or 0)
         return day if 0 < day <= 31 else 31 if found["last_day"] else _NO_DAY
 
-    def _day(self, found: Found, part: str | None) -> TimeExpression:
+    def _day(self, found: PatternMatch, part: str | None) -> TimeExpression:
         if found["month"]:
             return TimeExpression(date=(int(self._key("month", found)), self._monthday(found)), part=part)
         if found["this"]:
@@ -242,7 +242,7 @@ def _with_ends(found: list[TimeMention]) -> list[TimeMention]:
 def _goes_on(run: list[TimeMention]) -> bool:
     try:
         return run[-1].kind in (*_CLOCKS, *_DAYS, "only_part") and not together(run).repeats
-    except Clash:
+    except ConflictingTimes:
         return False
 
 

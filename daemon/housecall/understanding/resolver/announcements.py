@@ -12,7 +12,7 @@ from housecall.functions.device_function import plain
 from housecall.languages.language import AnyOf, load_language, phrase
 from housecall.languages.text import tokens
 from housecall.schedules.clock import Clock
-from housecall.schedules.phrasing.expression import TimeExpression, Unclear
+from housecall.schedules.phrasing.expression import ScheduleQuestion, TimeExpression
 from housecall.schedules.phrasing.times import times_for
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.meaning import Pending
@@ -39,7 +39,7 @@ def resolve_announcement(command: Command, where: ParseContext, clock: Clock) ->
         raise Unresolved(declined("announce.no_speaker", "unclear_target", room=" ".join(command.quoted(Slot.PLACE))))
     try:
         call = _announcement(command, clock) if command.intent == ANNOUNCE else _quiet_spell(command, clock)
-    except Unclear as unclear:
+    except ScheduleQuestion as unclear:
         raise Question(unclear.question, "time") from None
     return Resolved([replace(call, arguments={**call.arguments, "room": room}) for room in rooms] or [call])
 
@@ -101,7 +101,7 @@ def _with_a_clock(end: TimeExpression, *, is_its_end: bool) -> TimeExpression:
         return TimeExpression(clock=_MORNING, is_exact=True)
     if end.days != 0 and (end.part in ("morning", "am") or (is_its_end and end.names_a_day and not end.part)):
         return replace(end, clock=_MORNING, is_exact=True, part=None)
-    raise Unclear("until_when")
+    raise ScheduleQuestion("until_when")
 
 
 def _rooms_named(command: Command, where: ParseContext) -> list[str] | None:

@@ -8,7 +8,7 @@ from housecall.calls.refusal import Refusal
 from housecall.languages.language import phrase
 from housecall.schedules.choosing import ChosenEntries, by_ids
 from housecall.schedules.operations import MOST_CHOICES, MOST_READ_OUT, ScheduleTools, which_one
-from housecall.schedules.phrasing.expression import Leaning, TimeExpression, Unclear
+from housecall.schedules.phrasing.expression import HourPreference, ScheduleQuestion, TimeExpression
 from housecall.schedules.phrasing.times import times_for
 from housecall.schedules.schedules import FURTHEST_S
 from housecall.schedules.wording import length
@@ -51,7 +51,7 @@ class ScheduleResolver:
                 resolved = ringing_where_it_says(self._new(command), command, where)
                 return replace(resolved, doubt=None if self._is_named(command) else "unbacked")
             return self._while_ringing(command) or self._about_entries(_by_room(command, where), where)
-        except Unclear as unclear:
+        except ScheduleQuestion as unclear:
             raise Question(unclear.question, "time") from None
 
     def focus(self, where: ParseContext) -> list[Entry]:
@@ -126,19 +126,19 @@ class ScheduleResolver:
         if said.unclear == "two_times" and command.intent == "set_reminder":
             raise Refusal("one_time_each")
         if said.unclear == "unreadable":
-            raise Unclear("how_long" if command.intent == "set_timer" else "when")
+            raise ScheduleQuestion("how_long" if command.intent == "set_timer" else "when")
         said.check_is_readable()
         if command.intent == "set_timer":
             return self._timer(command.text, said)
         if command.intent == "set_alarm":
-            leaning: Leaning = "waking" if command.cues.has("wakes") else "morning"
-            return self._at_a_time("set_alarm", {"name": command.text}, leaning, said)
+            preference: HourPreference = "waking" if command.cues.has("wakes") else "morning"
+            return self._at_a_time("set_alarm", {"name": command.text}, preference, said)
         if (span := said.lasting or said.length) and not said.repeats:
             is_its_text = command.text_if_once and (said.has_a_time or said.names_a_day)
             if is_its_text and (not said.may_be_daily or (said.names_a_day and not said.is_first)):
                 command, said = replace(command, text=command.text_if_once), replace(said, lasting=None, length=None)
             elif said.may_be_daily and (is_its_text or not said.has_a_time):
-                raise Unclear("daily_or_once", length=length(span))
+                raise ScheduleQuestion("daily_or_once", length=length(span))
         return self._at_a_time("set_reminder", {"text": command.text}, "daytime", said)
 
     def _timer(self, name: str, said: TimeExpression) -> Call:
@@ -149,14 +149,14 @@ class ScheduleResolver:
         if not spans and (said.has_a_time or said.until) and not (is_a_bare_number and not said.names_a_day):
             return self._at_a_time("set_alarm", {"name": name}, "daytime", said.until or said)
         if not spans:
-            raise Unclear("how_long")
+            raise ScheduleQuestion("how_long")
         if not 0 < spans[0] <= FURTHEST_S:
             raise Refusal("too_far_off" if spans[0] else "no_time")
         return Call("set_timer", {"seconds": spans[0]} | ({"name": name} if name else {}))
 
-    def _at_a_time(self, tool: str, words: dict[str, str], leaning: Leaning, said: TimeExpression) -> Call:
+    def _at_a_time(self, tool: str, words: dict[str, str], preference: HourPreference, said: TimeExpression) -> Call:
         said = said.over_its_days() if said.lasting else said
-        when = said.as_a_start().start(self.operations.schedules.clock, leaning)
+        when = said.as_a_start().start(self.operations.schedules.clock, preference)
         if said.limits_a_repeat(when):
             raise Refusal("no_last_time")
         return Call(tool, {"when": str(when)} | {key: value for key, value in words.items() if value})
@@ -234,7 +234,7 @@ class ScheduleResolver:
             case "extend_schedule" | "shorten_schedule" | "snooze" if command.seconds:
                 return "change_schedule", {"add_seconds": command.seconds * (-1 if "shorten" in command.intent else 1)}
             case "extend_schedule" | "shorten_schedule" if first and not command.time.is_later:
-                raise Unclear("how_long")
+                raise ScheduleQuestion("how_long")
             case "restart_timer" | "pause_timer" | "resume_timer" if command.time.is_later:
                 raise Unresolved(declined("cannot.later", "later"))
             case "restart_timer":
@@ -246,7 +246,7 @@ class ScheduleResolver:
             case _ if first is None:
                 return "change_schedule", {}
             case _ if command.time == TimeExpression():
-                raise Unclear("when")
+                raise ScheduleQuestion("when")
             case _:
                 command.time.check_is_readable()
                 clock = self.operations.schedules.clock

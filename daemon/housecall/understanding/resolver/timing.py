@@ -7,7 +7,7 @@ from housecall.calls.call import Call
 from housecall.calls.when import When
 from housecall.languages.text import Sentence
 from housecall.schedules.clock import Clock
-from housecall.schedules.phrasing.expression import TimeExpression, Unclear
+from housecall.schedules.phrasing.expression import ScheduleQuestion, TimeExpression
 from housecall.schedules.phrasing.times import times_for
 from housecall.understanding.meaning import Pending
 from housecall.understanding.parser.intents import DEVICE_ORDERS, MUSIC, READING
@@ -97,7 +97,7 @@ class Timeline:
         is_its_end = bool(previous and self._before and command.time == TimeExpression() and _undoes(result, previous))
         try:
             start, end = self._times(command, result, _follows(command) or is_its_end)
-        except Unclear as unclear:
+        except ScheduleQuestion as unclear:
             raise Question(unclear.question, "time") from None
         if is_its_end:
             self.calls[-1] = [replace(call, end=None) for call in self.calls[-1]]

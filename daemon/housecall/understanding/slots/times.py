@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
-from housecall.schedules.phrasing.expression import Clash, TimeExpression
+from housecall.schedules.phrasing.expression import ConflictingTimes, TimeExpression
 from housecall.schedules.phrasing.times import TimeMention, times_for, together
 from housecall.understanding.parser.intents import DEVICE_ORDERS, NEW_SCHEDULES, VOLUME
 from housecall.understanding.parser.parse import Clause, Parse, Slot
@@ -48,7 +48,7 @@ def time_in(parse: Parse, clause: Clause) -> TimeExpression:
     early = [one for one in mentions if _has_a_before(sentence.words, one)]
     try:
         said = together([one for one in mentions if one not in early])
-    except Clash:
+    except ConflictingTimes:
         return TWO_TIMES
     if not early:
         return said

@@ -9,7 +9,7 @@ from rich.progress import Progress
 
 from housecall.errors import HousecallError
 from housecall.evaluation.case_runner import CaseRunner
-from housecall.evaluation.cases import KINDS, Case, CaseKind, Wanted
+from housecall.evaluation.cases import KINDS, Case, CaseKind, WantedCall
 from housecall.evaluation.effects import EffectComparer
 from housecall.evaluation.oracle import OracleModel
 from housecall.evaluation.recorder import ModelExchange
@@ -25,12 +25,12 @@ _WAYS: tuple[Calling, ...] = ("schema", "tools")
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class TrainingExample:
     case: Case
     exchanges: dict[Calling, list[ModelExchange]]
 
 
-class Lessons:
+class ExampleMaker:
     def __init__(self, case_runner: CaseRunner, seed: int, progress: Progress) -> None:
         self._progress = progress
         self._case_runner = case_runner
@@ -38,24 +38,28 @@ class Lessons:
         self._offers = Offers(case_runner.home, case_runner.catalog)
         self._words = case_runner.language.data("evaluation")
 
-    async def make(self, split: Split, count: int, apart_from: Collection[Lesson] = ()) -> list[Lesson]:
+    async def make(
+        self, split: Split, count: int, apart_from: Collection[TrainingExample] = ()
+    ) -> list[TrainingExample]:
         """Fewer, if a small home runs out of sentences. A larger `count` starts with the same ones."""
         bar = self._progress.add_task("Making up sentences", total=count)
-        lessons = []
-        async for lesson in self._drawn(split, count, apart_from):
-            lessons.append(lesson)
+        examples = []
+        async for example in self._drawn(split, count, apart_from):
+            examples.append(example)
             self._progress.advance(bar)
         self._progress.remove_task(bar)
-        if not lessons:
+        if not examples:
             raise HousecallError(
                 "This home has nothing to make sentences about. See `housecall devices`, or try --demo."
             )
-        return lessons
+        return examples
 
-    async def _drawn(self, split: Split, count: int, apart_from: Collection[Lesson]) -> AsyncIterator[Lesson]:
-        stage = self._case_runner
-        sentences = SentenceWriter(stage.home, stage.catalog, stage.language, split, self._seed)
-        taken = {phrase_key(lesson.case.text) for lesson in apart_from}  # a "please" makes no new sentence
+    async def _drawn(
+        self, split: Split, count: int, apart_from: Collection[TrainingExample]
+    ) -> AsyncIterator[TrainingExample]:
+        runner = self._case_runner
+        sentences = SentenceWriter(runner.home, runner.catalog, runner.language, split, self._seed)
+        taken = {phrase_key(example.case.text) for example in apart_from}  # a "please" makes no new sentence
         tried: set[str] = set()
         left = set(KINDS)
         for kind in cycle(_MIX):
@@ -64,14 +68,14 @@ class Lessons:
             for _ in range(_TRIES if kind in left else 0):
                 if (case := _case(sentences.draw(kind))) and case.text not in tried:
                     tried.add(case.text)
-                    if phrase_key(case.text) not in taken and (lesson := await self.lesson(case)):
+                    if phrase_key(case.text) not in taken and (example := await self.example(case)):
                         count -= 1
-                        yield lesson
+                        yield example
                         break
             else:
                 left.discard(kind)
 
-    async def lesson(self, case: Case) -> Lesson | None:
+    async def example(self, case: Case) -> TrainingExample | None:
         """None if the model is not asked, or if the right answer would not be admitted and let by."""
         comparer = self._case_runner.comparer(case)
         if comparer.objection() or not comparer.is_of_its_kind():
@@ -81,14 +85,14 @@ class Lessons:
         exchanges = {}
         for way in _WAYS:
             oracle = OracleModel(way, [self._as_offered(step, comparer) for step in steps], self._words)
-            take = await self._case_runner.play(case, oracle, rules_act=False)
-            outcomes = {comparer.outcome(take.answered), comparer.outcome(take.done + take.proposed)}
-            if oracle.strayed or not take.exchanges or outcomes != {"right"}:
+            result = await self._case_runner.play(case, oracle, parser_acts=False)
+            outcomes = {comparer.outcome(result.answered), comparer.outcome(result.done + result.proposed)}
+            if oracle.strayed or not result.exchanges or outcomes != {"right"}:
                 return None
-            exchanges[way] = take.exchanges
-        return Lesson(case, exchanges)
+            exchanges[way] = result.exchanges
+        return TrainingExample(case, exchanges)
 
-    def _as_offered(self, wanted: Sequence[Wanted], comparer: EffectComparer) -> list[ToolCall]:
+    def _as_offered(self, wanted: Sequence[WantedCall], comparer: EffectComparer) -> list[ToolCall]:
         """A prompt offers one spelling of each target, which need not be the one that was said."""
         calls: list[ToolCall] = []
         for call in wanted:
