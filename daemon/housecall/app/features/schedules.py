@@ -9,7 +9,7 @@ from housecall import paths
 from housecall.app.features.parts import Parts
 from housecall.errors import HousecallError
 from housecall.languages.language import Language, phrase
-from housecall.schedules.choosing import Chooser
+from housecall.schedules.choosing import EntryChooser
 from housecall.schedules.clock import Clock
 from housecall.schedules.operations import ScheduleTools
 from housecall.schedules.ringer import Ringer
@@ -28,7 +28,7 @@ def make_schedule_tools(settings: Settings, language: Language) -> ScheduleTools
     own = settings.schedules
     clock = Clock(settings.place, own.timezone)
     schedules = Schedules(clock, None if settings.demo else ScheduleStore(paths.schedules_file(settings.name)))
-    ringer, chooser = Ringer(clock, own.ring_minutes * 60), Chooser(schedules, language.code)
+    ringer, chooser = Ringer(clock, own.ring_minutes * 60), EntryChooser(schedules, language.code)
     return ScheduleTools(schedules, ringer, chooser, language, Wording(clock, language), own.snooze_minutes * 60)
 
 
