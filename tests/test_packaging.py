@@ -61,6 +61,7 @@ def test_the_demo_runs_once_it_is_installed(source, request, programs, empty_cac
     for language, sentence in (("en", "turn off the light"), ("zh", "关灯")):
         shown = run(programs / "housecall", "run", "--demo", "--language", language, input=sentence, cwd=tmp_path)
         assert "turn_off_light" in shown
+    run(programs / "python", "-c", "import housecall.frontends.wyoming_agent", cwd=tmp_path)  # it needs no extra
     unit = "from housecall.cli.service.units import *; print(unit_text('housecall.service', ['/here'], Path('/env')))"
     assert "ExecStart=/here\nExecReload=" in run(programs / "python", "-c", unit, cwd=tmp_path)
 
