@@ -13,9 +13,12 @@ import pytest
 from typer.testing import CliRunner
 
 from housecall.cli.main import commands
+from housecall.cli.options import Options
+from housecall.cli.service.service_options import daemon_variables
 from housecall.cli.service.units import unit_text
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_daemon
+from housecall.settings.root import Settings
 from tests.support.daemon import run_daemon
 from tests.support.mosquitto import Mosquitto
 from tests.support.processes import free_port, running, wait_until
@@ -261,3 +264,9 @@ def test_nothing_is_written_where_it_cannot_work(machine):
     (machine.folder / "systemctl").unlink()
     assert "no systemd" in machine.service("install")[0]
     assert not machine.units.exists()
+
+
+def test_the_variable_with_a_satellites_key_is_carried(monkeypatch):
+    monkeypatch.setenv("PUCK_KEY", "secret")
+    settings = Settings(satellites=[{"room": "Den", "esphome": "127.0.0.1", "key_variable": "PUCK_KEY"}])
+    assert daemon_variables(Options({"broker": None}), settings)["PUCK_KEY"] == "secret"

@@ -35,6 +35,7 @@ def daemon_command(options: Options, settings: Settings) -> list[str]:
 
 def daemon_variables(options: Options, settings: Settings) -> dict[str, str]:
     named = {*_CARRIED, settings.model.key_variable, settings.chat.key_variable}
+    named |= {satellite.key_variable for satellite in settings.satellites}
     for server in settings.mcp_servers:
         named |= {server.key_variable, *server.secrets}
     variables = {name: value for name, value in os.environ.items() if name in named or name.startswith(PREFIX)}
