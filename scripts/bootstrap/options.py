@@ -63,12 +63,20 @@ class Options:
         return not self._flags.no_audio and self._is_on("audio")
 
     @property
+    def has_satellites(self) -> bool:
+        return self._text("satellites") not in ("", "[]")
+
+    @property
     def piper(self) -> bool:
         return self._text("voice", "engine").lower() == "piper"
 
     @property
     def whisper(self) -> bool:
         return self._text("speech", "engine").lower() == "whisper"
+
+    @property
+    def sherpa(self) -> bool:
+        return self._text("speech", "engine").lower() == "sherpa"
 
     @property
     def speech(self) -> list[str]:

@@ -115,6 +115,8 @@ class Launcher:
         """A running daemon takes up models that arrive late, but not libraries."""
         if not speech.done() and not self._steps.has_audio_libraries():
             await asyncio.wait([speech])
+            if self._options.has_satellites and self._steps.has_audio_libraries():
+                return None
             with suppress(StepFailed):
                 return await run(self._environment.programs / "python", "-c", _HAS_MICROPHONE, output=DEVNULL)
         await asyncio.Event().wait()

@@ -28,11 +28,14 @@ class Steps:
         self._environment = environment
         self._options = options
         self._setup = [str(environment.programs / "housecall"), "setup", *arguments]
+        # Satellites need speech even with --no-audio.
+        self._setup_without_speech = ["/usr/bin/env", "HOUSECALL_SATELLITES=[]", *self._setup, "--no-audio"]
         self._requirements = environment.extra("piper" if options.piper else "voice")
+        self._requirements += environment.extra("sherpa") if options.sherpa else []
 
     def wanted(self) -> list[Step]:
         steps = []
-        if self._options.audio:
+        if self._options.audio or self._options.has_satellites:
             steps += [*self._system(), self._speech()]
         if self._options.models:
             steps += [*self._ollama(), self._model()]
@@ -43,7 +46,7 @@ class Steps:
 
     async def check_settings(self) -> None:
         """So that a misspelt flag is named at once, and is not remembered as a download that failed."""
-        async with running(*self._setup, "--no-audio", "--no-model", stdin=DEVNULL, stdout=DEVNULL) as check:
+        async with running(*self._setup_without_speech, "--no-model", stdin=DEVNULL, stdout=DEVNULL) as check:
             if await check.wait():
                 raise StepFailed
 
@@ -59,6 +62,7 @@ class Steps:
 
         whisper = "Whisper (290 MB for the usual size)"
         recogniser = whisper if self._options.whisper else f"Vosk's model (40 MB) or, failing that, {whisper}"
+        recogniser = "a model for sherpa-onnx" if self._options.sherpa else recogniser
         voice = "; Piper and a voice (about 120 MB)" if self._options.piper else ""
         offer = f"Speech: Python packages (about 90 MB); {recogniser}{voice}"
         needs = self._requirements, self._options.speech
@@ -76,7 +80,7 @@ class Steps:
         sizes = [f"{name} ({'520 MB' if name == 'qwen3:0.6b' else 'your choice: size not known'})" for name in names]
         offer = f"The language model, unless Ollama has it: {', '.join(sizes)}"
         needs = names, self._options.hub, os.environ.get("OLLAMA_HOST"), os.environ.get("OLLAMA_MODELS")
-        return Step(MODEL, offer, lambda: needs, lambda output: run(*self._setup, "--no-audio", output=output))
+        return Step(MODEL, offer, lambda: needs, lambda output: run(*self._setup_without_speech, output=output))
 
 
 class Worker:

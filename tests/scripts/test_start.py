@@ -140,6 +140,13 @@ def test_a_misspelt_flag_is_named_before_anything_is_fetched(start, web):
     assert web.requests == []
 
 
+def test_satellites_get_speech_though_this_machine_has_no_sound(start, tmp_path):
+    (file := tmp_path / "my.toml").write_text(f'[[satellites]]\nroom = "Den"\nwyoming = "127.0.0.1:{free_port()}"')
+    with start("--install", "--config", file, "--no-audio", "--no-model") as process:
+        process.wait(240)
+        assert "Setting up: speech" in process.output()  # which fails, as there are no wheels for it
+
+
 def test_install_goes_past_a_failed_step_and_tells_by_its_status(start, web):
     with start("--install", "--no-audio") as process:
         assert process.wait(240) == 1
