@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from housecall.calls.when import When
-from housecall.errors import HousecallError
+from housecall.store.json_file import read_json
 from housecall.store.schedules import Step
 from housecall.store.whole_file import write_whole
 
@@ -79,15 +79,8 @@ class AutomationStore:
         self._path = path
 
     def load(self) -> tuple[Automation, ...]:
-        try:
-            return _File.model_validate_json(self._path.read_bytes()).automations
-        except (FileNotFoundError, NotADirectoryError):
-            return ()
-        except (OSError, ValidationError):
-            raise HousecallError(
-                f"{self._path} is unreadable, damaged or from a later release, so no automation runs. "
-                "Move it away to start afresh."
-            ) from None
+        found = read_json(self._path, _File, "No automation runs meanwhile. Move it away to start afresh.")
+        return found.automations if found else ()
 
     def save(self, automations: Iterable[Automation]) -> None:
         write_whole(self._path, _File(version=1, automations=(*automations,)).model_dump_json(exclude_defaults=True))

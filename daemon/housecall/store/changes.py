@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, FiniteFloat, ValidationError
+from pydantic import BaseModel, ConfigDict, FiniteFloat
 
-from housecall.errors import HousecallError
+from housecall.store.json_file import read_json
 from housecall.store.whole_file import write_whole
 
 
@@ -30,14 +30,8 @@ class ChangeStore:
         self._path = path
 
     def load(self) -> dict[str, LastChanges]:
-        try:
-            return _File.model_validate_json(self._path.read_bytes()).devices
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
-        except (OSError, ValidationError):
-            raise HousecallError(
-                f"{self._path} is unreadable, damaged or from a later release. Move it away to start afresh."
-            ) from None
+        found = read_json(self._path, _File, "Move it away to start afresh.")
+        return found.devices if found else {}
 
     def save(self, devices: dict[str, LastChanges]) -> None:
         write_whole(self._path, _File(version=1, devices=devices).model_dump_json(exclude_defaults=True))

@@ -3,10 +3,16 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from housecall.errors import HousecallError
+from housecall.store.json_file import read_json
 from housecall.store.whole_file import write_whole
+
+_ADVICE = (
+    "So a hidden device that was renamed is not hidden now. Move the file away, and check that the overrides match "
+    "today's names."
+)
 
 
 class Remembered(BaseModel):
@@ -18,23 +24,15 @@ class Remembered(BaseModel):
 
 
 class DeviceStore:
-    """A file that cannot be read, such as a later release's, is left as it is."""
-
     def __init__(self, path: Path) -> None:
         self._path = path
         self.remembered = Remembered(version=1)
         self.fault: str | None = None
         self._is_unreadable = False
         try:
-            self.remembered = Remembered.model_validate_json(path.read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        except (OSError, ValidationError):
-            self._is_unreadable = True
-            self.fault = (
-                f"{path} is unreadable, damaged or from a later release, so a hidden device that was renamed is not "
-                "hidden now. Move the file away, and check that the overrides match today's names."
-            )
+            self.remembered = read_json(path, Remembered, _ADVICE) or self.remembered
+        except HousecallError as error:
+            self._is_unreadable, self.fault = True, str(error)
 
     def save(self, remembered: Remembered) -> None:
         """A failure is left in `fault`."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from housecall.errors import HousecallError
+from housecall.store.json_file import read_json
 from housecall.store.whole_file import write_whole
 
 
@@ -36,21 +36,14 @@ class _File(BaseModel):
 
 
 class ListStore:
-    """A file that cannot be read, such as a later release's, is left as it is. All faults are `HousecallError`."""
+    """Every method blocks, and raises `HousecallError`."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
 
     def load(self) -> list[ItemList]:
-        try:
-            text = self._path.read_text(encoding="utf-8-sig")
-            return _File.model_validate_json(text).lists
-        except (FileNotFoundError, NotADirectoryError):
-            return []
-        except (OSError, UnicodeDecodeError, ValidationError):
-            raise HousecallError(
-                f"{self._path} is unreadable, damaged or from a later release. Move it away to start new lists."
-            ) from None
+        found = read_json(self._path, _File, "Move it away to start new lists.")
+        return found.lists if found else []
 
     def save(self, lists: Sequence[ItemList]) -> None:
         write_whole(self._path, _File(version=1, lists=list(lists)).model_dump_json(indent=1, exclude_defaults=True))

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from housecall.errors import HousecallError
+from housecall.store.json_file import read_json
 from housecall.store.whole_file import write_whole
 from housecall_devices.naming import GivenNames
 
@@ -19,21 +19,14 @@ class _File(BaseModel):
 
 
 class NameStore:
-    """A file that cannot be read, such as a later release's, is left as it is. All faults are `HousecallError`."""
+    """Every method blocks, and raises `HousecallError`."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
 
     def load(self) -> dict[str, GivenNames]:
-        try:
-            text = self._path.read_text(encoding="utf-8-sig")
-            return _File.model_validate_json(text).devices
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
-        except (OSError, UnicodeDecodeError, ValidationError):
-            raise HousecallError(
-                f"{self._path} is unreadable, damaged or from a later release. Move it away to name devices afresh."
-            ) from None
+        found = read_json(self._path, _File, "Move it away to name devices afresh.")
+        return found.devices if found else {}
 
     def save(self, given: Mapping[str, GivenNames]) -> None:
         self.load()  # raises for a file that must be left alone

@@ -4,9 +4,9 @@ import secrets
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from housecall.errors import HousecallError
+from housecall.store.json_file import read_json
 from housecall.store.whole_file import write_whole
 
 SHORTEST_TOKEN = 16  # guesses are not counted, so its length must defeat them
@@ -23,10 +23,7 @@ def new_token() -> str:
 
 def stored_token(path: Path) -> str:
     """Made at the first call. Raises `HousecallError`, and leaves a file that it cannot read as it is."""
-    try:
-        return _File.model_validate_json(path.read_bytes()).token
-    except FileNotFoundError:
-        write_whole(path, _File(version=1, token=(token := new_token())).model_dump_json())
-        return token
-    except (OSError, ValidationError):
-        raise HousecallError(f"{path} is unreadable, damaged or from a later release. Move it away.") from None
+    if found := read_json(path, _File):
+        return found.token
+    write_whole(path, _File(version=1, token=(token := new_token())).model_dump_json())
+    return token

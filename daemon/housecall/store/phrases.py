@@ -1,13 +1,12 @@
-"""Phrases that a user has confirmed a guess for, so that the rules take them at once next time."""
+"""Phrases that a user has confirmed a guess for, so that they are understood at once next time."""
 
-import os
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from housecall.errors import HousecallError
-from housecall.store.whole_file import write_whole
+from housecall.store.json_file import JsonStore
 
 MOST_PHRASES = 1000
 
@@ -27,24 +26,13 @@ class _File(BaseModel):
     phrases: list[Learned]
 
 
-class PhraseStore:
-    """A file that cannot be read, such as a later release's, is left as it is, and nothing is learned."""
-
+class PhraseStore(JsonStore[_File]):
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self.phrases: list[Learned] = []
-        self.fault: str | None = None
-        try:
-            self.phrases = _File.model_validate_json(path.read_bytes()).phrases
-        except FileNotFoundError:
-            pass
-        except (OSError, ValidationError):
-            self.fault = f"{path} is unreadable, damaged or from a later release. Move it away to start afresh."
+        super().__init__(path, _File, "Move it away to start afresh.")
+        self.phrases = self._found.phrases if self._found else []
 
     def save(self, phrases: list[Learned]) -> None:
-        if self.fault and os.path.lexists(self._path):
-            raise HousecallError(self.fault)
         if len(phrases) > MOST_PHRASES:
             raise HousecallError(f"{MOST_PHRASES} phrases are stored already. Forget some with `housecall phrases`.")
-        write_whole(self._path, _File(version=1, phrases=phrases).model_dump_json(indent=1))
-        self.phrases, self.fault = phrases, None
+        self._write(_File(version=1, phrases=phrases), indent=1)
+        self.phrases = phrases

@@ -1,14 +1,12 @@
 """The rooms that are not to be disturbed, and until when."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, FiniteFloat, ValidationError
+from pydantic import BaseModel, FiniteFloat
 
-from housecall.errors import HousecallError
-from housecall.store.whole_file import write_whole
+from housecall.store.json_file import JsonStore
 
 
 class _File(BaseModel):
@@ -16,22 +14,10 @@ class _File(BaseModel):
     until: dict[str, FiniteFloat]  # seconds since the epoch, by room
 
 
-class QuietRoomStore:
-    """A file that cannot be read, such as a later release's, is left as it is."""
-
+class QuietRoomStore(JsonStore[_File]):
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self.until: dict[str, float] = {}  # as it was found
-        self.fault: str | None = None
-        try:
-            self.until = _File.model_validate_json(path.read_bytes()).until
-        except FileNotFoundError:
-            pass
-        except (OSError, ValidationError):
-            self.fault = f"{path} is unreadable, damaged or from a later release. Move it away."
+        super().__init__(path, _File)
+        self.until = self._found.until if self._found else {}  # as it was found
 
     def save(self, until: Mapping[str, float]) -> None:
-        if self.fault and os.path.lexists(self._path):
-            raise HousecallError(self.fault)
-        write_whole(self._path, _File(version=1, until=dict(until)).model_dump_json())
-        self.fault = None
+        self._write(_File(version=1, until=dict(until)))

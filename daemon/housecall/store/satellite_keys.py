@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from housecall.errors import HousecallError
+from housecall.store.json_file import read_json
 from housecall.store.whole_file import write_whole
 
 
@@ -15,18 +15,13 @@ class _File(BaseModel):
 
 
 class KeyStore:
-    """A file that cannot be read, such as a later release's, is left as it is. All faults are `HousecallError`."""
+    """Every method blocks, and raises `HousecallError`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
     def load(self) -> dict[str, str]:
-        try:
-            return _File.model_validate_json(self.path.read_bytes()).keys
-        except FileNotFoundError:
-            return {}
-        except (OSError, ValidationError):
-            raise HousecallError(f"{self.path} is unreadable, damaged or from a later release") from None
+        return found.keys if (found := read_json(self.path, _File)) else {}
 
     def save(self, address: str, key: str | None) -> None:
         keys = {one: its_key for one, its_key in (self.load() | {address: key}).items() if its_key}

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from housecall.calls.when import When
 from housecall.errors import HousecallError
+from housecall.paths import close_to_others
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -133,10 +134,8 @@ class ScheduleStore:
         """SQLite gives the files that it makes beside the database the database's mode."""
         with suppress(FileExistsError):
             self.path.touch(0o600, exist_ok=False)
-        for path in (self.path.with_name(self.path.name + end) for end in ("", "-journal", "-wal", "-shm")):
-            with suppress(FileNotFoundError):
-                if (mode := path.stat().st_mode) & 0o077:
-                    path.chmod(mode & 0o700)
+        for ending in ("", "-journal", "-wal", "-shm"):
+            close_to_others(self.path.with_name(self.path.name + ending))
 
     @contextmanager
     def _opened(self, fault: str) -> Iterator["Connection"]:
