@@ -44,6 +44,9 @@ class Receiver(Protocol):
     def set_available(self, device_id: str, available: bool) -> None:
         """Only for a device that is followed. One that is not available gets no order, and is said to be offline."""
 
+    def set_loading(self, device_id: str, is_loading: bool) -> None:
+        """For one that its server, which is starting, has yet to load. What is due for it waits, as for its backend."""
+
     def listening(self, device_id: str, listener: Listener) -> AbstractContextManager[None]: ...
 
     def connected(self) -> None: ...

@@ -3,7 +3,8 @@
 python -P server.py FOLDER
 
 It prints one line of JSON once it is ready. Then it runs each line of its input as a call of a method of `Rig`,
-`[name, arguments]`, and prints the result.
+`[name, arguments]`, and prints the result. It speaks TLS if the folder holds hub.crt and hub.key. In a folder where it
+has run before it is ready as early as in a real restart, with no integration loaded until `finish_starting`.
 """
 
 import asyncio
@@ -49,6 +50,14 @@ class Rig:
         self.entities, self.devices = entity_registry.async_get(hass), device_registry.async_get(hass)
         self.areas, self.floors = area_registry.async_get(hass), floor_registry.async_get(hass)
         hass.bus.async_listen("call_service", core.callback(lambda event: self.calls.append(dict(event.data))))
+
+    async def finish_starting(self):
+        hass = self.hass
+        for domain in ("conversation", "demo", *CONFIGURATION):
+            assert await async_setup_component(hass, domain, CONFIGURATION), domain
+        await hass.async_start()
+        await hass.async_block_till_done()
+        await add_player(hass)
 
     async def token(self, group="system-users"):
         user = await self.hass.auth.async_create_user("Somebody", group_ids=[group])
@@ -126,10 +135,11 @@ class Rig:
         return said.as_dict()
 
 
-def keep_to_loopback(folder):
-    network.async_get_source_ip = lambda _: "127.0.0.1"  # which it finds out by addressing a public server
+def write_settings(folder):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         settings = http._DEFAULT_CONFIG | {"server_host": ["127.0.0.1"], "server_port": probe.getsockname()[1]}
+    if (folder / "hub.crt").exists():
+        settings |= {"ssl_certificate": str(folder / "hub.crt"), "ssl_key": str(folder / "hub.key")}
     stored = {"key": "http", "version": http.STORAGE_VERSION, "minor_version": http.STORAGE_MINOR_VERSION}
     (folder / ".storage").mkdir()
     data = {"stable": settings, "pending": None, "yaml_migration_done": True}
@@ -139,6 +149,7 @@ def keep_to_loopback(folder):
 
 async def start(hass):
     """Its usual start would install packages and search the network."""
+    network.async_get_source_ip = lambda _: "127.0.0.1"  # which it finds out by addressing a public server
     loader.async_setup(hass)
     hass.config.skip_pip = True
     hass.config_entries = config_entries.ConfigEntries(hass, {})
@@ -146,10 +157,15 @@ async def start(hass):
     assert await bootstrap.async_load_base_functionality(hass)
     assert await async_setup_component(hass, "homeassistant", {})
     await async_process_ha_core_config(hass, {"unit_system": "metric", "time_zone": "UTC"})
+    hass.config.internal_url = "http://127.0.0.1"  # with TLS and none, it would load its cloud
     demo.COMPONENTS_WITH_CONFIG_ENTRY_DEMO_PLATFORM[:] = DEMO_PLATFORMS  # the others need cameras and codecs
-    for domain in ("http", "auth", "websocket_api", "config", "conversation", "demo", *CONFIGURATION):
-        assert await async_setup_component(hass, domain, CONFIGURATION), domain
-    await hass.async_start()
+    for domain in ("http", "auth", "websocket_api", "config"):
+        assert await async_setup_component(hass, domain, {}), domain
+    await hass.http.start()  # as it does once its frontend is loaded, long before the rest
+    hass.http.start = lambda: asyncio.sleep(0)
+
+
+async def onboard(hass):
     flows = hass.config_entries.flow
     await flows.async_configure((await flows.async_init("shopping_list", context={"source": "user"}))["flow_id"], {})
     await hass.async_block_till_done()
@@ -182,12 +198,15 @@ async def add_player(hass):
 
 
 async def main(folder):
-    keep_to_loopback(folder)
+    if is_new := not (folder / ".storage").exists():
+        write_settings(folder)
     hass = core.HomeAssistant(str(folder))
     try:
         await start(hass)
-        await add_player(hass)
         rig = Rig(hass)
+        if is_new:
+            await rig.finish_starting()
+            await onboard(hass)
         print(json.dumps({"port": hass.http.server_port}), flush=True)
         while line := await asyncio.to_thread(sys.stdin.readline):
             name, arguments = json.loads(line)

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,11 @@ class Hub:
         self.url = f"http://127.0.0.1:{self.port}"
         self.user_token = self.do("token")
 
+    def stop(self):
+        """In order, with everything stored."""
+        self.process.stdin.close()
+        self.process.wait(120)
+
     def do(self, method, /, **arguments):
         print(json.dumps([method, arguments]), file=self.process.stdin, flush=True)
         answer = self._read()
@@ -55,51 +61,54 @@ def run_hub(python, folder):
         yield Hub(process)
 
 
-@pytest.fixture(scope="session")
-def hub(tmp_path_factory):
+def hub_python_or_skip():
     if not (python := hub_python()):
         pytest.skip("Home Assistant needs Python 3.14. scripts/test installs it if python3.14 or micromamba is there")
-    with run_hub(python, tmp_path_factory.mktemp("hub")) as one:
+    return python
+
+
+@pytest.fixture(scope="session")
+def hub(tmp_path_factory):
+    with run_hub(hub_python_or_skip(), tmp_path_factory.mktemp("hub")) as one:
         yield one
 
 
-def hub_backend(url, token):
+def hub_backend(url, token, ca_file=None):
     from housecall_devices.backends.hub import HubBackend, HubLink
 
-    return HubBackend(HubLink(url, token if callable(token) else lambda: token))
+    return HubBackend(HubLink(url, token if callable(token) else lambda: token, ca_file))
 
 
-@pytest.fixture
-def talking_to_hub(hub, monkeypatch):
-    """`async with talking_to_hub(**settings) as say`, with no broker unless one is given."""
+@asynccontextmanager
+async def talking_to(**given):
+    """`async with talking_to(**settings) as say`, with no broker unless one is given."""
     from housecall.app.assembly import catalog_of, open_assistant
     from housecall.app.house import open_house
     from housecall.conversation.turn import Request
     from housecall.settings.root import Settings
 
+    settings = Settings.model_validate({"model": {"enabled": False}, "chat": {"enabled": False}} | given)
+
+    async def say(text, **request):
+        """The reply. `say.sent` has the service calls, with their data."""
+        say.turn = await say.assistant.answer(Request(text, conversation="one", **request))
+        say.sent = [(message.topic, json.loads(message.payload)) for message in say.turn.published]
+        return say.turn.reply
+
+    async with (
+        open_house(settings) as say.house,
+        open_assistant(settings, catalog_of(settings), say.house, True) as say.assistant,
+    ):
+        say.house.switchboard._sender.wait_seconds = 20  # so that load cannot turn an answer into silence
+        assert await say.house.switchboard.ready()
+        say.home, say.settings = say.house.switchboard.home, settings
+        yield say
+
+
+@pytest.fixture
+def talking_to_hub(hub, monkeypatch):
     monkeypatch.setenv("HOUSECALL_HOMEASSISTANT_TOKEN", hub.user_token)
-
-    @asynccontextmanager
-    async def talk(**more):
-        given = {"model": {"enabled": False}, "chat": {"enabled": False}, "homeassistant": {"url": hub.url}}
-        settings = Settings.model_validate(given | more)
-
-        async def say(text, **request):
-            """The reply. `say.sent` has the service calls, with their data."""
-            say.turn = await say.assistant.answer(Request(text, conversation="one", **request))
-            say.sent = [(message.topic, json.loads(message.payload)) for message in say.turn.published]
-            return say.turn.reply
-
-        async with (
-            open_house(settings) as say.house,
-            open_assistant(settings, catalog_of(settings), say.house, True) as say.assistant,
-        ):
-            say.house.switchboard._sender.wait_seconds = 20  # so that load cannot turn an answer into silence
-            assert await say.house.switchboard.ready()
-            say.home, say.settings = say.house.switchboard.home, settings
-            yield say
-
-    return talk
+    return partial(talking_to, homeassistant={"url": hub.url})
 
 
 @asynccontextmanager

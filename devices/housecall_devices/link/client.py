@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-import ssl
 import threading
 from contextlib import suppress
 
@@ -12,6 +11,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from housecall_devices import limits
 from housecall_devices.orders import Message
 from housecall_devices.settings.broker import BrokerSettings
+from housecall_devices.tls import tls_context
 
 CONNECT_SECONDS = 4
 _KEEPALIVE_SECONDS = 10  # the broker gives up on a frozen daemon after 15 s, before what it missed is too old to run
@@ -48,9 +48,7 @@ def _connect(settings: BrokerSettings, client_id: str, will: Message | None) -> 
     if settings.username:
         client.username_pw_set(settings.username, settings.password.get_secret_value() if settings.password else None)
     if settings.uses_tls:
-        context = ssl.create_default_context(cafile=settings.ca_file)
-        if settings.ca_file:  # from Python 3.13, the default refuses an authority made by mosquitto's own recipe
-            context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        context = tls_context(settings.ca_file)
         if settings.cert_file:
             context.load_cert_chain(settings.cert_file, settings.key_file, password="")  # never prompt for one
         client.tls_set_context(context)

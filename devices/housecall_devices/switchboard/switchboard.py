@@ -28,13 +28,14 @@ class _Receiver:
     def __init__(
         self,
         tracker: Tracker,
+        set_loading: Callable[[str, bool], None],
         announce: Callable[[Announcement], None],
         connected: Callable[[], None],
         disconnected: Callable[[], None],
     ) -> None:
         self.home, self.listening = tracker.home, tracker.listening
         self.report, self.set_available = tracker.report, tracker.set_available
-        self.lay_out = tracker.home.lay_out
+        self.lay_out, self.set_loading = tracker.home.lay_out, set_loading
         self.announce, self.connected, self.disconnected = announce, connected, disconnected
 
 
@@ -63,6 +64,7 @@ class Switchboard:
         self._registry = DeviceRegistry(self._overrides)
         self.backends: list[Backend] = []
         self._in_use: dict[str, Chosen] = {}
+        self._loading: set[str] = set()
         self._acts: dict[str, Act] = {}
         self._attached: dict[str, Device] = {}
         self._tracker = Tracker(self.home)
@@ -76,7 +78,7 @@ class Switchboard:
     def add(self, backend: Backend) -> None:
         self.backends.append(backend)
         news = (self._take, self.late_orders.start_looking, self._forget_states)
-        backend.start(_Receiver(self._tracker, *(partial(hear, backend) for hear in news)))
+        backend.start(_Receiver(self._tracker, self._set_loading, *(partial(hear, backend) for hear in news)))
 
     @property
     def faults(self) -> dict[str, str | None]:
@@ -99,7 +101,7 @@ class Switchboard:
 
     def is_ready(self, device_id: str) -> bool:
         """Whether an order could go out now, or the device is known to be gone."""
-        return all(backend.is_ready for backend in self._backends_of(device_id))
+        return device_id not in self._loading and all(backend.is_ready for backend in self._backends_of(device_id))
 
     def is_cut_off(self, device_id: str) -> bool:
         """Whether its backend has failed, and is not just starting."""
@@ -156,6 +158,9 @@ class Switchboard:
         """Its own, or else all that may have it."""
         chosen = self._in_use.get(device_id)
         return [chosen.backend] if chosen else [backend for backend in self.backends if backend.discovers]
+
+    def _set_loading(self, device_id: str, is_loading: bool) -> None:
+        (self._loading.add if is_loading else self._loading.discard)(device_id)
 
     def _forget_states(self, backend: Backend) -> None:
         own = (chosen.listing for chosen in self._in_use.values() if chosen.backend is backend)

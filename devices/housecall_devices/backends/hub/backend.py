@@ -38,6 +38,7 @@ class HubBackend:
         self._announced: dict[str, Listing | Skipped] = {}  # these three are by entity id
         self._reports: dict[str, Report] = {}
         self._followed: set[str] = set()
+        self._awaited: set[str] = set()  # entities whose state has not come yet
         self._groups_of: dict[str, set[str]] = {}  # for an entity, the scenes and groups that work it
         self._loaded: HubConnection | None = None  # once the states have come over it
         self._stale_registries: set[str] = set()
@@ -114,12 +115,28 @@ class HubBackend:
             command = {"type": "subscribe_events", "event_type": f"{registry}_registry_updated"}
             await connection.send(command, partial(self._registry_changed, registry))
         await self.registries.load(connection)
-        self._entities.clear()
+        self._awaited |= self._entities.keys() | self.registries.entities.keys()
         self._groups_of.clear()
         await connection.load({"type": "subscribe_entities"}, self._states_changed)
+        self._review_awaited()
         self._loaded = connection
         await self._update_all()
         await connection.load({"type": "ping"})  # by its answer, the to-do items have come
+
+    def _review_awaited(self) -> None:
+        """While Home Assistant starts, what it has yet to load is offline and not gone."""
+        for entity_id in [*self._awaited]:
+            if self.registries.is_starting and self.registries.is_enabled(entity_id):
+                self._receiver.set_loading(device_id(entity_id), True)
+                if entity := self._entities.get(entity_id):
+                    entity.state = "unavailable"
+            else:
+                self._stop_awaiting(entity_id)
+                self._entities.pop(entity_id, None)
+
+    def _stop_awaiting(self, entity_id: str) -> None:
+        self._awaited.discard(entity_id)
+        self._receiver.set_loading(device_id(entity_id), False)
 
     def _lost(self) -> None:
         if self._loaded:
@@ -143,6 +160,7 @@ class HubBackend:
                 await self.registries.load_devices(connection)
             await self.registries.load_entities(connection, sorted(entries))
             if registries:
+                self._review_awaited()
                 await self._update_all()
         raise connection.ended.result()
 
@@ -160,6 +178,7 @@ class HubBackend:
             with suppress(TypeError, ValueError, AttributeError):
                 (entity := HubEntity(entity_id)).update(state, [])
                 self._entities[entity_id] = entity
+                self._stop_awaiting(entity_id)
         for entity_id in changed.keys() & self._entities.keys():
             change = changed[entity_id]
             self._entities[entity_id].update(change.get("+", {}), change.get("-", {}).get("a", []))

@@ -4,7 +4,6 @@ import asyncio
 import json
 import logging
 import socket
-import ssl
 import struct
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
@@ -17,6 +16,7 @@ from housecall_devices import limits
 from housecall_devices.link.link import LAST_LOOK_SECONDS
 from housecall_devices.orders import Problem
 from housecall_devices.protocols.protocol import explain
+from housecall_devices.tls import tls_context
 
 log = logging.getLogger(__name__)
 
@@ -174,7 +174,10 @@ async def _log_in(
     session: aiohttp.ClientSession, url: str, token: str, ca_file: Path | None
 ) -> aiohttp.ClientWebSocketResponse:
     try:
-        trust = await asyncio.to_thread(ssl.create_default_context, cafile=ca_file) if ca_file else True
+        trust = await asyncio.to_thread(tls_context, ca_file) if ca_file else True
+    except OSError:
+        raise HubFault("tls", f"no certificate can be read from {ca_file}") from None
+    try:
         async with asyncio.timeout(CONNECT_SECONDS):
             websocket = await session.ws_connect(f"{url}/api/websocket", ssl=trust, max_msg_size=limits.HUB_BYTES)
             if (await _receive(websocket) or {}).get("type") != "auth_required":
@@ -188,8 +191,15 @@ async def _log_in(
     except aiohttp.WSServerHandshakeError as error:
         likely = "it may have banned this machine" if error.status == 403 else "that is not Home Assistant's answer"
         raise HubFault("unreachable", f"HTTP {error.status}: {likely}") from None
-    except ssl.SSLError as error:
-        raise HubFault("tls", explain(error)) from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        why = getattr(error.certificate_error, "verify_message", "").rstrip(".")
+        raise HubFault("tls", f"its certificate is not trusted: {why}") from None
+    except aiohttp.ClientConnectorSSLError as error:
+        is_plain = getattr(error.os_error, "reason", None) in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
+        raise HubFault("tls", "it speaks plain http" if is_plain else explain(error.os_error)) from None
+    except aiohttp.ServerDisconnectedError:
+        hint = ", as it would if it expects https" if url.startswith("http:") else ""
+        raise HubFault("unreachable", f"it hung up{hint}") from None
     except (aiohttp.ClientError, OSError, ValueError) as error:
         raise HubFault("unreachable", explain(error)) from None
     if verdict == "auth_invalid":

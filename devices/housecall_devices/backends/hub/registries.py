@@ -56,6 +56,7 @@ class EntityEntry(BaseModel):
     area_id: str | None = None
     device_id: str | None = None
     hidden_by: str | None = None
+    disabled_by: str | None = None
     entity_category: str | None = None
     name: str | None = None
     original_name: str | None = None
@@ -76,6 +77,7 @@ class HubRegistries:
         self.devices: dict[str, DeviceEntry] = {}
         self.entities: dict[str, EntityEntry] = {}
         self.temperature_unit, self.time_zone = "°C", "UTC"
+        self.is_starting = False  # it answers long before its integrations have loaded their entities
         self.exposed_without_entry: frozenset[str] | None = None  # only an administrator is told
 
     async def load(self, connection: HubConnection) -> None:
@@ -98,6 +100,7 @@ class HubRegistries:
         commands = ("get_config", "config/floor_registry/list", "config/area_registry/list")
         config, floors, areas = [await answer for answer in [connection.send({"type": each}) for each in commands]]
         self.temperature_unit, self.time_zone = config["unit_system"]["temperature"], config["time_zone"]
+        self.is_starting = config.get("state") in ("NOT_RUNNING", "STARTING")
         self.floors = {floor.floor_id: floor for floor in _parsed(FloorEntry, floors)}
         self.areas = {area.area_id: area for area in _parsed(AreaEntry, areas)}
 
@@ -110,6 +113,10 @@ class HubRegistries:
         for entity_id in entity_ids:
             self.entities.pop(entity_id, None)
         self.entities |= entries
+
+    def is_enabled(self, entity_id: str) -> bool:
+        """Such an entity has a state by the end of Home Assistant's start, if only "unavailable"."""
+        return entity_id in self.entities and not self.entities[entity_id].disabled_by
 
     def is_exposed(self, entity: HubEntity) -> bool:
         if not (entry := self.entities.get(entity.id)):
