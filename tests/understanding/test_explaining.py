@@ -73,6 +73,6 @@ def test_every_reason_act_and_slot_has_a_text(code):
 
 
 def test_the_explanation_is_as_the_manual_shows_it():
-    page = (DOCS / "what-you-can-say.md").read_text(encoding="utf-8")
+    page = (DOCS / "troubleshooting.md").read_text(encoding="utf-8")
     [(said, shown)] = re.findall(r'--explain "(.+)"\n([^`]+)```', page)
     assert without_scores(read(said).explanation) == without_scores(shown.splitlines())

@@ -1,4 +1,4 @@
-"""Public sentences, with their authors' labels turned into ours. `docs/extending.md` says where to get them."""
+"""Public sentences, with their authors' labels turned into ours. `docs/sentences.md` says where to get them."""
 
 import gzip
 import json
