@@ -3,7 +3,7 @@ import pytest
 from housecall.answers.calculator import Calculator
 from housecall.answers.time_and_date import TimeAndDate
 from housecall.answers.tools import answer_tools
-from housecall.calls.tool import Asker
+from housecall.calls.tool import Asker, result_or_fault
 from housecall.languages.language import load_language
 from housecall.schedules.clock import Clock
 from housecall.schedules.wording import Wording
@@ -24,7 +24,7 @@ def call(monkeypatch):
         [tool] = [
             one for one in answer_tools(time_and_date, Calculator(language, time_and_date.country)) if one.name == name
         ]
-        result = await tool.run(tool.validate(arguments), Asker("", None, None))
-        return language.join([language.say(result.reply)])
+        result = await result_or_fault(tool.run(tool.validate(arguments), Asker("", None, None)))
+        return language.say_all([result.reply])
 
     return reply

@@ -1,18 +1,15 @@
 """The exact answers as tools."""
 
-from collections.abc import Awaitable, Callable
-
 from housecall.answers.calculator import Calculator
 from housecall.answers.conversions import units_named_in
 from housecall.answers.time_and_date import TimeAndDate
-from housecall.calls.method_tool import MethodTool
-from housecall.calls.tool import Result
+from housecall.calls.method_tool import Method, MethodTool
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
 
 
 class AnswerTool(MethodTool):
-    def __init__(self, body: Callable[..., Awaitable[Result]]) -> None:
+    def __init__(self, body: Method) -> None:
         super().__init__(body, read_only=True)
 
     def could_serve(self, text: str) -> bool:
@@ -22,7 +19,7 @@ class AnswerTool(MethodTool):
 
 
 def answer_tools(time_and_date: TimeAndDate, calculator: Calculator) -> list[AnswerTool]:
-    bodies: list[Callable[..., Awaitable[Result]]] = [
+    bodies: list[Method] = [
         time_and_date.get_time,
         time_and_date.get_date,
         time_and_date.get_sun_times,

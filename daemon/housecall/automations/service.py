@@ -55,7 +55,7 @@ class AutomationService:
     def _listed(self, automation: Automation) -> dict[str, Any]:
         return {
             "id": automation.id,
-            "text": self._language.join([self._language.say(self._wording.describe(automation.but(paused=False)))]),
+            "text": self._language.say_all([self._wording.describe(automation.but(paused=False))]),
             "once": automation.once,
             "paused": automation.paused,
             "area": automation.area,

@@ -15,7 +15,7 @@ from housecall.calls.function import Fields, Parameter
 from housecall.calls.refusal import Refusal
 from housecall.calls.tool import Asker, Result, Tool
 from housecall.functions.readings import roles_in
-from housecall.languages.language import Language, Phrase, phrase
+from housecall.languages.language import Language, Phrase, and_more, phrase
 from housecall.store.automations import Automation, Event
 from housecall.understanding.automation_choice import chosen_by, question_among
 
@@ -58,15 +58,6 @@ class AutomationTool(Tool):
             raise Refusal("not_available", why=question_among(found))
         return {**arguments, "ids": [one.id for one in found]}
 
-    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
-        try:
-            return await self._run(arguments)
-        except Refusal as refusal:
-            return Result(refusal.reason, failed=True)
-
-    async def _run(self, arguments: Mapping[str, Any]) -> Result:
-        raise NotImplementedError
-
     def _chosen(self, arguments: Mapping[str, Any]) -> list[Automation]:
         """Those that are still there."""
         return [one for key in arguments["ids"] if (one := self._automations.by_id.get(key))]
@@ -83,22 +74,15 @@ class AutomationTool(Tool):
             """One that has run its once since stays gone."""
             went = [one for one in added if one.id in automations.by_id]
             back = [*drop, *(one for one in earlier if one.id in automations.by_id)]
-            try:
-                await automations.change(back, [one.id for one in went])
-            except Refusal as refusal:
-                return Result(refusal.reason, failed=True)
+            await automations.change(back, [one.id for one in went])
             told = [_counted("automation.cancelled", went)] * bool(went) + self._describe_all(back)
-            return Result(self._said(told or [phrase("turn.cannot_undo")]))
+            return Result(self._language.say_all(told or [phrase("turn.cannot_undo")]))
 
-        return Result(self._said(told), undo=undo)
+        return Result(self._language.say_all(told), undo=undo)
 
     def _describe_all(self, automations: Sequence[Automation]) -> list[Phrase]:
-        more = len(automations) - _MOST_READ_OUT
         told = map(self._wording.describe, automations[:_MOST_READ_OUT])
-        return [*told, *[phrase("entry.more", count=more)] * (more > 0)]
-
-    def _said(self, told: Sequence[Phrase]) -> str:
-        return self._language.join(list(map(self._language.say, told)))
+        return [*told, *and_more("entry.more", automations, _MOST_READ_OUT)]
 
 
 class AddAutomation(AutomationTool):
@@ -136,7 +120,7 @@ class AddAutomation(AutomationTool):
     def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         return self._wording.as_an_action(arguments["draft"].automation)
 
-    async def _run(self, arguments: Mapping[str, Any]) -> Result:
+    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         draft: Draft = arguments["draft"]
         automation = self._automations.numbered(draft.automation)
         remarks = filter(None, (draft.remark, self._remark_on_the_present(automation)))
@@ -169,8 +153,8 @@ class ListAutomations(AutomationTool):
     def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         return phrase("automation.list")
 
-    async def _run(self, arguments: Mapping[str, Any]) -> Result:
-        return Result(self._said(self._describe_all(self._chosen(arguments))))
+    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
+        return Result(self._language.say_all(self._describe_all(self._chosen(arguments))))
 
 
 class ChangeAutomation(AutomationTool):
@@ -187,7 +171,7 @@ class ChangeAutomation(AutomationTool):
     def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         return _counted(f"automation.make_{arguments['to']}", self._chosen(arguments))
 
-    async def _run(self, arguments: Mapping[str, Any]) -> Result:
+    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         to = arguments["to"]
         changes = {"once": to == "once"} if to in ("once", "always") else {"paused": to == "paused", "ran_away": False}
         chosen = self._chosen(arguments)
@@ -210,7 +194,7 @@ class CancelAutomation(AutomationTool):
     def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
         return _counted("automation.cancel", self._chosen(arguments))
 
-    async def _run(self, arguments: Mapping[str, Any]) -> Result:
+    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         chosen = self._chosen(arguments)
         return await self._change([], chosen, [_counted("automation.cancelled", chosen)])
 

@@ -39,7 +39,7 @@ class AutomationWording:
         if device and (reading := number(device, self._home.state(device))) is not None:
             told.append(phrase("automation.reading", level=level(device, measured(device), reading)))
         told += [phrase("schedule.reminder_rings_named", label=automation.text)] * bool(automation.text)
-        return self._language.join(list(map(self._language.say, told)))
+        return self._language.say_all(told)
 
     def now(self) -> Phrase:
         return self._times.time(self._clock.local())

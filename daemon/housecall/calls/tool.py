@@ -6,6 +6,7 @@ from typing import Any
 
 from housecall.calls.call import Call
 from housecall.calls.function import Function
+from housecall.calls.refusal import SpokenFault
 from housecall.languages.language import Phrase
 from housecall_devices.orders import Message
 
@@ -30,7 +31,14 @@ class Result:
         return bool(self.data) and not self.failed
 
 
-Undoing = Callable[[], Awaitable[Result]]
+Undoing = Callable[[], Awaitable[Result]]  # may raise `SpokenFault`
+
+
+async def result_or_fault(work: Awaitable[Result]) -> Result:
+    try:
+        return await work
+    except SpokenFault as fault:
+        return Result(fault.reason, failed=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +63,7 @@ class Tool(Function):
         return self.name.replace("_", " ")
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
+        """A `SpokenFault` that it raises is its reply."""
         raise NotImplementedError
 
     def settled(self, arguments: Mapping[str, Any], here: str | None) -> Mapping[str, Any]:

@@ -57,7 +57,7 @@ class Announce(Tool):
         heard = [room for room, was_said in zip(tried, results, strict=True) if was_said]
         parts = {"heard": heard, "quiet": quiet, "unreached": [room for room in tried if room not in heard]}
         told = [phrase(f"announce.{key}", rooms=_named(these)) for key, these in parts.items() if these]
-        return Result(self._language.join([*map(self._language.say, told)]), failed=not heard)
+        return Result(self._language.say_all(told), failed=not heard)
 
     async def _say_in(self, room: str | None, text: str) -> bool:
         try:

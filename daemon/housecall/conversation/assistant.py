@@ -58,7 +58,7 @@ class Assistant:
         sentences: list[str] = []
 
         def say(what: Phrase | str) -> None:
-            sentences.append(self.language.join([self.language.say(what)]))
+            sentences.append(self.language.say_all([what]))
             turn.note(what)
             if isinstance(what, Phrase) and sentences[-1].endswith(("?", "？")):
                 turn.expects_answer, turn.question = True, what

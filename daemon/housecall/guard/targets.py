@@ -1,7 +1,7 @@
-"""Which devices a call's `device` and `room` stand for. Names are exact here: near ones are for the rules to settle."""
+"""Which devices a call's `device` and `room` stand for. Names are exact here: the resolver settles near ones."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from housecall.calls.call import WHOLE_HOME
 from housecall.calls.refusal import Refusal
@@ -11,7 +11,6 @@ from housecall.languages.language import AnyOf, Phrase, phrase
 from housecall_devices.device import Device
 from housecall_devices.home import Home
 
-# Kinds of which "the ones in this room" is a sensible target. Of any other kind, one must be singled out.
 MOST_CHOICES_READ_OUT = 4
 
 
@@ -87,7 +86,7 @@ def _only(devices: list[Device]) -> Device:
     raise Refusal("which", choices=AnyOf(distinct_name(device, devices) for device in devices))
 
 
-def distinct_name(device: Device, among: list[Device]) -> Phrase:
+def distinct_name(device: Device, among: Sequence[Device]) -> Phrase:
     """A device's name, with its room where another has the same name."""
     if device.room and sum(other.spoken_name == device.spoken_name for other in among) > 1:
         return phrase("name.in_room", name=device.spoken_name, room=device.room)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -23,6 +23,11 @@ class Phrase:
 
 def phrase(key: str, /, **values: object) -> Phrase:
     return Phrase(key, values)
+
+
+def and_more(key: str, items: Sized, told: int) -> list[Phrase]:
+    """The reply that counts the items past the first `told`, if there are any."""
+    return [phrase(key, count=len(items) - told)] if len(items) > told else []
 
 
 class AnyOf(list[object]):
@@ -68,6 +73,9 @@ class Language:
 
     def join(self, sentences: list[str]) -> str:
         return self.replies["list.space"].join(text[0].upper() + text[1:] for text in sentences if text)
+
+    def say_all(self, sentences: Iterable[object]) -> str:
+        return self.join([*map(self.say, sentences)])
 
 
 class SpeakersLanguage(Language):

@@ -23,7 +23,7 @@ class ListService:
                 result = await self._change(request)
         except Refusal as refusal:
             result = Result(refusal.reason, failed=True)
-        reply = self._language.join([self._language.say(result.reply)]) if result else ""
+        reply = self._language.say_all([result.reply]) if result else ""
         if result and result.failed:
             raise HousecallError(" ".join(filter(None, (reply, self._lists.own.fault))))
         name = request.get("list")

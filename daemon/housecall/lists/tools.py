@@ -1,14 +1,14 @@
 """The list functions."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from housecall.calls.method_tool import MethodTool
+from housecall.calls.method_tool import Method, MethodTool
 from housecall.calls.refusal import Refusal
 from housecall.calls.tool import Asker, Result
 from housecall.functions.catalog import Catalog
-from housecall.languages.language import AnyOf, Phrase, phrase
+from housecall.languages.language import AnyOf, Phrase, and_more, phrase
 from housecall.lists.items import is_a_chore, items_in, meant_by
 from housecall.lists.lists import ListChange, Lists
 from housecall.lists.names import SHOPPING, TO_DO, name_in, speaks_of_a_list, spoken_name
@@ -68,7 +68,7 @@ class ListFunctions:
             return Result(_together(told + [phrase("lists.lacks", items=AnyOf(missing), list=which)] * bool(missing)))
         if not texts:
             return Result(phrase("lists.empty", list=which))
-        more = [phrase("lists.more", count=len(texts) - _MOST_READ_OUT)] * (len(texts) > _MOST_READ_OUT)
+        more = and_more("lists.more", texts, _MOST_READ_OUT)
         key = "lists.one" if len(texts) == 1 else "lists.several"
         return Result(phrase(key, list=which, count=len(texts), items=[*texts[:_MOST_READ_OUT], *more]))
 
@@ -159,11 +159,8 @@ class ListFunctions:
         return Result(_together(told), undo=partial(self._take_back, change))
 
     async def _take_back(self, change: ListChange) -> Result:
-        try:
-            async with self.lists.writing:
-                await self.lists.take_back(change)
-        except Refusal as refusal:
-            return Result(refusal.reason, failed=True)
+        async with self.lists.writing:
+            await self.lists.take_back(change)
         which = spoken_name(change.name)
         if change.new:
             return Result(phrase("lists.removed", items=[item.text for item in change.new], list=which))
@@ -171,7 +168,7 @@ class ListFunctions:
 
 
 class ListTool(MethodTool):
-    def __init__(self, body: Callable[..., Awaitable[Result]], lists: Lists) -> None:
+    def __init__(self, body: Method, lists: Lists) -> None:
         super().__init__(body, read_only=body.__name__ == "read_list")
         self.needs_yes = self.name in ("clear_list", "delete_list")
         self.lists = lists

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from housecall.languages.language import Phrase, phrase
+from housecall.calls.refusal import SpokenFault
 
 if TYPE_CHECKING:
     import httpx
@@ -17,10 +18,8 @@ Reply = TypeVar("Reply", bound=BaseModel)
 _LARGEST_REPLY = 2_000_000
 
 
-class LookupFault(Exception):
-    def __init__(self, key: str, /, **values: object) -> None:
-        super().__init__(key)
-        self.reason = phrase(key, **values)
+class LookupFault(SpokenFault):
+    """A service or a folder gave no answer."""
 
 
 class WebService:
@@ -36,12 +35,17 @@ class WebService:
         self._client: httpx.AsyncClient | None = None
         self._opening = asyncio.Lock()
 
-    @property
-    def too_slow(self) -> Phrase:
-        return phrase("lookup.too_slow", name=self.name)
+    @asynccontextmanager
+    async def time_limit(self, seconds: float) -> AsyncIterator[None]:
+        """For all the requests within it together. Raises `LookupFault`."""
+        try:
+            async with asyncio.timeout(seconds):
+                yield
+        except TimeoutError:
+            raise LookupFault("lookup.too_slow", name=self.name) from None
 
     async def get(self, url: str, query: Mapping[str, str | float], shape: type[Reply]) -> Reply:
-        """Raises `LookupFault`. The caller sets the time limit."""
+        """Raises `LookupFault`. The caller sets the `time_limit`."""
         async with self._opening:
             try:
                 client = self._client = self._client or await asyncio.to_thread(_new_client, self._is_own)

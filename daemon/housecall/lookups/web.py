@@ -1,6 +1,5 @@
 """`search_web(query)`, through the user's SearXNG."""
 
-import asyncio
 import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
@@ -13,7 +12,7 @@ from housecall.calls.tool import Asker, Result, Source, Tool
 from housecall.languages.language import Phrase, phrase
 from housecall.lookups.excerpts import Excerpt, quoted
 from housecall.lookups.hints import hints_in
-from housecall.lookups.service import LookupFault, WebService
+from housecall.lookups.service import WebService
 
 
 class _Page(BaseModel):
@@ -65,14 +64,9 @@ class SearchWeb(Tool):
         query = re.sub(r"(?<!\S)[!:<]+", "", arguments["query"]).strip()
         if not query:
             return Result(phrase("refusal.missing_value"), failed=True)
-        try:
-            async with asyncio.timeout(self._timeout):
-                sent = {"q": query, "format": "json", "language": self._code}
-                reply = await self.service.get(f"{self._url}/search", sent, _Reply)
-        except TimeoutError:
-            return Result(self.service.too_slow, failed=True)
-        except LookupFault as fault:
-            return Result(fault.reason, failed=True)
+        async with self.service.time_limit(self._timeout):
+            sent = {"q": query, "format": "json", "language": self._code}
+            reply = await self.service.get(f"{self._url}/search", sent, _Reply)
         if excerpts := list(self._excerpts(reply)):
             return quoted(excerpts[: self._most_excerpts])
         if reply.unresponsive_engines and not reply.results:

@@ -68,7 +68,7 @@ class Alerts:
 
     def _words(self, key: str, device: Device) -> str:
         where = phrase("alert.in", room=device.room) if device.room else phrase("alert.at", device=device.spoken_name)
-        return self._language.join([self._language.say(phrase(key, where=where))])
+        return self._language.say_all([phrase(key, where=where)])
 
     def _raise(self, alert: Alert) -> Alert:
         self.ringing[alert.id] = alert

@@ -1,20 +1,19 @@
 """Which batteries are low, what is offline, when a device last changed, and how much power is being used."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from housecall.calls.call import WHOLE_HOME
-from housecall.calls.function import Fields, fields_of, summary_of
-from housecall.calls.refusal import Refusal
-from housecall.calls.tool import Asker, Result, Tool
+from housecall.calls.method_tool import Method, MethodTool
+from housecall.calls.tool import Asker, Result
 from housecall.conversation.replies.reports import outage
 from housecall.conversation.replies.surveys import are, not_known
 from housecall.conversation.replies.wording import counted, names
 from housecall.functions.readings import drawn, is_a_meter, is_low, name_of_the_measured, number, roles_in
 from housecall.functions.states import ACTIVE
 from housecall.guard.targets import Targets
-from housecall.languages.language import Language, Phrase, phrase
+from housecall.languages.language import Language, Phrase, and_more, phrase
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
 from housecall.monitoring.changes import ChangeLog, state_of
@@ -24,7 +23,6 @@ from housecall_devices.device import Device, Kind
 from housecall_devices.switchboard import Switchboard
 
 _MOST_TOLD = 6
-Told = list[Phrase]
 Reached = Literal["on", "off", "open", "closed", "locked", "unlocked", "detected", "clear", "cleaning"]
 
 
@@ -37,8 +35,9 @@ class HouseQuestions:
     changes: ChangeLog
     clock: Clock
     wording: Wording
+    language: Language
 
-    def list_low_batteries(self, here: str | None, room: str = "") -> Told:
+    async def list_low_batteries(self, room: str = "") -> Result:
         """Tell which batteries are low.
 
         Args:
@@ -55,9 +54,9 @@ class HouseQuestions:
         unknown = [device for device, verdict in verdicts.items() if verdict is None]
         if not told and len(unknown) < len(batteries):
             told = [phrase("house.none_known_low" if unknown else "house.none_low")]
-        return [*_cut_short(told), *not_known(unknown, ())]
+        return self._reply([*told[:_MOST_TOLD], *and_more("answer.more", told, _MOST_TOLD), *not_known(unknown, ())])
 
-    def list_offline_devices(self, here: str | None, room: str = "", kind: Kind | None = None) -> Told:
+    async def list_offline_devices(self, room: str = "", kind: Kind | None = None) -> Result:
         """Tell which devices are offline.
 
         Args:
@@ -69,31 +68,33 @@ class HouseQuestions:
         gone = {device.id: device for device in devices if not home.is_available(device)}
         outages = list(map(outage, self.switchboard.outages(devices)))
         if offline := [device for device in gone.values() if device.part_of not in gone]:
-            return [counted("outcome.offline", offline), *outages]
-        return outages or [phrase("house.none_offline")]
+            return self._reply([counted("outcome.offline", offline), *outages])
+        return self._reply(outages or [phrase("house.none_offline")])
 
-    def get_last_change(self, here: str | None, device: str, state: Reached | None = None) -> Told:
+    async def get_last_change(self, asker: Asker, device: str, state: Reached | None = None) -> Result:
         """Tell when a device last opened, closed, came on or otherwise changed.
 
         Args:
             device: Its name.
             state: What it changed to. Leave it out for its latest change.
         """
-        [found] = self.targets.find(lambda _: True, phrase("kind.such"), device, None, here)
+        [found] = self.targets.find(lambda _: True, phrase("kind.such"), device, None, asker.area)
         home, last = self.switchboard.home, self.changes.known.get(found.id)
         word = state or (last.state if last else None)
         now = state_of(found, home) if home.is_available(found) else None
         present = are({found: now}) if now and (now != word or now in ACTIVE) else []
         if not (last and word and (at := last.times.get(word))):
-            return [phrase("house.not_seen", device=found.spoken_name), *(are({found: now}) if now else [])]
+            return self._reply(
+                [phrase("house.not_seen", device=found.spoken_name), *(are({found: now}) if now else [])]
+            )
         ago = self.clock.now() - at
         recent = length(max(ago, 1) if ago < 60 else ago // 60 * 60)
         when = phrase("house.ago", length=recent, time=self.wording.time(self.clock.local(at)))
         key = f"last.{word if word in get_args(Reached) else 'other'}"
         what = phrase(key, device=found.spoken_name, when=when if ago < 6 * 3600 else self._day_of(at))
-        return [what, *present]
+        return self._reply([what, *present])
 
-    def get_power_use(self, here: str | None, room: str = "") -> Told:
+    async def get_power_use(self, room: str = "") -> Result:
         """Tell how much power is being used now, and by what most.
 
         Args:
@@ -120,7 +121,12 @@ class HouseQuestions:
             name = name_of_the_measured(most, home)
             key = "house.uses_most" if len(plugs) > 1 else "house.only_meter"
             told.append(phrase(key, device=name, watts=round(plugs[most])))
-        return [*told, *not_known([one for one in meters if one not in read], ())] or [phrase("house.only_mains")]
+        return self._reply(
+            [*told, *not_known([one for one in meters if one not in read], ())] or [phrase("house.only_mains")]
+        )
+
+    def _reply(self, told: list[Phrase]) -> Result:
+        return Result(self.language.say_all(told))
 
     def _in(self, room: str, fits: Callable[[Device], bool], what: str) -> list[Device]:
         return self.targets.find(fits, phrase(what), None, room or WHOLE_HOME, None)
@@ -133,42 +139,19 @@ class HouseQuestions:
         return phrase("when.on", day=self.wording.dated(key, moment.date()), time=time)
 
 
-def _cut_short(told: Told) -> Told:
-    return told[:_MOST_TOLD] + [phrase("answer.more", count=len(told) - _MOST_TOLD)] * (len(told) > _MOST_TOLD)
-
-
-class HouseQuestion(Tool):
-    read_only = True
-
-    def __init__(self, body: Callable[..., Told], language: Language) -> None:
-        super().__init__(body.__name__, summary_of(body))
-        self._body, self._language = body, language
-
-    def fields(self) -> Fields:
-        return fields_of(self._body, skip=1)
-
-    def describe_call(self, arguments: Mapping[str, Any]) -> Phrase:
-        return phrase(f"action.{self.name}")
-
+class HouseQuestion(MethodTool):
     def could_serve(self, text: str) -> bool:
         if self.name == "get_last_change":
             said = {role for _, tags in lexicon("events").cut(tokens(text)) for role in tags}
             return {"last", "event"} <= said
         return self.name in roles_in(text, "hint")
 
-    async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
-        try:
-            told = self._body(asker.area, **arguments)
-        except Refusal as refusal:
-            return Result(refusal.reason, failed=True)
-        return Result(self._language.join(list(map(self._language.say, told))))
 
-
-def tools_for(questions: HouseQuestions, language: Language) -> list[HouseQuestion]:
-    bodies = (
+def tools_for(questions: HouseQuestions) -> list[HouseQuestion]:
+    bodies: tuple[Method, ...] = (
         questions.list_low_batteries,
         questions.list_offline_devices,
         questions.get_last_change,
         questions.get_power_use,
     )
-    return [HouseQuestion(body, language) for body in bodies]
+    return [HouseQuestion(body, read_only=True) for body in bodies]

@@ -1,5 +1,6 @@
 """Sets, lists, changes and cancels entries. Each public method is a tool, which its docstring describes to a model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -7,7 +8,7 @@ from pydantic import Field
 
 from housecall.calls.call import WHOLE_HOME
 from housecall.calls.refusal import Refusal
-from housecall.calls.tool import Asker
+from housecall.calls.tool import Asker, Result
 from housecall.calls.when import When
 from housecall.languages.language import AnyOf, Language, Phrase, phrase
 from housecall.schedules.choosing import ChosenEntries, EntryChooser
@@ -22,7 +23,6 @@ from housecall.store.schedules import Entry, Kind
 MOST_READ_OUT = 5
 MOST_CHOICES = 3
 Seconds = Annotated[int, Field(ge=1, le=FURTHEST_S)]
-Told = list[Phrase]
 
 
 def which_one(entries: list[Entry], wording: Wording) -> ScheduleQuestion:
@@ -35,7 +35,7 @@ def needs_a_yes(to_cancel: list[Entry]) -> bool:
     return len(to_cancel) > 1 or bool(shut_offs(to_cancel))
 
 
-def _rings_in(room: str) -> Told:
+def _rings_in(room: str) -> list[Phrase]:
     return [phrase("announce.rings_everywhere" if room == WHOLE_HOME else "announce.rings_in", room=room)] * bool(room)
 
 
@@ -52,7 +52,7 @@ class ScheduleTools:
     wording: Wording
     snooze_s: int
 
-    async def set_timer(self, asker: Asker, seconds: Seconds, name: str = "", room: str = "") -> Told:
+    async def set_timer(self, asker: Asker, seconds: Seconds, name: str = "", room: str = "") -> Result:
         """Start a countdown timer.
 
         Args:
@@ -62,9 +62,9 @@ class ScheduleTools:
         """
         self._check_available(phrase("schedule.set_timer", length=length(seconds)))
         entry = await self._add(asker, "timer", name, When(seconds), room)
-        return [self.wording.entry("schedule.timer_set", entry), *_rings_in(room)]
+        return self._reply([self.wording.entry("schedule.timer_set", entry), *_rings_in(room)])
 
-    async def set_alarm(self, asker: Asker, when: str, name: str = "", room: str = "") -> Told:
+    async def set_alarm(self, asker: Asker, when: str, name: str = "", room: str = "") -> Result:
         """Set an alarm clock.
 
         Args:
@@ -75,9 +75,9 @@ class ScheduleTools:
         time = self._when(when, "morning")
         self._check_available(phrase("schedule.set_alarm", when=self.wording.when(time)))
         entry = await self._add(asker, "alarm", name, time, room)
-        return [self.wording.entry("schedule.alarm_set", entry), *_rings_in(room)]
+        return self._reply([self.wording.entry("schedule.alarm_set", entry), *_rings_in(room)])
 
-    async def set_reminder(self, asker: Asker, when: str, text: str = "", room: str = "") -> Told:
+    async def set_reminder(self, asker: Asker, when: str, text: str = "", room: str = "") -> Result:
         """Remind the user of something at a later time.
 
         Args:
@@ -87,17 +87,19 @@ class ScheduleTools:
         """
         time = self._when(when, "daytime")
         self._check_available(phrase("schedule.set_reminder", when=self.wording.when(time)))
-        return [self.wording.describe(await self._add(asker, "reminder", text, time, room)), *_rings_in(room)]
+        return self._reply(
+            [self.wording.describe(await self._add(asker, "reminder", text, time, room)), *_rings_in(room)]
+        )
 
-    async def list_schedules(self, asker: Asker, which: str = "") -> Told:
+    async def list_schedules(self, asker: Asker, which: str = "") -> Result:
         """Tell which timers, alarms, reminders and commands for later are set, and how long is left.
 
         Args:
             which: The words for them, such as "alarms". Leave it out for all.
         """
-        return self.wording.describe_all(self._chosen(which, one_unless_plural=False).entries)
+        return self._reply(self.wording.describe_all(self._chosen(which, one_unless_plural=False).entries))
 
-    async def cancel_schedule(self, asker: Asker, which: str, once: bool = False) -> Told:
+    async def cancel_schedule(self, asker: Asker, which: str, once: bool = False) -> Result:
         """Cancel a timer, an alarm, a reminder or a command for later.
 
         Args:
@@ -110,9 +112,9 @@ class ScheduleTools:
             day = self.wording.day(self.schedules.clock.local(entry.last).date())
             told.append(phrase("schedule.skipped", day=day, when=self.wording.instant(entry.due)))
         await self.schedules.change(asker.conversation, kept, dropped)
-        return told
+        return self._reply(told)
 
-    async def change_schedule(self, asker: Asker, which: str, when: str = "", add_seconds: int = 0) -> Told:
+    async def change_schedule(self, asker: Asker, which: str, when: str = "", add_seconds: int = 0) -> Result:
         """Move a timer, an alarm, a reminder or a command for later to another time, or add time to it.
 
         Args:
@@ -127,7 +129,7 @@ class ScheduleTools:
                 raise Refusal("had_a_yes", entry=self.wording.name(old))
         return await self._replace(asker, changed)
 
-    async def pause_timer(self, asker: Asker, which: str, resume: bool = False) -> Told:
+    async def pause_timer(self, asker: Asker, which: str, resume: bool = False) -> Result:
         """Pause a timer, or let it go on.
 
         Args:
@@ -144,14 +146,14 @@ class ScheduleTools:
             asker, [self.schedules.timed(e, e.when).but(due=now + seconds) for e, seconds in left]
         )
 
-    async def stop_ringing(self, asker: Asker) -> Told:
+    async def stop_ringing(self, asker: Asker) -> Result:
         """Silence the timer, alarm or reminder that is ringing."""
         if not self.ringer.ringing:
             raise Refusal("not_ringing")
         self.ringer.stop(asker.area)
-        return [phrase("schedule.stopped")]
+        return self._reply([phrase("schedule.stopped")])
 
-    async def snooze(self, asker: Asker, seconds: Seconds | None = None) -> Told:
+    async def snooze(self, asker: Asker, seconds: Seconds | None = None) -> Result:
         """Silence what is ringing, and ring again after a while.
 
         Args:
@@ -165,7 +167,10 @@ class ScheduleTools:
         again = [self.schedules.draft(entry.kind, entry.label, when, entry.area) for entry in rang]
         self.ringer.stop(asker.area, remember=False)
         await self.schedules.change(asker.conversation, again)
-        return [phrase("schedule.snoozed", length=length(seconds or self.snooze_s))]
+        return self._reply([phrase("schedule.snoozed", length=length(seconds or self.snooze_s))])
+
+    def _reply(self, told: Iterable[Phrase]) -> Result:
+        return Result(self.language.say_all(told))
 
     def _check_available(self, what: Phrase | None = None) -> None:
         if self.schedules.fault:
@@ -185,9 +190,8 @@ class ScheduleTools:
         self._check_available()
         choice = self.chooser.choose(which)
         if not choice.entries and choice.kind == "command" and not choice.is_described and self.schedules.entries:
-            kinds = dict.fromkeys(
-                entry.kind for entry in self.schedules.entries.values()
-            )  # 定时任务 may mean these too
+            # 定时任务 may mean these too.
+            kinds = dict.fromkeys(entry.kind for entry in self.schedules.entries.values())
             raise Refusal("only_others", kinds=[phrase(f"entry.{kind}s") for kind in kinds])
         if not choice.entries:
             raise choice.refusal()
@@ -202,9 +206,9 @@ class ScheduleTools:
         await self.schedules.change(asker.conversation, [entry])
         return entry
 
-    async def _replace(self, asker: Asker, entries: list[Entry]) -> Told:
+    async def _replace(self, asker: Asker, entries: list[Entry]) -> Result:
         await self.schedules.change(asker.conversation, entries)
-        return list(map(self.wording.describe, entries[:MOST_READ_OUT]))
+        return self._reply(map(self.wording.describe, entries[:MOST_READ_OUT]))
 
     def _moved(self, entry: Entry, words: str) -> Entry:
         when = self._when(words, "morning", entry.when)

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from housecall.calls.refusal import Refusal
-from housecall.calls.tool import Asker
+from housecall.calls.tool import Asker, Result
 from housecall.errors import HousecallError
 from housecall.languages.language import phrase
 from housecall.schedules.choosing import by_ids
-from housecall.schedules.operations import ScheduleTools, Told, needs_a_yes
+from housecall.schedules.operations import ScheduleTools, needs_a_yes
 from housecall.schedules.phrasing.expression import ScheduleQuestion
 from housecall.schedules.shut_offs import shut_offs
 from housecall.store.schedules import Entry
@@ -32,7 +32,7 @@ class ScheduleService:
                 "id": one.id,
                 "kind": one.kind,
                 "label": one.label,
-                "text": self._said([self._operations.wording.ring(one)]),
+                "text": self._language.say_all([self._operations.wording.ring(one)]),
             }
             for one in self._operations.ringer.ringing
         ]
@@ -51,7 +51,7 @@ class ScheduleService:
         """By part, as health takes them."""
         schedules = self._schedules
         causes = [
-            self._said([schedules.fault]) if schedules.fault else schedules.write_fault,
+            self._language.say_all([schedules.fault]) if schedules.fault else schedules.write_fault,
             *schedules.unconfirmed.values(),
         ]
         return {"schedules": " ".join(filter(None, causes)) or None}
@@ -75,17 +75,17 @@ class ScheduleService:
         try:
             async with self._schedules.writing:
                 question = self._question(request)
-                told = [] if question else await self._change(request)
+                result = None if question else await self._change(request)
         except Refusal as refusal:
             raise HousecallError(self._language.say(refusal.reason)) from None
         except ScheduleQuestion as unclear:
-            raise HousecallError(f"{self._language.say(unclear.question)} Give the time in full.") from None
+            raise HousecallError(f"{self._language.say(unclear.reason)} Give the time in full.") from None
         finally:
             change = self._schedules.changes.pop(_ASKER.conversation, None)
         removed = {key: old for key, old in change.before.items() if old and key in change.dropped} if change else {}
         self._removed = dict([*self._removed.items()][-_MOST_RESTORABLE:]) | removed
         return {
-            "reply": self._said(told),
+            "reply": result.reply if result else "",
             "question": question,
             "removed": list(removed),
             "schedules": list(map(self._listed, self._schedules.soonest_first()[: request.get("most")])),
@@ -96,31 +96,32 @@ class ScheduleService:
 
     def _question(self, request: Any) -> str | None:
         if not request.get("yes") and needs_a_yes(entries := self._to_cancel(request)):
-            return self._said([phrase("turn.shall_i", actions=self._operations.wording.cancelling(entries))])
+            return self._language.say_all(
+                [phrase("turn.shall_i", actions=self._operations.wording.cancelling(entries))]
+            )
         return None
 
-    async def _change(self, request: Any) -> Told:
+    async def _change(self, request: Any) -> Result | None:
         match request:
             case {"cancel": list() | "all" as which}:
                 entries = self._to_cancel(request)
-                told = await self._operations.cancel_schedule(_ASKER, by_ids(entries)) if entries else []
+                told = [(await self._operations.cancel_schedule(_ASKER, by_ids(entries))).reply] if entries else []
                 kept = shut_offs(self._schedules.soonest_first()) if which == "all" else []
                 if kept and not told:
                     raise Refusal("secures", entries=self._operations.wording.names(kept))
-                return told + [phrase("refusal.secures", entries=self._operations.wording.names(kept))] * bool(kept)
+                told += [phrase("refusal.secures", entries=self._operations.wording.names(kept))] * bool(kept)
+                return Result(self._language.say_all(told))
             case {"change": int(key), "to": str(when)} if when.strip():
                 return await self._operations.change_schedule(_ASKER, by_ids(self._entries([key])), when)
             case {"restore": list(ids)}:
                 return await self._restore(ids)
             case {"dismiss": list(ids)}:
                 await self._schedules.record({}, {key: None for key in self._schedules.untold() if key in ids})
-                return []
             case {"stop": True}:
                 return await self._operations.stop_ringing(_ASKER)
             case {"snooze": True}:
                 return await self._operations.snooze(_ASKER)
-            case _:
-                return []
+        return None
 
     def _to_cancel(self, request: Any) -> list[Entry]:
         match request:
@@ -131,22 +132,19 @@ class ScheduleService:
             case _:
                 return []
 
-    async def _restore(self, ids: list[Any]) -> Told:
+    async def _restore(self, ids: list[Any]) -> Result:
         removed = [entry for key, entry in self._removed.items() if key in ids]
         if not (back := list(filter(None, map(self._schedules.revived, removed)))):
             raise Refusal("in_the_past" if removed else "not_restorable")
         await self._schedules.change(_ASKER.conversation, back)
         for entry in removed:
             del self._removed[entry.id]
-        return self._operations.wording.describe_all(back)
+        return Result(self._language.say_all(self._operations.wording.describe_all(back)))
 
     def _entries(self, ids: list[Any]) -> list[Entry]:
         if unknown := [key for key in ids if not isinstance(key, int) or key not in self._schedules.entries]:
             raise HousecallError(f"There is no schedule {unknown[0]}. `housecall schedules` lists them.")
         return [self._schedules.entries[key] for key in dict.fromkeys(ids)]
-
-    def _said(self, told: Told) -> str:
-        return self._language.join(list(map(self._language.say, told)))
 
     def _listed(self, entry: Entry) -> dict[str, Any]:
         clock, is_paused = self._schedules.clock, entry.paused_with is not None
@@ -158,5 +156,5 @@ class ScheduleService:
             "next": None if is_paused else clock.local(entry.due).astimezone(clock.zone).isoformat(timespec="seconds"),
             "seconds_left": round(entry.due - clock.now() if entry.paused_with is None else entry.paused_with),
             "area": entry.area,
-            "text": self._said([self._operations.wording.describe(entry)]),
+            "text": self._language.say_all([self._operations.wording.describe(entry)]),
         }

@@ -210,4 +210,4 @@ class ShutOffRunner:
         names = {device: name for step in entry.steps for device, name in step.devices.items()}
         names |= {device.id: device.spoken_name for device in filter(None, map(self._home.get, devices))}
         told = phrase(f"shut_off.{key}", entry=self._wording.past(entry), devices=[names[each] for each in devices])
-        return self._language.join([self._language.say(told)])
+        return self._language.say_all([told])

@@ -1,43 +1,31 @@
 """The methods of `ScheduleTools` as tools."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from housecall.calls.function import Fields, fields_of, summary_of
+from housecall.calls.method_tool import Method, MethodTool
 from housecall.calls.refusal import Refusal
-from housecall.calls.tool import Asker, Result, Tool
+from housecall.calls.tool import Asker, Result
 from housecall.calls.when import When
 from housecall.languages.language import Phrase, phrase
 from housecall.schedules.choosing import by_ids
-from housecall.schedules.operations import MOST_READ_OUT, ScheduleTools, Told
-from housecall.schedules.phrasing.expression import ScheduleQuestion
+from housecall.schedules.operations import MOST_READ_OUT, ScheduleTools
 from housecall.schedules.phrasing.times import times_of
 from housecall.schedules.wording import length
 from housecall.store.schedules import Entry
 
 
-class ScheduleTool(Tool):
-    def __init__(self, body: Callable[..., Awaitable[Told]], operations: ScheduleTools) -> None:
-        super().__init__(body.__name__, summary_of(body))
-        self.read_only = self.name.startswith(("get_", "list_"))
-        self._body = body
+class ScheduleTool(MethodTool):
+    def __init__(self, body: Method, operations: ScheduleTools) -> None:
+        super().__init__(body, read_only=body.__name__ == "list_schedules")
         self._schedules = operations.schedules
         self._chooser = operations.chooser
         self._wording = operations.wording
         self._language = operations.language
 
-    def fields(self) -> Fields:
-        return fields_of(self._body, skip=1)
-
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
-        try:
-            async with self._schedules.writing:
-                told = await self._body(asker, **arguments)
-        except Refusal as refusal:
-            return Result(refusal.reason, failed=True)
-        except ScheduleQuestion as unclear:
-            return Result(unclear.question, failed=True)
-        return Result(self._language.join(list(map(self._language.say, told))))
+        async with self._schedules.writing:
+            return await super().run(arguments, asker)
 
     def removes(self, arguments: Mapping[str, Any]) -> list[Entry]:
         """The entries that would go if it ran now."""

@@ -4,7 +4,7 @@ import math
 from datetime import date, datetime
 
 from housecall.calls.when import When
-from housecall.languages.language import Language, Phrase, phrase
+from housecall.languages.language import Language, Phrase, and_more, phrase
 from housecall.schedules.clock import Clock
 from housecall.schedules.shut_offs import shut_offs
 from housecall.store.schedules import Entry
@@ -121,7 +121,7 @@ class Wording:
         return self.entry("entry.the_{kind}", entry, when)
 
     def describe_all(self, entries: list[Entry]) -> list[Phrase]:
-        more = [phrase("entry.more", count=len(entries) - _MOST_LISTED)] * (len(entries) > _MOST_LISTED)
+        more = and_more("entry.more", entries, _MOST_LISTED)
         return [*map(self.describe, entries[:_MOST_LISTED]), *more]
 
     def describe(self, entry: Entry) -> Phrase:

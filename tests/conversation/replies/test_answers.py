@@ -13,7 +13,7 @@ def told(question, home=None, code="en"):
     home, language = home or sample_home(), load_language(code)
     (cleared,) = Guard(home, make_catalog()).check([Call("get_state", question)], "Den", Evidence())
     assert not cleared.orders
-    return language.join([language.say(part) for part in answer(home, cleared.devices, cleared.arguments)])
+    return language.say_all(answer(home, cleared.devices, cleared.arguments))
 
 
 @pytest.mark.parametrize(

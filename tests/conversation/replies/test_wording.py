@@ -18,7 +18,7 @@ def outcome(device_id, status=Status.DONE, **change):
 
 
 def spoken(*outcomes, language=ENGLISH):
-    return language.join([language.say(sentence) for sentence in report(outcomes)])
+    return language.say_all(report(outcomes))
 
 
 def test_both_languages_have_the_same_replies_with_the_same_blanks():

@@ -28,7 +28,7 @@ async def offer_late_orders(parts: Parts) -> AsyncIterator[None]:
 
 async def _tell(assistant: Assistant, late: asyncio.Queue[Sequence[Outcome]]) -> None:
     while outcomes := await late.get():
-        text = assistant.language.join([assistant.language.say(sentence) for sentence in went_through(outcomes)])
+        text = assistant.language.say_all(went_through(outcomes))
         turn = Turn(Request("", id="late-command"), text, outcomes=list(outcomes))
         try:
             await assistant.announcer.publish(turn)

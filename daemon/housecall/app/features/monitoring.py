@@ -30,8 +30,10 @@ async def offer_monitoring(parts: Parts) -> AsyncIterator[None]:
     switchboard, operations = parts.house.switchboard, parts.surroundings.operations
     targets = Targets(switchboard.home)
     async with _logging_changes(parts) as changes, raising_alerts(parts, changes), _automating(parts, changes, targets):
-        questions = HouseQuestions(switchboard, targets, changes, operations.schedules.clock, operations.wording)
-        parts.offer(*tools_for(questions, parts.assistant.language))
+        questions = HouseQuestions(
+            switchboard, targets, changes, operations.schedules.clock, operations.wording, parts.assistant.language
+        )
+        parts.offer(*tools_for(questions))
         yield
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from housecall.calls.call import Call, Origin
 from housecall.calls.evidence import Evidence
-from housecall.calls.tool import Tool
+from housecall.calls.tool import Tool, result_or_fault
 from housecall.conversation.execution.deferring import Deferrer
 from housecall.conversation.execution.removals import asking_before_removal
 from housecall.conversation.execution.reversal import mistaken, overrides, reversal
@@ -85,7 +85,7 @@ class CallExecutor:
         last = state.session.reversals.pop()
         await self._reverse(state, last.orders)
         for undo in reversed(last.of_tools):
-            state.say((result := await undo()).reply)
+            state.say((result := await result_or_fault(undo())).reply)
             state.troubled |= result.failed
         if last.scheduled and self.deferrer:
             await self.deferrer.take_back(state, last.scheduled)
@@ -199,7 +199,7 @@ async def _undo_tools_quietly(state: TurnState) -> None:
     """For "no, I said oat milk"."""
     undos = state.session.reversals[-1].of_tools if state.session.reversals else []
     while undos:
-        if (result := await undos.pop()()).failed:
+        if (result := await result_or_fault(undos.pop()())).failed:
             state.say(result.reply)
 
 

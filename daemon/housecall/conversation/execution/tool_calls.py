@@ -5,7 +5,7 @@ import logging
 from collections.abc import Sequence
 from itertools import groupby
 
-from housecall.calls.tool import Asker, Finding, Result, Tool
+from housecall.calls.tool import Asker, Finding, Result, Tool, result_or_fault
 from housecall.conversation.turn_state import TurnState
 from housecall.guard.guard import Cleared
 from housecall.languages.language import phrase
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 async def run_tools(state: TurnState, cleared: Sequence[Cleared]) -> None:
-    """Neighbours that only read run side by side. Results with data wait in the scene, to be worded together."""
+    """Neighbours that only read run side by side. Results with data wait in `state`, to be worded together."""
     asker = Asker(state.turn.request.text, state.area, state.turn.request.conversation)
     for only_read, neighbours in groupby(cleared, key=lambda one: _tool(one).read_only):
         for batch in [list(neighbours)] if only_read else [[one] for one in neighbours]:
@@ -32,7 +32,7 @@ async def _result(cleared: Cleared, asker: Asker) -> Result:
     tool = _tool(cleared)
     try:
         async with asyncio.timeout(tool.time_limit_s):
-            return await tool.run(cleared.arguments, asker)
+            return await result_or_fault(tool.run(cleared.arguments, asker))
     except TimeoutError:
         log.error("%s did not return within %g s", tool.name, tool.time_limit_s)
         return Result(phrase("tools.too_slow", name=tool.spoken_name), failed=True)

@@ -7,7 +7,7 @@ import logging
 import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 from housecall.calls.tool import Asker, Result
@@ -15,7 +15,7 @@ from housecall.conversation.replies.reports import not_sent
 from housecall.functions.catalog import Catalog
 from housecall.functions.described import DescribedTool, result_of
 from housecall.functions.user_functions import UserFunction
-from housecall.languages.language import Language, Phrase, phrase
+from housecall.languages.language import Language, phrase
 from housecall_devices.link import Link
 from housecall_devices.orders import Message, Outage
 from housecall_devices.topics import check_topic
@@ -23,14 +23,6 @@ from housecall_devices.topics import check_topic
 log = logging.getLogger(__name__)
 TIME_LIMIT_S = 10
 _BROKER_ANSWERS_WITHIN_S = 2
-
-
-@dataclass(frozen=True, slots=True)
-class UserCallResult:
-    reply: Phrase | str | None  # None if the broker is at fault
-    published: list[Message]
-    failed: bool = False
-    data: str | None = None
 
 
 class _Handle:
@@ -60,42 +52,6 @@ class _Handle:
         return True
 
 
-async def run_user_function(
-    function: UserFunction, arguments: Mapping[str, Any], link: Link, language: str, room: str | None
-) -> UserCallResult:
-    handle = _Handle(link, language, room, function.read_only)
-    result: Future[object] = Future()
-    result.set_running_or_notify_cancel()
-
-    def work() -> None:
-        try:
-            returned = function.body(handle, **arguments)
-            result.set_result(asyncio.run(returned) if inspect.iscoroutine(returned) else returned)
-        except BaseException as error:  # sys.exit() too
-            if not handle.unsent:
-                log.exception("%s failed", function.name)
-            result.set_result(error)
-
-    threading.Thread(target=work, name=function.name, daemon=True).start()
-    try:
-        async with asyncio.timeout(TIME_LIMIT_S):
-            returned = await asyncio.wrap_future(result)
-    except TimeoutError:
-        log.error("%s did not return within %d s, and can publish no more", function.name, TIME_LIMIT_S)
-        return UserCallResult(phrase("turn.own_too_slow"), handle.published, failed=True)
-    finally:
-        handle.expired = True
-    if handle.unsent:
-        return UserCallResult(None, handle.published, failed=True)
-    if isinstance(returned, BaseException):
-        return UserCallResult(phrase("turn.own_failed"), handle.published, failed=True)
-    if isinstance(returned, dict | list):
-        found = result_of(returned)
-        return UserCallResult(found.reply, handle.published, data=found.data)
-    told = "" if returned is None else str(returned).strip()
-    return UserCallResult(told or phrase("turn.sent" if handle.published else "turn.okay"), handle.published)
-
-
 class UserTool(UserFunction, DescribedTool):
     """A user's function with the broker that it publishes to, so that it runs and is told as any tool is."""
 
@@ -106,9 +62,45 @@ class UserTool(UserFunction, DescribedTool):
 
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         was_connected = self._link.connected
-        outcome = await run_user_function(self, arguments, self._link, self._language.current.code, asker.area)
-        unsent = not_sent(Outage("broker", self._link.problem or "unreachable"), was_connected)
-        return Result(outcome.reply or unsent, outcome.data, failed=outcome.failed, published=tuple(outcome.published))
+        handle = _Handle(self._link, self._language.current.code, asker.area, self.read_only)
+        try:
+            async with asyncio.timeout(TIME_LIMIT_S):
+                returned = await asyncio.wrap_future(self._start(handle, arguments))
+        except TimeoutError:
+            log.error("%s did not return within %d s, and can publish no more", self.name, TIME_LIMIT_S)
+            result = Result(phrase("turn.own_too_slow"), failed=True)
+        else:
+            unsent = not_sent(Outage("broker", self._link.problem or "unreachable"), was_connected)
+            result = Result(unsent, failed=True) if handle.unsent else _result(returned, bool(handle.published))
+        finally:
+            handle.expired = True
+        return replace(result, published=tuple(handle.published))
+
+    def _start(self, handle: _Handle, arguments: Mapping[str, Any]) -> Future[object]:
+        """The future gets what the function returns, or what it raises."""
+        future: Future[object] = Future()
+        future.set_running_or_notify_cancel()
+
+        def work() -> None:
+            try:
+                returned = self.body(handle, **arguments)
+                future.set_result(asyncio.run(returned) if inspect.iscoroutine(returned) else returned)
+            except BaseException as error:  # sys.exit() too
+                if not handle.unsent:
+                    log.exception("%s failed", self.name)
+                future.set_result(error)
+
+        threading.Thread(target=work, name=self.name, daemon=True).start()
+        return future
+
+
+def _result(returned: object, has_published: bool) -> Result:
+    if isinstance(returned, BaseException):
+        return Result(phrase("turn.own_failed"), failed=True)
+    if isinstance(returned, dict | list):
+        return result_of(returned)
+    told = "" if returned is None else str(returned).strip()
+    return Result(told or phrase("turn.sent" if has_published else "turn.okay"))
 
 
 def user_tools(catalog: Catalog, link: Link, language: Language) -> dict[str, UserTool]:

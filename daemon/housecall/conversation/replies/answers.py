@@ -8,7 +8,7 @@ from housecall.conversation.replies.surveys import are, not_known, survey
 from housecall.conversation.replies.wording import level
 from housecall.functions.plugs import watts
 from housecall.functions.states import ACTIVE, condition
-from housecall.languages.language import Phrase, phrase
+from housecall.languages.language import Phrase, and_more, phrase
 from housecall_devices.device import Device, Kind, State, Trait, Value
 from housecall_devices.home import Home
 
@@ -34,8 +34,7 @@ def answer(home: Home, devices: Sequence[Device], question: Mapping[str, Any]) -
     about = question["about"] or ("temperature" if question["kind"] == "temperature" else None)
     described = {device: _describe(device, home.state(device), about, unit) for device in online}
     told = list(filter(None, described.values()))
-    if len(told) > _MOST_DESCRIBED:
-        told = [*told[:_MOST_DESCRIBED], phrase("answer.more", count=len(told) - _MOST_DESCRIBED)]
+    told = [*told[:_MOST_DESCRIBED], *and_more("answer.more", told, _MOST_DESCRIBED)]
     return told + not_known([device for device in online if not described[device]], offline)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from housecall.conversation.replies.playback import player_action
 from housecall.functions.lights import COLORS
-from housecall.languages.language import Phrase, phrase
+from housecall.guard.targets import distinct_name
+from housecall.languages.language import Phrase, and_more, phrase
 from housecall_devices import units
 from housecall_devices.device import Device, Kind, Rgb, State, Trait, Value
 
@@ -14,15 +15,10 @@ _MOST_LISTED = 8
 _MODES = ("off", "heat", "cool", "auto", "heat_cool", "dry", "fan_only")
 
 
-def names(devices: Sequence[Device]) -> list[object]:
+def names(devices: Sequence[Device]) -> list[Phrase]:
     """Each device by name, as far as can be listened to."""
-    listed: list[object] = [
-        phrase("name.in_room", name=device.spoken_name, room=device.room)
-        if device.room and sum(other.spoken_name == device.spoken_name for other in devices) > 1
-        else device.spoken_name
-        for device in devices[:_MOST_LISTED]
-    ]
-    return listed + [phrase("name.more", count=len(devices) - _MOST_LISTED)] * (len(devices) > _MOST_LISTED)
+    listed = (distinct_name(device, devices) for device in devices[:_MOST_LISTED])
+    return [*listed, *and_more("name.more", devices, _MOST_LISTED)]
 
 
 def names_or_count(devices: Sequence[Device]) -> object:

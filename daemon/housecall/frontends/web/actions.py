@@ -56,7 +56,7 @@ class Actions:
         context = self._assistant.sessions.of(self.conversation).context if is_recent else Context()
         forecast = dry_run(self._assistant.dialogue, text, self._assistant.area, context)
         return {
-            "reply": self._language.join(list(map(self._language.say, forecast.told))),
+            "reply": self._language.say_all(forecast.told),
             "calls": [(call.as_scheduled() if call.start else call).as_json() for call in forecast.calls],
             "explanation": forecast.explanation,
         }

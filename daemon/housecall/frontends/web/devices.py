@@ -68,4 +68,4 @@ class DeviceChanges:
         return " · ".join([self._language.join(told[:1]) if word else told[0], *told[1:]])
 
     def _say(self, key: str) -> str:
-        return self._language.join([self._language.say(phrase(key))])
+        return self._language.say_all([phrase(key)])

@@ -71,7 +71,7 @@ class PhraseTeacher:
         self._offered = {}
         for calls in candidates:
             if len(self._offered) < _MOST_OFFERED and (what := deeds_of(self._dialogue, calls, area)):
-                self._offered.setdefault(self._language.join([self._language.say(what)]), calls)
+                self._offered.setdefault(self._language.say_all([what]), calls)
         return list(self._offered)
 
     async def _done_lately(self) -> list[list[Call]]:
@@ -91,7 +91,7 @@ class PhraseTeacher:
         return {"reply": self._said([phrase("page.learned", heard=heard), *self._forecast(heard, area).told])}
 
     def _said(self, told: list[Phrase]) -> str:
-        return self._language.join(list(map(self._language.say, told)))
+        return self._language.say_all(told)
 
     def _refusal(self, key: str, **values: object) -> HousecallError:
         return HousecallError(self._language.say(phrase(key, **values)))

@@ -18,7 +18,6 @@ from housecall.lookups.documents.passages import ROW
 from housecall.lookups.documents.terms import is_code, terms_of
 from housecall.lookups.excerpts import Excerpt, quoted, shortened
 from housecall.lookups.hints import hints_in
-from housecall.lookups.service import LookupFault
 
 PATIENCE_S = 5.0  # with files that are still being read
 _LEAST_SHARE = 0.5  # of a question's terms, for a passage to count as an answer
@@ -53,11 +52,7 @@ class SearchDocuments(Tool):
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         is_up_to_date = await self._library.refresh(PATIENCE_S)
         query = query_of(arguments["query"], self._library.outlines, self._language.code)
-        try:
-            hits = await self._library.find(query)
-        except LookupFault as fault:
-            return Result(fault.reason, failed=True)
-        hits = [hit for hit in hits if query.required <= set(hit.terms.split())]
+        hits = [hit for hit in await self._library.find(query) if query.required <= set(hit.terms.split())]
         if best := _best(hits, query.terms)[: self._most_excerpts]:
             return quoted([Excerpt(_from_its_best_line(hit, query.terms), self._source(hit)) for hit in best])
         if not is_up_to_date:

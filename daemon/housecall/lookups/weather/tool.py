@@ -1,6 +1,5 @@
 """`get_weather(place, day)`."""
 
-import asyncio
 import re
 from collections import deque
 from collections.abc import Mapping
@@ -52,23 +51,17 @@ class GetWeather(Tool):
     async def run(self, arguments: Mapping[str, Any], asker: Asker) -> Result:
         cues = [cue for clause in self._clauses(asker.text) for cue in clause]
         asked = values(cues, *SUBJECTS)
+        place, day = self._place(arguments["place"], asker.text, cues), self._day(arguments["day"])
+        async with self._provider.service.time_limit(self._settings.timeout):
+            location = await self._cache.locate(place)
+            forecast = await self._cache.forecast(location)
+        is_now = day in (None, "now")
         try:
-            place, day = self._place(arguments["place"], asker.text, cues), self._day(arguments["day"])
-            async with asyncio.timeout(self._settings.timeout):
-                location = await self._cache.locate(place)
-                forecast = await self._cache.forecast(location)
-            is_now = day in (None, "now")
-            try:
-                wanted = spans("today" if day is None or is_now else day, forecast.now)
-            except ValueError:
-                raise LookupFault("weather.unknown_day") from None
-            report = Report(location.where, self._settings.units, asked)
-            sentences = report.sentences(forecast, wanted, with_current=is_now or day == "today")
-        except TimeoutError:
-            return Result(self._provider.service.too_slow, failed=True)
-        except LookupFault as fault:
-            return Result(fault.reason, failed=True)
-        reply = self._language.join([self._language.say(sentence) for sentence in sentences])
+            wanted = spans("today" if day is None or is_now else day, forecast.now)
+        except ValueError:
+            raise LookupFault("weather.unknown_day") from None
+        report = Report(location.where, self._settings.units, asked)
+        reply = self._language.say_all(report.sentences(forecast, wanted, with_current=is_now or day == "today"))
         units = self._settings.units
         outlook = Outlook(reply, current=forecast.current, hours=hours_of(forecast, wanted), units=units)
         if "wear" in asked or has(cues, "compares", "judges"):

@@ -5,9 +5,8 @@ from datetime import date as Date
 from datetime import datetime, timedelta
 from typing import Literal
 
-from housecall.calls.refusal import Refusal
+from housecall.calls.refusal import Refusal, SpokenFault
 from housecall.calls.when import When
-from housecall.languages.language import Phrase, phrase
 from housecall.schedules.clock import Clock
 from housecall.schedules.wording import time_of_day
 
@@ -25,11 +24,11 @@ class ConflictingTimes(Exception):
     """Two times were given."""
 
 
-class ScheduleQuestion(Exception):
+class ScheduleQuestion(SpokenFault):
+    """Too little was said. Its reason is the question to ask, from the table `schedule_ask` of the replies."""
+
     def __init__(self, key: str, /, **values: object) -> None:
-        super().__init__(key)
-        self.key = key
-        self.question: Phrase = phrase(f"schedule_ask.{key}", **values)
+        super().__init__(f"schedule_ask.{key}", **values)
 
 
 @dataclass(frozen=True, slots=True)

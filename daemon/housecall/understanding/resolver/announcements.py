@@ -40,7 +40,7 @@ def resolve_announcement(command: Command, where: ParseContext, clock: Clock) ->
     try:
         call = _announcement(command, clock) if command.intent == ANNOUNCE else _quiet_spell(command, clock)
     except ScheduleQuestion as unclear:
-        raise Question(unclear.question, "time") from None
+        raise Question(unclear.reason, "time") from None
     return Resolved([replace(call, arguments={**call.arguments, "room": room}) for room in rooms] or [call])
 
 

@@ -194,7 +194,7 @@ def _in_time(call: Call, command: Command, clock: Clock) -> Call:
     try:
         return replace(call, start=said.as_a_start().start(clock, "daytime"))
     except ScheduleQuestion as unclear:
-        raise Question(unclear.question, "time") from None
+        raise Question(unclear.reason, "time") from None
 
 
 def _with(command: Command, cue: str, value: str) -> Command:

@@ -52,7 +52,7 @@ class ScheduleResolver:
                 return replace(resolved, doubt=None if self._is_named(command) else "unbacked")
             return self._while_ringing(command) or self._about_entries(_by_room(command, where), where)
         except ScheduleQuestion as unclear:
-            raise Question(unclear.question, "time") from None
+            raise Question(unclear.reason, "time") from None
 
     def focus(self, where: ParseContext) -> list[Entry]:
         """Those that were just set, changed or told of."""
@@ -207,7 +207,7 @@ class ScheduleResolver:
             return Resolved([Call("list_schedules", {"which": which} if which else {})], schedules=told)
         if len(entries) > 1 and not choice.is_plural:
             ids = tuple(str(entry.id) for entry in entries)
-            raise Question(which_one(entries, self.operations.wording).question, "schedule", ids)
+            raise Question(which_one(entries, self.operations.wording).reason, "schedule", ids)
         name, arguments = self._change(command, choice)
         call = Call(name, {"which": which or self.operations.chooser.word("a_timer", command.said)} | arguments)
         return Resolved([call], doubt=None if is_backed(command.intent, command.cues) else "unbacked")

@@ -98,7 +98,7 @@ class Timeline:
         try:
             start, end = self._times(command, result, _follows(command) or is_its_end)
         except ScheduleQuestion as unclear:
-            raise Question(unclear.question, "time") from None
+            raise Question(unclear.reason, "time") from None
         if is_its_end:
             self.calls[-1] = [replace(call, end=None) for call in self.calls[-1]]
         self.calls.append(
