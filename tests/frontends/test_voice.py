@@ -80,8 +80,7 @@ class ScriptedAssistant:
 @asynccontextmanager
 async def running(assistant, can_listen=True, claim=None, muted=False, **sections):
     speech = {"engine": "whisper", "folder": whisper_model()}
-    voice = VoiceFrontend(Settings(**{"speech": speech} | sections), assistant)
-    voice.claim = claim
+    voice = VoiceFrontend(Settings(**{"speech": speech} | sections), assistant, claim)
     voice.set_muted(muted)
     voice.deaf_because = await voice.start()
     assert (voice.deaf_because is None) == can_listen

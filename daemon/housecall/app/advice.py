@@ -12,6 +12,9 @@ from housecall_devices.link import Link
 if TYPE_CHECKING:
     from housecall_devices.backends.hub import HubLink
 
+EXPOSE = "Expose them in Home Assistant, under Settings > Voice assistants"
+ANNOUNCE = "Switch on MQTT discovery in Zigbee2MQTT, ESPHome or Tasmota"
+
 
 def broker_fault(link: Link) -> str:
     """The cause alone, for a command that has its own advice."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from housecall.cli.options import JsonFlag, with_settings
-from housecall.frontends.local.client import ask_daemon, running_daemon
+from housecall.frontends.local.client import ask_stored_data
 from housecall.frontends.printing import printable, printable_json
 from housecall.settings.root import Settings
 
@@ -26,10 +26,8 @@ def automations(
     request = {name: ids for name, ids in (("pause", pause), ("resume", resume), ("cancel", cancel)) if ids}
     if len(request) > 1:
         raise typer.BadParameter("give only one of --pause, --resume and --cancel")
-    daemon = running_daemon(settings.name)
-    may_ask = daemon and (daemon.is_demo or not settings.demo)
-    answer = ask_daemon(settings.name, {"service": "automations", "request": request}) if may_ask else None
-    listed = (answer["response"] if answer else asyncio.run(_in_this_process(settings, request)))["automations"]
+    answer = ask_stored_data(settings, "automations", request)
+    listed = (answer or asyncio.run(_in_this_process(settings, request)))["automations"]
     if listed and not answer:
         print("No daemon is running, so none of these will happen until one is.", file=sys.stderr)
     if as_json:

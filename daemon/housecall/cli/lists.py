@@ -9,7 +9,7 @@ import typer
 from housecall import paths
 from housecall.cli.options import JsonFlag, with_settings
 from housecall.errors import HousecallError
-from housecall.frontends.local.client import ask_daemon, running_daemon
+from housecall.frontends.local.client import ask_stored_data
 from housecall.frontends.printing import printable, printable_json
 from housecall.settings.root import Settings
 
@@ -60,10 +60,8 @@ def _shown(listed: dict[str, Any]) -> str:
 
 
 def _respond(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:
-    daemon = running_daemon(settings.name)
-    may_ask = daemon and (daemon.is_demo or not settings.demo)
-    if may_ask and (answer := ask_daemon(settings.name, {"service": "lists", "request": request})):
-        return dict(answer["response"])
+    if answer := ask_stored_data(settings, "lists", request):
+        return dict(answer)
     from housecall.languages.language import load_language
     from housecall.lists.lists import Lists
     from housecall.lists.service import ListService

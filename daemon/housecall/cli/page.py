@@ -2,7 +2,7 @@
 
 from housecall.cli.options import with_settings
 from housecall.errors import HousecallError
-from housecall.frontends.local.client import ask_daemon
+from housecall.frontends.local.client import ask_service
 from housecall.settings.root import Settings
 
 
@@ -13,6 +13,6 @@ def page(settings: Settings) -> None:
 
 
 def page_link(settings: Settings) -> str:
-    if (told := ask_daemon(settings.name, {"service": "page", "request": None})) is None:
+    if (link := ask_service(settings.name, "page")) is None:
         raise HousecallError("The daemon is not running, so there is no page. Start it with `housecall run`.")
-    return str(told["response"])
+    return str(link)

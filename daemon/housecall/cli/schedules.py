@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from housecall.cli.options import JsonFlag, with_settings
-from housecall.frontends.local.client import ask_daemon, running_daemon
+from housecall.frontends.local.client import ask_stored_data
 from housecall.frontends.printing import printable, printable_json
 from housecall.settings.root import Settings
 
@@ -44,10 +44,8 @@ def schedules(
 
 
 def _respond(settings: Settings, request: dict[str, Any]) -> dict[str, Any]:
-    daemon = running_daemon(settings.name)
-    may_ask = daemon and (daemon.is_demo or not settings.demo)
-    if may_ask and (answer := ask_daemon(settings.name, {"service": "schedules", "request": request})):
-        return dict(answer["response"])
+    if answer := ask_stored_data(settings, "schedules", request):
+        return dict(answer)
     return asyncio.run(_in_this_process(settings, request)) | {"has_no_daemon": True}
 
 

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 from ipaddress import IPv4Network, IPv6Network, ip_network
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from housecall.settings.secrets import HUB_TOKEN_VARIABLE, read_secret
-from housecall.settings.section import Section, UserPath
+from housecall.settings.section import OneOrMore, Section, UserPath
 from housecall.settings.web import Host
 
 _USUAL_PORT = 8123
@@ -38,13 +38,9 @@ def _network(given: str) -> str:
     return given
 
 
-def _as_list(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
-
-
 class AgentSettings(Section):
     port: int | None = Field(None, ge=1, le=65535, description="The conversation agent is off without it.")
-    allow: Annotated[tuple[Annotated[str, AfterValidator(_network)], ...], BeforeValidator(_as_list)] = Field(
+    allow: OneOrMore[Annotated[str, AfterValidator(_network)]] = Field(
         (), description="The addresses or networks that are answered. Whoever has one can command the house."
     )
     host: Host | None = Field(None, description="The address to listen on. By default, what `allow` needs.")

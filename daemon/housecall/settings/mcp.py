@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from housecall.settings.functions import Text, WebAddress
-from housecall.settings.section import Section, UserPath
+from housecall.settings.section import OneOrMore, Section, UserPath
 
 
 def _variable(name: str) -> str:
@@ -19,7 +19,7 @@ def _variable(name: str) -> str:
 
 
 Variable = Annotated[str, AfterValidator(_variable)]
-Words = Annotated[tuple[Text, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Words = OneOrMore[Text]
 Command = Annotated[
     tuple[str, ...], BeforeValidator(lambda value: shlex.split(value) if isinstance(value, str) else value)
 ]

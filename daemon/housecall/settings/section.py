@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, ValidationInfo
 
-from housecall_devices.section import AnyCase, Section
+from housecall_devices.section import AnyCase, OneOrMore, Section
 
-__all__ = ["AnyCase", "Section", "UserPath"]
+__all__ = ["AnyCase", "OneOrMore", "Section", "UserPath"]
 
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:

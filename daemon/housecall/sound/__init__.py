@@ -1,1 +1,1 @@
-"""What hearing and speaking share: samples, the sound devices, and threads for slow work."""
+"""What hearing and speaking share: samples, the sound devices, and echo."""

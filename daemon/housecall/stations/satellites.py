@@ -59,6 +59,7 @@ class SatelliteLinks:
             for task in (serving, connected):
                 task.cancel()
             await asyncio.wait([serving])
+            await self.close()
 
     async def close(self) -> None:
         if self._server:

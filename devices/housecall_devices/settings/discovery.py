@@ -5,12 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from housecall_devices import limits
-from housecall_devices.section import AnyCase, Section
+from housecall_devices.section import AnyCase, OneOrMore, Section
 from housecall_devices.topics import Topic
-
-
-def _as_list(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
 
 
 def _as_prefixes(given: Any) -> Any:
@@ -22,7 +18,7 @@ def _as_prefixes(given: Any) -> Any:
 
 
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
+Names = OneOrMore[Name]
 Prefixes = Annotated[tuple[Topic, ...], BeforeValidator(_as_prefixes)]
 
 

@@ -71,7 +71,7 @@ class RunningDaemon:
         self._group = group
         self._jobs: list[asyncio.Task[None]] = []
         self._peers = Peers(self._link, topics, house.area)
-        self._voice = voice = VoiceFrontend(settings, assistant)
+        self._voice = voice = VoiceFrontend(settings, assistant, SpokenClaims(self._peers).claim)
         self.mute = MuteSwitch(self._link, topics, self._folder / "muted", voice.set_muted)
         self._files = StoredFiles(self._folder)
         self._local = LocalServer(
@@ -149,7 +149,6 @@ class RunningDaemon:
         if not (voice := self._voice).listens:
             self._start(voice.run())
             return False
-        voice.claim = SpokenClaims(self._peers).claim
         deaf_because = await voice.start()
         self.health.watch(lambda: voice.faults)
         self._start(voice.run())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from housecall.app.advice import broker_fault, hub_fault, room_faults, routine_faults
+from housecall.app.advice import ANNOUNCE, EXPOSE, broker_fault, hub_fault, room_faults, routine_faults
 from housecall.app.assembly import open_assistant
 from housecall.app.house import House, open_house
 from housecall.cli.doctor.finding import Diagnosis, bounded, verdict
@@ -27,10 +27,8 @@ _HUB_FIXES = {
     f"to `housecall init`, or put it in {HUB_TOKEN_VARIABLE} or the `token_file` under [homeassistant].",
     "tls": "Check `url` and `ca_file` under [homeassistant]. It speaks plain http unless it was set up for TLS.",
 }
-_EXPOSE = "Expose them in Home Assistant, under Settings > Voice assistants."
 _USE_KNOWN_NAMES = "Use the names that `housecall devices` shows."
 _RENAME = "Give each a name or room of its own: with `housecall init`, on the page, or by id under [[overrides]]."
-_ANNOUNCE = "Switch on MQTT discovery in Zigbee2MQTT, ESPHome or Tasmota, or declare [[devices]] in the settings."
 
 
 class HomeCheck:
@@ -68,9 +66,8 @@ class HomeCheck:
         skipped = f"; {len(switchboard.skipped)} skipped (housecall devices --skipped)" if switchboard.skipped else ""
         # There is always a screen, so one that nobody declared shows nothing.
         if not (settings.devices or settings.functions or any(one.kind is not Kind.SCREEN for one in home.devices)):
-            yield Diagnosis(
-                "devices", False, f"none was announced or declared{skipped}", _EXPOSE if settings.hub_url else _ANNOUNCE
-            )
+            fix = f"{EXPOSE}." if settings.hub_url else f"{ANNOUNCE}, or declare [[devices]] in the settings."
+            yield Diagnosis("devices", False, f"none was announced or declared{skipped}", fix)
             return
         yield Diagnosis("devices", True, f"devices: {len(home.devices)}, rooms: {len(home.rooms)}{skipped}")
         lacking = f"; {count} could use a room or a name (housecall init)" if (count := len(unnamed(home))) else ""

@@ -4,7 +4,7 @@ import asyncio
 
 from housecall.cli.doctor.finding import Diagnosis, bounded
 from housecall.cli.threads import on_a_thread
-from housecall.frontends.local.client import ask_daemon
+from housecall.frontends.local.client import ask_service
 from housecall.settings.root import Settings
 from housecall.settings.satellites import SatelliteSettings
 
@@ -21,16 +21,12 @@ async def _check(settings: Settings, satellite: SatelliteSettings) -> list[Diagn
     from housecall.stations.satellites import SatelliteLinks
 
     fault = None
-    told = await on_a_thread(lambda: ask_daemon(settings.name, {"service": "stations", "request": {}}))
-    if known := [one for one in (told["response"] if told else ()) if one["address"] == satellite.address]:
+    stations = await on_a_thread(lambda: ask_service(settings.name, "stations", {}))
+    if known := [one for one in stations or () if one["address"] == satellite.address]:
         fault = known[0]["fault"]
     else:
-        links = SatelliteLinks(settings)
-        try:
-            async with links.trying(satellite):
-                pass
-        finally:
-            await links.close()
+        async with SatelliteLinks(settings).trying(satellite):
+            pass
     all_is_well = f"{satellite.label} answers at {satellite.address}"
     return [Diagnosis("satellite", not fault, fault or all_is_well, _FIX if fault else "")]
 

@@ -3,13 +3,14 @@
 import asyncio
 from typing import Any
 
+from housecall.app.advice import ANNOUNCE, EXPOSE
 from housecall.app.assembly import catalog_of
 from housecall.app.features.naming import naming_of
 from housecall.app.house import open_house, survey
 from housecall.cli.init.asking import can_ask, confirm, tell
 from housecall.cli.init.naming import Questions, Service
 from housecall.errors import HousecallError
-from housecall.frontends.local.client import ask_daemon, running_daemon
+from housecall.frontends.local.client import ask_service, running_daemon
 from housecall.frontends.tables import print_devices
 from housecall.naming.clashes import unnamed
 from housecall.naming.suggestions import seems_a_light
@@ -18,8 +19,6 @@ from housecall_devices.device import Kind
 from housecall_devices.home import Home
 
 _GONE = "No devices can be shown while their source cannot be reached. Run `housecall init` again when it can."
-_EXPOSE = "Expose them in Home Assistant, under Settings > Voice assistants"
-_ANNOUNCE = "Switch on MQTT discovery in Zigbee2MQTT, ESPHome or Tasmota"
 
 
 def show_and_name(settings: Settings) -> None:
@@ -27,7 +26,7 @@ def show_and_name(settings: Settings) -> None:
         tell(_GONE, "yellow")
         return
     if not settings.devices and all(device.kind is Kind.SCREEN for device in home.devices):
-        tell(f"None yet. {_EXPOSE if settings.hub_url else _ANNOUNCE}, and they will appear.", "yellow")
+        tell(f"None yet. {EXPOSE if settings.hub_url else ANNOUNCE}, and they will appear.", "yellow")
         return
     print_devices(home)
     if lacking := unnamed(home):
@@ -54,8 +53,8 @@ def _service(settings: Settings) -> Service:
     def serve(request: dict[str, Any]) -> Any:
         daemon = running_daemon(settings.name)
         is_ours = daemon and daemon.is_for(settings) and not (daemon.is_demo or settings.demo)
-        answer = ask_daemon(settings.name, {"service": "names", "request": request}) if is_ours else None
-        return answer["response"] if answer else asyncio.run(_in_this_process(settings, request))
+        answer = ask_service(settings.name, "names", request) if is_ours else None
+        return answer or asyncio.run(_in_this_process(settings, request))
 
     return serve
 

@@ -9,7 +9,7 @@ import typer
 from housecall.cli.init.asking import can_ask, confirm, tell
 from housecall.cli.options import JsonFlag, Options, with_options
 from housecall.errors import HousecallError
-from housecall.frontends.local.client import ask_daemon
+from housecall.frontends.local.client import ask_service
 from housecall.frontends.printing import printable_json
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def satellites(
             _pairing()(options, settings, room, set_key, key_stdin).pair(add)
         elif test or mute or unmute:
             request = {"test": test} if test else {"mute": mute or unmute, "muted": bool(mute)}
-            if (stations := _ask(settings, request)) is None:
+            if (stations := ask_service(settings.name, "stations", request)) is None:
                 raise HousecallError("The daemon is not running. Start it with `housecall run`.")
             print(printable_json(stations)) if as_json else _print_stations(stations)
         else:
@@ -63,16 +63,11 @@ def _pairing() -> type["Pairing"]:
     return Pairing
 
 
-def _ask(settings: "Settings", request: dict[str, Any]) -> list[dict[str, Any]] | None:
-    told = ask_daemon(settings.name, {"service": "stations", "request": request})
-    return list(told["response"]) if told else None
-
-
 def _list(settings: "Settings", as_json: bool) -> list["FoundSatellite"]:
     """Returns those that are to be offered for pairing."""
     from housecall.stations.discovery import find_satellites
 
-    stations = _ask(settings, {}) or [
+    stations = ask_service(settings.name, "stations", {}) or [
         {"name": one.label, "room": one.room, "kind": one.kind, "address": one.address} for one in settings.satellites
     ]
     if not as_json:

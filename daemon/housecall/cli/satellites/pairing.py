@@ -18,7 +18,7 @@ from housecall import paths
 from housecall.cli.init.asking import ask, can_ask, confirm, tell
 from housecall.cli.options import Options
 from housecall.errors import HousecallError
-from housecall.frontends.local.client import ask_daemon, running_daemon
+from housecall.frontends.local.client import ask_service, running_daemon
 from housecall.settings.addresses import host_and_port, written
 from housecall.settings.loading import load_settings
 from housecall.settings.root import Settings
@@ -50,7 +50,7 @@ class Pairing:
 
     @property
     def _keys(self) -> KeyStore:
-        return KeyStore(paths.satellite_keys_file(paths.state_folder(self.settings.name)))
+        return SatelliteLinks(self.settings).keys
 
     def pair(self, which: str | FoundSatellite) -> None:
         """Raises `HousecallError`."""
@@ -70,7 +70,7 @@ class Pairing:
         tell(asyncio.run(self._tried(satellite)))
         self._add_to_the_settings(satellite)
         if (daemon := running_daemon(self.settings.name)) and not daemon.is_demo:
-            ask_daemon(self.settings.name, {"service": "reload", "request": None})
+            ask_service(self.settings.name, "reload")
         tell(
             f"Paired, in {room}." + ("" if daemon and not daemon.is_demo else " It answers once `housecall run` runs."),
             "green",
@@ -122,9 +122,8 @@ class Pairing:
         async def sound() -> AsyncIterator[Sound]:
             yield bell()
 
-        links = SatelliteLinks(self.settings)
         try:
-            async with links.trying(satellite) as link:
+            async with SatelliteLinks(self.settings).trying(satellite) as link:
                 script = SimpleNamespace(text="", expects_answer=False, is_a_ring=False)
                 if link.can_speak_unasked and await link.play(sound(), script):
                     return "It has played a test sound."
@@ -133,8 +132,6 @@ class Pairing:
             if satellite.wyoming:
                 raise
             return str(error)  # it has been reached, and Housecall takes it up as soon as it is let
-        finally:
-            await links.close()
 
     def _add_to_the_settings(self, satellite: SatelliteSettings) -> None:
         """At the end, so that all else stays as it was written."""

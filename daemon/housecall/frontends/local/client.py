@@ -67,6 +67,18 @@ def running_daemon(name: str | None) -> DaemonInfo | None:
     return DaemonInfo(told["broker"], told["vocabulary"], told.get("hub")) if told else None
 
 
+def ask_service(name: str | None, service: str, request: object = None) -> Any:
+    """None if no daemon listens."""
+    told = ask_daemon(name, {"service": service, "request": request})
+    return told and told["response"]
+
+
+def ask_stored_data(settings: "Settings", service: str, request: object) -> Any:
+    """As `ask_service`, but what is meant for the demo never reaches the real home's daemon."""
+    daemon = running_daemon(settings.name)
+    return ask_service(settings.name, service, request) if daemon and (daemon.is_demo or not settings.demo) else None
+
+
 async def relay_to_daemon(name: str | None, request: dict[str, Any]) -> dict[str, Any]:
     """For a command that stays, and may have several requests under way. Cancelling one withdraws it."""
     import asyncio  # which `housecall ask` is quicker without

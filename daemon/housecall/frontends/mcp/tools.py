@@ -13,7 +13,6 @@ from housecall.functions.user_functions import UserFunction
 from housecall_devices.device import Ability, Device
 from housecall_devices.home import Home
 
-# Setting these back undoes everything. A freezer's plug, a valve or a door is another matter.
 _WITHHELD = {"change_schedule"}  # it could bring forward an unlock that a person confirmed for later
 
 

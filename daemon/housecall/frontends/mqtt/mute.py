@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from housecall.paths import make_private
 from housecall.rooms.topics import Topics
+from housecall.store.marker import set_marker
 from housecall_devices.link import Incoming, Link
 from housecall_devices.orders import Message
 
@@ -15,8 +15,6 @@ log = logging.getLogger(__name__)
 
 
 class MuteSwitch:
-    """Muted is remembered by an empty file, which cannot be left half written and fits on a full disk."""
-
     def __init__(self, link: Link, topics: Topics, marker: Path, set_muted: Callable[[bool], None]) -> None:
         self._link, self._topics, self._marker, self._set_muted = link, topics, marker, set_muted
         self.fault: str | None = None
@@ -53,11 +51,7 @@ class MuteSwitch:
 
     def _remember(self) -> None:
         try:
-            if self.is_muted:
-                make_private(self._marker.parent)
-                self._marker.touch(mode=0o600)
-            else:
-                self._marker.unlink(missing_ok=True)
+            set_marker(self._marker, self.is_muted)
             self.fault = None
         except OSError as error:
             self.fault = f"A restart would undo the last change of mute: {self._marker}: {error.strerror}."

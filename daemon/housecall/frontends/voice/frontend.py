@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from housecall.conversation.assistant import Assistant
@@ -13,19 +12,20 @@ if TYPE_CHECKING:
     from housecall.frontends.voice.local import LocalStation
     from housecall.frontends.voice.parts import VoiceParts
     from housecall.frontends.voice.station import Station
+    from housecall.stations.arbiter import Claim
     from housecall.stations.browser import BrowserLink
 
 log = logging.getLogger(__name__)
 
 
 class VoiceFrontend:
-    def __init__(self, settings: Settings, assistant: Assistant) -> None:
-        self._settings, self._assistant = settings, assistant
+    def __init__(self, settings: Settings, assistant: Assistant, claim: "Claim | None" = None) -> None:
+        """Without `claim`, no other daemon is asked who answers."""
+        self._settings, self._assistant, self._other_daemons = settings, assistant, claim
         self._parts: VoiceParts | None = None
         self._not_installed: str | None = None
         self.listens = settings.audio or bool(settings.satellites)  # if not, only the page is ever talked to
         self.muted = False
-        self.claim: Callable[[float], Awaitable[bool]] | None = None
 
     @property
     def local(self) -> "LocalStation | None":
@@ -98,4 +98,4 @@ class VoiceFrontend:
         return self._parts
 
     async def _claim(self, loudness_db: float) -> bool:
-        return self.claim is None or await self.claim(loudness_db)
+        return not (self.listens and self._other_daemons) or await self._other_daemons(loudness_db)

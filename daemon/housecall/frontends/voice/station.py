@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from housecall import paths
 from housecall.conversation.assistant import Assistant
@@ -24,11 +25,12 @@ from housecall.stations.arbiter import Arbiter
 from housecall.stations.listener import RemoteListener
 from housecall.stations.microphone import RemoteMicrophone
 from housecall.stations.own_voice import OwnVoice
+from housecall.store.marker import set_marker
 from housecall.store.volume import VolumeStore
 
 CONVERSATION = "spoken"
 RINGS_EVERY_S = 4.0
-_MUTED = "station-muted"  # an empty file
+_MUTED = "station-muted"
 _A_WORD_S = 0.3
 
 
@@ -77,11 +79,7 @@ class Station:
         self._is_muted = muted
         self.set_all_muted(self._are_all_muted)
         try:
-            if muted:
-                paths.make_private(self._folder)
-                (self._folder / _MUTED).touch(mode=0o600)
-            else:
-                (self._folder / _MUTED).unlink(missing_ok=True)
+            set_marker(self._folder / _MUTED, muted)
         except OSError as error:
             raise HousecallError(f"A restart would undo that: {self._folder}: {error.strerror}.") from None
 
@@ -90,8 +88,9 @@ class Station:
         shared, assistant = self._shared, self._shared.assistant
         with self.microphone.deaf():
             hearing = await shared.engines.for_a_station()
-        detector = _WatchedDetector(self.microphone, hearing, shared.engines.recognising, assistant.vocabulary)
-        detector.on_pause = self.turns.paused
+        detector = _WatchedDetector(
+            self.turns.paused, self.microphone, hearing, shared.engines.recognising, assistant.vocabulary
+        )
         make = partial(RemoteListener, self.microphone) if isinstance(self.microphone, RemoteMicrophone) else Listener
         stop_words = StopWords(*map(load_language, shared.settings.speech.spoken(shared.settings.language)))
         commands = assistant.commands(self.room)
@@ -119,9 +118,12 @@ class Station:
 
 
 class _WatchedDetector(UtteranceDetector):
-    on_pause: Callable[[Utterance], None]  # just before the words are decoded
+    def __init__(self, on_pause: Callable[[Utterance], None], *parts: Any) -> None:
+        """`on_pause` is called just before the words are decoded."""
+        super().__init__(*parts)
+        self._on_pause = on_pause
 
     async def extend(self, utterance: Utterance) -> None:
         await super().extend(utterance)
         if DECODE_AFTER_S <= utterance.silence_s < DECODE_AFTER_S + FRAME_S and utterance.voiced_s > _A_WORD_S:
-            self.on_pause(utterance)
+            self._on_pause(utterance)

@@ -2,14 +2,13 @@
 
 import asyncio
 import logging
-import os
 import sys
 from pathlib import Path
 
 import jinja2
 from aiohttp import web
 
-from housecall.errors import HousecallError
+from housecall.errors import HousecallError, why_unreachable
 from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.printing import printable
 from housecall.frontends.web.connections import PageConnections
@@ -42,9 +41,8 @@ async def serve_page(view: DaemonView, link: PageLink) -> None:
         _tell_address(gate, language, view.settings.demo)
         await asyncio.Event().wait()
     except OSError as error:
-        why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or error
         fix = "Choose another port with --web-port, or check [web] host."
-        _go_without(link, f"{settings.host}, port {settings.port}: {why}. {fix}")
+        _go_without(link, f"{settings.host}, port {settings.port}: {why_unreachable(error)}. {fix}")
     finally:
         connections.end_all()
         await runner.cleanup()
