@@ -14,7 +14,7 @@ Encoder = Callable[[State, State], Sequence[Message]]  # from the change and the
 
 
 @dataclass(frozen=True, slots=True)
-class Lapse:
+class Expiry:
     """What holds once a device has not reported for a time."""
 
     seconds: float
@@ -39,12 +39,12 @@ class Driver(Listing):
     feeds: Sequence[Feed] = ()
     presence: Sequence[Presence] = ()
     presence_mode: Literal["all", "any", "latest"] = "all"
-    lapses: Sequence[Lapse] = ()
+    expiries: Sequence[Expiry] = ()
     queries: Sequence[Message] = ()  # these ask for state that the broker does not retain
 
 
 @dataclass(slots=True)
-class Wiring:
+class DriverBuilder:
     """Collects a device's abilities, for protocols with a topic or a message for each."""
 
     abilities: dict[Trait, Ability] = field(default_factory=dict)

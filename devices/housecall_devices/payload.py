@@ -7,7 +7,7 @@ from pydantic_core import from_json
 
 from housecall_devices import limits
 from housecall_devices.templates import Template
-from housecall_devices.templates.fault import NothingToSay
+from housecall_devices.templates.fault import MissingValue
 
 
 class Payload:
@@ -42,5 +42,5 @@ class Payload:
                     raise
         try:
             return template.render(**values)
-        except NothingToSay:
+        except MissingValue:
             return ""

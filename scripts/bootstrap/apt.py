@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from .commands import Output, StepFailed, apart, run
+from .commands import Output, StepFailed, detached, run
 
 _OPTIONS = ["--quiet", "--yes", "-o", "DPkg::Lock::Timeout=300", "-o", "Acquire::http::Timeout=20"]
 
@@ -41,7 +41,7 @@ async def install_packages(names: Sequence[str], output: Output = None) -> None:
         await run(*install, "--download-only", output=output)
     except StepFailed:
         raise StepFailed(by_hand) from None
-    unpacking = await asyncio.create_subprocess_exec(*install, **apart(output))
+    unpacking = await asyncio.create_subprocess_exec(*install, **detached(output))
     try:
         await asyncio.shield(unpacking.wait())
     finally:

@@ -40,7 +40,7 @@ def run_until_stopped(main: Callable[[], Coroutine[Any, Any, int]]) -> int:
 
 
 @cache
-def _death_pact() -> list[str]:
+def _end_with_parent() -> list[str]:
     """Has Linux end the program even if this script is killed outright."""
     prefix = ["setpriv", "--pdeathsig", "TERM"]
     if shutil.which("setpriv") and subprocess.run([*prefix, "true"], capture_output=True).returncode == 0:
@@ -51,7 +51,7 @@ def _death_pact() -> list[str]:
 @asynccontextmanager
 async def running(*command: str | Path, **options: Any) -> AsyncIterator[asyncio.subprocess.Process]:
     """With `process_group=0`, the program's children are ended with it."""
-    process = await asyncio.create_subprocess_exec(*_death_pact(), *command, **options)
+    process = await asyncio.create_subprocess_exec(*_end_with_parent(), *command, **options)
     try:
         yield process
     finally:
@@ -63,7 +63,7 @@ async def running(*command: str | Path, **options: Any) -> AsyncIterator[asyncio
                     await asyncio.wait_for(process.wait(), _SECONDS_TO_STOP)
 
 
-def apart(output: Output) -> dict[str, Any]:
+def detached(output: Output) -> dict[str, Any]:
     """Options for a program that reads nothing, and that Ctrl-C does not reach."""
     errors = subprocess.STDOUT if output else None
     return {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": errors, "process_group": 0}
@@ -71,6 +71,6 @@ def apart(output: Output) -> dict[str, Any]:
 
 async def run(*command: str | Path, output: Output = None) -> None:
     """What nobody is watching gives way to the daemon."""
-    async with running(*(["nice"] if output else []), *command, **apart(output)) as process:
+    async with running(*(["nice"] if output else []), *command, **detached(output)) as process:
         if await process.wait():
             raise StepFailed

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from .commands import Output, StepFailed, apart, run, running
+from .commands import Output, StepFailed, detached, run, running
 from .environment import Environment
 from .options import cache_folder
 
@@ -52,7 +52,7 @@ def own_address() -> str | None:
     return f"{host}:{port}" if host and parts.scheme in ("", "http") else None
 
 
-def is_wanting() -> bool:
+def needs_starting() -> bool:
     """Whether Ollama should answer on this machine, and does not."""
     if (address := own_address()) is None:
         return False
@@ -70,9 +70,9 @@ async def serving(program: Path, log: Path) -> AsyncIterator[None]:
     variables |= {"OLLAMA_HOST": own_address() or "", "OLLAMA_NO_CLOUD": "1"}
     with log.open("w") as output:
         # Listening matters more than answering.
-        async with running("nice", "-n", "5", program, "serve", env=variables, **apart(output)) as server:
+        async with running("nice", "-n", "5", program, "serve", env=variables, **detached(output)) as server:
             deadline = asyncio.get_running_loop().time() + _SECONDS_TO_START
-            while is_wanting():
+            while needs_starting():
                 if server.returncode is not None or asyncio.get_running_loop().time() > deadline:
                     raise StepFailed(f"Ollama did not start. See {log}")
                 await asyncio.sleep(0.05)

@@ -23,7 +23,7 @@ def cache_folder() -> Path:
     return own_folder("XDG_CACHE_HOME", ".cache", "Library/Caches")
 
 
-class Options:
+class StartOptions:
     """Faults are passed over here. Housecall names them, before anything large is fetched."""
 
     def __init__(self, arguments: Sequence[str]) -> None:

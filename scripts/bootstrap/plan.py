@@ -16,14 +16,14 @@ Outcome = Literal["begun", "done", "failed"]
 
 
 @dataclass(frozen=True)
-class Step:
+class SetupStep:
     name: str
     offer: str  # what it fetches, and how much
     depends_on: Callable[[], object]  # when this changes, an earlier outcome no longer counts
     perform: Callable[[Output], Awaitable[None]]
 
 
-class Record:
+class SetupRecord:
     """Kept beside the models, so that it goes when they go."""
 
     def __init__(self, path: Path) -> None:
@@ -34,10 +34,10 @@ class Record:
             stored = json.loads(path.read_text(encoding="utf-8"))
             self.answers, self._outcomes = dict(stored["answers"]), dict(stored["outcomes"])
 
-    def outcome(self, step: Step) -> Outcome | None:
+    def outcome(self, step: SetupStep) -> Outcome | None:
         return self._outcomes.get(_key(step))
 
-    def note(self, step: Step, outcome: Outcome) -> None:
+    def note(self, step: SetupStep, outcome: Outcome) -> None:
         self._outcomes[_key(step)] = outcome
         self.save()
 
@@ -49,11 +49,11 @@ class Record:
         self._path.write_text(json.dumps(stored), encoding="utf-8")
 
 
-def _key(step: Step) -> str:
+def _key(step: SetupStep) -> str:
     return f"{step.name} {hashlib.sha256(repr(step.depends_on()).encode()).hexdigest()[:16]}"
 
 
-def settle(steps: Sequence[Step], record: Record, preface: str) -> None:
+def ask_consent(steps: Sequence[SetupStep], record: SetupRecord, preface: str) -> None:
     """Asks one question about all the steps that have no answer yet. With no terminal, the answer is yes."""
     if not (new := [step for step in steps if step.name not in record.answers]):
         return

@@ -12,9 +12,9 @@ from subprocess import DEVNULL
 from .apt import ask_for_root
 from .commands import StepFailed, run, run_until_stopped, running
 from .environment import Environment, packages_for_venv
-from .options import Options, cache_folder
-from .plan import Record, Step, settle
-from .steps import AGAIN, OLLAMA, SPEECH, SYSTEM, Steps, Worker
+from .options import StartOptions, cache_folder
+from .plan import SetupRecord, SetupStep, ask_consent
+from .steps import AGAIN, OLLAMA, SPEECH, SYSTEM, StepRunner, Steps
 
 USAGE = """Usage: scripts/start [--install] [OPTIONS OF housecall run]
 
@@ -35,7 +35,7 @@ class Launcher:
     def __init__(self, arguments: Sequence[str], environment: Environment) -> None:
         self._only_install = "--install" in arguments
         arguments = [argument for argument in arguments if argument != "--install"]
-        self._options = Options(arguments)
+        self._options = StartOptions(arguments)
         self._arguments = [
             *(["--demo"] if self._options.needs_demo_flag else []),
             *self._options.page_flags,
@@ -44,9 +44,9 @@ class Launcher:
         self._environment = environment
         self._steps = Steps(environment, self._options, self._arguments)
         self._wanted = self._steps.wanted()
-        self._record = Record(cache_folder() / "start.json")
+        self._record = SetupRecord(cache_folder() / "start.json")
 
-    def would_rival_the_service(self) -> bool:
+    def service_is_running(self) -> bool:
         """Both would hear each sentence, and one would lack the timers. Another room has settings of its own."""
         if self._only_install or self._options.has_own_settings or not shutil.which("systemctl"):
             return False
@@ -59,7 +59,7 @@ class Launcher:
         if not self._environment.is_ready:
             extra = "".join(f", after installing {name} with apt" for name in packages_for_venv())
             print(f"The typed demo needs Python packages (about 30 MB), which go in {self._environment.folder}{extra}.")
-        settle(self._wanted, self._record, preface)
+        ask_consent(self._wanted, self._record, preface)
 
     async def main(self) -> int:
         began = time.monotonic()
@@ -74,18 +74,18 @@ class Launcher:
             return 1
         if any(step.name == SYSTEM for step in due):
             ask_for_root()
-        worker = Worker(due, self._record, to_logs=not self._only_install)
+        runner = StepRunner(due, self._record, to_logs=not self._only_install)
         async with AsyncExitStack() as lifetime:
             if self._options.models:
-                await worker.start_ollama(lifetime)
+                await runner.start_ollama(lifetime)
             if self._only_install:
-                await worker.speech()
-                await worker.models(lifetime)
-                return 1 if worker.failed else 0
+                await runner.speech()
+                await runner.models(lifetime)
+                return 1 if runner.failed else 0
             is_first_try = any(step.name == SPEECH and self._record.outcome(step) is None for step in due)
-            return await self._serve(worker, lifetime, began + (_SECONDS_FOR_SPEECH if is_first_try else 0))
+            return await self._serve(runner, lifetime, began + (_SECONDS_FOR_SPEECH if is_first_try else 0))
 
-    def _due(self) -> list[Step]:
+    def _due(self) -> list[SetupStep]:
         due = []
         for step in self._wanted:
             outcome = self._record.outcome(step)
@@ -95,8 +95,8 @@ class Launcher:
                 due.append(step)
         return due
 
-    async def _serve(self, worker: Worker, lifetime: AsyncExitStack, wait_until: float) -> int:
-        speech, models = asyncio.create_task(worker.speech()), asyncio.create_task(worker.models(lifetime))
+    async def _serve(self, runner: StepRunner, lifetime: AsyncExitStack, wait_until: float) -> int:
+        speech, models = asyncio.create_task(runner.speech()), asyncio.create_task(runner.models(lifetime))
         try:
             await asyncio.wait([speech], timeout=max(0.01, wait_until - time.monotonic()))
             if not (speech.done() and models.done()):
@@ -142,7 +142,7 @@ def main(arguments: Sequence[str]) -> int:
     try:
         (cache_folder() / "logs").mkdir(parents=True, exist_ok=True)
         launcher = Launcher(arguments, Environment(".venv"))
-        if launcher.would_rival_the_service():
+        if launcher.service_is_running():
             print(f"Housecall runs as a service. Stop that first: systemctl --user stop {_SERVICE}", file=sys.stderr)
             return 1
         launcher.ask()

@@ -11,8 +11,8 @@ from . import ollama
 from .apt import install_packages, missing_packages
 from .commands import Output, StepFailed, run, running
 from .environment import Environment
-from .options import Options, cache_folder
-from .plan import Record, Step
+from .options import StartOptions, cache_folder
+from .plan import SetupRecord, SetupStep
 
 SYSTEM, SPEECH, OLLAMA, MODEL = "system packages", "speech", "Ollama", "language model"
 AGAIN = "`scripts/start --install` tries again."
@@ -24,7 +24,7 @@ def audio_packages() -> list[str]:
 
 
 class Steps:
-    def __init__(self, environment: Environment, options: Options, arguments: Sequence[str]) -> None:
+    def __init__(self, environment: Environment, options: StartOptions, arguments: Sequence[str]) -> None:
         self._environment = environment
         self._options = options
         self._setup = [str(environment.programs / "housecall"), "setup", *arguments]
@@ -33,7 +33,7 @@ class Steps:
         self._requirements = environment.extra("piper" if options.piper else "voice")
         self._requirements += environment.extra("sherpa") if options.sherpa else []
 
-    def wanted(self) -> list[Step]:
+    def wanted(self) -> list[SetupStep]:
         steps = []
         if self._options.audio or self._options.has_satellites:
             steps += [*self._system(), self._speech()]
@@ -50,12 +50,14 @@ class Steps:
             if await check.wait():
                 raise StepFailed
 
-    def _system(self) -> list[Step]:
+    def _system(self) -> list[SetupStep]:
         names = missing_packages(audio_packages())
         offer = f"System packages, with apt as root: {', '.join(names)} (about 15 MB)"
-        return [Step(SYSTEM, offer, lambda: names, lambda output: install_packages(names, output))] if names else []
+        return (
+            [SetupStep(SYSTEM, offer, lambda: names, lambda output: install_packages(names, output))] if names else []
+        )
 
-    def _speech(self) -> Step:
+    def _speech(self) -> SetupStep:
         async def perform(output: Output) -> None:
             await self._environment.add(self._requirements, output)
             await run(*self._setup, "--no-model", output=output)
@@ -66,27 +68,29 @@ class Steps:
         voice = "; Piper and a voice (about 120 MB)" if self._options.piper else ""
         offer = f"Speech: Python packages (about 90 MB); {recogniser}{voice}"
         needs = self._requirements, self._options.speech
-        return Step(SPEECH, offer, lambda: (self._environment.identity, needs), perform)
+        return SetupStep(SPEECH, offer, lambda: (self._environment.identity, needs), perform)
 
-    def _ollama(self) -> list[Step]:
-        if ollama.find_program() or not ollama.is_wanting():
+    def _ollama(self) -> list[SetupStep]:
+        if ollama.find_program() or not ollama.needs_starting():
             return []
         source = self._options.ollama_source
         offer = f"Ollama, for this user alone ({ollama.download_size()})"
-        return [Step(OLLAMA, offer, lambda: source, lambda log: ollama.fetch_program(self._environment, source, log))]
+        return [
+            SetupStep(OLLAMA, offer, lambda: source, lambda log: ollama.fetch_program(self._environment, source, log))
+        ]
 
-    def _model(self) -> Step:
+    def _model(self) -> SetupStep:
         names = self._options.models
         sizes = [f"{name} ({'520 MB' if name == 'qwen3:0.6b' else 'your choice: size not known'})" for name in names]
         offer = f"The language model, unless Ollama has it: {', '.join(sizes)}"
         needs = names, self._options.hub, os.environ.get("OLLAMA_HOST"), os.environ.get("OLLAMA_MODELS")
-        return Step(MODEL, offer, lambda: needs, lambda output: run(*self._setup_without_speech, output=output))
+        return SetupStep(MODEL, offer, lambda: needs, lambda output: run(*self._setup_without_speech, output=output))
 
 
-class Worker:
+class StepRunner:
     """Performs the steps that are due. One that fails is reported and remembered, and stops no other."""
 
-    def __init__(self, due: Collection[Step], record: Record, *, to_logs: bool) -> None:
+    def __init__(self, due: Collection[SetupStep], record: SetupRecord, *, to_logs: bool) -> None:
         self._due = {step.name: step for step in due}
         self._record = record
         self._to_logs = to_logs
@@ -97,7 +101,7 @@ class Worker:
         await self._perform(SPEECH)
 
     async def start_ollama(self, lifetime: AsyncExitStack) -> None:
-        if ollama.is_wanting() and (program := ollama.find_program()):
+        if ollama.needs_starting() and (program := ollama.find_program()):
             try:
                 await lifetime.enter_async_context(ollama.serving(program, _log("ollama-server")))
             except StepFailed as failure:
@@ -107,7 +111,7 @@ class Worker:
         if OLLAMA in self._due:
             await self._perform(OLLAMA)
             await self.start_ollama(lifetime)
-        if MODEL in self._due and ollama.is_wanting():
+        if MODEL in self._due and ollama.needs_starting():
             self.failed.append(MODEL)  # but not remembered, so that it is fetched as soon as there is an Ollama
             print("With no Ollama there is no language model. Commands work without one.")
         else:

@@ -12,7 +12,7 @@ from .apt import ask_for_root, install_packages, missing_packages
 from .commands import StepFailed, run, run_until_stopped, running
 from .environment import CHECKOUT, Environment
 from .hub import install_hub
-from .options import Options, cache_folder
+from .options import StartOptions, cache_folder
 
 _LIBRARIES = ["libportaudio2", "libasound2-plugins", "libatomic1"]
 _PACKAGE_OF_PROGRAM = {
@@ -61,7 +61,7 @@ async def prepare(environment: Environment) -> None:
     if not (program and ollama.is_the_tested_version(program)):  # the user's own is left as it is
         folder = cache_folder().with_name("housecall-tests") / f"ollama-{ollama.VERSION}"
         if not (program := folder / "bin" / "ollama").exists():
-            steps.append(ollama.fetch_program(environment, Options([]).ollama_source, to=folder))
+            steps.append(ollama.fetch_program(environment, StartOptions([]).ollama_source, to=folder))
     steps.append(
         environment.add([*environment.extra("all"), *environment.group("dev"), *environment.group("training")])
     )

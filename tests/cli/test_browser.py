@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from housecall.cli.browser.agent import MOST_PAGES, PER_SECONDS, RateLimit, address_in
+from housecall.cli.browser.agent import MOST_PAGES, PER_SECONDS, PageRateLimit, address_in
 from housecall.desktop import is_web_address
 from tests.support.daemon import COMMAND, ask_json, housecall
 from tests.support.processes import running, wait_until
@@ -87,7 +87,7 @@ def test_a_flood_opens_only_a_few_pages(broker, spy, noting_browser, tmp_path):
 
 
 def test_the_limit_lifts_with_time():
-    limit = RateLimit()
+    limit = PageRateLimit()
     assert all(limit.allows(0) for _ in range(MOST_PAGES))
     assert not limit.allows(PER_SECONDS - 1)
     assert limit.allows(PER_SECONDS)

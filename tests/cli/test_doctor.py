@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from housecall import paths
-from housecall.cli.doctor import finding, system
-from housecall.cli.doctor.examination import examine
+from housecall.cli.doctor import diagnosis, system
+from housecall.cli.doctor.checks import run_checks
 from housecall.cli.doctor.sound import check_microphone, check_speaker, check_speech
 from housecall.cli.doctor.storage import check_storage
 from housecall.cli.doctor.vocabulary import check_vocabulary
@@ -34,7 +34,7 @@ pytestmark = pytest.mark.usefixtures("empty_cache")
 @pytest.fixture(autouse=True)
 def patience(monkeypatch):
     """So that load cannot turn an answer into silence. Tests of silence shorten it."""
-    monkeypatch.setattr(finding, "SECONDS_TO_ANSWER", 100)
+    monkeypatch.setattr(diagnosis, "SECONDS_TO_ANSWER", 100)
 
 
 def by_name(findings):
@@ -43,7 +43,7 @@ def by_name(findings):
 
 
 async def doctor(file=None, **flags):
-    return by_name([one async for one in examine(lambda: load_settings(file, NOTHING_ELSE | flags))])
+    return by_name([one async for one in run_checks(lambda: load_settings(file, NOTHING_ELSE | flags))])
 
 
 def failed(findings):
@@ -110,7 +110,7 @@ async def test_each_model_is_looked_for_in_a_real_ollama(real_ollama):
 
 
 async def test_whatever_hangs_fails_by_itself(monkeypatch, system_facts):
-    monkeypatch.setattr(finding, "SECONDS_TO_ANSWER", 2)
+    monkeypatch.setattr(diagnosis, "SECONDS_TO_ANSWER", 2)
     for program in ("systemctl", "timedatectl"):
         system_facts.script(program, "sleep 1000")
     with socket.create_server(("127.0.0.1", 0)) as mute:
@@ -225,14 +225,14 @@ async def test_a_microphone_that_sends_only_silence_fails(sound):
 
 
 async def test_a_sound_server_that_hangs_is_given_up_on(sound, monkeypatch):
-    monkeypatch.setattr(finding, "SECONDS_TO_ANSWER", 0.5)
+    monkeypatch.setattr(diagnosis, "SECONDS_TO_ANSWER", 0.5)
     sound.process.send_signal(signal.SIGSTOP)
     try:
         (found,) = await check_speaker(Settings())
     finally:
         sound.process.send_signal(signal.SIGCONT)
     assert (found.ok, "Restart the sound server" in found.fix) == (False, True)
-    monkeypatch.setattr(finding, "SECONDS_TO_ANSWER", 100)
+    monkeypatch.setattr(diagnosis, "SECONDS_TO_ANSWER", 100)
     assert (await check_speaker(Settings()))[0].ok
 
 

@@ -8,10 +8,10 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from housecall.cli.contents import CONTENTS, EXAMPLES
+from housecall.cli.help_text import COMMAND_GROUPS, EXAMPLES
 from housecall.cli.main import commands
 
-NAMES = [name for names in CONTENTS.values() for name in names]
+NAMES = [name for names in COMMAND_GROUPS.values() for name in names]
 
 
 def help_of(command):
@@ -22,7 +22,7 @@ def help_of(command):
 
 def test_each_command_is_listed_under_its_heading_with_what_it_does():
     sections = dict(part.partition(":\n")[::2] for part in help_of("").split("\n\n"))
-    for heading, names in CONTENTS.items():
+    for heading, names in COMMAND_GROUPS.items():
         rows = [row.split() for row in sections[heading].splitlines() if not row.startswith("   ")]
         assert [row[0] for row in rows if len(row) > 1] == list(names)
 

@@ -178,7 +178,7 @@ async def test_a_missing_sdk_is_a_fault_of_the_model_alone(model_server, api, mo
 
 def test_no_sdk_is_imported_for_the_default_settings():
     script = (
-        "import sys, housecall.cli.main, housecall.app.assembly, housecall.cli.doctor.examination;"
+        "import sys, housecall.cli.main, housecall.app.assembly, housecall.cli.doctor.checks;"
         "print(*{'openai', 'anthropic', 'httpx2'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

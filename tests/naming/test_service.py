@@ -8,8 +8,8 @@ import pytest
 
 from housecall import paths
 from housecall.app.assembly import lone_assistant
-from housecall.app.evaluating import open_rehearsal
-from housecall.app.house import survey
+from housecall.app.evaluation import open_case_runner
+from housecall.app.house import open_switchboard
 from housecall.calls.call import Call
 from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
@@ -80,9 +80,9 @@ async def test_a_name_and_a_room_work_at_once_and_in_every_later_command(setting
         assert await house.topics("turn on the moon") == [f"zigbee2mqtt/{HEX}/set"]
         assert await house.topics("turn off the den lights") == [f"zigbee2mqtt/{HEX}/set"]
         assert {"Moon", "Den"} <= set(house.assistant.vocabulary())
-    async with survey(settings) as switchboard:
+    async with open_switchboard(settings) as switchboard:
         assert ("Moon", "Den") in [(device.name, device.room) for device in switchboard.home.devices]
-    async with open_rehearsal(settings) as case_runner:
+    async with open_case_runner(settings) as case_runner:
         assert "Moon" in [device.name for device in case_runner.home.devices]
 
 

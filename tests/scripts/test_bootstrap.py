@@ -12,8 +12,8 @@ from housecall.settings.models import DEFAULT_MODEL
 from scripts.bootstrap import environment, ollama, options
 from scripts.bootstrap.apt import install_packages, missing_packages
 from scripts.bootstrap.commands import StepFailed
-from scripts.bootstrap.options import Options
-from scripts.bootstrap.plan import Record, choice_in
+from scripts.bootstrap.options import StartOptions
+from scripts.bootstrap.plan import SetupRecord, choice_in
 from tests.support.web import zipped
 
 
@@ -35,38 +35,40 @@ def test_the_script_reads_settings_as_housecall_does(file, variables, tmp_path, 
     path.write_text(file, encoding="utf-8")
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    wished, settings = Options([]), load_settings()
-    assert wished.needs_demo_flag == (settings.broker is None)
-    assert wished.audio == settings.audio
-    assert (wished.piper, wished.whisper) == (settings.voice.engine == "piper", settings.speech.engine == "whisper")
-    assert set(wished.models) == {model.name for model in (settings.model, settings.chat) if model.enabled}
+    read, settings = StartOptions([]), load_settings()
+    assert read.needs_demo_flag == (settings.broker is None)
+    assert read.audio == settings.audio
+    assert (read.piper, read.whisper) == (settings.voice.engine == "piper", settings.speech.engine == "whisper")
+    assert set(read.models) == {model.name for model in (settings.model, settings.chat) if model.enabled}
     assert options.cache_folder() == cache_folder()
 
 
 def test_no_ollama_is_wanted_for_a_model_that_has_a_server(monkeypatch):
     monkeypatch.setenv("HOUSECALL_CHAT", '{"api": "openai", "url": "http://example.test", "name": "big"}')
-    assert Options([]).models == [DEFAULT_MODEL]
+    assert StartOptions([]).models == [DEFAULT_MODEL]
     monkeypatch.setenv("HOUSECALL_MODEL__URL", "http://attic.test:11434")
-    assert Options([]).models == []
+    assert StartOptions([]).models == []
 
 
 def test_the_page_gets_a_port_unless_it_has_one(tmp_path, monkeypatch):
     (tmp_path / "other.toml").write_text("[web]\nport = 9000")
-    assert Options([]).page_flags == ["--web-port", "8470"]
+    assert StartOptions([]).page_flags == ["--web-port", "8470"]
     assert (
-        Options(["--web-port=9000"]).page_flags == Options(["--config", str(tmp_path / "other.toml")]).page_flags == []
+        StartOptions(["--web-port=9000"]).page_flags
+        == StartOptions(["--config", str(tmp_path / "other.toml")]).page_flags
+        == []
     )
     monkeypatch.setenv("HOUSECALL_WEB__PORT", "9000")
-    assert Options([]).page_flags == []
+    assert StartOptions([]).page_flags == []
 
 
 def test_flags_come_first(tmp_path):
     (tmp_path / "other.toml").write_text("broker = 'pi.local'")
     for arguments in (["--broker=pi.local"], ["--area", "Hall", "--demo"], ["--config", str(tmp_path / "other.toml")]):
-        assert not Options(arguments).needs_demo_flag
-    assert Options(["--no-audio"]).models == [DEFAULT_MODEL]
-    assert Options(["--model", "other"]).models == ["other"]
-    assert Options(["--model", "other", "--no-model"]).models == []
+        assert not StartOptions(arguments).needs_demo_flag
+    assert StartOptions(["--no-audio"]).models == [DEFAULT_MODEL]
+    assert StartOptions(["--model", "other"]).models == ["other"]
+    assert StartOptions(["--model", "other", "--no-model"]).models == []
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,7 @@ def test_an_answer_chooses_steps(answer, chosen):
 
 def test_a_damaged_record_counts_as_none(tmp_path):
     (tmp_path / "start.json").write_text('{"answers": {"speech": tr')
-    assert Record(tmp_path / "start.json").answers == {}
+    assert SetupRecord(tmp_path / "start.json").answers == {}
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_a_sound_server_is_used_while_it_runs_though_alsas_default_goes_round_it
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(conf))
 
     def chosen(name=None):
-        portaudio._look_again()
+        portaudio._rescan()
         return {portaudio.find_device(name, direction)["name"] for direction in ("input", "output")}
 
     assert (chosen(), chosen("default")) == ({"pulse"}, {"default"})

@@ -1,22 +1,24 @@
-"""The work of `housecall eval`."""
+"""The work of `housecall eval`, and the assistant that it and `housecall dataset` run cases on."""
 
 import asyncio
 import random
-from collections.abc import Sequence
-from contextlib import AsyncExitStack, aclosing
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 from rich.progress import Progress
 
-from housecall.app.evaluating import open_rehearsal
+from housecall.app.assembly import catalog_of, open_assistant
+from housecall.app.house import House, open_house
 from housecall.errors import HousecallError
 from housecall.evaluation.case_runner import CaseRunner
 from housecall.evaluation.cases import Case, read_cases
 from housecall.evaluation.examples import ExampleMaker
 from housecall.evaluation.printing import progress_bar
 from housecall.evaluation.scoring import score_case, summary
+from housecall.evaluation.stand_ins import stand_in_switchboard
 from housecall.models.backends import open_model
 from housecall.models.server import Model, ModelFault
 from housecall.settings.models import ModelSettings
@@ -24,6 +26,20 @@ from housecall.settings.root import Settings
 
 USUAL_SIZE = 40
 _MOST_FAULTS_TOLD = 10
+
+
+@asynccontextmanager
+async def open_case_runner(settings: Settings) -> AsyncIterator[CaseRunner]:
+    """The assistant that the settings come to, on stand-ins for the devices. The broker is left once they are known."""
+    catalog = catalog_of(settings)
+    async with open_house(settings) as house:
+        if not await house.switchboard.ready():
+            raise HousecallError("Name a broker that answers with --broker HOST:PORT, or try --demo.")
+        stand_ins = stand_in_switchboard(house.switchboard)
+    async with open_assistant(settings, catalog, House(stand_ins, house.area)) as assistant:
+        for fetch in assistant.dialogue.fetch_tools:
+            await fetch()
+        yield CaseRunner(assistant, stand_ins)
 
 
 async def evaluate(
@@ -42,7 +58,7 @@ async def evaluate(
                 await model.check()
             except ModelFault as fault:
                 raise HousecallError(f"{table.name} cannot be scored. {fault}") from None
-        case_runner = await lifetime.enter_async_context(open_rehearsal(settings))
+        case_runner = await lifetime.enter_async_context(open_case_runner(settings))
         progress = lifetime.enter_context(progress_bar())
         if file:
             _check_against_home(file, written, case_runner)

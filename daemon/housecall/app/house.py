@@ -101,7 +101,7 @@ async def open_house(
 
 
 @asynccontextmanager
-async def survey(settings: Settings) -> AsyncIterator[Switchboard]:
+async def open_switchboard(settings: Settings) -> AsyncIterator[Switchboard]:
     """The devices, for a command that only looks at them."""
     async with open_house(settings) as house:
         await house.switchboard.ready()

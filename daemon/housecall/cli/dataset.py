@@ -50,12 +50,12 @@ async def _examples(
     settings: Settings, size: int, seed: int
 ) -> tuple[list["TrainingExample"], list["TrainingExample"], list[str]]:
     """Those to train on, those held out, and the user's functions that the first leave out."""
-    from housecall.app.evaluating import open_rehearsal
+    from housecall.app.evaluation import open_case_runner
     from housecall.evaluation.examples import ExampleMaker
     from housecall.evaluation.printing import progress_bar
     from housecall.functions.described import DescribedTool
 
-    async with open_rehearsal(settings) as case_runner:
+    async with open_case_runner(settings) as case_runner:
         with progress_bar() as progress:
             maker = ExampleMaker(case_runner, seed, progress)
             held_out = await maker.make("held_out", max(1, size // _TRAINED_PER_HELD_OUT))

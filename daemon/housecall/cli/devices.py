@@ -43,9 +43,9 @@ def devices(
 
 
 async def _look(settings: Settings) -> tuple[Home, list[Skipped]]:
-    from housecall.app.house import survey
+    from housecall.app.house import open_switchboard
 
-    async with survey(settings) as switchboard:
+    async with open_switchboard(settings) as switchboard:
         if not (switchboard.has_source or settings.uses_broker):
             raise HousecallError("Home Assistant gave no devices. `housecall doctor` names the fix.")
         if not switchboard.has_source:

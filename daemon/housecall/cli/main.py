@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from housecall.cli import logs
-from housecall.cli.contents import CONTENTS, MODULES, examples_of
+from housecall.cli.help_text import COMMAND_GROUPS, MODULES, examples_of
 from housecall.errors import HousecallError
 
 _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "pretty_exceptions_enable": False}
@@ -19,14 +19,14 @@ class _Commands(TyperGroup):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.commands = dict.fromkeys(name for names in CONTENTS.values() for name in names)  # type: ignore[assignment]
+        self.commands = dict.fromkeys(name for names in COMMAND_GROUPS.values() for name in names)  # type: ignore[assignment]
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         return _load(cmd_name) if cmd_name in self.commands else None
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
-        for heading, names in CONTENTS.items():
+        for heading, names in COMMAND_GROUPS.items():
             with formatter.section(heading):
                 formatter.write_dl([(name.ljust(width), _load(name).get_short_help_str(200)) for name in names])
 

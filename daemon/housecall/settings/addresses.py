@@ -19,9 +19,9 @@ def host_and_port(address: str, usual_port: int = 0) -> tuple[str, int]:
     return host, port
 
 
-def written(host: str, port: int) -> str:
+def format_address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def address_with_port(usual_port: int) -> AfterValidator:
-    return AfterValidator(lambda address: written(*host_and_port(address, usual_port)))
+    return AfterValidator(lambda address: format_address(*host_and_port(address, usual_port)))

@@ -71,7 +71,7 @@ def open_stream(name: str | None, direction: Direction, rate: int, block_s: floa
     """A started stream of floats: mono at `rate` if the device takes that, otherwise in a form that it does take."""
     with _lock:
         if _list_in_doubt.is_set() and not _open_streams:
-            _look_again()
+            _rescan()
         try:
             return _open(find_device(name, direction), direction, rate, block_s, callback)
         except SoundFault:
@@ -79,7 +79,7 @@ def open_stream(name: str | None, direction: Direction, rate: int, block_s: floa
             raise
 
 
-def wants_another_look() -> bool:
+def needs_rescan() -> bool:
     """Whether a device failed that may have been plugged in since. To find it, every stream must be closed."""
     return _list_in_doubt.is_set()
 
@@ -126,7 +126,7 @@ def _open(device: dict[str, Any], direction: Direction, wanted_rate: int, block_
     )
 
 
-def _look_again() -> None:
+def _rescan() -> None:
     """PortAudio lists devices only as it starts. Restarting it frees every stream, so none may be open."""
     sounddevice = _sounddevice()
     with suppress(sounddevice.PortAudioError):

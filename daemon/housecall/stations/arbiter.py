@@ -16,7 +16,7 @@ import numpy as np
 from housecall.hearing.frame_buffer import FrameBuffer
 from housecall.hearing.utterance import Utterance
 from housecall.sound.samples import FRAME_S, Samples
-from housecall.stations.likeness import Comparison, compare
+from housecall.stations.similarity import Comparison, compare
 
 log = logging.getLogger(__name__)
 

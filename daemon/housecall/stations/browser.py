@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
 from housecall.sound.samples import Sound, as_wav, from_pcm
-from housecall.stations.link import Script, StationLink
-from housecall.stations.microphone import Allowance, Cause, RemoteMicrophone
+from housecall.stations.link import ReplyText, StationLink
+from housecall.stations.microphone import RemoteMicrophone, RunCause, SoundRateLimit
 
 Send = Callable[[dict[str, Any] | bytes], Awaitable[None]]
 _SEND_S = 5.0
@@ -17,16 +17,16 @@ class BrowserLink(StationLink):
         self.microphone = RemoteMicrophone("on the page")
         self._send = send
         self._rate = 0
-        self._allowance = Allowance()
+        self._rate_limit = SoundRateLimit()
         self._telling: set[asyncio.Task[bool]] = set()
 
     def press(self, rate: int) -> None:
         self._rate = rate
-        self.microphone.begin(Cause.HELD)
+        self.microphone.begin(RunCause.HELD)
 
     def take(self, pcm: bytes) -> None:
-        if self._allowance.spend(len(pcm) / 2 / self._rate):  # no microphone is so fast
-            self._allowance = Allowance()
+        if self._rate_limit.spend(len(pcm) / 2 / self._rate):  # no microphone is so fast
+            self._rate_limit = SoundRateLimit()
             self.microphone.end()
         self.microphone.feed(from_pcm(pcm), self._rate)
 
@@ -43,18 +43,18 @@ class BrowserLink(StationLink):
         if self._end_the_run() or self.microphone.run is None:
             self._tell_soon({"talk": {"ended": True}})
 
-    async def play(self, sounds: AsyncIterator[Sound], script: Script) -> bool:
+    async def play(self, sounds: AsyncIterator[Sound], reply_text: ReplyText) -> bool:
         played = False
         try:
             async for samples, rate in sounds:
-                await self._tell({"talk": {"reply": script.text}})
+                await self._tell({"talk": {"reply": reply_text.text}})
                 if not (played := await self._tell(as_wav(samples, rate))):
                     return False
                 await asyncio.sleep(len(samples) / rate)
         except asyncio.CancelledError:
             self._tell_soon({"talk": {"hush": True}})
             raise
-        await self._tell({"talk": {"reply": script.text}})  # to be read, even with no voice
+        await self._tell({"talk": {"reply": reply_text.text}})  # to be read, even with no voice
         return played
 
     def _end_the_run(self) -> bool:

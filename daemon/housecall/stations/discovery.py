@@ -8,7 +8,7 @@ from zeroconf import IPVersion
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from housecall.errors import HousecallError
-from housecall.settings.addresses import written
+from housecall.settings.addresses import format_address
 from housecall.stations.esphome.connection import KeyNeeded, connected
 from housecall.wyoming_connection import WyomingConnection
 
@@ -70,8 +70,8 @@ async def _esphome(info: AsyncServiceInfo, name: str, host: str, port: int) -> F
         except KeyNeeded:
             has_a_key = True
     name = (info.decoded_properties.get("friendly_name") or name)[:_LONGEST_NAME]
-    address = written((info.server or host).rstrip(".").lower(), port)
-    return FoundSatellite("esphome", name, address, written(host, port), has_a_key=has_a_key)
+    address = format_address((info.server or host).rstrip(".").lower(), port)
+    return FoundSatellite("esphome", name, address, format_address(host, port), has_a_key=has_a_key)
 
 
 async def _wyoming(name: str, host: str, port: int) -> FoundSatellite | None:
@@ -81,4 +81,4 @@ async def _wyoming(name: str, host: str, port: int) -> FoundSatellite | None:
     if not isinstance(satellite, dict):
         return None
     name, room = (str(text)[:_LONGEST_NAME] for text in (satellite.get("name") or name, satellite.get("area") or ""))
-    return FoundSatellite("wyoming", name, written(host, port), written(host, port), room or None)
+    return FoundSatellite("wyoming", name, format_address(host, port), format_address(host, port), room or None)

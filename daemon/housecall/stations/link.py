@@ -8,7 +8,7 @@ from housecall.sound.samples import Sound
 from housecall.speaking.speaker import Speaker
 
 
-class Script(Protocol):
+class ReplyText(Protocol):
     """A reply, which may still be being written."""
 
     @property
@@ -40,7 +40,7 @@ class StationLink:
     def can_speak_unasked(self) -> bool:
         return True
 
-    async def play(self, sounds: AsyncIterator[Sound], script: Script) -> bool:
+    async def play(self, sounds: AsyncIterator[Sound], reply_text: ReplyText) -> bool:
         """Returns when they have ended, and stops them if cancelled. False if nothing was played."""
         raise NotImplementedError
 
@@ -61,5 +61,5 @@ class SoundCard(StationLink):
     def __init__(self, speaker: Speaker) -> None:
         self._speaker = speaker
 
-    async def play(self, sounds: AsyncIterator[Sound], script: Script) -> bool:
+    async def play(self, sounds: AsyncIterator[Sound], reply_text: ReplyText) -> bool:
         return any([await self._speaker.play(*sound) async for sound in sounds])

@@ -8,13 +8,13 @@ from housecall.hearing.commands import Commands
 from housecall.hearing.listener import WAIT_S, Listener, ListenerOwner, NotCaught
 from housecall.hearing.stop_words import StopWords
 from housecall.hearing.utterances import LONGEST_S, UtteranceDetector
-from housecall.stations.microphone import Cause, RemoteMicrophone, Run
+from housecall.stations.microphone import RemoteMicrophone, Run, RunCause
 
 log = logging.getLogger(__name__)
 
 _FOLLOW_UP_WITHIN_S = 3.0
 _USUAL_LOUDNESS_DB = 30.0  # a device does not tell how well it heard its wake word
-_ASKED_FOR = (Cause.WOKEN, Cause.HELD)
+_ASKED_FOR = (RunCause.WOKEN, RunCause.HELD)
 
 
 class RemoteListener(Listener):
@@ -45,12 +45,12 @@ class RemoteListener(Listener):
         if run is None:
             return None
         self._attend(run)
-        if run.cause is Cause.STREAM:
+        if run.cause is RunCause.STREAM:
             return await super().command()
-        if run.cause is Cause.ANSWER or self._microphone.is_muted:  # the question is no longer open
+        if run.cause is RunCause.ANSWER or self._microphone.is_muted:  # the question is no longer open
             return None
         self._audience.woken(_USUAL_LOUDNESS_DB)
-        return await (self._while_held() if run.cause is Cause.HELD else self._awaited(self._pause_after))
+        return await (self._while_held() if run.cause is RunCause.HELD else self._awaited(self._pause_after))
 
     async def answer(self) -> str | None:
         try:

@@ -23,7 +23,7 @@ _SILENCE_AFTER_S = 7.0  # follows the end of a run, so that whatever waits for a
 _SILENCE = np.zeros(FRAME, np.float32)
 
 
-class Cause(Enum):
+class RunCause(Enum):
     STREAM = auto()  # the wake word is to be found in it
     WOKEN = auto()  # by the device's own wake word, or its button
     HELD = auto()  # it lasts for as long as a button is held
@@ -32,7 +32,7 @@ class Cause(Enum):
 
 @dataclass(slots=True)
 class Run:
-    cause: Cause
+    cause: RunCause
     is_attended: bool = False  # a listener has taken it up
     silence_left: int | None = None  # frames, once the device has sent all
 
@@ -55,8 +55,8 @@ class RemoteMicrophone(FrameBuffer):
         """Whether all that the device will send in this run has been taken."""
         return not self.is_behind and (self.run is None or self.run.silence_left is not None)
 
-    def begin(self, cause: Cause) -> Run:
-        if self.run and self.run.cause is cause is Cause.STREAM:  # it only paused, as while nobody spoke
+    def begin(self, cause: RunCause) -> Run:
+        if self.run and self.run.cause is cause is RunCause.STREAM:  # it only paused, as while nobody spoke
             self.run.silence_left = None
             return self.run
         self.lose_sound()
@@ -114,7 +114,7 @@ class RemoteMicrophone(FrameBuffer):
     @contextmanager
     def deaf(self) -> Iterator[None]:
         """A device that sends in runs keeps its own voice out of them, and begins one the moment it is silent."""
-        with super().deaf() if self.run and self.run.cause is Cause.STREAM else nullcontext():
+        with super().deaf() if self.run and self.run.cause is RunCause.STREAM else nullcontext():
             yield
 
     async def _more_sound(self) -> None:
@@ -144,7 +144,7 @@ class RemoteMicrophone(FrameBuffer):
         self.lose_sound()
 
 
-class Allowance:
+class SoundRateLimit:
     """Holds a sender to a few times the pace of real sound, so that a flood cannot take the processor."""
 
     BURST_S, PACE = 15.0, 4.0

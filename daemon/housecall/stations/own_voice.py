@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 from housecall.functions.device_function import plain
 from housecall.hearing.sounds_like import after_phrase
 from housecall.hearing.stop_words import StopWords
-from housecall.stations.link import Script
+from housecall.stations.link import ReplyText
 
 _LINGERS_S = 1.0  # in a device's buffer and in the room
 _MOST_REMEMBERED = 64
@@ -21,13 +21,13 @@ _ALIKE = 75  # percent
 
 @dataclass(slots=True)
 class _Saying:
-    script: Script
+    reply_text: ReplyText
     station: object
     is_unasked: bool
     ended: float = math.inf
 
     def holds(self, heard: str) -> bool:
-        return fuzz.partial_ratio(plain(heard), plain(self.script.text)) >= _ALIKE
+        return fuzz.partial_ratio(plain(heard), plain(self.reply_text.text)) >= _ALIKE
 
 
 class OwnVoice:
@@ -35,8 +35,8 @@ class OwnVoice:
         self._sayings: deque[_Saying] = deque(maxlen=_MOST_REMEMBERED)
 
     @contextmanager
-    def saying(self, script: Script, station: object, *, is_unasked: bool) -> Iterator[None]:
-        self._sayings.append(saying := _Saying(script, station, is_unasked))
+    def saying(self, reply_text: ReplyText, station: object, *, is_unasked: bool) -> Iterator[None]:
+        self._sayings.append(saying := _Saying(reply_text, station, is_unasked))
         try:
             yield
         finally:
@@ -52,9 +52,9 @@ class OwnVoice:
         """
         sayings = self._since(seconds_ago, but)
         if stop_words.are_all_of(heard):  # which must get through a ring that merely has the word in it
-            return any(stop_words.are_all_of(one.script.text) for one in sayings)
+            return any(stop_words.are_all_of(one.reply_text.text) for one in sayings)
         return any(
-            (wake_phrase is not None and after_phrase(one.script.text, wake_phrase) is not None)
+            (wake_phrase is not None and after_phrase(one.reply_text.text, wake_phrase) is not None)
             or (one.is_unasked and one.holds(heard))
             for one in sayings
         )

@@ -11,8 +11,8 @@ from wyoming.event import Event
 
 from housecall.settings.satellites import SatelliteSettings
 from housecall.sound.samples import Sound, from_pcm, pcm16, resample
-from housecall.stations.link import Countdown, Script
-from housecall.stations.microphone import Allowance, Cause, Run
+from housecall.stations.link import Countdown, ReplyText
+from housecall.stations.microphone import Run, RunCause, SoundRateLimit
 from housecall.stations.satellite import Satellite, TimerChange
 from housecall.wyoming_connection import HungUp, WyomingConnection, WyomingFault, sound_format
 
@@ -48,7 +48,7 @@ class WyomingSatellite(Satellite):
         return self.is_connected and self._has_a_speaker
 
     async def woken(self) -> None:
-        if self._turn is None and (run := self.microphone.run) and run.cause is Cause.STREAM:
+        if self._turn is None and (run := self.microphone.run) and run.cause is RunCause.STREAM:
             self._turn = run
             self._send("detection", name="wake_word")
             self._send("transcribe")
@@ -62,14 +62,14 @@ class WyomingSatellite(Satellite):
         if self._turn and self._turn.is_attended:
             self._end_turn("")
 
-    async def play(self, sounds: AsyncIterator[Sound], script: Script) -> bool:
+    async def play(self, sounds: AsyncIterator[Sound], reply_text: ReplyText) -> bool:
         if not ((connection := self._connection) and self._has_a_speaker):
             return False
         told, ends = "", None
         try:
             async for samples, rate in sounds:
-                if news := script.text.removeprefix(told).strip():
-                    told = script.text
+                if news := reply_text.text.removeprefix(told).strip():
+                    told = reply_text.text
                     self._send("synthesize", text=news)
                 await self._unsent.join()
                 if ends is None:
@@ -104,7 +104,7 @@ class WyomingSatellite(Satellite):
         """The transcript is what makes a satellite with its own wake word stop sending."""
         run, self._turn = self.microphone.run, None
         self._send("transcript", text=text)
-        if run and run.cause is Cause.WOKEN and run.is_attended:
+        if run and run.cause is RunCause.WOKEN and run.is_attended:
             self.microphone.end()
 
     def _send(self, kind: str, **data: Any) -> None:
@@ -155,13 +155,13 @@ class WyomingSatellite(Satellite):
                 self._unsent.task_done()
 
     async def _read(self, connection: WyomingConnection) -> None:
-        allowance, was_held_back = Allowance(), False
+        rate_limit, was_held_back = SoundRateLimit(), False
         while True:
             event = await connection.read()
             self._last_event = time.monotonic()
             if not self.is_connected:
                 self._connected()
-            if wait_s := allowance.spend(max(self._take(event), _EVENT_COSTS_S, len(event.payload or b"") / 2**19)):
+            if wait_s := rate_limit.spend(max(self._take(event), _EVENT_COSTS_S, len(event.payload or b"") / 2**19)):
                 if not was_held_back:
                     log.warning("The satellite %s sends far too much, and is held back", self.settings.label)
                 was_held_back = True
@@ -194,9 +194,9 @@ class WyomingSatellite(Satellite):
             case "run-pipeline":
                 self._has_a_speaker = event.data.get("end_stage", "tts") == "tts"
                 if event.data.get("start_stage") == "wake":
-                    self.microphone.begin(Cause.STREAM)
+                    self.microphone.begin(RunCause.STREAM)
                 else:
-                    self._turn = self.microphone.begin(Cause.WOKEN)
+                    self._turn = self.microphone.begin(RunCause.WOKEN)
                     self._send("transcribe")
             case "audio-stop":
                 self.microphone.finish()

@@ -7,7 +7,7 @@ from typing import Any
 from housecall_devices import units
 from housecall_devices.announcement import Between, Reading, Report
 from housecall_devices.device import Device, Kind, State, Trait
-from housecall_devices.driver import Driver, Presence, Wiring, without_power
+from housecall_devices.driver import Driver, DriverBuilder, Presence, without_power
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.readings import sensor_value
@@ -160,32 +160,32 @@ def _presence(availability: declared.Availability) -> Presence:
 
 
 def declared_driver(given: DeclaredDevice) -> Driver:
-    wiring, controls = Wiring(), given.controls
+    builder, controls = DriverBuilder(), given.controls
     for trait, control in controls.items():
         codec = _codec(given.kind, trait, control)
-        wiring.describe(trait, **codec.facts)
+        builder.describe(trait, **codec.facts)
         if given.can_set(trait):
-            wiring.command(trait, _sender(control.topic or given.topic or "", trait, control, codec))
+            builder.command(trait, _sender(control.topic or given.topic or "", trait, control, codec))
         main = Trait.ANGLE if given.kind is Kind.MOUNT else CONTROLS[given.kind][0]
         is_main = trait is main or not given.can_set(trait)
         topic = control.state_topic or (given.state_topic if is_main or control.state else None)
         if topic and codec.back:
-            wiring.feed(topic, _reader(trait, control, codec.back), [trait])
+            builder.feed(topic, _reader(trait, control, codec.back), [trait])
 
     def encode(change: State, known: State) -> list[Message]:
         if change.get(Trait.POWER) and any(controls[trait].turns_on for trait in without_power(change)):
             change = without_power(change)
-        return wiring.encode(change, known)
+        return builder.encode(change, known)
 
     device = Device(
         given.id,
         given.name,
         given.kind,
-        wiring.abilities,
+        builder.abilities,
         given.room,
         given.aliases,
         given.device_class,
         in_everything=given.in_everything,
         confirm=given.confirm,
     )
-    return Driver(device, encode, wiring.feeds, [_presence(given.availability)] if given.availability else ())
+    return Driver(device, encode, builder.feeds, [_presence(given.availability)] if given.availability else ())

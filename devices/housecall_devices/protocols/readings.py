@@ -21,7 +21,7 @@ def sensor_value(given: Any) -> Reading:
         return short_text(given)
 
 
-def tint(mode: Any, color: Any, kelvin: float | None) -> dict[Trait, Reading]:
+def color_report(mode: Any, color: Any, kelvin: float | None) -> dict[Trait, Reading]:
     """A light shows a colour or a white. It goes on reporting the other, which must not be believed."""
     shown = units.from_color_table(color, mode) if isinstance(color, Mapping) else None
     if mode == "color_temp":

@@ -13,7 +13,7 @@ from housecall_devices.settings import Override
 from housecall_devices.switchboard.rooms import Rooms
 
 _SWITCHED = (Kind.LIGHT, Kind.SWITCH, Kind.FAN)
-# These outlast a renaming at the source. Any other wish may be wrong for whatever the device has become.
+# These outlast a renaming at the source. Any other option may be wrong for whatever the device has become.
 _PRECAUTIONS = {"hide": True, "confirm": True, "in_everything": False}
 _ONLY_A_KIND = re.compile(r"(?:(?:all|the|group|lights?|lamps?|lighting|所有|全部|的|灯光|灯|组) ?)*")
 
@@ -121,12 +121,12 @@ class DeviceOverrides:
             if not (name or earlier_name):
                 continue
             self._used.add(index)
-            wished = override.model_dump(exclude={"match"}, exclude_none=True)
+            stated = override.model_dump(exclude={"match"}, exclude_none=True)
             if name:
-                options |= wished | {"aliases": (*options.get("aliases", device.aliases), *override.aliases)}
-            for key in wished.keys() & _PRECAUTIONS:
-                if wished[key] == _PRECAUTIONS[key]:
-                    options[key], matched[key] = wished[key], earlier_name or name
+                options |= stated | {"aliases": (*options.get("aliases", device.aliases), *override.aliases)}
+            for key in stated.keys() & _PRECAUTIONS:
+                if stated[key] == _PRECAUTIONS[key]:
+                    options[key], matched[key] = stated[key], earlier_name or name
                 elif not name and options.get(key) == _PRECAUTIONS[key]:
                     del options[key]
         for key, name in matched.items():

@@ -45,13 +45,13 @@ _MOMENTARY = (
 
 
 @dataclass(slots=True, eq=False)
-class _Errand:
+class _PendingOrder:
     confirmation: Confirmation
     status: Status | None = None
     receipt: Receipt = field(default_factory=Receipt)
     is_sent: bool = False
     outage: Outage | None = None
-    follows: "_Errand | None" = None  # the errand whose outcome stands for this one's
+    follows: "_PendingOrder | None" = None  # the order whose outcome stands for this one's
 
     @property
     def order(self) -> Order:
@@ -76,115 +76,115 @@ class CommandSender:
     _in_order: dict[Backend, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
     async def deliver(self, orders: Sequence[Order]) -> Delivery:
-        errands = [_Errand(Confirmation(order, self.home.state(order.device))) for order in orders]
-        shares: dict[Backend, list[_Errand]] = defaultdict(list)
-        for errand in errands:
-            if (chosen := self.in_use.get(errand.order.device.id)) and not chosen.listing.is_shortcut:
-                shares[chosen.backend].append(errand)
+        batch = [_PendingOrder(Confirmation(order, self.home.state(order.device))) for order in orders]
+        shares: dict[Backend, list[_PendingOrder]] = defaultdict(list)
+        for pending in batch:
+            if (chosen := self.in_use.get(pending.order.device.id)) and not chosen.listing.is_shortcut:
+                shares[chosen.backend].append(pending)
             else:
-                errand.status = Status.NOT_SENT
+                pending.status = Status.NOT_SENT
         if len(shares) == 1:  # with no task between, it goes out before anything else runs
             await self._deliver(*shares.popitem())
         else:
             await asyncio.gather(*(self._deliver(*share) for share in shares.items()))
-        for errand in errands:
-            if act := self.acts.get(errand.order.device.id):
-                errand.status = await _run(act, errand.order)
-        known = (errand for errand in errands if errand.status is not Status.IN_DOUBT)
-        messages = tuple(message for errand in known for message in errand.receipt.messages)
-        return Delivery(messages, tuple(map(self._conclude, errands)))
+        for pending in batch:
+            if act := self.acts.get(pending.order.device.id):
+                pending.status = await _run(act, pending.order)
+        known = (pending for pending in batch if pending.status is not Status.IN_DOUBT)
+        messages = tuple(message for pending in known for message in pending.receipt.messages)
+        return Delivery(messages, tuple(map(self._conclude, batch)))
 
-    async def _deliver(self, backend: Backend, errands: list[_Errand]) -> None:
+    async def _deliver(self, backend: Backend, batch: list[_PendingOrder]) -> None:
         async with self._in_order[backend]:
-            if backend.connected and any(_must_not_be_late(errand.order.device) for errand in errands):
+            if backend.connected and any(_must_not_be_late(pending.order.device) for pending in batch):
                 await backend.confirm(self.wait_seconds)  # drops a silent link, as nothing written can be recalled
-            self._send(backend, errands)
-        sent = [errand for errand in errands if errand.is_sent]
-        self.late_orders.overtake(errand.order for errand in sent)
+            self._send(backend, batch)
+        sent = [pending for pending in batch if pending.is_sent]
+        self.late_orders.overtake(pending.order for pending in sent)
         _chain(sent)
         if sent:
             await self._await_reports(backend, sent)
-        for errand in errands:
-            if errand.status is Status.IN_DOUBT or (errand.status is Status.NOT_SENT and not backend.connected):
-                errand.outage = outage_of(backend)
+        for pending in batch:
+            if pending.status is Status.IN_DOUBT or (pending.status is Status.NOT_SENT and not backend.connected):
+                pending.outage = outage_of(backend)
         self.late_orders.expect(backend, [self._conclude(one) for one in sent if one.status is Status.IN_DOUBT])
 
-    def _send(self, backend: Backend, errands: list[_Errand]) -> None:
-        for errand in errands:
-            device = errand.order.device
-            errand.confirmation.before = self.home.state(device)
+    def _send(self, backend: Backend, batch: list[_PendingOrder]) -> None:
+        for pending in batch:
+            device = pending.order.device
+            pending.confirmation.before = self.home.state(device)
             if not self.home.is_available(device):
-                errand.status = Status.OFFLINE
+                pending.status = Status.OFFLINE
             elif not ((chosen := self.in_use.get(device.id)) and chosen.backend is backend):  # gone in the meantime
-                errand.status = Status.NOT_SENT
-        going = [errand for errand in errands if not errand.status]
-        for errand, receipt in zip(going, backend.send([errand.order for errand in going]), strict=True):
-            errand.receipt, errand.status = receipt, receipt.status
-            errand.is_sent = receipt.status not in _UNSENT
+                pending.status = Status.NOT_SENT
+        going = [pending for pending in batch if not pending.status]
+        for pending, receipt in zip(going, backend.send([pending.order for pending in going]), strict=True):
+            pending.receipt, pending.status = receipt, receipt.status
+            pending.is_sent = receipt.status not in _UNSENT
 
-    async def _await_reports(self, backend: Backend, errands: list[_Errand]) -> None:
+    async def _await_reports(self, backend: Backend, batch: list[_PendingOrder]) -> None:
         started, progress = asyncio.get_running_loop().time(), asyncio.Event()
 
-        def hear(errand: _Errand, report: Report) -> None:
-            errand.confirmation.fresh |= report
-            if report or not errand.receipt.answer:  # of one that goes offline, the server's answer tells more
-                _settle(errand, errand.confirmation.settled() if report else Status.NO_ANSWER)
+        def hear(pending: _PendingOrder, report: Report) -> None:
+            pending.confirmation.fresh |= report
+            if report or not pending.receipt.answer:  # of one that goes offline, the server's answer tells more
+                _settle(pending, pending.confirmation.settled() if report else Status.NO_ANSWER)
             progress.set()
 
-        def hear_answer(errand: _Errand, answer: asyncio.Future[Status | None]) -> None:
-            _settle(errand, answer.result() or errand.confirmation.accepted())
+        def hear_answer(pending: _PendingOrder, answer: asyncio.Future[Status | None]) -> None:
+            _settle(pending, answer.result() or pending.confirmation.accepted())
             progress.set()
 
         with ExitStack() as listeners:
-            for errand in errands:
-                listeners.enter_context(self.tracker.listening(errand.order.device.id, partial(hear, errand)))
-                if answer := errand.receipt.answer:
-                    answer.add_done_callback(callback := partial(hear_answer, errand))
+            for pending in batch:
+                listeners.enter_context(self.tracker.listening(pending.order.device.id, partial(hear, pending)))
+                if answer := pending.receipt.answer:
+                    answer.add_done_callback(callback := partial(hear_answer, pending))
                     listeners.callback(answer.remove_done_callback, callback)
-            if not await backend.confirm(self.wait_seconds) and not any(each.confirmation.fresh for each in errands):
-                for errand in errands:
-                    errand.status = Status.IN_DOUBT
+            if not await backend.confirm(self.wait_seconds) and not any(each.confirmation.fresh for each in batch):
+                for pending in batch:
+                    pending.status = Status.IN_DOUBT
                 return
             with suppress(TimeoutError):
-                while seconds := max(map(self._patience, errands)):
+                while seconds := max(map(self._patience, batch)):
                     progress.clear()
                     async with asyncio.timeout_at(started + seconds):
                         await progress.wait()
             if seconds:
                 await asyncio.sleep(LAST_LOOK_SECONDS)
-            for errand in errands:  # an answer's callback may not have run yet
-                if (answer := errand.receipt.answer) and answer.done():
-                    hear_answer(errand, answer)
+            for pending in batch:  # an answer's callback may not have run yet
+                if (answer := pending.receipt.answer) and answer.done():
+                    hear_answer(pending, answer)
 
-    def _patience(self, errand: _Errand) -> float:
+    def _patience(self, pending: _PendingOrder) -> float:
         """How long after it was sent it is still worth waiting for."""
-        confirmation = errand.confirmation
-        if errand.status or errand.follows:
+        confirmation = pending.confirmation
+        if pending.status or pending.follows:
             return 0
-        if errand.awaits_answer:
-            return max(self.wait_seconds, errand.receipt.seconds)
+        if pending.awaits_answer:
+            return max(self.wait_seconds, pending.receipt.seconds)
         if not confirmation.expected:
             return 0
         return self.wait_seconds * (_SHORT_WAIT if confirmation.was_so_already and not confirmation.fresh else 1)
 
-    def _conclude(self, errand: _Errand) -> Outcome:
-        order, status = errand.order, errand.outcome()
-        if errand.is_sent and status not in (Status.IN_DOUBT, *_UNSENT) and self.home.get(order.device.id):
+    def _conclude(self, pending: _PendingOrder) -> Outcome:
+        order, status = pending.order, pending.outcome()
+        if pending.is_sent and status not in (Status.IN_DOUBT, *_UNSENT) and self.home.get(order.device.id):
             lasting = {trait: value for trait, value in order.change.items() if trait not in _MOMENTARY}
             if (motion := order.change.get(Trait.MOTION)) in ("open", "close"):
                 lasting[Trait.POSITION] = 100.0 if motion == "open" else 0.0
             self.home.assume(order.device.id, lasting)
-        fresh = errand.confirmation.fresh.items()
+        fresh = pending.confirmation.fresh.items()
         reported = {trait: value for trait, value in fresh if value is not None and not isinstance(value, Between)}
         return Outcome(
-            order, status, errand.confirmation.before, self.home.state(order.device), reported, errand.outage
+            order, status, pending.confirmation.before, self.home.state(order.device), reported, pending.outage
         )
 
 
-def _settle(errand: _Errand, status: Status | None) -> None:
+def _settle(pending: _PendingOrder, status: Status | None) -> None:
     """Reports that confirm only a part of an order wait for the server's answer, which may be a refusal."""
-    if not (errand.status or (errand.awaits_answer and status is Status.UNCONFIRMED)):
-        errand.status = status
+    if not (pending.status or (pending.awaits_answer and status is Status.UNCONFIRMED)):
+        pending.status = status
 
 
 def _must_not_be_late(device: Device) -> bool:
@@ -192,14 +192,14 @@ def _must_not_be_late(device: Device) -> bool:
     return device.kind in (Kind.LOCK, Kind.VALVE) or device.device_class in GUARDED_CLASSES or bool(device.confirm)
 
 
-def _chain(errands: list[_Errand]) -> None:
+def _chain(batch: list[_PendingOrder]) -> None:
     """An order that a later one overtakes may never be reported, and is not waited for."""
-    later: dict[tuple[str, Trait], _Errand] = {}
-    for errand in reversed(errands):
-        traits = [Trait.POSITION if trait is Trait.MOTION else trait for trait in errand.order.change]
-        keys = [(errand.order.device.id, trait) for trait in traits]
-        errand.follows = next((later[key] for key in keys if key in later), None)
-        later |= dict.fromkeys(keys, errand)
+    later: dict[tuple[str, Trait], _PendingOrder] = {}
+    for pending in reversed(batch):
+        traits = [Trait.POSITION if trait is Trait.MOTION else trait for trait in pending.order.change]
+        keys = [(pending.order.device.id, trait) for trait in traits]
+        pending.follows = next((later[key] for key in keys if key in later), None)
+        later |= dict.fromkeys(keys, pending)
 
 
 async def _run(act: Act, order: Order) -> Status:

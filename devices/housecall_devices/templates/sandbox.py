@@ -15,7 +15,7 @@ from jinja2.visitor import NodeTransformer
 
 from housecall_devices import limits
 from housecall_devices.templates import vocabulary
-from housecall_devices.templates.fault import NothingToSay, TemplateFault
+from housecall_devices.templates.fault import MissingValue, TemplateFault
 from housecall_devices.templates.template import Program, TemplatePart
 
 _STATEMENTS = (nodes.Output, nodes.If, nodes.For, nodes.Assign)
@@ -147,7 +147,7 @@ def compile_bounded(source: str, strict: bool) -> Program:
         try:
             template.render(values)
         except UndefinedError as error:
-            raise NothingToSay(str(error)) from None
+            raise MissingValue(str(error)) from None
         except TemplateFault:
             raise
         except Exception as error:  # a template can raise whatever its operations can

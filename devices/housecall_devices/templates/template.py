@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from housecall_devices import limits
-from housecall_devices.templates.fault import NothingToSay, TemplateFault
+from housecall_devices.templates.fault import MissingValue, TemplateFault
 
 _KEY = re.compile(r"""\.([A-Za-z]\w*)|\[["']([^"'\\]*)["']\]""")
 _LOOKUP = re.compile(rf"\s*\{{\{{\s*value_json((?:{_KEY.pattern})+)\s*\}}\}}\s*")
@@ -34,7 +34,7 @@ def _lookup(keys: list[str]) -> Program:
         found = values.get("value_json")
         for key in keys:
             if not isinstance(found, dict) or key not in found:
-                raise NothingToSay(f"there is no {key}")
+                raise MissingValue(f"there is no {key}")
             found = found[key]
         return [TemplatePart(found)]
 
@@ -44,7 +44,7 @@ def _lookup(keys: list[str]) -> Program:
 def _substitution(texts: list[str]) -> Program:
     def run(values: Mapping[str, Any]) -> list[TemplatePart]:
         if len(texts) > 1 and "value" not in values:
-            raise NothingToSay("'value' is undefined")
+            raise MissingValue("'value' is undefined")
         if len(texts) > 1 and (len(texts) - 1) * len(str(values["value"])) > limits.TEMPLATE_WORK:
             raise TemplateFault("the template takes too much work")
         return [

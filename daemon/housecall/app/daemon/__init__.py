@@ -1,1 +1,1 @@
-"""The running process: its lives, plans and health."""
+"""The running process: its signals, reloads and health."""

@@ -1,4 +1,4 @@
-"""The daemon as a process: its signals, its watchdog, and a new life whenever the settings change."""
+"""The daemon as a process: its signals, its watchdog, and building every part afresh when the settings change."""
 
 import asyncio
 import gc
@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from housecall import systemd
 from housecall.app.daemon.checked_settings import CheckedSettings
+from housecall.app.daemon.folder_lock import StateFolderLock
 from housecall.app.daemon.running import RunningDaemon, open_daemon
-from housecall.app.daemon.sole_owner import SoleOwner
 from housecall.errors import HousecallError
 from housecall.frontends.terminal import Keyboard, has_terminal
 from housecall.settings.root import Settings
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 _SECONDS_TO_STOP = 7  # systemd kills after 10
 _SECONDS_TO_BEGIN = 180  # as systemd allows for the start
-_SECONDS_TO_LET_GO = 2  # for so long, the last timers of a life can hold it in memory
+_SECONDS_TO_LET_GO = 2  # for so long, its last timers can hold a `RunningDaemon` in memory
 _SECONDS_TO_CLOSE = 1  # a terminal may send its SIGHUP just before it closes
 
 
@@ -36,25 +36,25 @@ class _Daemon:
     def __init__(self, checked: CheckedSettings, reload: Callable[[], Settings]) -> None:
         self._checked, self._reload = checked, reload
         self._fallback: CheckedSettings | None = None  # the last that worked, while a new one is on trial
-        self._owner = SoleOwner()
-        self._life: RunningDaemon | None = None
-        self._without_life_since = time.monotonic()
+        self._folder_lock = StateFolderLock()
+        self._running: RunningDaemon | None = None
+        self._not_running_since = time.monotonic()
         self._keyboard = Keyboard(on_end=self._stop)
         self._reload_asked = asyncio.Event()
         self._fault: str | None = None
         self._was_muted = self._is_stopping = False
 
     async def run(self) -> None:
-        self._lives = asyncio.create_task(self._live())
+        self._serving = asyncio.create_task(self._serve())
         watchdog = asyncio.create_task(systemd.keep_watchdog(self._is_healthy))
         with suppress(NotImplementedError):  # Windows
             self._take_signals()
         try:
             with suppress(asyncio.CancelledError):
-                await self._lives
+                await self._serving
         finally:
             watchdog.cancel()
-            self._owner.release()
+            self._folder_lock.release()
 
     def _take_signals(self) -> None:
         loop = asyncio.get_running_loop()
@@ -75,45 +75,45 @@ class _Daemon:
         if not self._is_stopping:
             self._is_stopping = True
             systemd.notify("STOPPING=1")
-            self._lives.cancel()
+            self._serving.cancel()
             # Should a library swallow the first.
-            asyncio.get_running_loop().call_later(_SECONDS_TO_STOP, self._lives.cancel)
+            asyncio.get_running_loop().call_later(_SECONDS_TO_STOP, self._serving.cancel)
 
     def _is_healthy(self) -> bool:
-        if self._life:
-            return self._life.is_healthy()
-        return time.monotonic() - self._without_life_since < _SECONDS_TO_BEGIN
+        if self._running:
+            return self._running.is_healthy()
+        return time.monotonic() - self._not_running_since < _SECONDS_TO_BEGIN
 
-    async def _live(self) -> None:
+    async def _serve(self) -> None:
         while not self._is_stopping:
             try:
-                self._checked, self._fallback = await self._live_once(), self._checked
+                self._checked, self._fallback = await self._serve_until_reload(), self._checked
             except Exception as error:
                 if self._fallback is None:
                     raise
                 self._refuse(error)
                 self._checked, self._fallback = self._fallback, None
-            _sweep()
-            asyncio.get_running_loop().call_later(_SECONDS_TO_LET_GO, _sweep)
+            _free_memory()
+            asyncio.get_running_loop().call_later(_SECONDS_TO_LET_GO, _free_memory)
 
-    async def _live_once(self) -> CheckedSettings:
-        """Returns the plan of the next life."""
-        self._owner.take(self._checked.settings.state_folder)
+    async def _serve_until_reload(self) -> CheckedSettings:
+        """Returns the new settings."""
+        self._folder_lock.take(self._checked.settings.state_folder)
         async with open_daemon(
             self._checked, self._keyboard, lambda: {"settings": self._fault}, self._was_muted
-        ) as life:
+        ) as running:
             if self._fallback:
                 log.info("The new settings are in force")
-            self._life, self._fallback = life, None
-            checked = await self._next_plan(life)
-            await life.until_quiet()
-            self._life, self._without_life_since = None, time.monotonic()
-        self._was_muted = life.mute.is_muted
+            self._running, self._fallback = running, None
+            checked = await self._next_settings(running)
+            await running.until_quiet()
+            self._running, self._not_running_since = None, time.monotonic()
+        self._was_muted = running.mute.is_muted
         return checked
 
-    async def _next_plan(self, life: RunningDaemon) -> CheckedSettings:
+    async def _next_settings(self, running: RunningDaemon) -> CheckedSettings:
         while True:
-            life.health.show_changes()
+            running.health.show_changes()
             systemd.notify("READY=1")
             await self._reload_asked.wait()
             self._reload_asked.clear()
@@ -134,8 +134,8 @@ class _Daemon:
         log.error("%s", self._fault, exc_info=None if is_expected else error)
 
 
-def _sweep() -> None:
-    """A life is frozen once it has begun, and would otherwise stay in memory with its speech model."""
+def _free_memory() -> None:
+    """A `RunningDaemon` is frozen once it has begun, and would otherwise stay in memory with its speech model."""
     import ctypes
 
     gc.unfreeze()

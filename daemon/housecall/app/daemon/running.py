@@ -1,4 +1,4 @@
-"""One life of the daemon: every part, running by one plan. A reload ends it and begins the next."""
+"""Every part of the daemon, running by one set of settings. A reload ends it and begins another."""
 
 import asyncio
 import gc
@@ -12,7 +12,7 @@ from housecall.app.advice import lights_hint, room_faults, routine_faults
 from housecall.app.assembly import open_assistant
 from housecall.app.daemon.checked_settings import CheckedSettings
 from housecall.app.daemon.health import Health, Source, privacy_fault, storage_fault
-from housecall.app.daemon.model_watch import ModelWatch
+from housecall.app.daemon.model_monitor import ModelMonitor
 from housecall.app.daemon.stored_files import StoredFiles
 from housecall.app.house import House, open_house
 from housecall.conversation.assistant import Assistant
@@ -53,13 +53,13 @@ async def open_daemon(
         open_assistant(settings, checked.catalog, house, is_daemon=True) as assistant,
         asyncio.TaskGroup() as group,
     ):
-        life = RunningDaemon(settings, topics, house, assistant, group)
-        life.health.watch(faults)
-        if muted and not life.mute.is_muted:  # a new `name` has a folder of its own
-            life.mute.set(True)
-        await life.begin(terminal, keyboard)
-        yield life
-        life.end()
+        running = RunningDaemon(settings, topics, house, assistant, group)
+        running.health.watch(faults)
+        if muted and not running.mute.is_muted:  # a new `name` has a folder of its own
+            running.mute.set(True)
+        await running.begin(terminal, keyboard)
+        yield running
+        running.end()
 
 
 class RunningDaemon:
@@ -139,7 +139,7 @@ class RunningDaemon:
         settings, dialogue, one_load_at_a_time = self._settings, self._assistant.dialogue, asyncio.Lock()
         for part, table, user in (("chat", settings.chat, dialogue.chat), ("model", settings.model, dialogue.caller)):
             if user:
-                watch = ModelWatch(part, table, user.warm_up)
+                watch = ModelMonitor(part, table, user.warm_up)
                 self._assistant.watchers.append(watch.note)
                 self.health.watch(watch.faults)
                 self._start(watch.run(one_load_at_a_time))

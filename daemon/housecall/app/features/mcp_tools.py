@@ -48,22 +48,22 @@ class _McpServers:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._names: dict[str, list[str]] = {}  # in the catalog, by server
-        self._life: asyncio.Task[None] | None = None
+        self._connecting: asyncio.Task[None] | None = None
         self._tried = asyncio.Event()
 
     def start(self) -> None:
-        self._life = self._life or asyncio.create_task(self._live())
+        self._connecting = self._connecting or asyncio.create_task(self._keep_connected())
 
     async def fetch(self) -> None:
         self.start()
         await self._tried.wait()
 
     async def aclose(self) -> None:
-        if self._life:
-            self._life.cancel()
-            await asyncio.wait([self._life])
+        if self._connecting:
+            self._connecting.cancel()
+            await asyncio.wait([self._connecting])
 
-    async def _live(self) -> None:
+    async def _keep_connected(self) -> None:
         try:
             await asyncio.to_thread(import_module, "housecall.functions.mcp_client")  # the SDK takes a second to load
             from housecall.functions.mcp_client import McpClient

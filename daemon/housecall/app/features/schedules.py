@@ -41,7 +41,7 @@ async def offer_schedules(parts: Parts) -> AsyncIterator[None]:
         yield
         return
 
-    from housecall.app.features.timekeeping import Timekeeper
+    from housecall.app.features.schedule_dispatch import ScheduleDispatcher
 
     assistant.schedules = ScheduleService(operations)
     assistant.services["schedules"] = assistant.schedules.respond
@@ -52,8 +52,8 @@ async def offer_schedules(parts: Parts) -> AsyncIterator[None]:
         except HousecallError as error:
             log.error("Nothing can be scheduled: %s", error)
             operations.schedules.fault = phrase("schedule_fault.unusable")
-        timekeeper = Timekeeper(parts, operations)
-        jobs = [timekeeper.ring(), *([] if operations.schedules.fault else [timekeeper.run()])]
+        dispatcher = ScheduleDispatcher(parts, operations)
+        jobs = [dispatcher.ring(), *([] if operations.schedules.fault else [dispatcher.run()])]
         for keeping in map(asyncio.create_task, jobs):
             lifetime.push_async_callback(asyncio.wait, [keeping])
             lifetime.callback(keeping.cancel)

@@ -37,7 +37,7 @@ def address_in(payload: bytes) -> str | None:
     return url if is_web_address(url) else None
 
 
-class RateLimit:
+class PageRateLimit:
     def __init__(self) -> None:
         self._times: deque[float] = deque(maxlen=MOST_PAGES)
 
@@ -52,7 +52,7 @@ class BrowserAgent:
     def __init__(self, link: Link, topic: str) -> None:
         self._link = link
         self._topic = topic
-        self._limit = RateLimit()
+        self._limit = PageRateLimit()
         self._waiting: asyncio.Queue[str] = asyncio.Queue()
         link.subscribe(topic, self._receive)
 

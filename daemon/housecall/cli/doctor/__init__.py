@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import typer
 
-from housecall.cli.doctor.finding import Diagnosis
+from housecall.cli.doctor.diagnosis import Diagnosis
 from housecall.cli.options import JsonFlag, Options, with_options
 from housecall.frontends.printing import printable, printable_json
 
@@ -21,10 +21,10 @@ def doctor(options: Options, as_json: JsonFlag = False) -> None:
 
 
 async def _report(options: Options, as_json: bool) -> list[Diagnosis]:
-    from housecall.cli.doctor.examination import examine
+    from housecall.cli.doctor.checks import run_checks
 
     findings = []
-    async for finding in examine(options.load):
+    async for finding in run_checks(options.load):
         findings.append(finding)
         if not as_json:
             mark = typer.style("ok    ", fg="green") if finding.ok else typer.style("FAILED", fg="red")

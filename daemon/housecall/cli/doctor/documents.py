@@ -3,7 +3,7 @@
 from contextlib import aclosing
 
 from housecall import paths
-from housecall.cli.doctor.finding import SECONDS_TO_LOAD, Diagnosis, verdict
+from housecall.cli.doctor.diagnosis import SECONDS_TO_LOAD, Diagnosis, verdict
 from housecall.languages.language import load_language
 from housecall.lookups.documents.folder import explained
 from housecall.lookups.documents.library import DocumentLibrary

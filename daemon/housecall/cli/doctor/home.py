@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from housecall.app.advice import ANNOUNCE, EXPOSE, broker_fault, hub_fault, room_faults, routine_faults
 from housecall.app.assembly import open_assistant
 from housecall.app.house import House, open_house
-from housecall.cli.doctor.finding import Diagnosis, bounded, verdict
+from housecall.cli.doctor.diagnosis import Diagnosis, bounded, verdict
 from housecall.conversation.assistant import Assistant
 from housecall.errors import HousecallError
 from housecall.functions.catalog import Catalog

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import aclosing, suppress
 
-from housecall.cli.doctor.finding import Diagnosis, bounded
+from housecall.cli.doctor.diagnosis import Diagnosis, bounded
 from housecall.languages.language import load_language
 from housecall.models.backends import open_model
 from housecall.models.server import ModelFault

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import closing
 from functools import partial
 
-from housecall.cli.doctor.finding import Diagnosis, bounded
+from housecall.cli.doctor.diagnosis import Diagnosis, bounded
 from housecall.cli.threads import on_a_thread
 from housecall.settings.music import PlayerSettings
 from housecall.settings.root import Settings

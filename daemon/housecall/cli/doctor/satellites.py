@@ -2,7 +2,7 @@
 
 import asyncio
 
-from housecall.cli.doctor.finding import Diagnosis, bounded
+from housecall.cli.doctor.diagnosis import Diagnosis, bounded
 from housecall.cli.threads import on_a_thread
 from housecall.frontends.local.client import ask_service
 from housecall.settings.root import Settings

@@ -4,7 +4,7 @@ import math
 from collections.abc import AsyncIterator
 from contextlib import closing
 
-from housecall.cli.doctor.finding import Diagnosis, bounded
+from housecall.cli.doctor.diagnosis import Diagnosis, bounded
 from housecall.cli.doctor.vocabulary import check_vocabulary, words_of_vosk
 from housecall.cli.threads import on_a_thread
 from housecall.errors import ServerAway

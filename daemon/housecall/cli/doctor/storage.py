@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from housecall import paths
 from housecall.app.daemon.health import storage_fault
 from housecall.app.daemon.stored_files import StoredFiles, fault_of
-from housecall.cli.doctor.finding import Diagnosis, bounded, verdict
+from housecall.cli.doctor.diagnosis import Diagnosis, bounded, verdict
 from housecall.cli.threads import on_a_thread
 from housecall.settings.root import Settings
 from housecall.store.automations import AutomationStore

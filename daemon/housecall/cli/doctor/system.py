@@ -10,7 +10,7 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
 from housecall.cli.audio_group import DEAF_AT_BOOT, JOIN_AUDIO, lacks_audio_group
-from housecall.cli.doctor.finding import Diagnosis, bounded
+from housecall.cli.doctor.diagnosis import Diagnosis, bounded
 from housecall.schedules.clock import Clock
 from housecall.settings.root import Settings
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from housecall.cli.doctor.finding import Diagnosis, verdict
+from housecall.cli.doctor.diagnosis import Diagnosis, verdict
 from housecall.languages.text import is_han, spelled, tokens
 from housecall_devices.home import Home
 from housecall_devices.naming import has_serial_number

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from housecall.app.advice import broker_fault
 from housecall.app.house import open_house
 from housecall.cli.init.answers import Answers
-from housecall.cli.init.asking import ask, can_ask, confirm, tell
+from housecall.cli.prompts import ask, can_ask, confirm, tell
 from housecall.errors import HousecallError
 
 _PASSWORD_VARIABLE = "HOUSECALL_BROKER__PASSWORD"
@@ -22,7 +22,7 @@ class _Trial(NamedTuple):
     rooms: list[str]
 
 
-def settle_broker(answers: Answers, earlier: Answers) -> tuple[Answers, list[str]]:
+def ask_for_broker(answers: Answers, earlier: Answers) -> tuple[Answers, list[str]]:
     """Asks until it connects, or the user keeps it as it is. Also gives the rooms that were found."""
     problem = None if answers.broker else "unreachable"  # which decides what is asked
     if not answers.broker:

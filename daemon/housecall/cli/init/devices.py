@@ -6,9 +6,9 @@ from typing import Any
 from housecall.app.advice import ANNOUNCE, EXPOSE
 from housecall.app.assembly import catalog_of
 from housecall.app.features.naming import naming_of
-from housecall.app.house import open_house, survey
-from housecall.cli.init.asking import can_ask, confirm, tell
-from housecall.cli.init.naming import Questions, Service
+from housecall.app.house import open_house, open_switchboard
+from housecall.cli.init.naming import NamingQuestions, Service
+from housecall.cli.prompts import can_ask, confirm, tell
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_service, running_daemon
 from housecall.frontends.tables import print_devices
@@ -38,11 +38,11 @@ def show_and_name(settings: Settings) -> None:
     if not can_ask():
         tell("Run `housecall init` at a terminal to name them, or use the page.")
     elif confirm("Name them now?", True):
-        Questions(_service(settings)).ask_all()
+        NamingQuestions(_service(settings)).ask_all()
 
 
 async def _look(settings: Settings) -> Home | None:
-    async with survey(settings) as switchboard:
+    async with open_switchboard(settings) as switchboard:
         await switchboard.refresh(list(switchboard.home.devices))
         return switchboard.home if switchboard.has_source else None
 

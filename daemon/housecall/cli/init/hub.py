@@ -6,7 +6,7 @@ from pathlib import Path
 
 from housecall.app.advice import hub_fault
 from housecall.cli.init.answers import Answers
-from housecall.cli.init.asking import ask, can_ask, confirm, tell
+from housecall.cli.prompts import ask, can_ask, confirm, tell
 from housecall.errors import HousecallError
 from housecall.settings.homeassistant import HomeAssistantSettings
 from housecall.settings.secrets import HUB_TOKEN_VARIABLE, read_secret
@@ -18,7 +18,7 @@ _USUAL_ADDRESS = "http://homeassistant.local:8123"
 _AT_FAULT = {"unreachable": "--homeassistant", "refused_login": HUB_TOKEN_VARIABLE, "tls": "--homeassistant-ca-file"}
 
 
-def settle_hub(answers: Answers, earlier: Answers, token_file: Path) -> tuple[Answers, list[str]]:
+def ask_for_hub(answers: Answers, earlier: Answers, token_file: Path) -> tuple[Answers, list[str]]:
     """Asks until it connects, or the user keeps it as it is. Also gives the rooms that were found."""
     answers = replace(answers, token_file=token_file.name)
     token = HomeAssistantSettings(token_file=token_file.absolute()).read_token()

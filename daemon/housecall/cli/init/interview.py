@@ -12,11 +12,11 @@ import typer
 
 from housecall import paths
 from housecall.cli.init.answers import Answers, SettingsFile
-from housecall.cli.init.asking import ask, can_ask, choose, confirm, heading, tell
-from housecall.cli.init.broker import settle_broker
+from housecall.cli.init.broker import ask_for_broker
 from housecall.cli.init.devices import show_and_name
-from housecall.cli.init.hub import settle_hub
-from housecall.cli.init.sound import settle_microphone, settle_speaker
+from housecall.cli.init.hub import ask_for_hub
+from housecall.cli.init.sound import ask_for_microphone, ask_for_speaker
+from housecall.cli.prompts import ask, can_ask, choose, confirm, heading, tell
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import connect, socket_path
 from housecall.functions.device_function import plain
@@ -94,22 +94,22 @@ def _ask_all(answers: Answers, file: SettingsFile) -> Answers:
     rooms: list[str] = []
     if has_hub:
         heading("Home Assistant")
-        answers, rooms = settle_hub(answers, earlier, file.token_file)
+        answers, rooms = ask_for_hub(answers, earlier, file.token_file)
     note("hub", "hub_ca_file", "token_file")
     if has_broker:
         heading("MQTT broker")
-        answers, more_rooms = settle_broker(answers, earlier)
+        answers, more_rooms = ask_for_broker(answers, earlier)
         rooms = list(dict.fromkeys([*rooms, *more_rooms]))
     note("broker", "username", "password", "ca_file")
     answers = replace(answers, area=_room(answers, earlier.area, rooms))
     note("area")
     if not answers.no_audio and (can_ask() or answers.microphone):
         heading("Microphone")
-        answers = replace(answers, microphone=settle_microphone(answers.microphone, earlier.microphone))
+        answers = replace(answers, microphone=ask_for_microphone(answers.microphone, earlier.microphone))
         note("microphone")
     if not answers.no_audio and (can_ask() or answers.speaker):
         heading("Speaker")
-        answers = replace(answers, speaker=settle_speaker(answers.speaker, earlier.speaker))
+        answers = replace(answers, speaker=ask_for_speaker(answers.speaker, earlier.speaker))
     return answers
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from housecall.cli.init.asking import ask, confirm, tell
+from housecall.cli.prompts import ask, confirm, tell
 from housecall.errors import HousecallError
 
 Service = Callable[[dict[str, Any]], Any]
@@ -18,7 +18,7 @@ class _Ended(Exception):
     """The user has had enough."""
 
 
-class Questions:
+class NamingQuestions:
     def __init__(self, names: Service) -> None:
         self._names = names
         self._listing = names({"list": True})

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Coroutine
 from contextlib import closing
 
-from housecall.cli.init.asking import can_ask, choose, confirm, tell
+from housecall.cli.prompts import can_ask, choose, confirm, tell
 from housecall.cli.setup import INSTALL_VOICE
 from housecall.cli.threads import on_a_thread
 from housecall.sound.portaudio import Direction, SoundFault, find_device, list_devices
@@ -17,15 +17,15 @@ _SPEECH_LEVEL = 0.25  # 45 dB below full scale
 _CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")
 
 
-def settle_microphone(given: str | None, earlier: str | None) -> str | None:
-    return _settle("input", given, earlier, _try_microphone)
+def ask_for_microphone(given: str | None, earlier: str | None) -> str | None:
+    return _ask_for_device("input", given, earlier, _try_microphone)
 
 
-def settle_speaker(given: str | None, earlier: str | None) -> str | None:
-    return _settle("output", given, earlier, _try_speaker)
+def ask_for_speaker(given: str | None, earlier: str | None) -> str | None:
+    return _ask_for_device("output", given, earlier, _try_speaker)
 
 
-def _settle(
+def _ask_for_device(
     direction: Direction,
     given: str | None,
     earlier: str | None,

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from housecall.cli.init.asking import can_ask, confirm, tell
 from housecall.cli.options import JsonFlag, Options, with_options
+from housecall.cli.prompts import can_ask, confirm, tell
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_service
 from housecall.frontends.printing import printable_json

@@ -15,11 +15,11 @@ from types import SimpleNamespace
 from aioesphomeapi import ZERO_NOISE_PSK
 
 from housecall import paths
-from housecall.cli.init.asking import ask, can_ask, confirm, tell
 from housecall.cli.options import Options
+from housecall.cli.prompts import ask, can_ask, confirm, tell
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import ask_service, running_daemon
-from housecall.settings.addresses import host_and_port, written
+from housecall.settings.addresses import format_address, host_and_port
 from housecall.settings.loading import load_settings
 from housecall.settings.root import Settings
 from housecall.settings.satellites import ESPHOME_PORT, WYOMING_PORT, SatelliteSettings
@@ -61,7 +61,7 @@ class Pairing:
         satellite = known or SatelliteSettings.model_validate({"room": room, found.kind: found.address})
         if satellite.esphome and not satellite.key_variable:
             try:
-                self._settle_its_key(satellite)
+                self._set_up_key(satellite)
             except HousecallError as error:
                 raise HousecallError(f"The device at {satellite.address} {str(error).rstrip('.')}.") from None
         if known:
@@ -90,7 +90,7 @@ class Pairing:
             )
         return named[0]
 
-    def _settle_its_key(self, satellite: SatelliteSettings) -> None:
+    def _set_up_key(self, satellite: SatelliteSettings) -> None:
         key = _checked(sys.stdin.readline()) if self.reads_a_key else self._keys.load().get(satellite.address)
         while True:
             try:
@@ -124,8 +124,8 @@ class Pairing:
 
         try:
             async with SatelliteLinks(self.settings).trying(satellite) as link:
-                script = SimpleNamespace(text="", expects_answer=False, is_a_ring=False)
-                if link.can_speak_unasked and await link.play(sound(), script):
+                reply_text = SimpleNamespace(text="", expects_answer=False, is_a_ring=False)
+                if link.can_speak_unasked and await link.play(sound(), reply_text):
                     return "It has played a test sound."
                 return link.fault or "It is connected, but cannot play a sound unasked."
         except HousecallError as error:
@@ -165,8 +165,8 @@ async def _at(address: str) -> FoundSatellite:
             async with asyncio.timeout(_DESCRIBES_WITHIN_S), WyomingConnection.opened(host, port) as connection:
                 await connection.write("describe")
                 await connection.read()
-                return FoundSatellite("wyoming", host, written(host, port), written(host, port))
-    address = written(*host_and_port(address, ESPHOME_PORT))
+                return FoundSatellite("wyoming", host, format_address(host, port), format_address(host, port))
+    address = format_address(*host_and_port(address, ESPHOME_PORT))
     return FoundSatellite("esphome", host, address, address)
 
 

@@ -12,7 +12,7 @@ _FORMAT = 1
 _SEAL = re.compile(r"^# Written by `housecall service install`, format (\d+), checksum (\w+)\. Also did:(.*)\n?", re.M)
 
 
-class SealedFile:
+class ManagedFile:
     def __init__(self, name: str) -> None:
         self.path = paths.settings_file().parents[1] / "systemd" / "user" / name
         self.exists = os.path.lexists(self.path)
@@ -31,16 +31,16 @@ class SealedFile:
         draft.unlink(missing_ok=True)
         draft.touch(mode)
         draft.write_text(f"{text}{' '.join([seal, *sorted(self.also_did)])}\n", encoding="utf-8")
-        self._keep_the_user_s_work()
+        self._back_up_if_edited()
         draft.replace(self.path)
         self.exists = self.is_ours = self.is_untouched = True
 
     def remove(self) -> None:
         if self.is_ours:
-            self._keep_the_user_s_work()
+            self._back_up_if_edited()
             self.path.unlink(missing_ok=True)
 
-    def _keep_the_user_s_work(self) -> None:
+    def _back_up_if_edited(self) -> None:
         if self.exists and not self.is_untouched:
             kept = set_aside(self.path)
             print(f"Your own {self.path.name} is kept as {kept}.")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import files
 from pathlib import Path
 
-from housecall.cli.service.files import SealedFile
+from housecall.cli.service.files import ManagedFile
 from housecall.errors import HousecallError
 
 
@@ -15,7 +15,7 @@ class ServiceUnit:
 
     def __init__(self, stem: str) -> None:
         self.name = f"{stem}.service"
-        self.file, self.variables_file = SealedFile(self.name), SealedFile(f"{stem}.env")
+        self.file, self.variables_file = ManagedFile(self.name), ManagedFile(f"{stem}.env")
 
     @property
     def in_the_way(self) -> list[Path]:

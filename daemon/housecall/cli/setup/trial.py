@@ -44,13 +44,13 @@ def speak_trial_sentence(settings: Settings) -> SpokenSample:
     from housecall.sound.samples import RATE, resample
 
     sentence = load_language(settings.language).data("trial")["spoken"]
-    with closing(_the_very_voice(settings)) as voice:
+    with closing(_voice_without_fallback(settings)) as voice:
         began = time.perf_counter()
         samples, rate = voice.synthesize(sentence["text"])
         return SpokenSample(voice.name, sentence, resample(samples, rate, RATE), time.perf_counter() - began)
 
 
-def _the_very_voice(settings: Settings) -> Voice:
+def _voice_without_fallback(settings: Settings) -> Voice:
     """The daemon makes do with pyttsx3 when Piper fails, which a check must not."""
     if settings.voice.engine != "piper" or settings.voice.wyoming:
         return load_voice(settings.voice, settings.language)

@@ -11,7 +11,7 @@ from statistics import median
 import typer
 
 from housecall.app.assembly import lone_assistant
-from housecall.cli.init.asking import can_ask, confirm, heading, tell
+from housecall.cli.prompts import can_ask, confirm, heading, tell
 from housecall.cli.tune.saving import save_recogniser
 from housecall.cli.tune.scores import RecogniserScore, advice_on, attempt, best_of
 from housecall.cli.tune.sentences import sentences_for

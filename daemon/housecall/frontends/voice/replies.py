@@ -13,7 +13,7 @@ from housecall.hearing.frame_buffer import FrameBuffer, SoundLost
 from housecall.hearing.listener import Listener
 from housecall.hearing.microphone import Microphone
 from housecall.hearing.stop_words import StopWords
-from housecall.sound.portaudio import SoundFault, wants_another_look
+from housecall.sound.portaudio import SoundFault, needs_rescan
 from housecall.sound.samples import RATE, Sound, joined
 from housecall.speaking.tts import TextToSpeech
 from housecall.stations.link import StationLink
@@ -26,7 +26,7 @@ _SENTENCES_IN_THE_AIR = 4  # two are made ahead, one plays, and one may still ec
 _A_MOMENTS_SILENCE = np.zeros(RATE // 10, np.float32), RATE
 
 
-class Shown:
+class ActivityIndicator:
     """One activity at a time, with no moment of `idle` at a change."""
 
     def __init__(self, activity: Activity, room: str | None) -> None:
@@ -66,14 +66,14 @@ class Reply:
     def in_the_air(self) -> str:
         return "" if self.has_died_away else " ".join(self.said[-_SENTENCES_IN_THE_AIR:])
 
-    async def sentences(self, shown: Shown) -> AsyncIterator[str]:
+    async def sentences(self, indicator: ActivityIndicator) -> AsyncIterator[str]:
         while (sentence := await self._written.get()) is not None:
-            shown.change_to("speaking")
+            indicator.change_to("speaking")
             self.said.append(sentence)
             yield sentence
 
 
-class Replies:
+class ReplyPlayer:
     def __init__(
         self, microphone: FrameBuffer, link: StationLink, tts: TextToSpeech, own_voice: OwnVoice, *, interruptible: bool
     ) -> None:
@@ -99,10 +99,10 @@ class Replies:
             async with self._playing:
                 await self._link.play(self._at_its_volume(_only(tone)), Reply())
 
-    async def give(self, reply: Reply, shown: Shown) -> bool:
+    async def give(self, reply: Reply, indicator: ActivityIndicator) -> bool:
         """False if it was interrupted. The listener's next command is then what interrupted it."""
         async with asyncio.TaskGroup() as tasks:
-            speaking = tasks.create_task(self._speak(reply, shown))
+            speaking = tasks.create_task(self._speak(reply, indicator))
             interrupted = tasks.create_task(self._interruption(reply))
             await asyncio.wait([speaking, interrupted], return_when=asyncio.FIRST_COMPLETED)
             speaking.cancel()
@@ -112,19 +112,19 @@ class Replies:
         with self._microphone.deaf():
             if speaking.result():
                 await asyncio.sleep(ECHO_S)
-            elif isinstance(self._microphone, Microphone) and wants_another_look():
+            elif isinstance(self._microphone, Microphone) and needs_rescan():
                 with suppress(SoundFault):  # the microphone looks after that itself
                     await self._microphone.open()
         if self.listener:
             self.listener.resume(after_saying=" ".join(reply.said))
         return True
 
-    async def _speak(self, reply: Reply, shown: Shown) -> bool:
+    async def _speak(self, reply: Reply, indicator: ActivityIndicator) -> bool:
         with nullcontext() if self._interruptible else self._microphone.deaf():
             async with self._playing:
                 with self._own_voice.saying(reply, self, is_unasked=reply.is_unasked):
                     cues = self._link.is_streamed and not (reply.bell or self.better_speaker)
-                    played = await self._tts.speak(reply.sentences(shown), partial(self._play, reply), cues)
+                    played = await self._tts.speak(reply.sentences(indicator), partial(self._play, reply), cues)
         if reply.linger_s and (played or self.listener):
             await asyncio.sleep(ECHO_S)
             reply.has_died_away = True

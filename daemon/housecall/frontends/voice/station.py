@@ -10,7 +10,7 @@ from housecall import paths
 from housecall.conversation.assistant import Assistant
 from housecall.errors import HousecallError
 from housecall.frontends.voice.engines import SpeechEngines
-from housecall.frontends.voice.replies import Replies, Reply
+from housecall.frontends.voice.replies import Reply, ReplyPlayer
 from housecall.frontends.voice.turns import SpokenTurns, StationParts
 from housecall.hearing.listener import Listener
 from housecall.hearing.stop_words import StopWords
@@ -52,7 +52,7 @@ class Station:
         self.microphone, self.link = parts.microphone, parts.link
         self._shared = shared
         tts, chime = shared.engines.tts, shared.settings.wake.chime
-        self.replies = Replies(parts.microphone, parts.link, tts, shared.own_voice, interruptible=interruptible)
+        self.replies = ReplyPlayer(parts.microphone, parts.link, tts, shared.own_voice, interruptible=interruptible)
         self.turns = SpokenTurns(shared.assistant, parts, self.replies, shared.arbiter, chime=chime)
         self._folder = paths.station_folder(shared.settings.state_folder, self.id)
         self.volume = VolumeStore(paths.volume_file(self._folder)).percent

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Request, Spoken, Turn
 from housecall.errors import ServerAway
-from housecall.frontends.voice.replies import Replies, Reply, Shown
+from housecall.frontends.voice.replies import ActivityIndicator, Reply, ReplyPlayer
 from housecall.hearing.frame_buffer import FrameBuffer, Overrun, SoundLost
 from housecall.hearing.listener import Listener, NotCaught
 from housecall.hearing.utterance import Utterance
@@ -35,12 +35,12 @@ class StationParts:
 
 class SpokenTurns:
     def __init__(
-        self, assistant: Assistant, station: StationParts, replies: Replies, arbiter: Arbiter, *, chime: bool
+        self, assistant: Assistant, station: StationParts, replies: ReplyPlayer, arbiter: Arbiter, *, chime: bool
     ) -> None:
         self._assistant, self._station, self._replies, self._chimes = assistant, station, replies, chime
         self._arbiter = arbiter
         self._wake = WakeWord(None)
-        self._shown = Shown(assistant.activity, station.room)
+        self._indicator = ActivityIndicator(assistant.activity, station.room)
         self._bid: Bid | None = None
         self._signs: set[asyncio.Task[None]] = set()
         self._attending: asyncio.Task[None] | None = None
@@ -71,18 +71,18 @@ class SpokenTurns:
         async with self._one_announcement:
             await _until_set(self._between_turns)
             self._not_announcing.clear()
-            shown = Shown(self._assistant.activity, self._station.room)
+            indicator = ActivityIndicator(self._assistant.activity, self._station.room)
             try:
                 if self._attending:
                     self._attending.cancel()
                     await asyncio.wait([self._attending])
-                if is_cut_short := not await self._replies.give(reply, shown):
+                if is_cut_short := not await self._replies.give(reply, indicator):
                     self._between_turns.clear()
                 return reply.was_played
             finally:
                 if not is_cut_short:
                     self._station.link.turn_ended(is_duplicate=False)
-                shown.change_to(None)
+                indicator.change_to(None)
                 self._not_announcing.set()
 
     def is_complete(self, text: str) -> bool:
@@ -90,7 +90,7 @@ class SpokenTurns:
 
     def woken(self, loudness_db: float) -> None:
         self._between_turns.clear()
-        self._shown.change_to("listening")
+        self._indicator.change_to("listening")
         if self._bid is None:
             self._bid = self._arbiter.bid(self._station.microphone, loudness_db)
             self._if_it_leads(self._station.link.woken)
@@ -156,7 +156,7 @@ class SpokenTurns:
                 self._arbiter.withdraw(bid)
             if not listener.was_interrupted:
                 self._station.link.turn_ended(is_duplicate)
-                self._shown.change_to(None)
+                self._indicator.change_to(None)
                 self._between_turns.set()
 
     async def _converse(self, listener: Listener) -> None:
@@ -164,7 +164,7 @@ class SpokenTurns:
         text, follow_ups, asked_at = await listener.command(), 0, None
         while text and await self._is_ours(text, listener, asked_at):
             self.recogniser_fault = None
-            self._shown.change_to("thinking")
+            self._indicator.change_to("thinking")
             request = Request(text, room, conversation, spoken=_spoken(listener), choices=listener.choices)
             if cut_in and listener.stop_words.are_all_of(text):
                 return await self._hush(request)
@@ -172,7 +172,7 @@ class SpokenTurns:
             turn = await self._answer(listener, request, may_follow_up)
             if not (turn and turn.expects_answer and may_follow_up):
                 return None
-            self._shown.change_to("listening")
+            self._indicator.change_to("listening")
             asked_at, cut_in = time.monotonic(), False
             text = await listener.answer()
         return None
@@ -180,7 +180,7 @@ class SpokenTurns:
     async def _hush(self, request: Request) -> None:
         """Whoever asks for silence hears a reply only if something else was stopped too."""
         if (turn := await self._assistant.answer(request)).calls:
-            await self._replies.give(Reply(turn.reply), self._shown)
+            await self._replies.give(Reply(turn.reply), self._indicator)
 
     async def _answer(self, listener: Listener, request: Request, may_follow_up: bool) -> Turn | None:
         """None if it was interrupted."""
@@ -197,7 +197,7 @@ class SpokenTurns:
             whole = await _afterthought(listener, answering) if is_command else None
             if whole is None:
                 await self._station.link.heard(request.text)
-            if whole is None and await self._replies.give(reply, self._shown):
+            if whole is None and await self._replies.give(reply, self._indicator):
                 if reply.was_played:
                     await self._assistant.note_as_heard(await answering)
                 return await answering
@@ -222,7 +222,7 @@ class SpokenTurns:
             apology = (await self._assistant.answer(request)).reply
         else:
             apology = self._assistant.language.say(phrase(f"voice.{why}"))
-        await self._replies.give(Reply(apology), self._shown)
+        await self._replies.give(Reply(apology), self._indicator)
 
 
 def _spoken(listener: Listener) -> Spoken | None:

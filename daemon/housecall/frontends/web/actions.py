@@ -10,7 +10,7 @@ from housecall.conversation.session import CONTEXT_LASTS_S
 from housecall.conversation.turn import Request, Turn
 from housecall.errors import HousecallError
 from housecall.frontends.daemon_view import DaemonView
-from housecall.frontends.web.lessons import PhraseTeacher
+from housecall.frontends.web.phrase_teacher import PhraseTeacher
 from housecall.frontends.web.removals import Removals
 from housecall.languages.language import phrase
 from housecall.understanding.meaning import Context
@@ -19,7 +19,7 @@ from housecall.understanding.meaning import Context
 class Actions:
     def __init__(self, view: DaemonView) -> None:
         self._view, self._assistant, self._language = view, view.assistant, view.assistant.language
-        self._lessons, self._removals = PhraseTeacher(view.assistant), Removals(view.assistant)
+        self._teacher, self._removals = PhraseTeacher(view.assistant), Removals(view.assistant)
         self.conversation = f"page {secrets.token_hex(8)}"
         self._context_ends = 0.0
 
@@ -49,7 +49,7 @@ class Actions:
             case {"remove": _} | {"restore": _}:
                 return await self._removals.respond(request)
             case _:
-                return await self._lessons.respond(request)
+                return await self._teacher.respond(request)
 
     def _dry_run(self, text: str) -> dict[str, Any]:
         is_recent = time.monotonic() < self._context_ends

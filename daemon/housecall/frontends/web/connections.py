@@ -11,10 +11,10 @@ from aiohttp import WSMessage, WSMsgType, web
 
 from housecall.errors import HousecallError
 from housecall.frontends.daemon_view import DaemonView
+from housecall.frontends.web.access import AccessControl
 from housecall.frontends.web.actions import Actions
 from housecall.frontends.web.feed import PageFeed
-from housecall.frontends.web.gate import Gate
-from housecall.frontends.web.talking import Talking
+from housecall.frontends.web.push_to_talk import PushToTalk
 from housecall.languages.language import phrase
 
 log = logging.getLogger(__name__)
@@ -29,8 +29,8 @@ _LATE_S = 10  # by then the page has told its user that it is cut off
 
 
 class PageConnections:
-    def __init__(self, view: DaemonView, gate: Gate) -> None:
-        self._view, self._gate = view, gate
+    def __init__(self, view: DaemonView, access: AccessControl) -> None:
+        self._view, self._access = view, access
         self._open: set[asyncio.Task[None]] = set()
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
@@ -38,7 +38,7 @@ class PageConnections:
         await socket.prepare(request)
         with suppress(TimeoutError, ConnectionError):
             greeting = _read(await asyncio.wait_for(socket.receive(), _SECONDS_TO_GREET))
-            if not self._gate.admits(greeting.get("token")):
+            if not self._access.admits(greeting.get("token")):
                 await socket.close(code=WRONG_TOKEN)
             elif len(self._open) >= MOST_PAGES:
                 await socket.close(code=TOO_MANY_PAGES)
@@ -57,7 +57,7 @@ class PageConnection:
     def __init__(self, view: DaemonView, socket: web.WebSocketResponse) -> None:
         self._socket, self._language = socket, view.assistant.language
         self._feed, self._actions = PageFeed(view, self._send), Actions(view)
-        self._talking = Talking(view, self._actions.conversation, self._send)
+        self._push_to_talk = PushToTalk(view, self._actions.conversation, self._send)
         self._under_way: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
@@ -66,7 +66,7 @@ class PageConnection:
             async for message in self._socket:
                 request = _read(message)
                 if message.type is WSMsgType.BINARY or "talk" in request:
-                    await self._talking.take(request.get("talk", message.data), _is_late(request))
+                    await self._push_to_talk.take(request.get("talk", message.data), _is_late(request))
                 elif "hidden" in request:
                     self._feed.set_hidden(bool(request["hidden"]))
                 elif _is_late(request):
@@ -77,7 +77,7 @@ class PageConnection:
                     self._under_way.add(task := asyncio.create_task(self._respond(request)))
                     task.add_done_callback(self._under_way.discard)
         finally:
-            self._talking.end()
+            self._push_to_talk.end()
             for task in (feeding, *self._under_way):  # a command that waits its turn must not go out afterwards
                 task.cancel()
 

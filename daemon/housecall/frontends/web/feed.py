@@ -11,7 +11,7 @@ from housecall.conversation.turn import Turn
 from housecall.errors import HousecallError
 from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.web.devices import DeviceChanges
-from housecall.frontends.web.mending import deeds_of
+from housecall.frontends.web.suggestions import deeds_of
 from housecall.store.phrases import Learned
 
 MOST_TURNS = 30

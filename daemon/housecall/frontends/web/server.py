@@ -11,8 +11,8 @@ from aiohttp import web
 from housecall.errors import HousecallError, why_unreachable
 from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.printing import printable
+from housecall.frontends.web.access import AccessControl, add_headers
 from housecall.frontends.web.connections import PageConnections
-from housecall.frontends.web.gate import Gate, add_headers
 from housecall.frontends.web.link import PageLink, page_token
 from housecall.languages.language import Language, phrase
 
@@ -27,18 +27,18 @@ async def serve_page(view: DaemonView, link: PageLink) -> None:
     """Runs until it is cancelled. Where the page cannot be served, it says why and returns."""
     settings, language = view.settings.web, view.assistant.language
     try:
-        gate = Gate(settings, page_token(view.settings.state_folder))
+        access = AccessControl(settings, page_token(view.settings.state_folder))
     except HousecallError as error:
         _go_without(link, str(error))
         return
-    connections = PageConnections(view, gate)
-    application = _application(language, gate, connections)
+    connections = PageConnections(view, access)
+    application = _application(language, access, connections)
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.1, max_field_size=_LONGEST_HEADER)
     await runner.setup()
     try:
         await web.TCPSite(runner, settings.host, settings.port).start()
-        link.set(gate.link)
-        _tell_address(gate, language, view.settings.demo)
+        link.set(access.link)
+        _tell_address(access, language, view.settings.demo)
         await asyncio.Event().wait()
     except OSError as error:
         fix = "Choose another port with --web-port, or check [web] host."
@@ -48,11 +48,11 @@ async def serve_page(view: DaemonView, link: PageLink) -> None:
         await runner.cleanup()
 
 
-def _tell_address(gate: Gate, language: Language, is_demo: bool) -> None:
+def _tell_address(access: AccessControl, language: Language, is_demo: bool) -> None:
     """The token goes only to a terminal. Any other output may be a journal or a file that others can read."""
-    without_token = language.say(phrase("page.address_alone", url=gate.url))
+    without_token = language.say(phrase("page.address_alone", url=access.url))
     if sys.stdout and sys.stdout.isatty():
-        print(printable(language.say(phrase("page.address", url=gate.link))), end="\n\n", flush=True)
+        print(printable(language.say(phrase("page.address", url=access.link))), end="\n\n", flush=True)
     elif is_demo:  # which shows no log
         print(printable(without_token), end="\n\n", flush=True)
     else:
@@ -64,7 +64,7 @@ def _go_without(link: PageLink, why: str) -> None:
     link.set_off(why)
 
 
-def _application(language: Language, gate: Gate, connections: PageConnections) -> web.Application:
+def _application(language: Language, access: AccessControl, connections: PageConnections) -> web.Application:
     template = jinja2.Template(
         (_FOLDER / "page.html").read_text(encoding="utf-8"), autoescape=True, undefined=jinja2.StrictUndefined
     )
@@ -79,7 +79,7 @@ def _application(language: Language, gate: Gate, connections: PageConnections) -
             raise web.HTTPNotFound
         return web.FileResponse(path, headers={"Content-Type": f"{_TYPES[path.suffix]}; charset=utf-8"})
 
-    application = web.Application(middlewares=[gate.refuse_foreigners])
+    application = web.Application(middlewares=[access.refuse_foreigners])
     application.on_response_prepare.append(add_headers)
     application.add_routes([web.get("/", page), web.get("/static/{name}", static), web.get("/live", connections.serve)])
     return application

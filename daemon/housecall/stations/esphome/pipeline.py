@@ -12,7 +12,7 @@ from aioesphomeapi import VoiceAssistantEventType as EventType
 from pywebrtc_audio import GainController
 
 from housecall.sound.samples import RATE, from_pcm
-from housecall.stations.microphone import Allowance, Cause, RemoteMicrophone, Run
+from housecall.stations.microphone import RemoteMicrophone, Run, RunCause, SoundRateLimit
 
 _SETTLES_S = 0.2  # for its microphone to close: an event that comes sooner is lost, or leaves it open
 _FOLLOWS_WITHIN_S = 3.0
@@ -28,7 +28,7 @@ class Pipeline:
         self.playback_ended = asyncio.Event()
         self._is_in_a_turn = self._is_listening = False
         self._settled_at = self._answer_until = 0.0
-        self._allowance = Allowance()
+        self._rate_limit = SoundRateLimit()
         self._multiplier = 1.0
         self._gain: GainController | None = None
         self._ungained = np.zeros(0, np.float32)
@@ -52,7 +52,7 @@ class Pipeline:
     def woken(self) -> None:
         if self.run and not self._is_in_a_turn:
             self._is_in_a_turn = True
-            for event in ["WAKE_WORD_END"] * (self.run.cause is Cause.STREAM) + ["STT_START", "STT_VAD_START"]:
+            for event in ["WAKE_WORD_END"] * (self.run.cause is RunCause.STREAM) + ["STT_START", "STT_VAD_START"]:
                 self.send(event)
 
     def heard(self, text: str) -> None:
@@ -82,7 +82,7 @@ class Pipeline:
         if (run := self.run) is None:
             return
         self.listen_afterwards(False)
-        if self._is_listening and run.cause is Cause.WOKEN:  # stock firmware shows no error light for these two
+        if self._is_listening and run.cause is RunCause.WOKEN:  # stock firmware shows no error light for these two
             code = "duplicate_wake_up_detected" if is_duplicate else "stt-no-text-recognized"
             self.send("ERROR", code=code, message=code)
         if self._is_listening:
@@ -108,7 +108,7 @@ class Pipeline:
         self._microphone.end()
 
     def _is_too_much(self, seconds: float) -> bool:
-        if self._allowance.spend(seconds):
+        if self._rate_limit.spend(seconds):
             self.has_flooded = True
             self._on_flood()
         return self.has_flooded
@@ -120,7 +120,7 @@ class Pipeline:
         is_a_stream = flags & VoiceAssistantCommandFlag.USE_WAKE_WORD
         self._microphone.end()
         self.run = self._microphone.begin(
-            Cause.STREAM if is_a_stream else Cause.ANSWER if is_an_answer else Cause.WOKEN
+            RunCause.STREAM if is_a_stream else RunCause.ANSWER if is_an_answer else RunCause.WOKEN
         )
         self.has_had_a_run = self._is_listening = True
         self.was_aborted = self._is_in_a_turn = False
@@ -151,7 +151,7 @@ class Pipeline:
             self.was_aborted = True
             self.listen_afterwards(False)
             self.end_run()  # a device that awaits its reply does not leave that state alone
-            if self.is_ringing and run.cause is Cause.ANSWER:
+            if self.is_ringing and run.cause is RunCause.ANSWER:
                 self._microphone.say_stop()
 
     async def _finished(self, _: object) -> None:

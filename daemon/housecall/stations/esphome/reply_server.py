@@ -13,7 +13,7 @@ import soundfile
 from aiohttp import web
 
 from housecall.errors import HousecallError
-from housecall.settings.addresses import written
+from housecall.settings.addresses import format_address
 from housecall.sound.samples import Samples
 
 CONTENT_TYPES = {"flac": "audio/flac", "wav": "audio/wav", "mp3": "audio/mpeg"}
@@ -65,7 +65,7 @@ class ReplyServer:
                     probe.connect((device, 9))  # which sends nothing
                     own = probe.getsockname()[0]
                 if own not in self._origins:
-                    self._origins[own] = f"http://{written(own, await self._listen(own))}"
+                    self._origins[own] = f"http://{format_address(own, await self._listen(own))}"
             except OSError as error:
                 fix = "Check `reply_port` under [voice]"
                 raise HousecallError(f"cannot be given replies, which need a port ({error.strerror}). {fix}") from None

@@ -16,8 +16,8 @@ from housecall.sound.samples import RATE, Sound, joined, pcm16
 from housecall.stations.esphome.connection import DeviceConnection, connected
 from housecall.stations.esphome.pipeline import Pipeline
 from housecall.stations.esphome.reply_server import ReplyServer, ServedReply
-from housecall.stations.link import Countdown, Script
-from housecall.stations.microphone import Cause
+from housecall.stations.link import Countdown, ReplyText
+from housecall.stations.microphone import RunCause
 from housecall.stations.satellite import Satellite, TimerChange
 
 log = logging.getLogger(__name__)
@@ -69,34 +69,36 @@ class EsphomeSatellite(Satellite):
             if pipeline.awaits_a_reply:
                 pipeline.give_up(is_duplicate)
 
-    async def play(self, sounds: AsyncIterator[Sound], script: Script) -> bool:
+    async def play(self, sounds: AsyncIterator[Sound], reply_text: ReplyText) -> bool:
         if not (parts := [sound async for sound in sounds]) or not self._live:
             return False
         with suppress(APIConnectionError):
-            return await self._play(*self._live, parts, script)
+            return await self._play(*self._live, parts, reply_text)
         return False
 
-    async def _play(self, device: DeviceConnection, pipeline: Pipeline, parts: list[Sound], script: Script) -> bool:
+    async def _play(
+        self, device: DeviceConnection, pipeline: Pipeline, parts: list[Sound], reply_text: ReplyText
+    ) -> bool:
         is_sent = Feature.SPEAKER in device.features and Feature.ANNOUNCE not in device.features
         file_format = device.reply_format
         samples, rate = joined(parts, RATE if is_sent else file_format.rate)
         body = pcm16(samples) if is_sent else await asyncio.to_thread(file_format.encoded, samples, rate)
         if pipeline.awaits_a_reply:
             pipeline.heard("")
-        elif pipeline.run and pipeline.run.cause is Cause.ANSWER:
+        elif pipeline.run and pipeline.run.cause is RunCause.ANSWER:
             pipeline.give_up()
         await pipeline.settled()
-        is_called = pipeline.run and pipeline.run.cause is Cause.WOKEN and not pipeline.run.is_attended
+        is_called = pipeline.run and pipeline.run.cause is RunCause.WOKEN and not pipeline.run.is_attended
         if pipeline.was_aborted or is_called or not (pipeline.awaits_a_reply or Feature.ANNOUNCE in device.features):
             return False
-        listens = (script.expects_answer or script.is_a_ring) and not self.microphone.is_muted
+        listens = (reply_text.expects_answer or reply_text.is_a_ring) and not self.microphone.is_muted
         with self._server.serving(self._origin, body, file_format.ending) as reply, ExitStack() as afterwards:
             afterwards.callback(pipeline.reply_is_over)
-            pipeline.is_ringing = script.is_a_ring
+            pipeline.is_ringing = reply_text.is_a_ring
             pipeline.playback_ended.clear()
             if pipeline.awaits_a_reply:
                 pipeline.listen_afterwards(listens)
-                pipeline.send("TTS_START", text=script.text or "…")
+                pipeline.send("TTS_START", text=reply_text.text or "…")
                 pipeline.send("TTS_END", url=reply.url)
                 if is_sent:
                     return await _send_sound(device, pipeline, body)
@@ -105,7 +107,7 @@ class EsphomeSatellite(Satellite):
             pipeline.leave_run()
             listens &= Feature.START_CONVERSATION in device.features
             pipeline.expect_an_answer(listens)
-            announcing = asyncio.create_task(_announce(device, reply.url, script.text, listens))
+            announcing = asyncio.create_task(_announce(device, reply.url, reply_text.text, listens))
             afterwards.callback(announcing.cancel)
             return await self._fetched_and_played(device, pipeline, reply, len(samples) / rate)
 

@@ -115,7 +115,7 @@ class TopicFollower:
             elif result:
                 report |= {trait: value for trait, value in result.items() if trait in device.abilities}
         if report:
-            self._restart_lapses(followed, is_fresh)
+            self._restart_expiries(followed, is_fresh)
             self._receiver.report(device.id, report, is_fresh)
         return faults
 
@@ -124,12 +124,12 @@ class TopicFollower:
         followed.presence[topic] = is_up
         self._receiver.set_available(followed.driver.device.id, followed.is_present)
 
-    def _restart_lapses(self, followed: _Followed, is_fresh: bool) -> None:
+    def _restart_expiries(self, followed: _Followed, is_fresh: bool) -> None:
         """The end of a motion that was just seen is as much news as its start."""
         _cancel(followed.timers)
-        for lapse in followed.driver.lapses:
-            report = partial(self._receiver.report, followed.driver.device.id, lapse.then, is_fresh)
-            followed.timers.append(asyncio.get_running_loop().call_later(lapse.seconds, report))
+        for expiry in followed.driver.expiries:
+            report = partial(self._receiver.report, followed.driver.device.id, expiry.then, is_fresh)
+            followed.timers.append(asyncio.get_running_loop().call_later(expiry.seconds, report))
 
     def _forget(self) -> None:
         for subscription in self._subscriptions.values():

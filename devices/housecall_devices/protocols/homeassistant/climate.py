@@ -19,7 +19,7 @@ def _state_keys(config: Config, name: str) -> tuple[str, str]:
 
 
 def climate(entity: Entity) -> None:
-    config, wiring = entity.config, entity.wiring
+    config, builder = entity.config, entity.builder
     no_room_is_so_hot = config.number("min_temp", 0) >= 40
     is_fahrenheit = config.word("temperature_unit", "F" if no_room_is_so_hot else "C").upper().endswith("F")
     low, high, unit = (45, 95, "°F") if is_fahrenheit else (7, 35, "°C")
@@ -31,12 +31,12 @@ def climate(entity: Entity) -> None:
         entity.report_value(Trait.TARGET, _state_keys(config, "temperature_state"), units.number)
     else:
         _wire_band(entity, Band(lowest, highest, step or 0.1, 4 if is_fahrenheit else 2), modes)
-        wiring.describe(Trait.TARGET, settable=True, step=step)
+        builder.describe(Trait.TARGET, settable=True, step=step)
     entity.report_value(Trait.TEMPERATURE, _state_keys(config, "current_temperature"), units.number)
-    if Trait.TARGET in wiring.abilities:
-        wiring.describe(Trait.TARGET, minimum=lowest, maximum=highest, unit=unit)
-    if Trait.TEMPERATURE in wiring.abilities:
-        wiring.describe(Trait.TEMPERATURE, unit=unit)
+    if Trait.TARGET in builder.abilities:
+        builder.describe(Trait.TARGET, minimum=lowest, maximum=highest, unit=unit)
+    if Trait.TEMPERATURE in builder.abilities:
+        builder.describe(Trait.TEMPERATURE, unit=unit)
     entity.command(Trait.MODE, command_keys("mode"), str, choices=modes)
     has_power = entity.command(Trait.POWER, command_keys("power"), lambda wanted: on if wanted else off)
     # With no "off" among its modes, it shows the same mode whether it runs or not.
@@ -70,14 +70,16 @@ def _wire_band(entity: Entity, band: Band, modes: tuple[str, ...]) -> None:
         band.note_mode(*working)
     for end in ("low", "high"):
         entity.command(Trait.TARGET, command_keys(f"temperature_{end}"), float)
-        senders[end] = entity.wiring.senders.pop(Trait.TARGET)
+        senders[end] = entity.builder.senders.pop(Trait.TARGET)
         entity.report((Trait.TARGET,), _state_keys(config, f"temperature_{end}_state"), partial(band.note_end, end))
-    if entity.wiring.abilities[Trait.TARGET].reported:
+    if entity.builder.abilities[Trait.TARGET].reported:
         entity.report((), _state_keys(config, "mode_state"), lambda mode: band.note_mode(mode) if mode in modes else {})
 
     def encode(change: State, known: State) -> list[Message]:
         band.note_mode(change.get(Trait.MODE))
-        messages = entity.wiring.encode({trait: to for trait, to in change.items() if trait is not Trait.TARGET}, known)
+        messages = entity.builder.encode(
+            {trait: to for trait, to in change.items() if trait is not Trait.TARGET}, known
+        )
         ends = band.moved_to(units.number(change[Trait.TARGET])) if Trait.TARGET in change else {}
         return messages + [senders[end](degrees) for end, degrees in ends.items()]
 

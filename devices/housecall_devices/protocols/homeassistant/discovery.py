@@ -14,7 +14,7 @@ from housecall_devices.naming import tidy
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant import abbreviations
 from housecall_devices.protocols.homeassistant.config import Config, expanded, listed
-from housecall_devices.protocols.homeassistant.drivers import SOURCE, Owner, entity_driver
+from housecall_devices.protocols.homeassistant.drivers import SOURCE, DeviceBlock, entity_driver
 from housecall_devices.protocols.homeassistant.platforms import PLATFORMS
 from housecall_devices.protocols.protocol import faulty
 
@@ -26,12 +26,12 @@ _INHERITED = (
 
 
 @dataclass(frozen=True, slots=True)
-class _Told:
+class _KeptMessage:
     """A message whose device block may be completed by another entity's."""
 
     data: bytes
     keys: tuple[str, ...]
-    owner: Owner
+    owner: DeviceBlock
 
 
 class HomeAssistant:
@@ -39,9 +39,9 @@ class HomeAssistant:
 
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
-        self._told: dict[str, _Told] = {}
+        self._kept: dict[str, _KeptMessage] = {}
         self._topics: dict[str, set[str]] = defaultdict(set)  # by the identifier of their device
-        self._owners: dict[str, Owner] = {}
+        self._owners: dict[str, DeviceBlock] = {}
 
     @property
     def filters(self) -> dict[str, list[str]]:
@@ -55,7 +55,7 @@ class HomeAssistant:
             self._forget(topic)
             yield Announcement(topic)
             return
-        if topic in self._told and self._told[topic].data == data:
+        if topic in self._kept and self._kept[topic].data == data:
             return  # as after every reconnection
         root = expanded(Payload(data, limits.ANNOUNCEMENT_BYTES).table)
         if root.get("migrate_discovery"):
@@ -64,12 +64,12 @@ class HomeAssistant:
             yield from self.read(topic, b"")
             return
         keys, stated = _device_block(root.get("device") or {})
-        known = next((self._owners[key] for key in keys if key in self._owners), Owner())
-        owner = Owner(stated.name or known.name, stated.room or known.room, stated.hardware or known.hardware)
+        known = next((self._owners[key] for key in keys if key in self._owners), DeviceBlock())
+        owner = DeviceBlock(stated.name or known.name, stated.room or known.room, stated.hardware or known.hardware)
         announcement = Announcement(topic, self._items(topic, root, owner))
         self._forget(topic)
-        if len(self._told) < limits.ANNOUNCEMENTS:
-            self._told[topic] = _Told(data, keys, stated)
+        if len(self._kept) < limits.ANNOUNCEMENTS:
+            self._kept[topic] = _KeptMessage(data, keys, stated)
             for key in keys:
                 self._topics[key].add(topic)
                 self._owners[key] = owner
@@ -77,21 +77,23 @@ class HomeAssistant:
         if owner != known:
             yield from self._complete_siblings(topic, keys, owner)
 
-    def _complete_siblings(self, topic: str, keys: tuple[str, ...], new: Owner) -> Iterator[Announcement]:
+    def _complete_siblings(self, topic: str, keys: tuple[str, ...], new: DeviceBlock) -> Iterator[Announcement]:
         for sibling in sorted({other for key in keys for other in self._topics.get(key, ())} - {topic}):
-            told = self._told[sibling]
-            owner = Owner(told.owner.name or new.name, told.owner.room or new.room, told.owner.hardware or new.hardware)
+            told = self._kept[sibling]
+            owner = DeviceBlock(
+                told.owner.name or new.name, told.owner.room or new.room, told.owner.hardware or new.hardware
+            )
             if owner != told.owner:
                 root = expanded(Payload(told.data, limits.ANNOUNCEMENT_BYTES).table)
                 yield Announcement(sibling, self._items(sibling, root, owner))
 
     def _forget(self, topic: str) -> None:
-        for key in told.keys if (told := self._told.pop(topic, None)) else ():
+        for key in told.keys if (told := self._kept.pop(topic, None)) else ():
             self._topics[key].discard(topic)
             if not self._topics[key]:
                 del self._topics[key], self._owners[key]
 
-    def _items(self, topic: str, root: dict[str, Any], owner: Owner) -> list[Driver | Skipped]:
+    def _items(self, topic: str, root: dict[str, Any], owner: DeviceBlock) -> list[Driver | Skipped]:
         platform, _, place = topic.removeprefix(f"{self._prefix}/").removesuffix("/config").partition("/")
         if platform != "device":
             return [entity_driver(platform, place, Config(root), owner)]
@@ -99,12 +101,12 @@ class HomeAssistant:
         items = list(_components(place, root.get("components") or {}, inherited, owner))
         for index, given in enumerate(listed(root.get("child_devices"))):
             child, (_, stated) = expanded(given), _device_block(given)
-            own = Owner(stated.name or owner.name, stated.room or owner.room, owner.hardware)
+            own = DeviceBlock(stated.name or owner.name, stated.room or owner.room, owner.hardware)
             items += _components(f"{place}/{index}", child.get("components") or {}, inherited, own)
         return items
 
 
-def _components(place: str, given: Any, inherited: dict[str, Any], owner: Owner) -> Iterator[Driver | Skipped]:
+def _components(place: str, given: Any, inherited: dict[str, Any], owner: DeviceBlock) -> Iterator[Driver | Skipped]:
     for name, table in listed(list(expanded(given, {}).items())):
         try:
             component = expanded(table)
@@ -121,7 +123,7 @@ def _components(place: str, given: Any, inherited: dict[str, Any], owner: Owner)
             yield entity_driver(platform, f"{place}/{name}", Config(shared | component), owner)
 
 
-def _device_block(given: Any) -> tuple[tuple[str, ...], Owner]:
+def _device_block(given: Any) -> tuple[tuple[str, ...], DeviceBlock]:
     """The identifiers that tie entities to one device, and what is said of it."""
     block = Config(expanded(given, abbreviations.DEVICE))
     identifiers = [f"{item!s:.200}" for item in listed(block.table.get("identifiers"))]
@@ -135,4 +137,6 @@ def _device_block(given: Any) -> tuple[tuple[str, ...], Owner]:
         else:
             hardware.append(f"{SOURCE}:{identifier}")
     keys = dict.fromkeys([*identifiers, *(f"{kind!s:.50} {address!s:.50}" for kind, address in connections)])
-    return tuple(keys), Owner(tidy(block.word("name", "")), tidy(block.word("suggested_area", "")), tuple(hardware))
+    return tuple(keys), DeviceBlock(
+        tidy(block.word("name", "")), tidy(block.word("suggested_area", "")), tuple(hardware)
+    )

@@ -27,7 +27,7 @@ _SETTING = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Owner:
+class DeviceBlock:
     """The piece of hardware that an entity belongs to."""
 
     name: str = ""
@@ -35,7 +35,7 @@ class Owner:
     hardware: tuple[str, ...] = ()
 
 
-def entity_driver(platform: str, place: str, config: Config, owner: Owner) -> Driver | Skipped:
+def entity_driver(platform: str, place: str, config: Config, owner: DeviceBlock) -> Driver | Skipped:
     """`place` tells it apart from other entities, where it has no unique id."""
     name = tidy(place)
     try:
@@ -44,20 +44,20 @@ def entity_driver(platform: str, place: str, config: Config, owner: Owner) -> Dr
             return Skipped(name, SOURCE, reason)
         kind, wire = PLATFORMS[platform]
         wire(entity := Entity(config))
-        if not entity.wiring.abilities:
+        if not entity.builder.abilities:
             raise ValueError("it has neither a command topic nor a state topic")
         device = Device(
             f"{SOURCE}:{platform}:{_identity(platform, place, config):.200}",
             name,
             kind,
-            entity.wiring.abilities,
+            entity.builder.abilities,
             owner.room or None,
             tuple(aliases),
             tidy(config.word("device_class", "")).lower().replace(" ", "_") or None,
             SOURCE,
         )
         presence, mode = _presence(config), _presence_mode(config)
-        driver = Driver(device, entity.encode, entity.wiring.feeds, presence, mode, entity.lapses)
+        driver = Driver(device, entity.encode, entity.builder.feeds, presence, mode, entity.expiries)
         return replace(driver, hardware=owner.hardware, marks=_marks(platform, config, owner))
     except ValueError as error:
         return faulty(name, SOURCE, error)
@@ -73,14 +73,14 @@ def _unique_id(platform: str, config: Config) -> str | None:
     return unique_id if unique_id and not unique_id.startswith(f"ESP{platform}") else None
 
 
-def _marks(platform: str, config: Config, owner: Owner) -> list[str]:
+def _marks(platform: str, config: Config, owner: DeviceBlock) -> list[str]:
     marks = [
         named_part_mark(one, platform, config.word("name", "")) for one in owner.hardware if one.startswith("mac:")
     ]
     return marks + [entity_mark(platform, unique_id) for unique_id in [_unique_id(platform, config)] if unique_id]
 
 
-def _why_not(platform: str, config: Config, owner: Owner) -> str | None:
+def _why_not(platform: str, config: Config, owner: DeviceBlock) -> str | None:
     if platform not in PLATFORMS:
         return f"the platform {tidy(platform)} is not supported"
     is_a_battery = config.text("device_class") == "battery"  # people ask which are low
@@ -96,7 +96,7 @@ def _why_not(platform: str, config: Config, owner: Owner) -> str | None:
     return None
 
 
-def _names(platform: str, place: str, config: Config, owner: Owner) -> list[str]:
+def _names(platform: str, place: str, config: Config, owner: DeviceBlock) -> list[str]:
     by_class = config.word("device_class", "") if platform in _NAMED_BY_CLASS else ""
     own = tidy(config.text("name", by_class) or "")
     if not own or not owner.name:

@@ -5,7 +5,7 @@ from typing import Any
 
 from housecall_devices.announcement import Reading, Report
 from housecall_devices.device import Trait
-from housecall_devices.driver import Encoder, Lapse, Wiring
+from housecall_devices.driver import DriverBuilder, Encoder, Expiry
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant.config import Config
@@ -16,9 +16,9 @@ _NOT_KNOWN = ("None", "nan")  # the second is ESPHome's
 class Entity:
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.wiring = Wiring()
-        self.encode: Encoder = self.wiring.encode
-        self.lapses: list[Lapse] = []
+        self.builder = DriverBuilder()
+        self.encode: Encoder = self.builder.encode
+        self.expiries: list[Expiry] = []
 
     def command(
         self,
@@ -37,7 +37,7 @@ class Entity:
             plain = convert(value)
             return Message(topic, template.render(value=plain, **variables(value)) if template else str(plain))
 
-        self.wiring.command(trait, send, **facts)
+        self.builder.command(trait, send, **facts)
         return True
 
     def report(self, traits: tuple[Trait, ...], keys: tuple[str, str], parse: Callable[[str], Report]) -> bool:
@@ -49,7 +49,7 @@ class Entity:
             text = payload.through(template)
             return dict.fromkeys(traits) if text in _NOT_KNOWN else parse(text) if text else {}
 
-        self.wiring.feed(topic, read, traits)
+        self.builder.feed(topic, read, traits)
         return True
 
     def report_value(self, trait: Trait, keys: tuple[str, str], parse: Callable[[str], Reading]) -> bool:

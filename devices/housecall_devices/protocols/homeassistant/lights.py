@@ -12,7 +12,7 @@ from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant.config import Config
 from housecall_devices.protocols.homeassistant.entity import Entity, command_keys, state_keys
-from housecall_devices.protocols.readings import tint
+from housecall_devices.protocols.readings import color_report
 
 _WHITE = (255, 255, 255)
 
@@ -62,7 +62,7 @@ def light(entity: Entity) -> None:
 
 
 def _default(entity: Entity) -> None:
-    config, wiring = entity.config, entity.wiring
+    config, builder = entity.config, entity.builder
     entity.on_off("state_value_template")
     scale, order = config.positive("brightness_scale", 255), config.word("on_command_type", "last")
     dims = entity.command(
@@ -82,7 +82,7 @@ def _default(entity: Entity) -> None:
 
     def encode(change: State, known: State) -> list[Message]:
         rest = without_power(change)
-        power = wiring.encode({Trait.POWER: change.get(Trait.POWER, True)}, known)
+        power = builder.encode({Trait.POWER: change.get(Trait.POWER, True)}, known)
         if change.get(Trait.POWER) is False:
             return power
         now: dict[Trait, Any] = {Trait.COLOR: _WHITE, Trait.BRIGHTNESS: 100, **known, **change}
@@ -91,8 +91,8 @@ def _default(entity: Entity) -> None:
             red, green, blue = (round(part * now[Trait.BRIGHTNESS] / 100) for part in now[Trait.COLOR])
             rest[Trait.COLOR] = (red, green, blue)
         if order == "brightness" and dims:
-            return wiring.encode(rest | {Trait.BRIGHTNESS: now[Trait.BRIGHTNESS]}, known)
-        return power + wiring.encode(rest, known) if order == "first" else wiring.encode(rest, known) + power
+            return builder.encode(rest | {Trait.BRIGHTNESS: now[Trait.BRIGHTNESS]}, known)
+        return power + builder.encode(rest, known) if order == "first" else builder.encode(rest, known) + power
 
     entity.encode = encode
 
@@ -115,11 +115,11 @@ def _color_topics(entity: Entity, mode: str, dims_by_color: bool) -> None:
 
     entity.report((Trait.COLOR, Trait.BRIGHTNESS) if dims_by_color else (Trait.COLOR,), state_keys(mode), parse)
     if dims_by_color:
-        entity.wiring.describe(Trait.BRIGHTNESS, settable=True)
+        entity.builder.describe(Trait.BRIGHTNESS, settable=True)
 
 
 def _json(entity: Entity) -> None:
-    config, wiring = entity.config, entity.wiring
+    config, builder = entity.config, entity.builder
     topic, scale = config.needed_topic("command_topic"), config.positive("brightness_scale", 255)
     old_flags = (mode for mode in ("brightness", "color_temp", *_FORMS) if config.flag(mode))
     modes = {*config.texts("supported_color_modes"), *old_flags} - {"onoff"}
@@ -134,7 +134,7 @@ def _json(entity: Entity) -> None:
         writers[Trait.KELVIN] = "color_temp", white
     facts = {Trait.KELVIN: whites, Trait.BRIGHTNESS: {"step": units.percent_step(scale)}}
     for trait in writers:
-        wiring.describe(trait, settable=True, **facts.get(trait, {}))
+        builder.describe(trait, settable=True, **facts.get(trait, {}))
 
     def encode(change: State, _known: State) -> list[Message]:
         fields = {writers[trait][0]: writers[trait][1](value) for trait, value in change.items()}
@@ -143,7 +143,7 @@ def _json(entity: Entity) -> None:
     def read(payload: Payload) -> Report:
         table = payload.table
         kelvin = white(table["color_temp"]) if table.get("color_temp") else None
-        report = tint(table.get("color_mode"), table.get("color"), kelvin)
+        report = color_report(table.get("color_mode"), table.get("color"), kelvin)
         if "state" in table:
             report[Trait.POWER] = {"ON": True, "OFF": False}.get(str(table["state"]))
         if table.get("brightness"):
@@ -152,35 +152,35 @@ def _json(entity: Entity) -> None:
 
     entity.encode = encode
     if state_topic := config.topic("state_topic"):
-        wiring.feed(state_topic, read, writers)
+        builder.feed(state_topic, read, writers)
 
 
 def _template(entity: Entity) -> None:
-    config, wiring = entity.config, entity.wiring
+    config, builder = entity.config, entity.builder
     topic = config.needed_topic("command_topic")
     on, off = config.template("command_on_template"), config.template("command_off_template")
     if not (on and off):
         raise ValueError("it needs command_on_template and command_off_template")
     white, whites = _whites(config)
-    wiring.describe(Trait.POWER, settable=True)
+    builder.describe(Trait.POWER, settable=True)
     entity.report_words(Trait.POWER, ("state_topic", "state_template"), {"on": True, "off": False})
     if config.text("brightness_template"):
-        wiring.describe(Trait.BRIGHTNESS, settable=True)
+        builder.describe(Trait.BRIGHTNESS, settable=True)
         keys = ("state_topic", "brightness_template")
         entity.report_value(Trait.BRIGHTNESS, keys, lambda text: units.to_brightness(text, 255))
     if config.text("color_temp_template"):
-        wiring.describe(Trait.KELVIN, settable=True, **whites)
+        builder.describe(Trait.KELVIN, settable=True, **whites)
         keys = ("state_topic", "color_temp_template")
         entity.report_value(Trait.KELVIN, keys, lambda text: white(text) if text != "0" else None)
     if all(primaries := [config.template(f"{name}_template") for name in _RGB]):
-        wiring.describe(Trait.COLOR, settable=True)
+        builder.describe(Trait.COLOR, settable=True)
 
         def read_color(payload: Payload) -> Report:
             parts = [payload.through(template) for template in primaries]
             return {} if {"", "None"} & set(parts) else {Trait.COLOR: units.rgb(parts)}
 
         if state_topic := config.topic("state_topic"):
-            wiring.feed(state_topic, read_color, [Trait.COLOR])
+            builder.feed(state_topic, read_color, [Trait.COLOR])
 
     def encode(change: State, _known: State) -> list[Message]:
         if change.get(Trait.POWER) is False:

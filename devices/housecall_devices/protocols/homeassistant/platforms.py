@@ -5,7 +5,7 @@ from collections.abc import Callable
 from housecall_devices import units
 from housecall_devices.announcement import Report
 from housecall_devices.device import Kind, Trait
-from housecall_devices.driver import Lapse
+from housecall_devices.driver import Expiry
 from housecall_devices.payload import Payload
 from housecall_devices.protocols.homeassistant import climate, lights, openings
 from housecall_devices.protocols.homeassistant.entity import COMMAND, STATE, Entity, command_keys, state_keys
@@ -63,7 +63,7 @@ def _vacuum(entity: Entity) -> None:
         return {Trait.ACTIVITY: state} if state in ACTIVITIES else {}
 
     if topic := config.topic("state_topic"):
-        entity.wiring.feed(topic, read, [Trait.ACTIVITY])
+        entity.builder.feed(topic, read, [Trait.ACTIVITY])
 
 
 def _trigger(key: str, default: str) -> Callable[[Entity], None]:
@@ -92,24 +92,24 @@ def _select(entity: Entity) -> None:
 def _sensor(entity: Entity) -> None:
     entity.report_value(Trait.VALUE, STATE, sensor_value)
     _describe_unit(entity)
-    _lapse(entity, "expire_after", None)
+    _expire(entity, "expire_after", None)
 
 
 def _binary_sensor(entity: Entity) -> None:
     words = {entity.config.word("payload_on", "ON"): True, entity.config.word("payload_off", "OFF"): False}
     entity.report_words(Trait.VALUE, STATE, words)
-    _lapse(entity, "off_delay", False)
-    _lapse(entity, "expire_after", None)
+    _expire(entity, "off_delay", False)
+    _expire(entity, "expire_after", None)
 
 
 def _describe_unit(entity: Entity) -> None:
-    if (unit := entity.config.text("unit_of_measurement")) and entity.wiring.abilities:
-        entity.wiring.describe(Trait.VALUE, unit=short_text(unit))
+    if (unit := entity.config.text("unit_of_measurement")) and entity.builder.abilities:
+        entity.builder.describe(Trait.VALUE, unit=short_text(unit))
 
 
-def _lapse(entity: Entity, key: str, then: bool | None) -> None:
+def _expire(entity: Entity, key: str, then: bool | None) -> None:
     if (seconds := entity.config.number(key, 0)) > 0:
-        entity.lapses.append(Lapse(seconds, {Trait.VALUE: then}))
+        entity.expiries.append(Expiry(seconds, {Trait.VALUE: then}))
 
 
 PLATFORMS: dict[str, tuple[Kind, Callable[[Entity], None]]] = {

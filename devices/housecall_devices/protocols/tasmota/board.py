@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from housecall_devices import limits, naming
 from housecall_devices.announcement import Report
 from housecall_devices.device import Device, Kind, Trait
-from housecall_devices.driver import Driver, Encoder, Presence, Wiring
+from housecall_devices.driver import Driver, DriverBuilder, Encoder, Presence
 from housecall_devices.marks import entity_mark
 from housecall_devices.orders import Message
 from housecall_devices.payload import Payload
@@ -75,37 +75,45 @@ class Board(BaseModel):
         return self._topic(2, name)
 
     def follow(
-        self, wiring: Wiring, commands: Iterable[str], read: Callable[[Mapping[str, Any]], Report], *traits: Trait
+        self,
+        builder: DriverBuilder,
+        commands: Iterable[str],
+        read: Callable[[Mapping[str, Any]], Report],
+        *traits: Trait,
     ) -> None:
         """Replies come on RESULT, or with SetOption4 under the command's own name."""
         own = [self.stat(name.upper().rstrip("0123456789")) for name in ("STATE", *commands)] if self.option(4) else []
         for topic in dict.fromkeys((self.stat("RESULT"), self.tele("STATE"), *own)):
-            wiring.feed(topic, lambda payload: read(payload.table) if payload.text.startswith("{") else {}, traits)
+            builder.feed(topic, lambda payload: read(payload.table) if payload.text.startswith("{") else {}, traits)
 
-    def follow_sensors(self, wiring: Wiring, read: Callable[[Mapping[str, Any]], Report], *traits: Trait) -> None:
+    def follow_sensors(
+        self, builder: DriverBuilder, read: Callable[[Mapping[str, Any]], Report], *traits: Trait
+    ) -> None:
         def read_status(payload: Payload) -> Report:
             return read(status) if isinstance(status := payload.table.get("StatusSNS"), dict) else {}
 
-        wiring.feed(self.tele("SENSOR"), lambda payload: read(payload.table), traits)
-        wiring.feed(self.stat("STATUS10"), read_status, traits)
+        builder.feed(self.tele("SENSOR"), lambda payload: read(payload.table), traits)
+        builder.feed(self.stat("STATUS10"), read_status, traits)
 
     def driver(
         self,
         part: str,
         kind: Kind,
         names: Sequence[str],
-        wiring: Wiring,
+        builder: DriverBuilder,
         encode: Encoder | None = None,
         device_class: str | None = None,
     ) -> Driver:
         mac, presence = self.mac.lower(), {self.online: True, self.offline: False}
         name, *aliases = names
         is_asleep = self.sleeps and kind is Kind.SENSOR  # and so offline between its readings, which still hold
-        device = Device(f"{SOURCE}:{mac}:{part}", name, kind, wiring.abilities, None, (*aliases,), device_class, SOURCE)
+        device = Device(
+            f"{SOURCE}:{mac}:{part}", name, kind, builder.abilities, None, (*aliases,), device_class, SOURCE
+        )
         return Driver(
             device,
-            encode or wiring.encode,
-            wiring.feeds,
+            encode or builder.encode,
+            builder.feeds,
             [] if is_asleep else [Presence(self.tele("LWT"), lambda payload: presence.get(payload.text))],
             queries=[self.command("STATUS", 10) if kind in (Kind.SENSOR, Kind.COVER) else self.command("STATE")],
             hardware=[f"mac:{mac}", f"tasmota:{mac[-6:]}"],

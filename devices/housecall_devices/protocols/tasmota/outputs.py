@@ -6,7 +6,7 @@ from typing import Any
 from housecall_devices import naming, units
 from housecall_devices.announcement import Reading, Report
 from housecall_devices.device import Kind, State, Trait
-from housecall_devices.driver import Driver, Wiring, position_report, without_power
+from housecall_devices.driver import Driver, DriverBuilder, position_report, without_power
 from housecall_devices.orders import Message
 from housecall_devices.protocols.tasmota.board import Board
 
@@ -36,8 +36,8 @@ def output_drivers(board: Board) -> Iterator[Driver]:
         yield _shutter(board, number, board.output_names(index, None if is_alone else str(number)))
 
 
-def _power(board: Board, number: int, *other_commands: str) -> Wiring:
-    wiring = Wiring()
+def _power(board: Board, number: int, *other_commands: str) -> DriverBuilder:
+    builder = DriverBuilder()
     off, on = board.state_words[:2]
     meanings = {on: True, off: False}
     keys = ("POWER1", "POWER") if number == 1 else (f"POWER{number}",)
@@ -46,11 +46,11 @@ def _power(board: Board, number: int, *other_commands: str) -> Wiring:
         word = str(table.get(keys[0]) or table.get(keys[-1]))
         return {Trait.POWER: meanings[word]} if word in meanings else {}
 
-    wiring.command(Trait.POWER, lambda wanted: board.command(keys[0], on if wanted else off))
-    board.follow(wiring, ["POWER", *other_commands], read, Trait.POWER)
+    builder.command(Trait.POWER, lambda wanted: board.command(keys[0], on if wanted else off))
+    board.follow(builder, ["POWER", *other_commands], read, Trait.POWER)
     for key in keys:  # these are the topics that PowerRetain keeps
-        wiring.feed(board.stat(key), lambda payload: read({keys[0]: payload.text}), [Trait.POWER])
-    return wiring
+        builder.feed(board.stat(key), lambda payload: read({keys[0]: payload.text}), [Trait.POWER])
+    return builder
 
 
 def _light_plan(board: Board, index: int) -> tuple[str | None, int]:
@@ -70,16 +70,16 @@ def _light_plan(board: Board, index: int) -> tuple[str | None, int]:
 def _light(board: Board, index: int, names: tuple[str, ...]) -> Driver:
     dimmer, sort = _light_plan(board, index)
     own_commands = (dimmer, "CT", "Color") if dimmer else ()
-    wiring = _power(board, index + 1, *own_commands)
+    builder = _power(board, index + 1, *own_commands)
     if dimmer:
-        wiring.command(Trait.BRIGHTNESS, lambda percent: board.command(dimmer, units.from_brightness(percent, 100)))
+        builder.command(Trait.BRIGHTNESS, lambda percent: board.command(dimmer, units.from_brightness(percent, 100)))
     if sort in (_CT, _RGBCT):
         coolest, warmest = (200, 380) if board.option(_NARROW_WHITES) else (153, 500)
         ends = {"minimum": units.mireds(warmest), "maximum": units.mireds(coolest)}
-        wiring.command(Trait.KELVIN, lambda kelvin: board.command("CT", units.mireds(kelvin)), **ends)
+        builder.command(Trait.KELVIN, lambda kelvin: board.command("CT", units.mireds(kelvin)), **ends)
     if sort >= _RGB:  # plain Color would also set the brightness, to full
         rest = "=" if dimmer == "Dimmer1" else ""  # which leaves the white half of a split light as it is
-        wiring.command(Trait.COLOR, lambda color: board.command("Color2", ",".join(map(str, color)) + rest))
+        builder.command(Trait.COLOR, lambda color: board.command("Color2", ",".join(map(str, color)) + rest))
 
     def read(table: Mapping[str, Any]) -> Report:
         report: dict[Trait, Reading] = {}
@@ -98,14 +98,14 @@ def _light(board: Board, index: int, names: tuple[str, ...]) -> Driver:
         rest = without_power(change)
         if rest and change.get(Trait.POWER) is not False:
             change = rest | {Trait.POWER: True} if board.option(_STAYS_OFF) else rest
-        return wiring.encode(change, known)
+        return builder.encode(change, known)
 
-    board.follow(wiring, own_commands, read, *wiring.abilities)
-    return board.driver(f"power{index + 1}", Kind.LIGHT, names, wiring, encode)
+    board.follow(builder, own_commands, read, *builder.abilities)
+    return board.driver(f"power{index + 1}", Kind.LIGHT, names, builder, encode)
 
 
 def _shutter(board: Board, number: int, names: tuple[str, ...]) -> Driver:
-    wiring = Wiring()
+    builder = DriverBuilder()
     is_inverted = any(options & 1 for options in board.shutter_options[number - 1 : number])
     opened, closed = (0, 100) if is_inverted else (100, 0)
     tilt = next(iter(board.shutter_tilts[number - 1 : number]), [])
@@ -114,10 +114,10 @@ def _shutter(board: Board, number: int, names: tuple[str, ...]) -> Driver:
     def command(name: str, payload: object = "") -> Message:
         return board.command(f"Shutter{name}{number}", payload)
 
-    wiring.command(Trait.MOTION, lambda motion: command(motion.title()), choices=("open", "close", "stop"))
-    wiring.command(Trait.POSITION, lambda percent: command("Position", units.from_percent(percent, opened, closed)))
+    builder.command(Trait.MOTION, lambda motion: command(motion.title()), choices=("open", "close", "stop"))
+    builder.command(Trait.POSITION, lambda percent: command("Position", units.from_percent(percent, opened, closed)))
     if flat != tilted:
-        wiring.command(Trait.TILT, lambda percent: command("Tilt", units.from_percent(percent, tilted, flat)))
+        builder.command(Trait.TILT, lambda percent: command("Tilt", units.from_percent(percent, tilted, flat)))
 
     def read(table: Mapping[str, Any]) -> Report:
         if not isinstance(shutter := table.get(f"Shutter{number}"), dict):
@@ -129,15 +129,15 @@ def _shutter(board: Board, number: int, names: tuple[str, ...]) -> Driver:
             report[Trait.TILT] = units.to_percent(shutter["Tilt"], tilted, flat)
         return report
 
-    board.follow(wiring, ["Shutter"], read, *wiring.abilities)
-    board.follow_sensors(wiring, read)
-    return board.driver(f"shutter{number}", Kind.COVER, names, wiring)
+    board.follow(builder, ["Shutter"], read, *builder.abilities)
+    board.follow_sensors(builder, read)
+    return board.driver(f"shutter{number}", Kind.COVER, names, builder)
 
 
 def _fan(board: Board) -> Driver:
-    wiring = Wiring()
-    wiring.describe(Trait.POWER, settable=True)
-    wiring.describe(Trait.SPEED, settable=True, step=units.percent_step(_FAN_GEARS))
+    builder = DriverBuilder()
+    builder.describe(Trait.POWER, settable=True)
+    builder.describe(Trait.SPEED, settable=True, step=units.percent_step(_FAN_GEARS))
 
     def encode(change: State, known: State) -> list[Message]:
         speed = change.get(Trait.SPEED) or known.get(Trait.SPEED) or 50
@@ -149,5 +149,5 @@ def _fan(board: Board) -> Driver:
         speed = units.to_percent(table["FanSpeed"], _FAN_GEARS)
         return {Trait.POWER: True, Trait.SPEED: speed} if speed else {Trait.POWER: False}
 
-    board.follow(wiring, ["FanSpeed"], read, *wiring.abilities)
-    return board.driver("fan", Kind.FAN, [board.name], wiring, encode)
+    board.follow(builder, ["FanSpeed"], read, *builder.abilities)
+    return board.driver("fan", Kind.FAN, [board.name], builder, encode)

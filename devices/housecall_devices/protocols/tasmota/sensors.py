@@ -7,7 +7,7 @@ from typing import Any
 from housecall_devices import naming
 from housecall_devices.announcement import Report
 from housecall_devices.device import Kind, Trait
-from housecall_devices.driver import Driver, Wiring
+from housecall_devices.driver import Driver, DriverBuilder
 from housecall_devices.protocols.readings import sensor_value, short_text
 from housecall_devices.protocols.tasmota.board import Board
 
@@ -46,10 +46,10 @@ def sensor_drivers(board: Board, example: Mapping[str, Any]) -> Iterator[Driver]
         seen[key] += 1
         name = naming.with_measure(board.name, label)
         names = naming.channel_names(name, str(seen[key])) if totals[key] > 1 else (name,)
-        wiring = Wiring()
-        wiring.describe(Trait.VALUE, unit=unit)
-        board.follow_sensors(wiring, _Reader(chip, key, index), Trait.VALUE)
-        yield board.driver(f"{short_text(chip)}:{key}{index or ''}", Kind.SENSOR, names, wiring, None, device_class)
+        builder = DriverBuilder()
+        builder.describe(Trait.VALUE, unit=unit)
+        board.follow_sensors(builder, _Reader(chip, key, index), Trait.VALUE)
+        yield board.driver(f"{short_text(chip)}:{key}{index or ''}", Kind.SENSOR, names, builder, None, device_class)
 
 
 class _Reader:

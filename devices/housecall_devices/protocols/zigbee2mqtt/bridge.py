@@ -7,7 +7,7 @@ from typing import Any
 from housecall_devices.announcement import Announcement, Skipped
 from housecall_devices.protocols.protocol import faulty
 from housecall_devices.protocols.zigbee2mqtt import listing
-from housecall_devices.protocols.zigbee2mqtt.drivers import SOURCE, Built, group_drivers, node_drivers, unwatched
+from housecall_devices.protocols.zigbee2mqtt.drivers import SOURCE, NodeDrivers, group_drivers, node_drivers, unwatched
 from housecall_devices.protocols.zigbee2mqtt.inversion import inverted
 from housecall_devices.protocols.zigbee2mqtt.options import BridgeOptions, read_options
 
@@ -16,7 +16,7 @@ from housecall_devices.protocols.zigbee2mqtt.options import BridgeOptions, read_
 class _Listed:
     digest: int
     address: str
-    built: Built
+    built: NodeDrivers
 
 
 class Zigbee2Mqtt:
@@ -64,10 +64,10 @@ class Zigbee2Mqtt:
     def _node(self, item: Any, digest: int) -> _Listed:
         try:
             node = listing.Node.model_validate(item)
-            built = Built([], {}) if node.type == "Coordinator" else node_drivers(self._base, node)
+            built = NodeDrivers([], {}) if node.type == "Coordinator" else node_drivers(self._base, node)
             return _Listed(digest, node.ieee_address, built)
         except ValueError as error:
-            return _Listed(digest, str(digest), Built([faulty(_name_of(item), SOURCE, error)], {}))
+            return _Listed(digest, str(digest), NodeDrivers([faulty(_name_of(item), SOURCE, error)], {}))
 
     def _announce_groups(self) -> Iterator[Announcement]:
         nodes = {address: node.built for address, node in self._nodes.items()}

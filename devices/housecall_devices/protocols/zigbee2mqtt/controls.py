@@ -8,7 +8,7 @@ from housecall_devices.announcement import Between, Reading, Report
 from housecall_devices.device import Kind, State, Trait
 from housecall_devices.driver import position_report
 from housecall_devices.protocols.fan_modes import FanModes
-from housecall_devices.protocols.readings import short_text, tint
+from housecall_devices.protocols.readings import color_report, short_text
 from housecall_devices.protocols.zigbee2mqtt.listing import Feature
 from housecall_devices.protocols.zigbee2mqtt.parts import Part, Table
 
@@ -48,12 +48,12 @@ def light(part: Part, features: Features) -> None:
     mode_key = f"color_mode_{part.endpoint}" if part.endpoint else "color_mode"
     white_key, color_key = white.key if white else "", color.key if color else ""
 
-    def read_tint(table: Table) -> Report:
+    def read_color(table: Table) -> Report:
         kelvin = units.mireds(table[white_key]) if table.get(white_key) else None
-        return tint(table.get(mode_key), table.get(color_key), kelvin)
+        return color_report(table.get(mode_key), table.get(color_key), kelvin)
 
     if white or color:
-        part.readers.append(read_tint)
+        part.readers.append(read_color)
 
 
 def switch(part: Part, features: Features) -> None:

@@ -84,16 +84,16 @@ class _Address:
 
 
 @dataclass(frozen=True, slots=True)
-class Built:
+class NodeDrivers:
     items: list[Driver | Skipped]
     controls: Mapping[str | None, Device]  # by endpoint number; under None if there is only one
 
 
-def node_drivers(base: str, node: Node) -> Built:
+def node_drivers(base: str, node: Node) -> NodeDrivers:
     name = naming.tidy(node.friendly_name) or node.ieee_address
     if node.disabled or not node.definition:
         reason = "it is disabled" if node.disabled else "Zigbee2MQTT does not support it, or is still interviewing it"
-        return Built([Skipped(name, SOURCE, reason)], {})
+        return NodeDrivers([Skipped(name, SOURCE, reason)], {})
     ieee = node.ieee_address
     address = _Address(base, node.friendly_name, f"{SOURCE}:{ieee}", f"zigbee:{ieee}", ieee)
     parts, left_out = spoken_parts(node.definition.exposes, name, node.definition.description or "")
@@ -101,7 +101,7 @@ def node_drivers(base: str, node: Node) -> Built:
     worked: dict[str | None, list[Device]] = {}
     for part, (own_name, *aliases) in zip(parts, _names(name, parts), strict=True):
         device_id = ":".join(filter(None, (address.id, part.label.replace(" ", "_"), part.endpoint)))
-        abilities = part.wiring.abilities
+        abilities = part.builder.abilities
         device = Device(device_id, own_name, part.kind, abilities, None, tuple(aliases), part.device_class, SOURCE)
         driver = address.driver(device, part)
         is_asleep = node.power_source == "Battery" and parts[0].kind in SENSORS
@@ -116,7 +116,7 @@ def node_drivers(base: str, node: Node) -> Built:
         items.append(Skipped(name, SOURCE, reason))
     elif left_out:
         items.append(Skipped(f"{name}: {', '.join(dict.fromkeys(left_out)):.300}", SOURCE, "settings and diagnostics"))
-    return Built(items, _by_endpoint(node, worked))
+    return NodeDrivers(items, _by_endpoint(node, worked))
 
 
 def _by_endpoint(node: Node, worked: dict[str | None, list[Device]]) -> dict[str | None, Device]:
@@ -139,7 +139,7 @@ def _names(name: str, parts: list[Part]) -> Iterator[tuple[str, ...]]:
         yield naming.channel_names(own, part.endpoint) if part.endpoint and counts[part.label] > 1 else (own, *aliases)
 
 
-def group_drivers(base: str, group: Group, nodes: Mapping[str, Built]) -> list[Driver | Skipped]:
+def group_drivers(base: str, group: Group, nodes: Mapping[str, NodeDrivers]) -> list[Driver | Skipped]:
     name = naming.tidy(group.friendly_name) or f"group {group.id}"
     # As Zigbee2MQTT names a group when it also announces it to Home Assistant.
     hardware = f"zigbee:{''.join(str(ord(letter)) for letter in base)}_{group.id}"
@@ -157,7 +157,7 @@ def group_drivers(base: str, group: Group, nodes: Mapping[str, Built]) -> list[D
         return [*items, Skipped(name, SOURCE, "it is a group of other things than lights, switches or covers")]
     part = _group_part(Kind.LIGHT if Kind.LIGHT in kinds else devices[0].kind, devices)
     member_ids = tuple(dict.fromkeys(device.id for device in devices))
-    device = Device(address.id, name, part.kind, part.wiring.abilities, source=SOURCE, members=member_ids)
+    device = Device(address.id, name, part.kind, part.builder.abilities, source=SOURCE, members=member_ids)
     return [*items, address.driver(replace(device, in_everything=False), part)]
 
 

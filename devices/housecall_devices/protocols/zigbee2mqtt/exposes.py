@@ -74,7 +74,7 @@ def _guarded_class(kind: Kind, name: str, description: str) -> str | None:
 
 
 def _usable(parts: Iterator[Part]) -> list[Part]:
-    return [part for part in list(parts) if part.wiring.abilities]
+    return [part for part in list(parts) if part.builder.abilities]
 
 
 def _endpoint(expose: Expose) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from housecall_devices.announcement import Reading, Report
 from housecall_devices.device import Kind, State, Trait
-from housecall_devices.driver import Wiring
+from housecall_devices.driver import DriverBuilder
 from housecall_devices.protocols.zigbee2mqtt.listing import Feature
 
 Table = Mapping[str, Any]
@@ -18,7 +18,7 @@ class Part:
     endpoint: str | None = None
     label: str = ""  # what tells it from the device's main feature
     device_class: str | None = None
-    wiring: Wiring = field(default_factory=Wiring)
+    builder: DriverBuilder = field(default_factory=DriverBuilder)
     writers: dict[Trait, Callable[[Any, State], Table]] = field(default_factory=dict)
     readers: list[Callable[[Table], Report]] = field(default_factory=list)
     gettable: list[str] = field(default_factory=list)
@@ -37,12 +37,12 @@ class Part:
         if not feature or not feature.key or not (feature.is_settable or feature.is_published):
             return
         self.keys.append(key := feature.key)
-        self.wiring.describe(trait, **facts)
+        self.builder.describe(trait, **facts)
         if out and feature.is_settable:
-            self.wiring.describe(trait, settable=True)
+            self.builder.describe(trait, settable=True)
             self.writers[trait] = lambda value, _state: {key: out(value)}
         if feature.is_published:
-            self.wiring.describe(trait, reported=True)
+            self.builder.describe(trait, reported=True)
             if back:
                 self.readers.append(lambda table: {trait: back(table[key])} if table.get(key) is not None else {})
         if feature.is_gettable and key not in self.gettable:

@@ -13,8 +13,8 @@ log = logging.getLogger(__name__)
 _OTHER_ENDS_WITHIN_S = 2
 
 
-class SoleOwner:
-    """It lasts across reloads, or a daemon that systemd keeps restarting would slip in between two lives."""
+class StateFolderLock:
+    """It lasts across reloads, or a daemon that systemd keeps restarting would slip in during one."""
 
     def __init__(self) -> None:
         self._folder: Path | None = None

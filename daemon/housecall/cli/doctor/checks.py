@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Callable
 
 from housecall.app.assembly import catalog_of
 from housecall.cli.doctor import sound
+from housecall.cli.doctor.diagnosis import Diagnosis, bounded
 from housecall.cli.doctor.documents import check_documents
-from housecall.cli.doctor.finding import Diagnosis, bounded
 from housecall.cli.doctor.home import HomeCheck
 from housecall.cli.doctor.models import check_models
 from housecall.cli.doctor.players import check_players
@@ -18,7 +18,7 @@ from housecall.functions.catalog import Catalog
 from housecall.settings.root import Settings
 
 
-async def examine(load_settings: Callable[[], Settings]) -> AsyncIterator[Diagnosis]:
+async def run_checks(load_settings: Callable[[], Settings]) -> AsyncIterator[Diagnosis]:
     """Parts that are switched off are left out."""
     loaded: list[tuple[Settings, Catalog]] = []
 

@@ -8,7 +8,7 @@ from housecall.conversation.dry_run import DryRun, dry_run
 from housecall.errors import HousecallError
 from housecall.frontends.web.controls import controls
 from housecall.frontends.web.feed import MOST_TURNS
-from housecall.frontends.web.mending import deeds_of, likeliest_first
+from housecall.frontends.web.suggestions import deeds_of, likeliest_first
 from housecall.languages.language import Phrase, phrase
 from housecall.understanding.courtesy import phrase_key
 from housecall.understanding.meaning import LONGEST_TEXT, Context

@@ -23,7 +23,7 @@ _MOST_TOLD_IN_A_ROUND = 3
 _WAIT_FOR_ALL_S = 20
 
 
-class Timekeeper:
+class ScheduleDispatcher:
     def __init__(self, parts: Parts, operations: ScheduleTools) -> None:
         self._assistant, self._switchboard, self._operations = parts.assistant, parts.house.switchboard, operations
         deferrer = parts.assistant.dialogue.executor.deferrer

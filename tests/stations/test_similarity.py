@@ -5,7 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from housecall.stations.likeness import compare
+from housecall.stations.similarity import compare
 from tests.support.speech import JOHN, LINDA, RATE, pink_noise, spoken
 
 SAYINGS = [(text, voice) for text in ("Turn on the light.", "Open the door.") for voice in (JOHN, LINDA)]

@@ -19,13 +19,13 @@ _SMOOTHING = 25  # steps
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    likeness: float  # up to 1
+    similarity: float  # up to 1
     nearer_by_db: float  # the other microphone, than the one that heard `speech`
 
     @property
     def is_the_same(self) -> bool:
         """From far off it sounds less alike, and it is less likely that somebody else spoke there."""
-        return self.likeness >= float(np.interp(abs(self.nearer_by_db), (5, 25), (0.55, 0.3)))
+        return self.similarity >= float(np.interp(abs(self.nearer_by_db), (5, 25), (0.55, 0.3)))
 
     @property
     def is_the_same_but_nearer(self) -> bool:
@@ -42,9 +42,9 @@ def compare(speech: Samples, other: Samples) -> Comparison:
     wanted = _pattern(ours)
     windows = sliding_window_view(np.pad(_pattern(theirs), ((margin, margin), (0, 0))), wanted.shape)[:, 0]
     sizes = np.sqrt(np.einsum("wtb,wtb->w", windows, windows) * np.square(wanted).sum()) + 1e-9
-    likeness = np.einsum("wtb,tb->w", windows, wanted) / sizes
-    start = int(likeness.argmax()) - margin
-    return Comparison(float(likeness.max()), _nearness(theirs[max(start, 0) : start + steps]) - _nearness(ours))
+    similarity = np.einsum("wtb,tb->w", windows, wanted) / sizes
+    start = int(similarity.argmax()) - margin
+    return Comparison(float(similarity.max()), _nearness(theirs[max(start, 0) : start + steps]) - _nearness(ours))
 
 
 def _bands(samples: Samples) -> NDArray[np.float32]:

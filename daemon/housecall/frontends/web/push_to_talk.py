@@ -18,7 +18,7 @@ _LONGEST_ROOM = 60
 _RATES = range(8000, 192_001)
 
 
-class Talking:
+class PushToTalk:
     def __init__(
         self, view: DaemonView, conversation: str, send: Callable[[dict[str, Any] | bytes], Awaitable[None]]
     ) -> None:

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from housecall.settings.addresses import written
+from housecall.settings.addresses import format_address
 from housecall.settings.web import WebSettings, is_loopback
 
 _HEADERS = {
@@ -22,7 +22,7 @@ _HEADERS = {
 }
 
 
-class Gate:
+class AccessControl:
     def __init__(self, settings: WebSettings, token: str) -> None:
         self._token = token
         machine = socket.gethostname().lower()
@@ -31,7 +31,7 @@ class Gate:
         self._names = {host, *settings.names}
         if not is_loopback(settings.host):
             self._names |= {machine, f"{machine.partition('.')[0]}.local"}
-        self.url = f"http://{written(host, settings.port or 0)}/"
+        self.url = f"http://{format_address(host, settings.port or 0)}/"
         self.link = f"{self.url}#token={quote(_as_bytes(token), safe='')}"
 
     def admits(self, token: object) -> bool:

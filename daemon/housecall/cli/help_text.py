@@ -1,6 +1,6 @@
 """The commands as `--help` shows them. Each is the function of its own name, in the module of that name."""
 
-CONTENTS = {
+COMMAND_GROUPS = {
     "Use it": ("run", "ask", "page"),
     "Set it up": ("init", "setup", "tune", "satellites", "service", "doctor", "schema"),
     "See what it knows": ("devices", "history", "lists", "schedules", "automations", "phrases"),

@@ -15,7 +15,7 @@ _FIRST_RETRY_S, _LONGEST_RETRY_S, _WHILE_WELL_S = 1, 15, 30
 _known_fault: ContextVar[str | None] = ContextVar("known_fault", default=None)
 
 
-class ModelWatch:
+class ModelMonitor:
     def __init__(self, part: str, settings: LanguageModelSettings, warm_up: Callable[[], Awaitable[None]]) -> None:
         """`part` is also the name of the stage of a turn that uses this model."""
         self._part, self._settings, self._warm_up = part, settings, warm_up
