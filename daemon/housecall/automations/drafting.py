@@ -130,7 +130,7 @@ class Drafter:
         if can_tell(device, event):
             return device, event
         alike = next((events for events in (_STARTS, _ENDS) if event in events and event not in _LITERAL), ())
-        is_a_state = active_word(device) or device.kind is Kind.VACUUM
+        is_a_state = active_word(device) or Trait.ACTIVITY in device.abilities
         return next(((device, other) for other in alike if is_a_state and can_tell(device, other)), None)
 
     def _name(self, device: Device, event: Event) -> str:

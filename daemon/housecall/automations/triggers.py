@@ -3,7 +3,8 @@
 import operator
 from collections.abc import Sequence
 
-from housecall.functions.readings import drawn, is_a_meter, is_low, measured, number, roles_in, unit_of
+from housecall.functions.kinds import KINDS
+from housecall.functions.readings import drawn, is_a_meter, is_low, number, roles_in, unit_of
 from housecall.functions.states import ACTIVE, RESTING, active_word
 from housecall.monitoring.changes import state_of
 from housecall.store.automations import COMPARISONS, Event, Trigger
@@ -12,7 +13,7 @@ from housecall_devices.home import Home
 
 AVAILABILITY: tuple[Event, ...] = ("offline", "online")
 _COMPARE = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
-_OF_A_VACUUM = {"running": ("cleaning",), "docked": ("docked",), "error": ("error",), "done": ("returning", "docked")}
+_ACTIVITIES = {"running": ("cleaning",), "docked": ("docked",), "error": ("error",), "done": ("returning", "docked")}
 _DEGREES_OF_PLAY, _SHARE_OF_PLAY = 0.5, 0.02
 
 
@@ -22,11 +23,11 @@ def can_tell(device: Device, event: Event) -> bool:
     if event in AVAILABILITY:
         return True
     if event in COMPARISONS:
-        return device.kind in (Kind.SENSOR, Kind.NUMBER, Kind.CLIMATE) and measured(device) in reported
+        return KINDS[device.kind].measures in reported
     if event == "low":
         return device.device_class == "battery"
     if Trait.ACTIVITY in reported:
-        return event in _OF_A_VACUUM
+        return event in _ACTIVITIES
     if event in ("running", "done"):
         return is_a_meter(device) or _tells_its_progress(device)
     word = active_word(device)
@@ -70,14 +71,14 @@ def _holds(trigger: Trigger, device: Device, home: Home, idle_watts: float, has_
         return bool(_COMPARE[event](reading, trigger.value + way * margin * has_held))
     if event == "low":
         return is_low(device, home.state(device))
-    if event in ("running", "done") and device.kind is not Kind.VACUUM:
+    if event in ("running", "done") and Trait.ACTIVITY not in device.abilities:
         is_at_rest = _is_at_rest(device, home, idle_watts * (2 if has_held == (event == "done") else 1))
         return None if is_at_rest is None else is_at_rest == (event == "done")
     if (word := state_of(device, home)) is None or word == "jammed":
         return None
-    if event == "done" and word not in ("cleaning", *_OF_A_VACUUM[event]):
-        return None  # a vacuum that is stuck is not done
-    return word in _OF_A_VACUUM.get(event, (event,))
+    if event == "done" and word not in ("cleaning", *_ACTIVITIES[event]):
+        return None  # one that is stuck is not done
+    return word in _ACTIVITIES.get(event, (event,))
 
 
 def _is_at_rest(device: Device, home: Home, below_watts: float) -> bool | None:

@@ -4,11 +4,11 @@ from housecall.calls.refusal import Refusal, Unable
 from housecall.functions import players
 from housecall.functions.climate import has_a_fan, turn_off_thermostat, turn_on_thermostat
 from housecall.functions.device_function import Percent, PercentStep, Subject, works
-from housecall.functions.kinds import kinds_that
+from housecall.functions.kinds import KINDS, kinds_that
 from housecall.functions.openings import shut
 from housecall_devices.device import Kind, State, Trait, Value
 
-EVERYTHING = kinds_that(lambda kind: kind.can_be_everything)
+EVERYTHING = kinds_that(lambda kind: kind.in_everything is not None)
 
 
 @works(Kind.SWITCH)
@@ -86,7 +86,7 @@ def in_everything(subject: Subject) -> bool:
         return device.in_everything and device.kind in EVERYTHING
     if device.kind is Kind.CLIMATE:
         return subject.state.get(Trait.MODE) in ("cool", "dry", "fan_only")
-    return device.kind in (Kind.LIGHT, Kind.FAN) or subject.state.get(Trait.PLAYBACK) == "playing"
+    return KINDS[device.kind].in_everything or subject.state.get(Trait.PLAYBACK) == "playing"
 
 
 @works(*EVERYTHING)

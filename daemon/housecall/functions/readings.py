@@ -1,5 +1,6 @@
 """What sensors read, in the terms in which people ask."""
 
+from housecall.functions.kinds import KINDS
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import sentence_of, tokens
 from housecall_devices.device import Device, Kind, State, Trait
@@ -10,7 +11,7 @@ _WATTS = {"mW": 0.001, "W": 1, "kW": 1000, None: 1}
 
 
 def measured(device: Device) -> Trait:
-    return Trait.TEMPERATURE if device.kind is Kind.CLIMATE else Trait.VALUE
+    return KINDS[device.kind].measures or Trait.VALUE
 
 
 def unit_of(device: Device) -> str | None:

@@ -56,7 +56,7 @@ def _can_be(state: str | None) -> Fits:
         case "on" | "off":
             return lambda device: Trait.POWER in device.abilities or Trait.MODE in device.abilities
         case "running":
-            return lambda device: device.kind in (Kind.SWITCH, Kind.FAN, Kind.CLIMATE, Kind.VACUUM)
+            return lambda device: KINDS[device.kind].is_appliance
         case "open" | "closed":
             return lambda device: device.kind is Kind.COVER or device.device_class in ("window", "opening", *_DOORS)
         case "locked" | "unlocked":

@@ -8,7 +8,7 @@ from housecall.calls.call import Call
 from housecall.calls.evidence import Evidence
 from housecall.functions.catalog import Catalog
 from housecall.functions.device_function import DeviceFunction
-from housecall.functions.kinds import KINDS
+from housecall.functions.kinds import Stops, kinds_that
 from housecall.guard.guard import Cleared, Guard
 from housecall_devices.device import Kind, State, Trait
 from housecall_devices.home import Home
@@ -16,6 +16,7 @@ from housecall_devices.orders import Order
 
 LONGEST_TRAVEL_S = 60  # for a device that does not report that it is moving
 _MOVING = ("opening", "closing", "cleaning", "returning")
+_HALTED = kinds_that(lambda kind: kind.stops is Stops.WHILE_MOVING)
 _ENDS = {"open": 100, "close": 0}
 
 
@@ -81,4 +82,4 @@ def _halt(order: Order) -> Call:
 
 
 def _sets_moving(function: object) -> bool:
-    return isinstance(function, DeviceFunction) and all(KINDS[kind].is_halted for kind in function.kinds)
+    return isinstance(function, DeviceFunction) and all(kind in _HALTED for kind in function.kinds)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from housecall.calls.call import Call
 from housecall.conversation.session import CarryOver, Reversal
 from housecall.functions.kinds import KINDS
-from housecall_devices.device import Device, Kind, State, Trait, Value
+from housecall_devices.device import Device, State, Trait, Value
 from housecall_devices.orders import Order, Outcome, Status
 
 _SKIPS_BACK: dict[object, str] = {"next": "previous", "previous": "next"}
@@ -85,7 +85,7 @@ def overrides(new: Order, old: Order) -> bool:
 
 
 def _restore(device: Device, change: State, before: State) -> list[Order]:
-    if device.kind is Kind.PLAYER and (playback := _playback_back(device, change)):
+    if playback := _playback_back(device, change):
         volume = _earlier(device, Trait.VOLUME, before) if Trait.VOLUME in change else {}
         tracks = {Trait.TRACKS: change[Trait.TRACKS]} if Trait.TRACKS in change else {}
         return [Order(device, {Trait.PLAYBACK: playback, **tracks, **volume})]

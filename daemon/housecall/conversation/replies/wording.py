@@ -4,6 +4,7 @@ import colorsys
 from collections.abc import Sequence
 
 from housecall.conversation.replies.playback import player_action
+from housecall.functions.kinds import KINDS
 from housecall.functions.lights import COLORS
 from housecall.guard.targets import distinct_name
 from housecall.languages.language import Phrase, and_more, phrase
@@ -40,7 +41,7 @@ def action(tense: str, device: Device, change: State, who: object) -> Phrase:
     """A change, as something to `do` or that was `done`."""
     if change.get(Trait.POWER) is False or change.get(Trait.MODE) == "off":
         return phrase(f"{tense}.off", devices=who)
-    if device.kind is Kind.PLAYER and (playing := player_action(tense, change, who)):
+    if playing := player_action(tense, change, who):
         return playing
     levels = [level(device, trait, value) for trait, value in change.items() if trait is not Trait.POWER]
     trait, value = next(iter(change.items()))
@@ -54,7 +55,7 @@ def action(tense: str, device: Device, change: State, who: object) -> Phrase:
         case Trait.LOCKED, _:
             return phrase(f"{tense}.{'lock' if value else 'unlock'}", devices=who)
         case Trait.TRIGGER, _:
-            return phrase(f"{tense}.{'press' if device.kind is Kind.BUTTON else 'activate'}", devices=who)
+            return phrase(f"{tense}.{KINDS[device.kind].deeds[0].label}", devices=who)
         case Trait.TURN, int(degrees) | float(degrees):
             return phrase(f"{tense}.{'left' if degrees < 0 else 'right'}", devices=who, degrees=abs(degrees))
         case Trait.URL, _:

@@ -9,18 +9,17 @@ from housecall.calls.evidence import Evidence
 from housecall.conversation.dialogue import Dialogue
 from housecall.conversation.replies.reports import describe_calls
 from housecall.functions.device_function import DeviceFunction
+from housecall.functions.kinds import KINDS
 from housecall.functions.user_functions import UserFunction
 from housecall.guard.guard import Cleared
-from housecall_devices.device import Device, Kind
-
-_HOW_OFTEN_NAMED = {Kind.LIGHT: 14, Kind.SWITCH: 12, Kind.FAN: 8, Kind.COVER: 8, Kind.CLIMATE: 8, Kind.SCENE: 6}
+from housecall_devices.device import Device
 
 
 def likeliest_first(devices: Iterable[Device], words: str, area: str | None) -> list[Device]:
     def likelihood(device: Device) -> float:
         names = (device.name, *device.aliases, f"{device.room or ''} {device.name}")
         likeness = max(fuzz.partial_token_set_ratio(words.casefold(), name.casefold()) for name in names)
-        return (likeness if likeness > 70 else 0) + 10 * (device.room == area) + _HOW_OFTEN_NAMED.get(device.kind, 0)
+        return (likeness if likeness > 70 else 0) + 10 * (device.room == area) + KINDS[device.kind].how_often_named
 
     return sorted(devices, key=likelihood, reverse=True)
 

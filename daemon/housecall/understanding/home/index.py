@@ -138,7 +138,7 @@ class HomeIndex:
     def word_for(self, devices: Devices) -> str | None:
         """The everyday word for devices like these, with which to find their like in another room."""
         first = self.devices[next(_bits(devices))]
-        if first.kind not in (Kind.COVER, Kind.SWITCH, Kind.SENSOR, Kind.BINARY_SENSOR):
+        if not KINDS[first.kind].is_varied:
             return KINDS[first.kind].word
         named = (value for (feature, value), those in self._sets.items() if feature == "head" and those & devices)
         classed = (name for name, what in THINGS.items() if first.device_class in what.classes)

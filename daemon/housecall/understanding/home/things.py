@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from housecall.functions.kinds import KINDS
 from housecall_devices.device import SENSORS, Kind
 
 _LIGHT = (Kind.LIGHT,)
@@ -54,7 +55,6 @@ THINGS = {
     "garage": Thing((Kind.COVER, Kind.LOCK, Kind.BINARY_SENSOR), ("garage", "garage_door")),
     "gate": Thing((Kind.COVER, Kind.LOCK, Kind.BINARY_SENSOR), ("gate",)),
     "door": Thing((Kind.COVER, Kind.BINARY_SENSOR), ("door", "garage", "garage_door"), Kind.LOCK, ("garage",)),
-    "lock": Thing((Kind.LOCK,), every=Kind.LOCK),
     "valve": Thing(_FLOW, every=Kind.VALVE, includes=("water", "gas")),
     "water": Thing((Kind.VALVE,), ("water",)),
     "gas": Thing((Kind.VALVE,), ("gas",)),
@@ -65,12 +65,8 @@ THINGS = {
     ),
     "heater": Thing(_HEAT, like=("heating", "thermostat"), mode="heat"),
     "cooler": Thing(_HEAT, like=("thermostat",), mode="cool", together=True),
-    "vacuum": Thing((Kind.VACUUM,), every=Kind.VACUUM),
     "robot": Thing((Kind.VACUUM, Kind.MOUNT, Kind.SWITCH), like=("vacuum",)),
-    "scene": Thing((Kind.SCENE,), every=Kind.SCENE),
-    "button": Thing((Kind.BUTTON,), every=Kind.BUTTON),
     "mount": Thing((Kind.MOUNT, Kind.SWITCH), every=Kind.MOUNT),
-    "screen": Thing((Kind.SCREEN,), every=Kind.SCREEN),
     "player": Thing((Kind.PLAYER, Kind.SWITCH), every=Kind.PLAYER),
     "music": Thing((Kind.PLAYER,), every=Kind.PLAYER),
     "tv": Thing((Kind.SWITCH, Kind.PLAYER, Kind.BUTTON), ("tv",)),
@@ -87,7 +83,12 @@ THINGS = {
     "co2": Thing(SENSORS, ("carbon_dioxide",), together=True),
     "everything": Thing(tuple(Kind), together=True),
 }
+# A kind's own word stands for all its devices, unless it is listed above.
+THINGS |= {one.word: Thing((kind,), every=kind) for kind, one in KINDS.items() if one.word and one.word not in THINGS}
 _APPLIANCE = Thing()
+IMPLIED_BY = {intent: one.word for one in KINDS.values() if one.word for intent in one.implied_by}
+ROAMING = tuple(one.word for one in KINDS.values() if one.word and one.roams)
+CLEANERS = ("vacuum", "robot")
 
 # "The bedroom" may be any of these, and "the master bedroom" the only bedroom.
 ROOMS_WITHIN = {

@@ -1,13 +1,18 @@
-"""An order to clean some rooms, in a home with a vacuum that can."""
+"""Orders to clean: which rooms they are for, and whether they are for the vacuum at all."""
 
 from dataclasses import replace
 
 from housecall.calls.call import Call
 from housecall.functions.device_function import plain
+from housecall.languages.lexicon import nouns
+from housecall.languages.text import tokens
+from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.home.index import union
-from housecall.understanding.home.terms import Term
+from housecall.understanding.home.terms import Devices, Term
+from housecall.understanding.home.things import CLEANERS
 from housecall.understanding.resolver.resolution import ParseContext
 from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.slots.mentions import Mention
 from housecall_devices.device import Device, Kind, Trait
 
@@ -38,6 +43,26 @@ def for_rooms(command: Command, where: ParseContext) -> tuple[Command, list[str]
 
 def in_rooms(call: Call, rooms: list[str]) -> Call:
     return replace(call, name="clean_rooms", arguments={"rooms": rooms, **call.arguments})
+
+
+def cleans_other_rooms(command: Command, calls: list[Call]) -> bool:
+    is_for_a_room = any(one.places and one.thing in (None, "vacuum") and not one.is_named for one in command.mentions)
+    return command.intent == "clean" and is_for_a_room and any(call.name == "start_vacuum" for call in calls)
+
+
+def may_be_for_another(command: Command, just_spoken_of: Devices) -> bool:
+    """Other things than the vacuum are sent home or charged, and other things than the floor are cleaned."""
+    if command.intent == "clean" and len(command.mentions) == 1 and command.mentions[0].thing in CLEANERS:
+        opens_with_the_verb = cues_in(without_courtesies(tokens(command.said))[:1]).has("action", "clean")
+        is_its_object = not (command.cues.has("prep") or command.cues.has("flavour") or command.mentions[0].places)
+        return opens_with_the_verb and is_its_object and command.said.endswith(command.quotes[-1][1])
+    if any(mention.terms or mention.has("surface", "here", "home") for mention in command.mentions):
+        return False
+    if command.intent == "dock":
+        return not just_spoken_of
+    if command.intent != "clean" or command.cues.has("surface"):
+        return False
+    return any("modifier" in tags for _, tags in nouns().cut(without_courtesies(tokens(command.said))))
 
 
 def _known(vacuum: Device) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from housecall.functions.kinds import kinds_that
 from housecall.functions.readings import is_a_meter, number
 from housecall.languages.text import tokens
 from housecall.store.automations import COMPARISONS
@@ -18,10 +19,12 @@ from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.cues import Cues, implied
 from housecall.understanding.slots.events import Amount, amount_in, event_cues, times_in, words_outside
 from housecall.understanding.slots.mentions import Mention, mention_of
-from housecall_devices.device import SENSORS, Device, Kind
+from housecall_devices.device import SENSORS, Device, Kind, Trait
 
 CANNOT_WAIT = declined("cannot.condition", "condition")
 _LEFT_FOR_S = 300
+_WITH_A_NUMBER = kinds_that(lambda kind: kind.measures is Trait.VALUE)
+_PARTS = (*SENSORS, Kind.BUTTON, *kinds_that(lambda kind: kind.is_setting))  # of an appliance
 _DETECTORS = ("motion", "leak", "smoke")
 ACTIONS = {"open": "open", "closed": "close", "on": "on", "off": "off", "locked": "lock", "unlocked": "unlock"}
 # Of several that were said, the earlier here count, and the later are only small words: "motion on the porch".
@@ -173,7 +176,7 @@ def _asked(mention: Mention, cues: Cues, where: ParseContext) -> Devices:
 
 def _measuring(mention: Mention, amount: Amount | None, where: ParseContext) -> Devices:
     index, unit = where.index, amount.unit if amount else None
-    sensors = index.of_kinds((Kind.SENSOR, Kind.NUMBER))
+    sensors = index.of_kinds(_WITH_A_NUMBER)
     named = _asked(mention, Cues(), where) if mention.head else 0
     if unit in ("W", "kW"):
         meters = index.of(filter(is_a_meter, index.listed(named)))
@@ -193,6 +196,6 @@ def _working(mention: Mention, where: ParseContext) -> Devices:
     found = _asked(mention, Cues(), where)
     words = [replace(term, name=0) if term.thing else term for term in mention.terms]
     parts = found or candidates(Mention((*words, Term(thing="everything"))), where)
-    tellers = (index.having("class", "running"), ~index.of_kinds((*SENSORS, Kind.SELECT, Kind.NUMBER, Kind.BUTTON)))
+    tellers = (index.having("class", "running"), ~index.of_kinds(_PARTS))
     rest = (index.having("class", "power"), index.of_kinds(SENSORS))
     return next((parts & those for those in (*tellers, *rest) if parts & those), parts)

@@ -15,7 +15,7 @@ from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.cues import Cues, implied
 from housecall.understanding.slots.events import event_cues, words_outside
 from housecall.understanding.slots.mentions import Mention
-from housecall_devices.device import Device, Kind
+from housecall_devices.device import Device, Trait
 
 _OF_ANYTHING = (None, "everything", "sensor")
 _MOST_TOLD = 4
@@ -81,7 +81,7 @@ def _last_change(command: Command, events: set[str], where: ParseContext, topica
     mentions = tuple(one for one in command.mentions if one.thing != "motion" or not said) or command.mentions
     asked = Command("state", mentions, cues=implied(("action", ACTIONS[said])) if said else Cues())
     devices = resolve_question(asked, where, topical).devices
-    listed = [one for one in where.index.listed(devices) if active_word(one) or one.kind is Kind.VACUUM]
+    listed = [one for one in where.index.listed(devices) if active_word(one) or Trait.ACTIVITY in one.abilities]
     if len(listed) > _MOST_TOLD:
         raise misses.which(where.index.of(listed), where)
     calls = [Call("get_last_change", {"device": name_of(one, where), "state": _state(one, said)}) for one in listed]

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from housecall.understanding.home.index import union
 from housecall.understanding.home.terms import Devices, Term
+from housecall.understanding.home.things import IMPLIED_BY, ROAMING
 from housecall.understanding.resolver.resolution import ParseContext
 from housecall.understanding.resolver.targets import candidates
 from housecall.understanding.slots.command import Command
@@ -12,11 +14,7 @@ from housecall.understanding.slots.values import TEMPERATURES
 from housecall_devices.device import Trait
 
 _BY_INTENT = {
-    **dict.fromkeys(("brighter", "dimmer"), ("light",)),
-    **dict.fromkeys(("faster", "slower"), ("fan",)),
-    **dict.fromkeys(("clean", "dock"), ("vacuum",)),
-    **dict.fromkeys(("lock", "unlock"), ("lock",)),
-    **dict.fromkeys(("left", "right"), ("mount",)),
+    **{intent: (word,) for intent, word in IMPLIED_BY.items()},
     "warmer": ("heating",),
     "cooler": ("thermostat", "fan"),
 }
@@ -44,7 +42,7 @@ def readings_of(command: Command, mention: Mention, where: ParseContext, topical
         if mention.thing == "humidity" and command.intent in ("set", "up", "down"):
             keepers = index.of(one for one in index.devices if one.can_set(Trait.HUMIDITY))
             yield from [replace(mention, terms=tuple(mention.places), among=keepers)] * bool(keepers)
-        goes_anywhere = mention.head and index.described(mention.head) & index.being("vacuum")
+        goes_anywhere = mention.head and index.described(mention.head) & union(map(index.being, ROAMING))
         if (goes_anywhere or mention.thing == "coffee" or command.intent == "clean") and knows_the_places:
             yield _anywhere(mention)
     else:
@@ -58,7 +56,7 @@ def readings_of(command: Command, mention: Mention, where: ParseContext, topical
             # "Slow down" is for a fan only if there is one in the room.
             is_vague = word == "fan" and not (mention.places or command.values or command.cues.has("trait", "swing"))
             yield mention.plus(noun, flag="here" if is_vague else None)
-            if word in ("vacuum", "coffee") and knows_the_places:
+            if word in (*ROAMING, "coffee") and knows_the_places:
                 yield _anywhere(mention).plus(noun)
 
 
@@ -78,7 +76,7 @@ def is_a_complaint(command: Command) -> bool:
 
 
 def _anywhere(mention: Mention) -> Mention:
-    """A vacuum serves any room, wherever it lives."""
+    """For what serves any room, wherever it lives."""
     terms = tuple(term for term in mention.terms if term.name or not term.is_place)
     return replace(mention, terms=terms, flags=mention.flags - {"here", "home"})
 
@@ -100,7 +98,7 @@ def implied_things(command: Command, mention: Mention) -> tuple[str, ...]:
     if mention.site:
         return ("screen",)
     if mention.has("surface") or cues.has("action", "clean"):
-        return ("vacuum",)
+        return _BY_INTENT["clean"]
     if any(value.color or value.unit == "kelvin" or (value.kelvin and not value.mode) for value in values):
         return (
             ("light",) if command.intent not in ("warmer", "cooler") or cues.has("trait", "color") else ("thermostat",)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from housecall.calls.call import Call
 from housecall.functions.device_function import DeviceFunction
+from housecall.functions.kinds import Stops, kinds_that
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
 from housecall.understanding.home.index import union
@@ -23,7 +24,7 @@ from housecall_devices.device import Kind, Trait
 
 _MUSIC = Term(thing="music")
 _HALTING = ("stop", "pause")
-_MOVING = (Kind.VACUUM, Kind.COVER, Kind.VALVE, Kind.FAN)
+_MOVING = kinds_that(lambda kind: kind.stops >= Stops.AHEAD_OF_MUSIC)
 # A request is acted on without a yes only if it has all the words of one of these, by their roles in music.toml.
 _BACKED_BY = {
     "play_music": ({"plays"}, {"asks"}, {"music"}),
@@ -61,10 +62,11 @@ def resolve_music(command: Command, where: ParseContext, topical: Devices) -> Re
 
 
 def for_another_device(command: Command, where: ParseContext, topical: Devices) -> Command:
-    """A bare "resume" may be for the vacuum."""
+    """A bare "resume" may be for work that was paused."""
     if command.intent == "resume_music" and not music_cues(command).has("music", "plays", "music"):
         meant = union(candidates(one, where) for one in command.mentions if one.head) or topical
-        return replace(command, intent="on") if meant & where.index.having("kind", Kind.VACUUM) else command
+        if any(Trait.ACTIVITY in one.abilities for one in where.index.listed(meant)):
+            return replace(command, intent="on")
     return command
 
 

@@ -7,18 +7,16 @@ from functools import partial
 
 from housecall.calls.call import WHOLE_HOME, Call
 from housecall.functions.device_function import Subject
-from housecall.functions.kinds import kinds_that
+from housecall.functions.kinds import KINDS, kinds_that
 from housecall.functions.power import in_everything
 from housecall.languages.language import phrase
-from housecall.languages.lexicon import nouns
 from housecall.languages.numbers import tidy
-from housecall.languages.text import spelled, tokens
-from housecall.understanding.courtesy import without_courtesies
+from housecall.languages.text import spelled
 from housecall.understanding.home.terms import Devices, Term
 from housecall.understanding.resolver import misses
 from housecall.understanding.resolver.addressing import address_of, addresses, room_of
 from housecall.understanding.resolver.backing import DOUBTED, OPPOSITES, is_backed
-from housecall.understanding.resolver.cleaning import for_rooms, in_rooms
+from housecall.understanding.resolver.cleaning import cleans_other_rooms, for_rooms, in_rooms, may_be_for_another
 from housecall.understanding.resolver.effect import Effect, Incomplete, Planned
 from housecall.understanding.resolver.implication import readings_of
 from housecall.understanding.resolver.plans import plan
@@ -32,13 +30,14 @@ from housecall.understanding.resolver.resolution import (
 )
 from housecall.understanding.resolver.targets import Ambiguous, candidates, chosen, here_or_there
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.slots.mentions import Mention
 from housecall.understanding.slots.values import Value
 from housecall_devices.device import Kind
 
 _HAVE_NO_OPPOSITE = kinds_that(lambda kind: not kind.has_opposites)
 _ITS_OWN = kinds_that(lambda kind: kind.may_be_the_assistants)
+# "Everything but the lamp" is one call for each of these, with plugs and players last.
+_SWITCHED = sorted(kinds_that(lambda kind: kind.switched_as), key=lambda kind: not KINDS[kind].is_worked_together)
 
 
 def resolve_order(command: Command, where: ParseContext, topical: Devices) -> Resolved:
@@ -120,31 +119,13 @@ class _Order:
         ):
             result.doubt = "guess"
         cuts_the_mains = command.intent == "pause" and result.devices & index.having("kind", Kind.SWITCH)
-        if cuts_the_mains or command.cues.has("doubted") or self._may_be_about_something_else():
+        if cuts_the_mains or command.cues.has("doubted") or may_be_for_another(command, self.topical & result.devices):
             result.doubt = "guess"
         if command.cues.has("gradually") and result.devices & index.having("kind", Kind.LIGHT):
             result.remarks.append(phrase("cannot.fade"))
-        is_for_a_room = any(
-            one.places and one.thing in (None, "vacuum") and not one.is_named for one in command.mentions
-        )
-        if is_for_a_room and any(call.name == "start_vacuum" for call in result.calls) and command.intent == "clean":
+        if cleans_other_rooms(command, result.calls):
             result.remarks.append(phrase("cannot.one_room"))
         return result
-
-    def _may_be_about_something_else(self) -> bool:
-        """Other things than the vacuum are sent home or charged, and other things than the floor are cleaned."""
-        command = self.command
-        if command.intent == "clean" and [one.thing for one in command.mentions] in (["vacuum"], ["robot"]):
-            opens_with_the_verb = cues_in(without_courtesies(tokens(command.said))[:1]).has("action", "clean")
-            is_its_object = not (command.cues.has("prep") or command.cues.has("flavour") or command.mentions[0].places)
-            return opens_with_the_verb and is_its_object and command.said.endswith(command.quotes[-1][1])
-        if any(mention.terms or mention.has("surface", "here", "home") for mention in command.mentions):
-            return False
-        if command.intent == "dock":
-            return not self.topical & self._result.devices
-        if command.intent != "clean" or command.cues.has("surface"):
-            return False
-        return any("modifier" in tags for _, tags in nouns().cut(without_courtesies(tokens(command.said))))
 
     def _serve(self, mention: Mention) -> Devices:
         mention, found = self._find(mention)
@@ -235,7 +216,7 @@ class _Order:
         if room and not left_out:
             self._result.calls.append(Call(name, {"room": room}))
             return included
-        for kind in (Kind.LIGHT, Kind.FAN, Kind.CLIMATE, Kind.SWITCH, Kind.PLAYER):
+        for kind in _SWITCHED:
             if devices := included & ~left_out & index.having("kind", kind):
                 self._add(devices, kind, mention)
         return included & ~left_out

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
+from housecall.functions.kinds import KINDS
 from housecall.languages.numbers import tidy
 from housecall.languages.text import tokens
+from housecall.understanding.home.things import CLEANERS
 from housecall.understanding.parser.intents import MUSIC
 from housecall.understanding.resolver.effect import PERCENTS, Effect, Incomplete, Planned
 from housecall.understanding.resolver.levels import for_fans, for_lights, for_thermostats, option_of
 from housecall.understanding.resolver.player_plans import for_players
 from housecall.understanding.slots.cues import cues_in
 from housecall.understanding.slots.values import TEMPERATURES
-from housecall_devices.device import Kind, Trait
+from housecall_devices.device import SENSORS, Kind, Trait
 
 _A_SMALL_TURN = 10
 _WARMED = (None, "blanket", "boiler", "heater", "heating", "oven", "kettle", "coffee", "iron")  # by switching them on
@@ -21,9 +23,11 @@ def plan(kind: Kind | None, effect: Effect) -> list[Planned]:
     """Empty if the words do not fit that kind. None stands for "everything". Raises `Incomplete`."""
     if effect.intent in MUSIC and kind is not Kind.PLAYER:
         return []
-    if effect.intent == "fragment" and kind not in (Kind.SCENE, Kind.SENSOR, Kind.BINARY_SENSOR, None):
+    deeds = KINDS[kind].deeds if kind else ()
+    by_a_deed: list[Planned] = [(deed.call, {**deed.arguments}) for deed in deeds if effect.intent in deed.intents]
+    if effect.intent == "fragment" and not (by_a_deed or kind in (*SENSORS, None)):
         raise Incomplete("action")
-    planned = _PLANS[kind](effect) if kind in _PLANS else []
+    planned = _PLANS[kind](effect) if kind in _PLANS else by_a_deed
     return [] if effect.left else planned
 
 
@@ -52,7 +56,7 @@ def _for_switches(effect: Effect) -> list[Planned]:
     if effect.intent in ("stop", "pause") and _plays_media(effect):
         return []  # that is for what it plays, and not for its mains
     power = True if effect.thing in _MENDED_BY.get(effect.intent, ()) else effect.power()
-    if effect.intent == "clean" and effect.thing in ("robot", "vacuum"):
+    if effect.intent == "clean" and effect.thing in CLEANERS:
         power = True
     return [] if power is None else [("turn_on_switch" if power else "turn_off_switch", {})]
 
@@ -128,19 +132,6 @@ def _for_locks(effect: Effect) -> list[Planned]:
     return []
 
 
-def _for_vacuums(effect: Effect) -> list[Planned]:
-    verb = {"on": "start", "clean": "start", "off": "stop", "stop": "stop", "pause": "pause", "dock": "dock"}
-    return [(f"{verb[effect.intent]}_vacuum", {})] if effect.intent in verb else []
-
-
-def _for_scenes(effect: Effect) -> list[Planned]:
-    return [("activate_scene", {})] if effect.intent in ("on", "set", "fragment", "toggle") else []
-
-
-def _for_buttons(effect: Effect) -> list[Planned]:
-    return [("press_button", {})] if effect.intent in ("on", "toggle") else []
-
-
 def _for_numbers(effect: Effect) -> list[Planned]:
     step = effect.step("faster", "slower", "warmer", "cooler", "brighter", "dimmer")
     if not (step or effect.intent == "set"):
@@ -188,6 +179,7 @@ def _for_screens(effect: Effect) -> list[Planned]:
     return [("open_browser", {"site": site} if site else {})] if effect.intent == "on" else []
 
 
+# For kinds that take values or go by more than the intent. The others' deeds list their intents.
 _PLANS: dict[Kind | None, Callable[[Effect], list[Planned]]] = {
     None: _for_everything,
     Kind.LIGHT: for_lights,
@@ -198,9 +190,6 @@ _PLANS: dict[Kind | None, Callable[[Effect], list[Planned]]] = {
     Kind.COVER: _for_covers,
     Kind.VALVE: _for_valves,
     Kind.LOCK: _for_locks,
-    Kind.VACUUM: _for_vacuums,
-    Kind.SCENE: _for_scenes,
-    Kind.BUTTON: _for_buttons,
     Kind.NUMBER: _for_numbers,
     Kind.MOUNT: _for_mounts,
     Kind.SCREEN: _for_screens,

@@ -7,6 +7,7 @@ from housecall.calls.call import WHOLE_HOME, Call
 from housecall.functions.kinds import KINDS, kinds_that
 from housecall.functions.questions import About, Form
 from housecall.understanding.home.terms import Devices, Term
+from housecall.understanding.home.things import IMPLIED_BY
 from housecall.understanding.resolver import misses
 from housecall.understanding.resolver.addressing import address_of, room_of
 from housecall.understanding.resolver.resolution import ParseContext, Resolved, Unresolved, talk
@@ -25,7 +26,7 @@ _THINGS = {
     "angle": "mount",
 }
 _BY_STATE = {
-    state: tuple(kind for kind in KINDS if state in KINDS[kind].states) for state in ("on", "open", "locked", "running")
+    state: tuple(kind for kind in Kind if state in KINDS[kind].states) for state in ("on", "open", "locked", "running")
 }
 _PAIRED = {"off": "on", "closed": "open", "unlocked": "locked"}
 _OPPOSITE = _PAIRED | {one: other for other, one in _PAIRED.items()}
@@ -118,7 +119,7 @@ class _Asked:
         if word := "power_use" if cues.has("meters") else _THINGS.get(self.about or ""):
             return mention.plus(Term(thing=word))
         if cues.has("action", "clean", "dock"):
-            return mention.plus(Term(thing="vacuum"))
+            return mention.plus(Term(thing=IMPLIED_BY["clean"]))
         is_of_any = self.state and not mention.descriptions and not mention.has("pronoun")
         return mention.plus(Term(thing="everything")) if is_of_any else mention
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from housecall.calls.call import Call
+from housecall.functions.kinds import KINDS, Stops, kinds_that
 from housecall.languages.language import phrase
 from housecall.understanding.exact_phrases import FOR_A_PLAYER
 from housecall.understanding.halting import MotionTracker
@@ -24,11 +25,7 @@ from housecall_devices.device import Kind
 
 _MOST_KINDS_READ_OUT = 5
 _TOOLS = ("set_timer", "add_to_list", "get_weather", "search_web", "search_documents")
-_RUNNING = (Kind.FAN, Kind.VACUUM, Kind.COVER, Kind.VALVE, Kind.SWITCH)
-_OFFERED = (
-    Kind.LIGHT, Kind.SWITCH, Kind.CLIMATE, Kind.PLAYER, Kind.COVER, Kind.FAN, Kind.LOCK, Kind.VACUUM, Kind.SCENE,
-    Kind.MOUNT, Kind.SCREEN, Kind.VALVE, Kind.SENSOR,
-)  # fmt: skip
+_RUNNING = kinds_that(lambda kind: kind.stops >= Stops.AS_IT)
 _SILENCING = ("stop", "stop_it", "enough", "hush", "okay", "thanks", "cancel_it", "dismiss")
 _TAKEN_BACK = Resolution(Cancel(), "taken_back", veto="taken_back")
 
@@ -142,7 +139,7 @@ class SmallTalk:
 
     def _help(self) -> Resolution:
         where, index = self.commands.where, self.commands.where.index
-        kinds = [kind for kind in _OFFERED if index.having("kind", kind)][:_MOST_KINDS_READ_OUT]
+        kinds = [kind for kind in KINDS if KINDS[kind].is_in_help and index.having("kind", kind)][:_MOST_KINDS_READ_OUT]
         if not kinds:
             return declined("help.empty", "help")
         offers = [phrase(f"help.{what}") for what in (*kinds, *(tool for tool in _TOOLS if tool in where.catalog))]

@@ -7,12 +7,12 @@ from operator import and_
 from housecall.languages.text import singular
 from housecall.understanding.home.index import HomeIndex, union
 from housecall.understanding.home.terms import Devices, Term
-from housecall.understanding.home.things import INNER_ROOMS, ZONES, thing
+from housecall.understanding.home.things import INNER_ROOMS, ROAMING, ZONES, thing
 from housecall.understanding.resolver.resolution import ParseContext
 from housecall.understanding.slots.mentions import Mention
 from housecall_devices.device import Kind
 
-_SERVE_THE_HOME = ("thermostat", "heating", "vacuum")
+_SERVE_THE_HOME = ("thermostat", "heating", *ROAMING)
 _SAME_TO_MOST = {"blind": "shade", "shade": "blind"}  # so the one in this room comes before the other elsewhere
 Able = Callable[[Devices], Devices]  # narrows devices to those that can do what was asked
 

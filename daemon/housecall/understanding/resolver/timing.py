@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from housecall.calls.call import Call
 from housecall.calls.when import When
+from housecall.functions.kinds import KINDS
 from housecall.languages.text import Sentence
 from housecall.schedules.clock import Clock
 from housecall.schedules.phrasing.expression import ScheduleQuestion, TimeExpression
@@ -16,8 +17,7 @@ from housecall.understanding.slots.command import Command
 
 PHRASE = "phrase"  # the intent of a routine or of a function's own phrase
 _NOW = TimeExpression(delay=0)
-# Every day at seven, these are meant for the morning. For anything else it asks.
-_DONE_IN_THE_MORNING = ("open_cover", "turn_on_switch", "start_vacuum", "clean_rooms", "open_valve", "play_music")
+_DONE_IN_THE_MORNING = {call for kind in KINDS.values() for call in kind.morning_calls}
 _ENDING = ("turn_off", "close", "lock", "stop", "dock", "pause")
 
 
