@@ -11,14 +11,11 @@ import json
 import multiprocessing
 import random
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import paho.mqtt.client as mqtt
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks.large_home import ROOMS, announced, memory_mib, online, percentile_95
 from housecall.store.automations import Automation, AutomationStore, DelayedStep, Trigger

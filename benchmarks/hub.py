@@ -11,9 +11,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks.large_home import ROOMS, memory_mib, surroundings
 from tests.support.daemon import COMMAND

@@ -35,7 +35,9 @@ async def has_esphome(device):
 
 @pytest.mark.parametrize("hear", [wakes_by_itself, streams, has_esphome])
 async def test_from_a_satellite(hear):
-    kind, peer = ("esphome", WireDevice()) if hear is has_esphome else ("wyoming", Satellite())
+    kind, peer = (
+        ("esphome", WireDevice()) if hear is has_esphome else ("wyoming", Satellite(knows_ping=hear is streams))
+    )
     async with recogniser(f"Hey Jarvis, {COMMAND}").serving() as server, peer.serving():
         with Cable(int(peer.address.rpartition(":")[2])) as cable:
             async with house_with(
@@ -53,6 +55,8 @@ async def test_from_a_satellite(hear):
                 await hear(peer)
                 await house.idle_after(2)
                 assert done(house.turns[1]) == DONE
+                if hear is streams:  # which knows `ping`, and so is spared describing itself again and again
+                    assert len(peer.of("describe")) == 2 < len(peer.of("ping"))
 
 
 async def test_from_the_page():

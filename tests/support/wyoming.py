@@ -78,9 +78,9 @@ def recogniser(text):
 class Satellite(Peer):
     """At the wire, for faults that the real one cannot be made to have."""
 
-    def __init__(self):
+    def __init__(self, knows_ping=False):
         super().__init__(Satellite._describe)
-        self.is_frozen = False
+        self.is_frozen, self._knows_ping = False, knows_ping
 
     @property
     def seconds_played(self):
@@ -95,6 +95,8 @@ class Satellite(Peer):
     async def _describe(self, event):
         if event.type == "describe" and not self.is_frozen:
             await self.send("info", satellite={"name": "test"})
+        elif event.type == "ping" and self._knows_ping and not self.is_frozen:
+            await self.send("pong")
 
 
 class Room:
