@@ -71,6 +71,7 @@ def test_any_words_give_a_date_or_a_refusal(words):
         ({"day": "the village fair"}, "I don't know when that is."),
         ({"day": "next month"}, "April 2027 has 30 days."),
         ({"day": "May 1", "until": "June 1"}, "From Saturday, May 1, 2027 to Tuesday, June 1, 2027 it is 31 days."),
+        ({"until": "June 1"}, "From Wednesday, March 10, 2027 to Tuesday, June 1, 2027 it is 83 days."),
         ({"place": "Auckland"}, "Auckland: It is Thursday, March 11, 2027."),
         ({"day": "今天农历"}, "今天是2027年3月10日，星期三。农历羊年二月初三。"),
         ({"day": "1800年的中秋节"}, "我只知道1901年到2099年的农历。"),

@@ -80,11 +80,12 @@ class TimeAndDate:
             place: Where, if not here.
         """
         today = _in(await self._place(place), self._clock.now()).date()
-        answers = DateAnswers(self._wording, self._language, today, await self.country() if day else "")
-        if not day:
-            told = answers.dated(today + timedelta(days_ahead))
+        answers = DateAnswers(self._wording, self._language, today, await self.country() if day or until else "")
+        ahead = today + timedelta(days_ahead)
+        if until:
+            told = await asyncio.to_thread(answers.between, day or ahead.isoformat(), until)
         else:
-            told = await asyncio.to_thread(lambda: answers.between(day, until) if until else answers.about(day))
+            told = await asyncio.to_thread(answers.about, day) if day else answers.dated(ahead)
         return Result(phrase("date.there", place=(await self._place(place)).name, told=told) if place else told)
 
     async def get_sun_times(self, event: SunEvent = "both", day: str | None = None, place: str | None = None) -> Result:
