@@ -37,6 +37,10 @@ class Status(StrEnum):
     IN_DOUBT = "in_doubt"  # written to a server that then fell silent, and may still pass it on
 
 
+WENT_WELL = (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED)
+UNSENT = (Status.OFFLINE, Status.NOT_SENT)
+
+
 @dataclass(frozen=True, slots=True)
 class Outage:
     backend: str  # its kind

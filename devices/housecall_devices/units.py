@@ -57,6 +57,14 @@ def percent_step(levels: float) -> float | None:
     return 100 / levels if levels < 100 else None
 
 
+def to_celsius(fahrenheit: float) -> float:
+    return (fahrenheit - 32) * 5 / 9
+
+
+def to_fahrenheit(celsius: float) -> float:
+    return celsius * 9 / 5 + 32
+
+
 def mireds(kelvin: Any) -> int:
     """Also the way back, from mireds to kelvin."""
     if (value := number(kelvin)) < 1:

@@ -17,7 +17,7 @@ from housecall.conversation.replies.reports import describe_calls
 from housecall.functions.described import DescribedTool
 from housecall.functions.plugs import parts_of, power_sensor
 from housecall.functions.readings import converted, is_a_meter, name_of_the_measured
-from housecall.functions.states import active_word
+from housecall.functions.states import LOCKING, active_word
 from housecall.functions.user_functions import UserFunction
 from housecall.guard.guard import Cleared, Guard, Refused
 from housecall.guard.targets import Targets
@@ -38,7 +38,6 @@ _AT_ONCE_S = 15
 # One word may mean "on", "open" or "unlocked", by the device.
 _STARTS: tuple[Event, ...] = ("open", "on", "unlocked", "detected", "running")
 _ENDS: tuple[Event, ...] = ("closed", "off", "locked", "clear", "done")
-_LITERAL = ("locked", "unlocked")
 
 
 class DraftStep(BaseModel):
@@ -129,7 +128,7 @@ class Drafter:
                 return part, event
         if can_tell(device, event):
             return device, event
-        alike = next((events for events in (_STARTS, _ENDS) if event in events and event not in _LITERAL), ())
+        alike = next((events for events in (_STARTS, _ENDS) if event in events and event not in LOCKING), ())
         is_a_state = active_word(device) or Trait.ACTIVITY in device.abilities
         return next(((device, other) for other in alike if is_a_state and can_tell(device, other)), None)
 
@@ -190,6 +189,6 @@ class Drafter:
 
 
 def _may_be_a_step(function: Function | None) -> bool:
-    """Not what changes plans, which might be another person's by then, nor what a server lent for when one asks."""
-    is_lent = isinstance(function, DescribedTool) and not isinstance(function, UserFunction)
-    return function is not None and not is_lent and not function.name.endswith(("_automation", "_schedule"))
+    """Not what changes plans, which might be another person's by then, nor an MCP server's tool."""
+    is_of_mcp = isinstance(function, DescribedTool) and not isinstance(function, UserFunction)
+    return function is not None and not is_of_mcp and not function.name.endswith(("_automation", "_schedule"))

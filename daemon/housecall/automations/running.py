@@ -16,7 +16,7 @@ from housecall.calls.evidence import Evidence
 from housecall.calls.refusal import Refusal
 from housecall.calls.when import When
 from housecall.conversation.announcer import Audience
-from housecall.conversation.assistant import TROUBLED, Assistant
+from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Request, Turn
 from housecall.guard.guard import Cleared, only_reads
 from housecall.languages.language import LANGUAGES, Phrase, SpeakersLanguage, phrase
@@ -124,7 +124,7 @@ class AutomationRunner:
         cleared = [one for one in verdicts if isinstance(one, Cleared)]
         self._expect(cleared, chain)
         turn = await self._assistant.answer(Request(automation.title, automation.room, id=_id(automation), calls=calls))
-        if TROUBLED in turn.explanation:
+        if turn.is_incomplete:
             await self._note(automation, phrase("automation.failed", title=automation.title, why=turn.reply))
         return turn.reply if any(only_reads(one.function) for one in cleared) else ""
 

@@ -39,6 +39,11 @@ class Call:
     end: When | None = None  # when its devices are to be put back, counted from its start
     pinned: Pinned | None = None
 
+    @property
+    def is_timed(self) -> bool:
+        """It is for later, or for a while."""
+        return bool(self.start or self.end)
+
     def as_json(self) -> dict[str, Any]:
         return {"name": self.name, "arguments": dict(self.arguments)} | ({"until": str(self.end)} if self.end else {})
 

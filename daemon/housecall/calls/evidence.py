@@ -24,8 +24,6 @@ class Evidence:
     values: frozenset[float | str] = frozenset()  # numbers, colours, modes and sites said, as arguments spell them
     directions: frozenset[tuple[str, int]] = frozenset()  # for a function with a step `by`: its name, and 1 or -1
     calls: tuple[Call, ...] = ()  # what the parser made of it, which says how the above pair up
-    tools: Mapping[str, ToolPermission] = field(
-        default_factory=dict
-    )  # those that the words could want; no veto binds them
+    tools: Mapping[str, ToolPermission] = field(default_factory=dict)  # that the words could want; no veto binds them
     is_doubtful: bool = False  # the parser's own calls need a yes
     words: str = ""  # what their arguments are held against

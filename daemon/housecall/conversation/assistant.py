@@ -1,4 +1,4 @@
-"""The life of a turn: its place in a conversation, and the one reply that it gets whatever goes wrong."""
+"""Gives a turn its place in a conversation, and the one reply that it gets whatever goes wrong."""
 
 import asyncio
 import logging
@@ -18,7 +18,6 @@ from housecall.schedules.service import ScheduleService
 from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
-TROUBLED = "not all of it was done"  # in the explanation of a turn that a program asked for
 
 
 class Assistant:
@@ -76,9 +75,10 @@ class Assistant:
             except Exception as error:
                 log.exception("A turn failed")
                 turn.explanation.append(f"failed: {type(error).__name__}")
-                turn.explanation += [TROUBLED] if request.calls else []
+                turn.is_incomplete = True
                 say(phrase("turn.failed"))
             finally:
+                turn.explanation += ["not all of it was done"] if request.calls and turn.is_incomplete else []
                 turn.reply = self.language.join(sentences)
                 session.last_reply = turn.reply or session.last_reply
                 SpeakersLanguage.spoken.reset(language_before)
@@ -96,8 +96,7 @@ class Assistant:
         state = TurnState(turn, session, area, say, before=session.begin(self.sessions.clock(), area))
         with turn.timing_all():
             await self.dialogue.serve(state)
-        if turn.request.calls and state.troubled:
-            turn.explanation.append(TROUBLED)
+        turn.is_incomplete = state.is_incomplete
         is_for_a_person = turn.request.attended and not turn.request.calls
         if (deferrer := self.dialogue.executor.deferrer) and is_for_a_person and not turn.expects_answer:
             deferrer.tell_notices(state)

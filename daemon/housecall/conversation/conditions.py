@@ -10,14 +10,13 @@ from housecall.conversation.by_model.tool_loop import ToolLoop
 from housecall.conversation.replies.answers import condition_as_asked
 from housecall.conversation.turn_state import TurnState
 from housecall.functions.catalog import Catalog
-from housecall.functions.states import ACTIVE
+from housecall.functions.states import ACTIVE, LOCKING
 from housecall.languages.language import phrase
 from housecall.models.server import ModelFault
 from housecall.understanding.meaning import Act, Ask, Conditional, Context, Decline, Reading, StateTest, WeatherTest
 from housecall_devices.home import Home
 
-_LOCKING = {"locked", "unlocked"}
-_PAIRS = ({"on", "off"}, {"open", "closed"}, _LOCKING, {"running", "standing_by", "off"}, {"running", "on"})
+_PAIRS = ({"on", "off"}, {"open", "closed"}, LOCKING, {"running", "standing_by", "off"}, {"running", "on"})
 
 
 def state_holds(test: StateTest, home: Home) -> bool | None:
@@ -27,7 +26,7 @@ def state_holds(test: StateTest, home: Home) -> bool | None:
         return None
     asked = test.calls[0].arguments["state"]
     now = condition_as_asked(home, devices[0], asked)
-    if test.is_of_locking != (now in _LOCKING):  # a lock cannot tell whether its door is open
+    if test.is_of_locking != (now in LOCKING):  # a lock cannot tell whether its door is open
         return None
     if not any({asked, now} <= pair for pair in _PAIRS):
         return None
@@ -87,7 +86,7 @@ class ConditionChecker:
             state.say(said.order.meaning.reason)
             return
         await self.models.executor.act(state, [test.call], Evidence())
-        holds = _weather_holds(test, state.findings[-1].result) if state.findings and not state.troubled else None
+        holds = _weather_holds(test, state.findings[-1].result) if state.findings and not state.is_incomplete else None
         if holds is None:
             await self._judge(state, said)
         elif holds == said.is_denied:
@@ -109,7 +108,7 @@ class ConditionChecker:
 
     async def _judge(self, state: TurnState, said: Conditional) -> None:
         caller, order = self.models.caller, said.order
-        if not (caller and state.findings and isinstance(order.meaning, Act)) or state.troubled:
+        if not (caller and state.findings and isinstance(order.meaning, Act)) or state.is_incomplete:
             await self._leave_undone(state, "unchecked")
             return
         try:

@@ -40,7 +40,7 @@ class Action(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    step: Action
+    action: Action
     reading: Reading
     reply: Phrase | None = None  # for `SAY`
 

@@ -58,7 +58,7 @@ class Dialogue:
         faults = []
         for routine in self.decider.routines.all:
             calls, misses = self.decider.routine_calls(routine, area)
-            calls = [call for call in calls if call.name in self.catalog]  # MCP servers lend the others later
+            calls = [call for call in calls if call.name in self.catalog]  # MCP servers add the others later
             faults += [(routine.phrases[0], why) for why in (*misses, *self.executor.objections(calls, area))]
         return faults
 
@@ -80,7 +80,7 @@ class Dialogue:
         SpeakersLanguage.spoken.set(reading.language)
         turn.explanation += reading.explanation
         turn.route = "rules"
-        asked = context.asked if decision.step in (Action.CONFIRM, Action.DROP, Action.ASK_AGAIN) else None
+        asked = context.asked if decision.action in (Action.CONFIRM, Action.DROP, Action.ASK_AGAIN) else None
         session.context = reading.context
         await self._execute(state, decision)
         await tell_findings(state, self.chat, asked or text)
@@ -92,7 +92,7 @@ class Dialogue:
 
     async def _execute(self, state: TurnState, decision: Decision) -> None:
         before, reading = state.before, decision.reading
-        match decision.step, reading.meaning:
+        match decision.action, reading.meaning:
             case Action.CONFIRM, _ if state.turn.request.arrived >= before.ended:
                 await self._confirm(state)
             case Action.CONFIRM | Action.ASK_AGAIN, _:  # that yes was sent before the question was put
@@ -153,10 +153,10 @@ class Dialogue:
         if any(call.name not in self.catalog for call in routine.calls):
             await self._models.gather_tools()
         told: list[Phrase | str] = [routine.remark] if routine.remark else []
-        quiet = replace(state, say=told.append, troubled=bool(told))
+        quiet = replace(state, say=told.append, is_incomplete=bool(told))
         await self.executor.act(quiet, routine.calls, Evidence())
         state.session.context = Context()
-        if routine.reply and not quiet.troubled:  # its own reply must not cover up a failure
+        if routine.reply and not quiet.is_incomplete:  # its own reply must not cover up a failure
             told = [routine.reply, *quiet.answers]
         for sentence in told:
             state.say(sentence)
@@ -165,11 +165,7 @@ class Dialogue:
     def _stands_alone(self, state: TurnState, reading: Reading) -> str | None:
         """The sentence, if it led to nothing but a guess, and means the same with no turn before it."""
         text, held = state.turn.request.text.strip(), state.left.held
-        if (
-            state.turn.calls
-            or not any(one.guessed for one in held)
-            or any(one.call.start or one.call.end for one in held)
-        ):
+        if state.turn.calls or not any(one.guessed for one in held) or any(one.call.is_timed for one in held):
             return None
         if any(isinstance(one.function, Tool) and not isinstance(one.function, UserFunction) for one in held):
             return None  # its arguments, such as a date, may hold only for today
@@ -180,7 +176,7 @@ class Dialogue:
         before = state.before
         calls = await self.executor.confirm(state)
         _remember(state, calls)
-        if before.teaches and not state.troubled:
+        if before.teaches and not state.is_incomplete:
             try:
                 await self.decider.learned.learn(before.teaches, calls)
                 state.left.learned = before.teaches

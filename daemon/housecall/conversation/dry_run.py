@@ -43,7 +43,7 @@ def dry_run(dialogue: Dialogue, text: str, area: str | None, context: Context) -
     reading = decision.reading
     is_reserved = reading.why in ("routine", "own_phrase", "too_long", "answer", "undo")
     run = DryRun(explanation=[*reading.explanation], can_be_taught=not is_reserved)
-    match decision.step, reading.meaning:
+    match decision.action, reading.meaning:
         case (_, Answer() | Undo() | Cancel()) | (Action.REPEAT, _):
             run.told.append(phrase("dry_run.follows_up"))
         case Action.CHECK, Conditional() as said:
@@ -86,7 +86,7 @@ def _add_calls(
             run.told.append(phrase("dry_run.would_say", reply=verdict.reason))
         else:
             run.calls.append(verdict.call)
-            run.asks_first |= verdict.sensitive or verdict.guessed
+            run.asks_first |= verdict.needs_yes
             run.told += [*_outcome(dialogue, verdict), *verdict.skip_reasons]
 
 
@@ -95,10 +95,8 @@ def _outcome(dialogue: Dialogue, cleared: Cleared) -> list[Phrase]:
         known = answer(dialogue.executor.switchboard.home, cleared.devices, cleared.arguments)
         return [phrase("dry_run.would_answer"), *known]
     deferrer = dialogue.executor.deferrer
-    what = (
-        deferrer.plan([cleared]) if deferrer and (cleared.call.start or cleared.call.end) else describe_calls([cleared])
-    )
-    return [phrase("dry_run.would_ask_first" if cleared.sensitive or cleared.guessed else "dry_run.would", what=what)]
+    what = deferrer.plan([cleared]) if deferrer and cleared.call.is_timed else describe_calls([cleared])
+    return [phrase("dry_run.would_ask_first" if cleared.needs_yes else "dry_run.would", what=what)]
 
 
 def _passed_on(dialogue: Dialogue, reading: Reading) -> Phrase:

@@ -10,7 +10,7 @@ from housecall.calls.tool import Undoing
 from housecall.conversation.by_model.chat import Exchange
 from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase
-from housecall.schedules.schedules import OF_AN_AGENT, ScheduleChange
+from housecall.schedules.schedules import ScheduleChange
 from housecall.understanding.meaning import Context
 from housecall_devices.orders import Order
 
@@ -19,6 +19,7 @@ CONTEXT_LASTS_S = 120
 MEMORY_LASTS_S = 600
 MOST_CONVERSATIONS = 500
 MOST_UNDOS = 10
+MCP_CONVERSATION = "housecall mcp"
 
 
 @dataclass(slots=True)
@@ -87,7 +88,7 @@ class Sessions:
         self._latest_last: OrderedDict[str, Session] = OrderedDict()
 
     def of(self, conversation: str | None) -> Session:
-        if conversation is None or conversation == OF_AN_AGENT:  # an agent's calls do not wait for each other
+        if conversation is None or conversation == MCP_CONVERSATION:  # an agent's calls do not wait for each other
             return Session()
         session = self._latest_last.setdefault(conversation, Session())
         self._latest_last.move_to_end(conversation)

@@ -59,6 +59,7 @@ class Turn:
     question: Phrase | None = None  # the last that it asked
     notices: dict[int, str] = field(default_factory=dict)  # those in the reply, by id
     missed: bool = False  # it, or a part of it, was not understood or was refused
+    is_incomplete: bool = False  # something was refused, failed or is still to be confirmed
     explanation: list[str] = field(default_factory=list)
     stage_ms: dict[str, float] = field(default_factory=dict)
 

@@ -18,7 +18,7 @@ class TurnState:
     say: Callable[[Phrase | str], None]
     before: CarryOver  # of the turn before
     left: CarryOver = field(default_factory=CarryOver)  # for the next
-    troubled: bool = False  # something was refused, failed or is still to be confirmed
+    is_incomplete: bool = False  # something was refused, failed or is still to be confirmed
     answers: list[Phrase] = field(default_factory=list)  # to questions about devices
     asked_about: list[Device] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # of this turn's tools, until they have been told

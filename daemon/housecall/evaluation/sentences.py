@@ -20,7 +20,7 @@ from housecall_devices.home import Home
 
 Split = Literal["train", "held_out"]
 Command = dict[str, Any]  # a table of `[[commands]]`
-_OWN_WEIGHT = 4  # the rules help least with these, so a model has most to learn
+_OWN_WEIGHT = 4  # the parser helps least with these, so a model has most to learn
 
 
 class SentenceWriter:

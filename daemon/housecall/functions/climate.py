@@ -8,6 +8,7 @@ from housecall.calls.refusal import Refusal, Unable
 from housecall.functions.device_function import Subject, works
 from housecall.languages.language import phrase
 from housecall_devices.device import Device, Kind, State, Trait, Value
+from housecall_devices.units import to_celsius, to_fahrenheit
 
 Unit = Literal["celsius", "fahrenheit"]
 Mode = Literal["heat", "cool", "auto", "dry", "fan_only"]
@@ -56,7 +57,7 @@ def set_thermostat(
         change[Trait.MODE] = own_name
     if temperature is not None:
         if unit and unit != _unit_of(thermostat):
-            temperature = (temperature - 32) / 1.8 if unit == "fahrenheit" else temperature * 1.8 + 32
+            temperature = to_celsius(temperature) if unit == "fahrenheit" else to_fahrenheit(temperature)
         thermostat.need(Trait.TARGET)
         change[Trait.TARGET] = _on_step(thermostat, temperature)
     if not change:

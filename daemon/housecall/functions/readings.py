@@ -5,6 +5,7 @@ from housecall.languages.lexicon import lexicon
 from housecall.languages.text import sentence_of, tokens
 from housecall_devices.device import Device, Kind, State, Trait
 from housecall_devices.home import Home
+from housecall_devices.units import to_celsius, to_fahrenheit
 
 LOW_BATTERY = 20  # percent
 _WATTS = {"mW": 0.001, "W": 1, "kW": 1000, None: 1}
@@ -38,9 +39,9 @@ def converted(value: float, unit: str | None, device: Device) -> float:
     """From a unit that was said to the device's own."""
     match unit, unit_of(device):
         case "°C", "°F":
-            return round(value * 1.8 + 32, 1)
+            return round(to_fahrenheit(value), 1)
         case "°F", "°C":
-            return round((value - 32) / 1.8, 1)
+            return round(to_celsius(value), 1)
         case "W" | "kW", own if own in _WATTS:
             return value * _WATTS[unit] / _WATTS[own]
         case _:

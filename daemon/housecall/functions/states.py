@@ -15,6 +15,7 @@ ACTIVE = {
     "running",
     "playing",
 }
+LOCKING = {"locked", "unlocked"}
 RESTING = {"on": "off", "open": "closed", "unlocked": "locked", "detected": "clear", "wet": "dry"}
 _BINARY_CLASSES = (
     dict.fromkeys(("door", "garage_door", "garage", "gate", "opening", "window"), "open")

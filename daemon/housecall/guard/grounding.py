@@ -8,7 +8,7 @@ from housecall.calls.evidence import Evidence, ToolPermission
 from housecall.calls.refusal import Refusal
 from housecall.functions.device_function import TARGET_FIELDS, plain
 from housecall.functions.questions import get_state
-from housecall.languages.text import tokens
+from housecall.languages.text import has_run, tokens
 from housecall_devices.device import Device
 
 STEP = "by"
@@ -51,8 +51,7 @@ def is_in_words(value: object, evidence: Evidence) -> bool:
         return all(is_in_words(item, evidence) for item in value)
     if value is None or was_said(value, evidence):
         return True
-    said, given = tokens(evidence.words), tokens(f"{value:.15g}" if isinstance(value, float) else str(value))
-    return bool(given) and any(said[at : at + len(given)] == given for at in range(len(said)))
+    return has_run(tokens(evidence.words), tokens(f"{value:.15g}" if isinstance(value, float) else str(value)))
 
 
 def numbers_said(evidence: Evidence) -> list[float]:

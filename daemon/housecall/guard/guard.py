@@ -48,6 +48,10 @@ class Cleared:
     sensitive: bool = False  # it unlocks or opens something, or reaches several unnamed plugs, and so needs a yes
     guessed: bool = False  # a plausible guess, which needs one too
 
+    @property
+    def needs_yes(self) -> bool:
+        return self.sensitive or self.guessed
+
 
 @dataclass(frozen=True, slots=True)
 class Refused:

@@ -2,7 +2,7 @@
 
 from housecall.calls.call import Call, Origin
 from housecall.functions.plugs import feeds_a_light
-from housecall.languages.text import tokens
+from housecall.languages.text import has_run, tokens
 from housecall_devices.device import Device, Kind
 
 # Not routines, which the user wrote, nor schedules, which were asked about when they were made.
@@ -17,8 +17,4 @@ def is_reached_unnamed(device: Device, call: Call, said: str) -> bool:
         return not call.arguments.get("device")
     # "All the plugs but the TV" comes as one call for each of the others, so only the words can tell.
     words = tokens(said)
-    return not any(_is_among(tokens(name), words) for name in (device.name, device.spoken_name, *device.aliases))
-
-
-def _is_among(name: list[str], words: list[str]) -> bool:
-    return bool(name) and any(words[at : at + len(name)] == name for at in range(len(words)))
+    return not any(has_run(words, tokens(name)) for name in (device.name, device.spoken_name, *device.aliases))

@@ -8,13 +8,13 @@ from housecall.calls.call import WHOLE_HOME
 from housecall.calls.refusal import Refusal
 from housecall.functions.device_function import plain
 from housecall.functions.kinds import KINDS
+from housecall.functions.states import LOCKING
 from housecall.guard.targets import Targets
 from housecall.languages.language import phrase
 from housecall_devices.device import Device, Kind, Trait
 
 Fits = Callable[[Device], bool]
 _DOORS = ("door", "garage", "garage_door", "gate")
-_OF_LOCKING = ("locked", "unlocked")
 
 
 def asked_about(question: Mapping[str, Any], targets: Targets, here: str | None) -> list[Device]:
@@ -23,7 +23,7 @@ def asked_about(question: Mapping[str, Any], targets: Targets, here: str | None)
     kind = plain(question["kind"] or "") or ("temperature" if question["about"] == "temperature" else None)
     if name or room:
         places = [room]
-    elif kind in ("lock", "door", "window") or state in _OF_LOCKING:  # one left open elsewhere is what matters
+    elif kind in ("lock", "door", "window") or state in LOCKING:  # one left open elsewhere is what matters
         places = [WHOLE_HOME]
     else:
         places = [here or WHOLE_HOME, WHOLE_HOME]
@@ -37,7 +37,7 @@ def asked_about(question: Mapping[str, Any], targets: Targets, here: str | None)
 def _filters(is_named: bool, kind: str | None, state: str | None) -> Iterator[Fits]:
     """The narrowest first."""
     if kind == "door":
-        if state not in _OF_LOCKING:
+        if state not in LOCKING:
             yield lambda device: device.device_class in _DOORS
         yield _is_a_lock
     else:

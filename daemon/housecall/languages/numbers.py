@@ -78,14 +78,14 @@ class Numbers:
 
 
 @cache
-def _every_language() -> list[Numbers]:
-    return [Numbers(load_language(code)) for code in LANGUAGES]
+def numbers_of(code: str) -> Numbers:
+    return Numbers(load_language(code))
 
 
 def number_at(words: Sequence[str], start: int) -> tuple[float, int] | None:
     """In any language."""
-    for numbers in _every_language():
-        if found := numbers.read(words, start):
+    for code in LANGUAGES:
+        if found := numbers_of(code).read(words, start):
             return found
     return None
 

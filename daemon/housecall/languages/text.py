@@ -119,6 +119,11 @@ def spelled(words: list[str] | tuple[str, ...]) -> str:
     )
 
 
+def has_run(words: list[str], run: list[str]) -> bool:
+    """Whether these tokens stand in a row among the words. An empty run does not."""
+    return bool(run) and any(words[at : at + len(run)] == run for at in range(len(words)))
+
+
 def without_gaps(text: str) -> str:
     """Vosk puts spaces between Chinese words."""
     return text if text.isascii() else re.sub(rf"(?<=[{_HAN}]) +(?=[{_HAN}])", "", text)

@@ -32,9 +32,9 @@ class ListChange:
 class Lists:
     """Whoever changes one holds `writing`. Changes raise `Refusal`."""
 
-    def __init__(self, own: StoredLists) -> None:
+    def __init__(self, own: StoredLists, others: Sequence[ListSource] = ()) -> None:
         self.own = own
-        self.others: list[ListSource] = []  # such as a hub's
+        self.others = [*others]  # such as a hub's
         self.writing = asyncio.Lock()
 
     @property

@@ -4,7 +4,7 @@ import asyncio
 
 from housecall.guard.guard import Guard
 from housecall_devices.device import Device, Kind, Trait
-from housecall_devices.orders import Order, Status
+from housecall_devices.orders import UNSENT, Order
 from housecall_devices.switchboard import Switchboard
 
 BEAT_S = 0.7
@@ -22,7 +22,7 @@ async def blink(switchboard: Switchboard, light: Device) -> bool:
 
     async def switch(on: bool) -> bool:
         (outcome,) = (await switchboard.apply([Order(light, {Trait.POWER: on})])).outcomes
-        return outcome.status not in (Status.OFFLINE, Status.NOT_SENT)
+        return outcome.status not in UNSENT
 
     await switchboard.refresh([light])
     was_on = bool(switchboard.home.believed(light).get(Trait.POWER, True))

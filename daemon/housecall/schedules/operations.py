@@ -139,7 +139,7 @@ class ScheduleTools:
         entries, now = self._chosen(which).entries, self.schedules.clock.now()
         if any(entry.kind != "timer" for entry in entries):
             raise Refusal("not_a_timer")
-        left = [(entry, entry.due - now if entry.paused_with is None else entry.paused_with) for entry in entries]
+        left = [(entry, entry.seconds_left(now)) for entry in entries]
         if not resume:
             return await self._replace(asker, [entry.but(paused_with=max(seconds, 0)) for entry, seconds in left])
         return await self._replace(
@@ -220,7 +220,7 @@ class ScheduleTools:
         when = entry.when
         if when.seconds is None and seconds % 60 == 0:
             return self.schedules.timed(entry, when.later_by(seconds))
-        left = (entry.due - self.schedules.clock.now() if entry.paused_with is None else entry.paused_with) + seconds
+        left = entry.seconds_left(self.schedules.clock.now()) + seconds
         if not 0 < left <= FURTHEST_S:
             raise Refusal("not_that_long" if left <= 0 else "too_far_off")
         if when.seconds is not None and not when.again:

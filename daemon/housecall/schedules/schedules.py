@@ -20,7 +20,6 @@ MOST_ENTRIES = 5000
 FURTHEST_S = 367 * 86400
 SHORTEST_REPEAT_S = 10
 JUMP_S = 1  # a clock that differs by more has been set
-OF_AN_AGENT = "housecall mcp"  # as a conversation
 
 
 @dataclass(slots=True)

@@ -41,7 +41,7 @@ class ScheduleService:
         """For a device that shows them: each timer with its seconds left, and whatever rings."""
         ringing, now = {one.id: one for one in self._operations.ringer.ringing}, self._schedules.clock.now()
         timers = (one for one in self._schedules.entries.values() if one.kind == "timer" and one.id not in ringing)
-        left = [(one, one.due - now if one.paused_with is None else one.paused_with) for one in timers]
+        left = [(one, one.seconds_left(now)) for one in timers]
         return [
             *((one, max(round(seconds), 0), False) for one, seconds in left),
             *((one, 0, True) for one in ringing.values()),
@@ -154,7 +154,7 @@ class ScheduleService:
             "label": entry.label,
             "when": entry.rule,
             "next": None if is_paused else clock.local(entry.due).astimezone(clock.zone).isoformat(timespec="seconds"),
-            "seconds_left": round(entry.due - clock.now() if entry.paused_with is None else entry.paused_with),
+            "seconds_left": round(entry.seconds_left(clock.now())),
             "area": entry.area,
             "text": self._language.say_all([self._operations.wording.describe(entry)]),
         }

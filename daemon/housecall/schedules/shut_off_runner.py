@@ -17,7 +17,7 @@ from housecall.schedules.shut_offs import is_shut, opens, shut_offs, shutting_st
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
 from housecall_devices.announcement import Report
-from housecall_devices.orders import Outcome, Status
+from housecall_devices.orders import UNSENT, Outcome
 from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ class ShutOffRunner:
 
     def note_orders(self, outcomes: Sequence[Outcome], asked_at: float) -> None:
         """Of a turn that is no end itself. It was asked for at that `time.monotonic`."""
-        sent = [outcome.order for outcome in outcomes if outcome.status not in (Status.OFFLINE, Status.NOT_SENT)]
+        sent = [outcome.order for outcome in outcomes if outcome.status not in UNSENT]
         for order, one in product(sent, self._followed.values()):
             if not (progress := one.devices.get(order.device.id)) or not opens(progress.traits, order.change):
                 continue

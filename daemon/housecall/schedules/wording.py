@@ -131,7 +131,7 @@ class Wording:
             return self.entry("entry.commands_stand", entry)
         if entry.kind != "timer":
             return self.entry("entry.{kind}_stands", entry)
-        left = entry.due - self._clock.now() if entry.paused_with is None else entry.paused_with
+        left = entry.seconds_left(self._clock.now())
         key = "entry.timer_stands" if entry.paused_with is None else "entry.paused_stands"
         return phrase(key, entry=self.name(entry), left=roughly(left))
 

@@ -58,6 +58,9 @@ class Entry(_Stored):
     def when(self) -> When:
         return When.parse(self.rule)
 
+    def seconds_left(self, now: float) -> float:
+        return self.due - now if self.paused_with is None else self.paused_with
+
     def but(self, **changes: object) -> "Entry":
         return Entry.model_validate({name: getattr(self, name) for name in Entry.model_fields} | changes)
 

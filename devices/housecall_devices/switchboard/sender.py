@@ -14,7 +14,7 @@ from housecall_devices.device import Device, Kind, State, Trait
 from housecall_devices.home import Home
 from housecall_devices.link.link import LAST_LOOK_SECONDS
 from housecall_devices.naming import GUARDED_CLASSES
-from housecall_devices.orders import Delivery, Order, Outage, Outcome, Status
+from housecall_devices.orders import UNSENT, Delivery, Order, Outage, Outcome, Status
 from housecall_devices.switchboard.confirmation import Confirmation
 from housecall_devices.switchboard.late_orders import LateOrders
 from housecall_devices.switchboard.registry import Chosen
@@ -27,7 +27,6 @@ Act = Callable[[State], Awaitable[bool]]
 WAIT_SECONDS = 1.5
 _SHORT_WAIT = 0.4  # the share of the wait for a device that was in the wanted state, and so may well say nothing
 _ACT_SECONDS = 10
-_UNSENT = (Status.NOT_SENT, Status.OFFLINE)
 _MOMENTARY = (
     Trait.TURN,
     Trait.TRIGGER,
@@ -120,7 +119,7 @@ class CommandSender:
         going = [pending for pending in batch if not pending.status]
         for pending, receipt in zip(going, backend.send([pending.order for pending in going]), strict=True):
             pending.receipt, pending.status = receipt, receipt.status
-            pending.is_sent = receipt.status not in _UNSENT
+            pending.is_sent = receipt.status not in UNSENT
 
     async def _await_reports(self, backend: Backend, batch: list[_PendingOrder]) -> None:
         started, progress = asyncio.get_running_loop().time(), asyncio.Event()
@@ -169,7 +168,7 @@ class CommandSender:
 
     def _conclude(self, pending: _PendingOrder) -> Outcome:
         order, status = pending.order, pending.outcome()
-        if pending.is_sent and status not in (Status.IN_DOUBT, *_UNSENT) and self.home.get(order.device.id):
+        if pending.is_sent and status not in (Status.IN_DOUBT, *UNSENT) and self.home.get(order.device.id):
             lasting = {trait: value for trait, value in order.change.items() if trait not in _MOMENTARY}
             if (motion := order.change.get(Trait.MOTION)) in ("open", "close"):
                 lasting[Trait.POSITION] = 100.0 if motion == "open" else 0.0

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from housecall.app.features.parts import Parts
 from housecall.calls.call import Origin, Pinned
-from housecall.conversation.assistant import TROUBLED, Assistant
+from housecall.conversation.assistant import Assistant
 from housecall.conversation.turn import Request, Turn
 from housecall.monitoring.alerts import HELP, Alert, Alerts
 from housecall.monitoring.changes import ChangeLog
@@ -63,5 +63,5 @@ async def _run(routine: RoutineSettings, assistant: Assistant, alert: Alert) -> 
     unasked = tuple(replace(call, origin=Origin.AUTOMATION, pinned=Pinned({})) for call in calls)
     request = Request(routine.phrases[0], alert.room, id=f"alert-{alert.id}-routine", calls=unasked)
     turn = await assistant.answer(request) if calls else None
-    if misses or (turn and TROUBLED in turn.explanation):
+    if misses or (turn and turn.is_incomplete):
         log.error("Not all of the routine %r was done", routine.phrases[0])

@@ -17,11 +17,12 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def offer_lists(parts: Parts) -> AsyncIterator[None]:
-    assistant, lists = parts.assistant, Lists(StoredLists(ListStore(paths.lists_file(parts.settings.state_folder))))
+    assistant, others = parts.assistant, []
     if parts.house.hub:
         from housecall.lists.hub import HubLists
 
-        lists.others.append(HubLists(parts.house.hub))
+        others.append(HubLists(parts.house.hub))
+    lists = Lists(StoredLists(ListStore(paths.lists_file(parts.settings.state_folder))), others)
     if lists.own.fault:
         log.warning("%s", lists.own.fault)
     for tool in list_tools(lists):

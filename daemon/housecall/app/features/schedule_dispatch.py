@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from housecall.app.features.parts import Parts
 from housecall.calls.call import RESTORE
 from housecall.conversation.announcer import Audience
-from housecall.conversation.assistant import TROUBLED
 from housecall.conversation.turn import Request, Turn
 from housecall.languages.language import phrase
 from housecall.schedules.operations import ScheduleTools
@@ -77,7 +76,7 @@ class ScheduleDispatcher:
             return None
         calls = tuple(map(call_of, entry.steps))
         turn = await self._assistant.answer(Request(entry.label, entry.area, id=_id(entry), calls=calls))
-        return turn.reply if TROUBLED in turn.explanation else None
+        return turn.reply if turn.is_incomplete else None
 
     async def _shut_off(self, entry: Entry, steps: Sequence[Step], as_a_turn: bool) -> Sequence[Outcome]:
         """Only the first try is a turn, or the later ones would fill the history."""

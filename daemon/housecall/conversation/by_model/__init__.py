@@ -1,1 +1,1 @@
-"""What the rules leave to the function-calling and chat models."""
+"""What the parser leaves to the function-calling and chat models."""

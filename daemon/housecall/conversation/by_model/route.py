@@ -47,7 +47,8 @@ class ModelRoute:
         """For the second half of "dim the lights and save a note"."""
         evidence = await self._with_tools(state, replace(reading, evidence=Evidence(veto="the rest has been done")))
         done = {call.name for call in (*state.turn.calls, *(held.call for held in state.left.held))}
-        evidence = replace(evidence, tools={name: leave for name, leave in evidence.tools.items() if name not in done})
+        tools = {name: permission for name, permission in evidence.tools.items() if name not in done}
+        evidence = replace(evidence, tools=tools)
         with suppress(ModelFault):
             return bool(evidence.tools) and await self._loop(state, evidence) is not None
         return False

@@ -19,10 +19,9 @@ from housecall.schedules.steps import call_of, step_of
 from housecall.schedules.wording import Wording
 from housecall.store.schedules import Entry, Step
 from housecall_devices.home import Home
-from housecall_devices.orders import Order, Status
+from housecall_devices.orders import WENT_WELL, Order
 
 _MOST_NOTICES_TOLD = 3
-_WENT_WELL = (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED)
 
 
 class Deferrer:
@@ -74,7 +73,7 @@ class Deferrer:
     async def take_back(self, state: TurnState, change: ScheduleChange, aloud: bool = True) -> None:
         """After the devices have been put back. One that could not be keeps its shut-off."""
         latest = {outcome.order.device.id: outcome for outcome in state.turn.outcomes}.values()
-        still_open = {one.order.device.id for one in latest if one.status not in _WENT_WELL}
+        still_open = {one.order.device.id for one in latest if one.status not in WENT_WELL}
         try:
             went, back = await self.schedules.take_back(change, still_open)
         except Refusal as refusal:
@@ -160,4 +159,4 @@ def _restoring(orders: Iterable[Order], confirmed: bool) -> list[Step]:
 
 def _refuse(state: TurnState, refusal: Refusal) -> None:
     state.say(refusal.reason)
-    state.troubled = True
+    state.is_incomplete = True

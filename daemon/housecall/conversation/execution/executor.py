@@ -20,7 +20,7 @@ from housecall.functions.plugs import power_sensor
 from housecall.functions.user_functions import UserFunction
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
 from housecall.languages.language import Language, Phrase, phrase
-from housecall_devices.orders import Order, Outcome, Status
+from housecall_devices.orders import WENT_WELL, Order, Outcome
 from housecall_devices.switchboard import Switchboard
 
 _UNDO = Cleared(Call("undo", origin=Origin.UNDO))
@@ -58,7 +58,7 @@ class CallExecutor:
             instead = [order for one in cleared if not (one.sensitive or one.call.start) for order in one.orders]
             await self._reverse(state, [order for order in back if not any(overrides(new, order) for new in instead)])
         if scheduled and self.deferrer:
-            is_replaced = any(one.call.start or one.call.end for one in cleared)
+            is_replaced = any(one.call.is_timed for one in cleared)
             await self.deferrer.take_back(state, scheduled, aloud=not is_replaced)
         await self._perform(state, verdicts)
         return [one.call for one in cleared]
@@ -86,7 +86,7 @@ class CallExecutor:
         await self._reverse(state, last.orders)
         for undo in reversed(last.of_tools):
             state.say((result := await result_or_fault(undo())).reply)
-            state.troubled |= result.failed
+            state.is_incomplete |= result.failed
         if last.scheduled and self.deferrer:
             await self.deferrer.take_back(state, last.scheduled)
         elif not (last.orders or last.of_tools):
@@ -107,7 +107,7 @@ class CallExecutor:
             state.session.context = replace(state.session.context, schedules=ids, are_new=are_new)
 
     def _timely(self, verdict: Verdict) -> Verdict:
-        if not (verdict.call.start or verdict.call.end):
+        if not verdict.call.is_timed:
             return verdict
         return self.deferrer.checked(verdict) if self.deferrer else Refused(verdict.call, phrase("cannot.later"))
 
@@ -122,18 +122,18 @@ class CallExecutor:
             if isinstance(verdict, Refused):
                 state.turn.explanation.append(self.explain(verdict))
                 state.turn.note(verdict.reason)
-            elif (verdict.sensitive or verdict.guessed) and not confirmed:
+            elif verdict.needs_yes and not confirmed:
                 state.turn.explanation.append(f"guard: {verdict.call.name} waits for a yes")
                 state.left.held += (verdict,)
             else:
                 now.append(verdict)
-        await (self._run_in_time if any(one.call.start or one.call.end for one in now) else self._run)(state, now)
+        await (self._run_in_time if any(one.call.is_timed for one in now) else self._run)(state, now)
         reasons = list(dict.fromkeys(map(self._language.say, _reasons(verdicts))))
         for reason in reasons[:_MOST_REASONS_TOLD]:
             state.say(reason)
         if untold := reasons[_MOST_REASONS_TOLD:]:
             state.say(phrase("turn.more_failed", count=len(untold)))
-        state.troubled |= bool(reasons or state.left.held)
+        state.is_incomplete |= bool(reasons or state.left.held)
 
     async def _run_in_time(self, state: TurnState, cleared: Sequence[Cleared]) -> None:
         """What is for later is stored first: "on now, and off in an hour" must not come to only its first half."""
@@ -177,7 +177,7 @@ class CallExecutor:
         told: Sequence[Outcome] = delivery.outcomes
         if cleared[0].call.origin is Origin.UNDO:  # only where each device ends up is of interest
             told = list({outcome.order.device.id: outcome for outcome in told}.values())
-        state.troubled |= any(one.status not in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED) for one in told)
+        state.is_incomplete |= any(one.status not in WENT_WELL for one in told)
         for sentence in report(told):
             state.say(sentence)
         return delivery.outcomes

@@ -6,7 +6,7 @@ from housecall.calls.call import Call
 from housecall.conversation.session import CarryOver, Reversal
 from housecall.functions.kinds import KINDS
 from housecall_devices.device import Device, State, Trait, Value
-from housecall_devices.orders import Order, Outcome, Status
+from housecall_devices.orders import UNSENT, Order, Outcome, Status
 
 _SKIPS_BACK: dict[object, str] = {"next": "previous", "previous": "next"}
 _NEW_MEDIA = (Trait.MEDIA, Trait.STREAM)
@@ -18,7 +18,7 @@ def reversal(outcomes: Iterable[Outcome], before: Mapping[str, State]) -> list[O
     turns = []
     for outcome in outcomes:
         device, change = outcome.order.device, outcome.order.change
-        if outcome.status in (Status.OFFLINE, Status.NOT_SENT, Status.NOT_FOUND):
+        if outcome.status in (*UNSENT, Status.NOT_FOUND):
             continue
         if isinstance(degrees := change.get(Trait.TURN), int | float):
             turns.append(Order(device, {Trait.TURN: -degrees}))

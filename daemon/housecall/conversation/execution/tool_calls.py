@@ -20,7 +20,7 @@ async def run_tools(state: TurnState, cleared: Sequence[Cleared]) -> None:
         for batch in [list(neighbours)] if only_read else [[one] for one in neighbours]:
             results = await asyncio.gather(*(_result(one, asker) for one in batch))
             for one, result in zip(batch, results, strict=True):
-                state.troubled |= result.failed
+                state.is_incomplete |= result.failed
                 state.turn.published += result.published
                 state.turn.sources += [source for source in result.sources if source not in state.turn.sources]
                 state.findings.append(Finding(one.call, result))

@@ -11,6 +11,7 @@ from housecall.functions.states import ACTIVE, condition
 from housecall.languages.language import Phrase, and_more, phrase
 from housecall_devices.device import Device, Kind, State, Trait, Value
 from housecall_devices.home import Home
+from housecall_devices.units import to_celsius, to_fahrenheit
 
 _MOST_DESCRIBED = 6
 _STANDBY_WATTS = 5  # a display, a clock and a radio module draw less
@@ -81,5 +82,5 @@ def _level(device: Device, trait: Trait, value: Value, unit: str | None) -> obje
     if not (unit and own and isinstance(value, int | float)):
         return level(device, trait, value)
     if unit != own:
-        value = round((value - 32) / 1.8 if unit == "celsius" else value * 1.8 + 32, 1)
+        value = round(to_celsius(value) if unit == "celsius" else to_fahrenheit(value), 1)
     return phrase(f"level.{unit}", value=value)

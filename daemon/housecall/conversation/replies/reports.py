@@ -10,7 +10,7 @@ from housecall.guard.guard import Cleared
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.device import Device, Kind, Trait
 from housecall_devices.levels import as_sent, taken, taken_instead
-from housecall_devices.orders import Order, Outage, Outcome, Status
+from housecall_devices.orders import WENT_WELL, Order, Outage, Outcome, Status
 from housecall_devices.switchboard.late_orders import will_be_seen
 
 _FAILURES = (Status.OFFLINE, Status.NO_ANSWER, Status.DIFFERENT, Status.NOT_SENT, Status.IN_DOUBT)
@@ -31,7 +31,7 @@ def report(outcomes: Sequence[Outcome]) -> list[Phrase]:
     of_players = [player_report(outcome) for outcome in outcomes]
     outcomes = [outcome for outcome, own in zip(outcomes, of_players, strict=True) if not own]
     told = []
-    for status in (Status.DONE, Status.UNDERWAY, Status.UNCONFIRMED):
+    for status in WENT_WELL:
         if orders := [Order(one.order.device, taken(one)) for one in outcomes if one.status is status]:
             told.append(_success(status, orders))
     told += filter(None, of_players)

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from housecall.conversation.replies.wording import counted, how_many, names
-from housecall.functions.states import ACTIVE
+from housecall.functions.states import ACTIVE, LOCKING
 from housecall.languages.language import Phrase, phrase
 from housecall_devices.device import Device
 
-_OF_LOCKING = {"locked", "unlocked"}
 _OF_OPENING = {"open", "closed", "opening", "closing"}
 _FAULTS = {"error", "jammed"}
 _MOST_NAMED = 5
@@ -71,7 +70,7 @@ def _is_so(word: str, asked: str) -> bool | None:
     """None where the word does not settle it: a lock cannot tell whether its door is open."""
     if word in _FAULTS:
         return None if asked in ACTIVE else False
-    if word == "switched_on" or ({word, asked} & _OF_LOCKING and {word, asked} & _OF_OPENING):
+    if word == "switched_on" or ({word, asked} & LOCKING and {word, asked} & _OF_OPENING):
         return None
     return (word in ACTIVE) == (asked in ACTIVE)
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from housecall.calls.call import Call, Origin
 from housecall.calls.function import BadArgument
-from housecall.conversation.assistant import TROUBLED, Assistant
+from housecall.conversation.assistant import Assistant
 from housecall.conversation.replies.reports import outage
+from housecall.conversation.session import MCP_CONVERSATION
 from housecall.conversation.turn import Request
 from housecall.frontends.mcp.tools import described, list_devices, offered, tool_definition
 from housecall.languages.language import phrase
-from housecall.schedules.schedules import OF_AN_AGENT
 
 
 def list_tools(assistant: Assistant) -> list[dict[str, Any]]:
@@ -30,9 +30,9 @@ async def call_tool(assistant: Assistant, name: str, arguments: Mapping[str, Any
     if function is list_devices:
         return await _devices(assistant, area or assistant.area)
     calls = (Call(function.name, arguments, Origin.MCP),)
-    turn = await assistant.answer(Request(f"MCP: {function.name}", area, conversation=OF_AN_AGENT, calls=calls))
+    turn = await assistant.answer(Request(f"MCP: {function.name}", area, conversation=MCP_CONVERSATION, calls=calls))
     citations = [f"{source.name}: {source.location}" for source in turn.sources]
-    return _result([turn.reply, *turn.found, *citations], failed=TROUBLED in turn.explanation)
+    return _result([turn.reply, *turn.found, *citations], failed=turn.is_incomplete)
 
 
 async def _devices(assistant: Assistant, area: str | None) -> dict[str, Any]:

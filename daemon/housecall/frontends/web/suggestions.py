@@ -27,6 +27,6 @@ def likeliest_first(devices: Iterable[Device], words: str, area: str | None) -> 
 def deeds_of(dialogue: Dialogue, calls: Sequence[Call], area: str | None) -> object | None:
     """What a phrase for these calls would do. None if it cannot stand for them, as for those that hold a date."""
     verdicts = dialogue.executor.guard.check(calls, area, Evidence())
-    cleared = [one for one in verdicts if isinstance(one, Cleared) and not (one.call.start or one.call.end)]
+    cleared = [one for one in verdicts if isinstance(one, Cleared) and not one.call.is_timed]
     is_lasting = all(isinstance(one.function, DeviceFunction | UserFunction) for one in cleared)
     return describe_calls(cleared) if cleared and len(cleared) == len(calls) and is_lasting else None

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from housecall.languages.language import LANGUAGES, load_language
 from housecall.languages.lexicon import Lexicon, nouns
-from housecall.languages.numbers import Numbers
+from housecall.languages.numbers import numbers_of
 from housecall.languages.text import is_han, singular, split, tokens
 
 _CODE = re.compile(r"[a-z]\d+")
@@ -38,7 +38,9 @@ def terms_asked(words: list[str], code: str) -> set[str]:
     while at < len(words):
         if common := list(_common().matches(words, at)):
             word, at = _BREAK, common[-1][0]
-        elif at and len(words[at - 1]) == 1 and words[at - 1].isascii() and (number := _numbers(code).read(words, at)):
+        elif (
+            at and len(words[at - 1]) == 1 and words[at - 1].isascii() and (number := numbers_of(code).read(words, at))
+        ):
             word, at = f"{number[0]:g}", number[1]
         else:
             word, at = words[at], at + 1
@@ -68,11 +70,6 @@ def _stem(word: str) -> str:
 def _common() -> Lexicon:
     listed = (load_language(code).data("documents")["common"].split() for code in LANGUAGES)
     return Lexicon(" ", ((split(word), "common", True) for words in listed for word in words))
-
-
-@cache
-def _numbers(code: str) -> Numbers:
-    return Numbers(load_language(code))
 
 
 def terms_of(text: str) -> set[str]:

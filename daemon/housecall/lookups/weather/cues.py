@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from housecall.languages.language import load_language
 from housecall.languages.lexicon import Lexicon, entries
-from housecall.languages.numbers import Numbers
+from housecall.languages.numbers import numbers_of
 from housecall.languages.text import stretches, tokens
 
 SUBJECTS = ("weather", "sky", "feel")
@@ -41,7 +40,7 @@ def beside(cues: Sequence[Cue], at: int) -> Cue:
 class WeatherCues:
     def __init__(self, code: str) -> None:
         self._lexicon = Lexicon(" ", entries(code, "weather"))
-        self._numbers = Numbers(load_language(code))
+        self._numbers = numbers_of(code)
 
     def clauses(self, text: str) -> list[Clause]:
         found: list[Clause] = []

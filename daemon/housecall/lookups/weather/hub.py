@@ -17,6 +17,7 @@ from housecall.settings.place import PlaceSettings
 from housecall_devices import units
 from housecall_devices.backends.hub import CommandRefused, HubBackend, HubFault
 from housecall_devices.backends.hub.entity import HubEntity
+from housecall_devices.units import to_celsius
 
 _SKIES: dict[str, Sky] = {
     **dict.fromkeys(("sunny", "clear-night"), "clear"),
@@ -105,7 +106,7 @@ def _conditions(entity: HubEntity, told: Mapping[str, Any], at: datetime, now: C
         return None if told.get(name) is None else units.number(told[name])
 
     def celsius(degrees: float) -> float:
-        return (degrees - 32) / 1.8 if entity.text("temperature_unit") == "°F" else degrees
+        return to_celsius(degrees) if entity.text("temperature_unit") == "°F" else degrees
 
     temperature, felt, wind = (
         units.number(told.get("temperature")),

@@ -10,6 +10,7 @@ from housecall.languages.language import Phrase, phrase
 from housecall.lookups.service import LookupFault
 from housecall.lookups.weather.days import Period
 from housecall.lookups.weather.forecast import WET, Conditions, Forecast, Sky
+from housecall_devices.units import to_celsius, to_fahrenheit
 
 _LIKELY, _AS_LIKELY_AS_NOT, _POSSIBLE = 60, 50, 25  # percent
 _STRONG_WIND = 40  # km/h
@@ -27,7 +28,7 @@ class Outlook(Result):
     units: str
 
     def celsius(self, degrees: float) -> float:
-        return degrees if self.units == "celsius" else (degrees - 32) * 5 / 9
+        return degrees if self.units == "celsius" else to_celsius(degrees)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,7 @@ class Report:
         )
 
     def _degrees(self, celsius: float) -> object:
-        degrees = round(celsius if self.units == "celsius" else celsius * 9 / 5 + 32)
+        degrees = round(celsius if self.units == "celsius" else to_fahrenheit(celsius))
         return phrase("weather.minus", degrees=-degrees) if degrees < 0 else degrees
 
 

@@ -14,7 +14,7 @@ from itertools import accumulate, count
 from typing import Any
 
 from housecall.languages.language import Language
-from housecall.languages.numbers import Numbers, tidy
+from housecall.languages.numbers import numbers_of, tidy
 from housecall.languages.text import Sentence, sentence_of, split
 
 _NOTATION = re.compile(r"(`[^`]*`|<\w+>|\{\w+\}|[()\[\]|*+,\n])")
@@ -71,10 +71,6 @@ class Patterns:
         keyed = {name: "\n".join(table.values()) for name, table in self._data["keyed"].items()}
         return {name: text for table in tables for name, text in table.items()} | keyed
 
-    @cached_property
-    def _numbers(self) -> Numbers:
-        return Numbers(self._language)
-
     async def warm_up(self) -> None:
         """One at a time, so that a turn never waits for long."""
         for name in self._data["times"]:
@@ -129,13 +125,13 @@ class Patterns:
         return "".join(parts)
 
     def _with_digits(self, words: list[str]) -> Iterator[tuple[str, int, int]]:
-        at = 0
+        numbers, at = numbers_of(self._language.code), 0
         while at < len(words):
             # A point may be a decimal one or mean o'clock, and 周三十点 is Wednesday at ten.
             reach = 1 if at and words[at - 1] in self.options["one_digit_after"] else 8
             ahead = words[at : at + reach]
             ahead = ahead[: next((n for n, word in enumerate(ahead) if word in self.options["points"]), reach)]
-            number = self._numbers.read(ahead, 0) if ahead and not ahead[0][0].isdigit() else None
+            number = numbers.read(ahead, 0) if ahead and not ahead[0][0].isdigit() else None
             word, length = (str(tidy(number[0])), number[1]) if number and number[0] >= 0 else (words[at], 1)
             yield word, at, at + length
             at += length
