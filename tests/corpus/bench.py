@@ -51,6 +51,9 @@ OWN = (
     _own("brake", "Halt the car.", ["stop", "停"]),
     _own("feed", "Feed a pet.", ["feed the {pet} now"], pet=(Literal["cat", "Gold Fish"], ...)),
     _own("announce", "Speak a text.", ["announce {text}", "{text} on the board"], text=(str, ...)),
+    # Parser intents have these names.
+    _own("message", "Show a text on the doorbell.", [], text=(str, "")),
+    _own("shop", "Unlock the workshop.", []),
 )
 
 

@@ -3,7 +3,7 @@ import pytest
 from tests.corpus.bench import benches
 from tests.corpus.case import Case
 from tests.corpus.scoring import MISSED, RIGHT, WRONG, score
-from tests.corpus.topics import KNOWN, TOPICS, is_a_new_failure
+from tests.corpus.topics import KNOWN_MISSES, TOPICS, is_a_new_failure
 
 GRADED = {
     ("turn off the attic light", "turn_off_light(device=Attic Light)"): RIGHT,
@@ -24,7 +24,7 @@ GRADED = {
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-async def test_nothing_is_newly_wrong_or_missed_and_dry_runs_agree(topic):
+async def test_nothing_is_wrong_or_newly_missed_and_dry_runs_agree(topic):
     async with benches() as bench_for:
         results = [await score(case, bench_for) for case in TOPICS[topic]()]
     failures = list(filter(is_a_new_failure, results))
@@ -38,5 +38,5 @@ async def test_the_grades_tell_too_little_from_too_much():
         assert {pair: (await score(Case(*pair), bench_for)).grade for pair in GRADED} == GRADED
 
 
-def test_each_known_failure_is_a_case():
-    assert not (KNOWN[MISSED] | KNOWN[WRONG]) - {str(case) for cases in TOPICS.values() for case in cases()}
+def test_each_known_miss_is_a_case():
+    assert not KNOWN_MISSES - {str(case) for cases in TOPICS.values() for case in cases()}

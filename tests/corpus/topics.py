@@ -58,8 +58,8 @@ TOPICS = {path.stem: partial(read_cases, path) for path in sorted((FOLDER / "cas
     "generated_wrappers": generated.wrappers,
     "generated_volumes": generated.volumes,
 }
-KNOWN = {MISSED: set(lines_of(FOLDER / "known_misses.txt")), WRONG: set(lines_of(FOLDER / "known_wrong.txt"))}
+KNOWN_MISSES = set(lines_of(FOLDER / "known_misses.txt"))
 
 
 def is_a_new_failure(result):
-    return result.grade in KNOWN and str(result.case) not in KNOWN[result.grade] | KNOWN[WRONG]
+    return result.grade is WRONG or (result.grade is MISSED and str(result.case) not in KNOWN_MISSES)

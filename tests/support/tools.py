@@ -5,10 +5,11 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from housecall.calls.tool import Result, Tool
+from housecall.calls.tool import Result
+from housecall.functions.described import DescribedTool
 
 
-class Probe(Tool):
+class Probe(DescribedTool):
     """Offered when `cue` is said. `result` is a `Result`, or an async function of the arguments."""
 
     def __init__(self, name, result=None, cue="", read_only=True, needs_yes=False, **fields):
@@ -22,6 +23,9 @@ class Probe(Tool):
 
     def could_serve(self, text):
         return bool(self.cue) and self.cue in text.lower()
+
+    def is_named_in(self, text):
+        return False
 
     async def run(self, arguments, asker):
         self.runs.append(dict(arguments))

@@ -110,14 +110,14 @@ async def test_after_a_yes_the_first_sentence_is_the_one_answered(with_tools, fa
         (
             "en",
             "save a note | can you add a note saying I am not at home | please delete the note called rent | "
-            "I want to save a note | turn off the light and save a note | make a note about the boiler",
+            "I want to save a note | turn off the light and save a note | make a note about the boiler | note buy milk",
             "don't save a note | never delete my notes | did I save a note | I saved a note | my notes are a mess | "
             "my wife said delete the notes | how do I delete a note | delete the note tomorrow | what is in my notes | "
             "if it rains save a note | delete the note, no, never mind | turn off the light | why is the sky blue",
         ),
         (
             "zh",
-            "帮我记一条笔记 | 请保存一条关于房租的笔记",
+            "帮我记一条笔记 | 请保存一条关于房租的笔记 | 把牛奶加到笔记",
             "不要删笔记 | 我昨天删了笔记 | 笔记里有什么 | 明天删掉笔记",
         ),
     ],

@@ -5,9 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 from housecall.calls.call import WHOLE_HOME, Call
-from housecall.calls.function import Function
-from housecall.calls.tool import Tool
-from housecall.functions.described import DescribedTool
 from housecall.functions.device_function import plain
 from housecall.languages.language import AnyOf, load_language, phrase
 from housecall.languages.text import tokens
@@ -26,11 +23,6 @@ from housecall_devices.home import Home
 
 ANNOUNCE, DO_NOT_DISTURB = "announce", "do_not_disturb"
 _MORNING = 7 * 60
-
-
-def is_built_in(function: Function | None) -> bool:
-    """A user's own function may have the same name."""
-    return isinstance(function, Tool) and not isinstance(function, DescribedTool)
 
 
 def resolve_announcement(command: Command, where: ParseContext, clock: Clock) -> Resolved:

@@ -1,10 +1,19 @@
 """An intent that has an opposite is acted on only if a word in the sentence backs it."""
 
-from housecall.understanding.slots.cues import Cues, implied
+from dataclasses import replace
+
+from housecall.languages.text import tokens
+from housecall.understanding.parser.intents import STEPS
+from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import Cues, implied, resolver_cues
 
 BACKED = implied(("backed", True))  # by the words of an earlier turn
 DOUBTED = implied(("doubted", True))  # it needs a yes, whatever is answered to the question about it
-_PAIRS = (("up", "down"), ("brighter", "dimmer"), ("warmer", "cooler"), ("faster", "slower"), ("left", "right"))
+_PAIRS = (
+    ("up", "down"), ("brighter", "dimmer"), ("warmer", "cooler"), ("faster", "slower"), ("louder", "quieter"),
+    ("left", "right"),
+)  # fmt: skip
+_SIGNS = STEPS | {"louder": 1, "quieter": -1}
 OPPOSITES = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _UP = {"step": ("up",), "more": ("up",)}
 _DOWN = {"step": ("down",), "more": ("down",)}
@@ -40,3 +49,12 @@ def is_backed(intent: str, cues: Cues, names_a_product: bool = False) -> bool:
     if cues.has("backed") or (intent == "on" and names_a_product and cues.has("wants")):
         return True
     return intent not in _BACKED_BY or any(cues.has(role, *values) for role, values in _BACKED_BY[intent].items())
+
+
+def against_its_complaint(command: Command) -> Command:
+    """ "It's getting colder" is no order to cool. What would mend it is asked about."""
+    if (sign := _SIGNS.get(command.intent)) is None:
+        return command
+    if resolver_cues(tokens(command.said)).of("mended_by") != {"down" if sign > 0 else "up"}:
+        return command
+    return replace(command, intent=OPPOSITES[command.intent], cues=command.cues | BACKED | DOUBTED)

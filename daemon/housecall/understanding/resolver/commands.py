@@ -16,6 +16,7 @@ from housecall.understanding.parser.intents import (
     CLOCK,
     DEVICE_ORDERS,
     LISTS,
+    MUSIC,
     NEW_SCHEDULES,
     OLD_AUTOMATIONS,
     OLD_SCHEDULES,
@@ -26,8 +27,9 @@ from housecall.understanding.parser.intents import (
 )
 from housecall.understanding.resolver import misses, weather
 from housecall.understanding.resolver.almanac import adopted_by_the_almanac, resolve_almanac
-from housecall.understanding.resolver.announcements import is_built_in, resolve_announcement
+from housecall.understanding.resolver.announcements import resolve_announcement
 from housecall.understanding.resolver.automations import AutomationResolver
+from housecall.understanding.resolver.backing import against_its_complaint
 from housecall.understanding.resolver.follow_ups import LastTurn, continued
 from housecall.understanding.resolver.house_questions import resolve_house_question
 from housecall.understanding.resolver.lists import adopted_by_a_list, resolve_list, with_shared_lists
@@ -50,7 +52,7 @@ from housecall.understanding.resolver.schedules import ScheduleResolver
 from housecall.understanding.resolver.searches import resolve_search
 from housecall.understanding.resolver.standing_automations import adopted_by_an_automation, resolve_standing
 from housecall.understanding.resolver.timing import PHRASE, Timeline, can_wait, with_shared_times
-from housecall.understanding.resolver.tools import resolve_tool
+from housecall.understanding.resolver.tools import is_users_own, left_to_a_model, resolve_tool
 from housecall.understanding.resolver.volume import redirected, resolve_volume
 from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.titles import with_its_whole_title
@@ -64,6 +66,7 @@ _UNCLEAR: dict[str, Why] = {
     "text": "unclear_value",
 }
 _SCHEDULES = NEW_SCHEDULES | OLD_SCHEDULES
+_NAMED_LIKE_FUNCTIONS = MUSIC | LISTS | CLOCK | RECKONING | BEYOND.keys()
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +100,7 @@ class CommandResolver:
         ]
         try:
             if any(command.intent in WAITING for command in commands):
-                knows_the_sun = self.schedules.operations.schedules.clock.knows_the_sun
+                knows_the_sun = self.schedules.clock.knows_the_sun
                 return AutomationResolver(self.where, self._as_if, self.last.all_devices, knows_the_sun).resolution(
                     commands
                 )
@@ -107,12 +110,12 @@ class CommandResolver:
                     self._beside_others(command, topical) if len(commands) > 1 else self.one(command, topical)
                 )
             commands, done, results = with_shared_times(commands, results), results, []
-            timeline = Timeline(self.schedules.operations.schedules.clock, [])
+            timeline = Timeline(self.schedules.clock, [])
             for command, result in zip(commands, done, strict=True):
                 if result.calls:
                     timeline.add(command, result, results[-1] if results else None)
                 results.append(result)
-            return self._of_calls(commands, results, merged([c for calls in timeline.calls for c in calls], self.where))
+            return self._of_calls(commands, results, merged(timeline.calls, self.where))
         except Question as question:
             return self.asking(question, commands, len(results))
         except Refusal as refusal:
@@ -134,10 +137,12 @@ class CommandResolver:
     def one(self, command: Command, topical: Devices) -> Resolved:
         """Raises `Question`, `Refusal` or `Unresolved`."""
         where = self.where
-        command = for_another_device(redirected(command, where), where, topical)
+        command = for_another_device(against_its_complaint(redirected(command, where)), where, topical)
         intent = command.intent
         if intent == PHRASE:
             return Resolved(list(command.calls))
+        if intent in _NAMED_LIKE_FUNCTIONS and is_users_own(where.catalog.get(intent)):
+            raise left_to_a_model(intent)
         if order := resolve_music(command, where, topical) or self._order(command, topical):
             return self._at_the_same_time(command, order) if can_wait(command) else order
         if intent in ("state", "get_weather"):
@@ -148,14 +153,10 @@ class CommandResolver:
             return resolve_volume(command, where)
         if intent in SEARCHES:
             return resolve_search(command, where)
-        if intent in LISTS | CLOCK | RECKONING and is_built_in(where.catalog.get(intent)):
-            return self._apart_from_the_house(command)
         if intent in OLD_AUTOMATIONS:
             return resolve_standing(command, where)
-        if intent in ANNOUNCEMENTS and is_built_in(where.catalog.get(intent)):
-            return resolve_announcement(command, where, self.schedules.operations.schedules.clock)
-        if intent in where.catalog:
-            return resolve_tool(command, where.catalog[intent])
+        if intent in where.catalog and not is_users_own(where.catalog[intent]):
+            return self._for_its_function(command)
         if intent in BEYOND:
             raise Unresolved(declined(f"cannot.{BEYOND[intent]}", "beyond"))
         return self._follow_up(command, topical)
@@ -167,11 +168,17 @@ class CommandResolver:
         # "Play Lights Out" works no light unasked, however the parser took it.
         return replace(result, doubt="guess") if says_play(command) else result
 
-    def _apart_from_the_house(self, command: Command) -> Resolved:
+    def _for_its_function(self, command: Command) -> Resolved:
         if command.intent in RECKONING:
             return resolve_reckoning(command, self.where)
-        resolve = resolve_list if command.intent in LISTS else resolve_almanac
-        return resolve(command, self.where, self.schedules.operations.schedules.clock)
+        for intents, resolve in (
+            (LISTS, resolve_list),
+            (CLOCK, resolve_almanac),
+            (ANNOUNCEMENTS, resolve_announcement),
+        ):
+            if command.intent in intents:
+                return resolve(command, self.where, self.schedules.clock)
+        return resolve_tool(command, self.where.catalog[command.intent])
 
     def _question(self, command: Command, topical: Devices) -> Resolved:
         if command.intent == "get_weather":

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from housecall.calls.call import Call
 from housecall.languages.lexicon import lexicon
+from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.meaning import Act, Talk, Unsure
 from housecall.understanding.parser.parse import Parse, SpeechAct
 from housecall.understanding.resolver.policy import SURE, WORTH_ASKING
 from housecall.understanding.resolver.resolution import Resolution, talk
 from housecall.understanding.resolver.small_talk import SmallTalk
 from housecall.understanding.slots.cues import cues_in
+from housecall.understanding.slots.mentions import mentions_in
 
 RAISE_ALARM = "raise_alarm"
 _RAISED = Resolution(Act((Call(RAISE_ALARM),)), "emergency", veto="emergency")
@@ -27,6 +29,7 @@ class _Words:
     first: frozenset[str]  # the roles of its first phrase
     last: frozenset[str]
     rest: list[str]  # the words with no role
+    tells_of_a_fire: bool
     is_denied: bool  # "don't call an ambulance"
 
     @property
@@ -40,14 +43,21 @@ class _Words:
 
 def _words_of(parse: Parse) -> _Words | None:
     phrases = [*lexicon("cries").cut(parse.sentence.words)]
-    roles = [role for _, tags in phrases for role in tags if role != "filler"]
+    roles = [role for _, tags in phrases for role in tags if role not in ("filler", "fire")]
     if not (roles or any(clause.intent == "emergency" for clause in parse.clauses)):
         return None
     at = next((at for at, (_, tags) in enumerate(phrases) if tags), 0)
     leading = parse.sentence.words[max(at - 3, 0) : at]
     is_denied = cues_in(leading).has("negation") and not parse.sentence.mark_after(at - 1) and "harm" not in roles
     rest = [word for words, tags in phrases if not tags for word in words]
-    return _Words(roles, frozenset(phrases[0][1]), frozenset(phrases[-1][1]), rest, is_denied)
+    return _Words(
+        roles,
+        frozenset(phrases[0][1]),
+        frozenset(phrases[-1][1]),
+        rest,
+        any("fire" in tags for _, tags in phrases),
+        is_denied,
+    )
 
 
 def as_a_cry(parse: Parse, otherwise: Resolution, small_talk: SmallTalk) -> Resolution:
@@ -57,14 +67,24 @@ def as_a_cry(parse: Parse, otherwise: Resolution, small_talk: SmallTalk) -> Reso
         return otherwise
     roles, is_read_so = said.roles, any(clause.intent == "emergency" for clause in parse.clauses)
     is_repeated = where.context.asked and any(call.name == RAISE_ALARM for call in where.context.calls)
+    is_a_question = parse.sentence.mark_after(len(parse.sentence.words) - 1) == "?"
     if said.is_bare and "joke" not in roles and ("urgent" in roles or roles[1:] or (roles and is_repeated)):
-        return _ASKED if parse.sentence.mark_after(len(parse.sentence.words) - 1) == "?" else _RAISED
+        return _ASKED if is_a_question else _RAISED
+    if said.tells_of_a_fire and "joke" not in roles and _names_only_a_room(said.rest, where.index):
+        return _ASKED if is_a_question else _RAISED
     if not (is_read_so or isinstance(otherwise.meaning, Talk | Unsure) or otherwise.why in ("help", "beyond")):
         return otherwise
     if said.is_bare and roles == ["asks"] and {"!", "！"}.isdisjoint(parse.sentence.text):
         return small_talk.of_intents(["help"])
     cry = None if said.is_denied else _by_its_score(parse, said)
     return cry or (talk("remark") if is_read_so else otherwise)
+
+
+def _names_only_a_room(words: list[str], index: HomeIndex) -> bool:
+    """Or the home, so that it is no news from elsewhere."""
+    mentions = mentions_in([word for word in words if not cues_in([word]).has("closes")], index)
+    is_only_places = all(not one.has("theirs") and all(term.is_place for term in one.terms) for one in mentions)
+    return is_only_places and any(one.terms or one.has("home") for one in mentions)
 
 
 def _by_its_score(parse: Parse, said: _Words) -> Resolution | None:

@@ -41,7 +41,7 @@ def for_a_model(resolution: Resolution, parse: Parse, where: ParseContext) -> Re
     )
     fitting = (f.name for f in functions if set(f.kinds) <= kinds or any(map(f.also, listed)))
     guessed = (intent for clause in parse.clauses for intent, _ in clause.intents if intent in where.catalog)
-    return replace(resolution, devices=devices, veto=None, plausible=frozenset((*fitting, *guessed)))
+    return replace(resolution, devices=devices, veto=None, plausible=resolution.plausible.union(fitting, guessed))
 
 
 def _named(parse: Parse, where: ParseContext) -> Devices:

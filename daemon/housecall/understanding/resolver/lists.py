@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from housecall.calls.call import Call
+from housecall.functions.described import DescribedTool
 from housecall.languages.language import AnyOf, phrase
 from housecall.languages.lexicon import lexicon
-from housecall.languages.text import tokens, without_gaps
+from housecall.languages.text import spelled, tokens, without_gaps
 from housecall.lists.items import is_vague, items_in
 from housecall.lists.lists import Lists
 from housecall.lists.names import SHOPPING, TO_DO, name_in, speaks_of_a_list, spoken_name
@@ -19,6 +20,7 @@ from housecall.understanding.meaning import Pending
 from housecall.understanding.parser.intents import ABOUT_THE_TALK, DEVICE_ORDERS, LISTS, READING
 from housecall.understanding.parser.parse import Parse, Slot, SpeechAct
 from housecall.understanding.resolver.resolution import ParseContext, Question, Resolved, Unresolved, talk
+from housecall.understanding.resolver.tools import left_to_a_model
 from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.cues import implied
 from housecall.understanding.slots.list_words import list_words
@@ -45,12 +47,29 @@ def resolve_list(command: Command, where: ParseContext, clock: Clock) -> Resolve
     said = _request(command, last, lists)
     is_carried_over = command.cues.has(_ITEMS) or command.cues.has(_NAME)
     intent = command.intent if command.cues.has(_ITEMS) else _as_meant(command.intent, said)
+    if tools := _own_tools_for(command, said, lists, where):
+        raise left_to_a_model(*tools)
     call = _CALLS.get(intent, _of_a_whole_list)(intent, said, lists)
     is_denied = intent == _ADD and command.cues.has("negation") and "unless" not in said.roles
     is_backed = is_carried_over or intent not in _BACKED_BY or not said.roles.isdisjoint(_BACKED_BY[intent])
     is_sure = intent == _READ or (is_backed and not is_denied and (said.is_of_a_list or call.arguments.get("done")))
     corrects = command.corrects and last is not None and last.name == intent
     return Resolved([_in_time(call, command, clock)], doubt=None if is_sure else "guess", corrects=corrects)
+
+
+def _own_tools_for(command: Command, said: _ListRequest, lists: Lists, where: ParseContext) -> list[str]:
+    """A user's tool for notes or shopping comes ahead of a list that was not named, or that is not there yet."""
+    if said.is_of_a_list and (lists.find(said.name) or not said.name):
+        return []
+    named = lexicon("lists").cut(tokens(" ".join(command.quoted(Slot.TARGET))))
+    name = spelled([word for words, tags in named if "list" not in tags for word in words])
+    return [
+        tool.name
+        for tool in where.catalog.values()
+        if isinstance(tool, DescribedTool)
+        and (command.intent == _READ or not tool.read_only)
+        and tool.could_serve(name if said.is_of_a_list else command.said)
+    ]
 
 
 def with_shared_lists(commands: Sequence[Command], remarks: Sequence[Command]) -> list[Command]:

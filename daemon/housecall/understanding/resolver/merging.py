@@ -13,8 +13,9 @@ _TARGET = ("device", "room")
 _CONTRADICTS_ITSELF = not_understood("opposites", veto="opposites")
 
 
-def merged(calls: Sequence[Call], where: ParseContext) -> tuple[Call, ...]:
+def merged(by_command: Sequence[Sequence[Call]], where: ParseContext) -> tuple[Call, ...]:
     """ "Turn it on and make it red" is one call. Raises `Unresolved` for calls that undo each other."""
+    calls = [call for own in by_command for call in own]
     if len(calls) < 2:
         return tuple(calls)
     kept: list[tuple[Call, int]] = []
@@ -27,7 +28,7 @@ def merged(calls: Sequence[Call], where: ParseContext) -> tuple[Call, ...]:
             if any(before.arguments.get(name, value) != value for name, value in values.items()):  # "red and blue"
                 raise Unresolved(_CONTRADICTS_ITSELF)
             kept[-1] = replace(before, arguments=values | dict(before.arguments), end=before.end or call.end), devices
-        elif not (kept and ((call == before and devices) or _adds_nothing(call, before))):
+        elif not (kept and ((call == before and devices) or (by_command[1:] and _adds_nothing(call, before)))):
             kept.append((call, devices))
     if len({call.arguments.get("by", 0) > 0 for call in calls if call.name == "set_volume" and call.arguments}) > 1:
         raise Unresolved(_CONTRADICTS_ITSELF)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from housecall.calls.call import Call
-from housecall.functions.device_function import DeviceFunction
 from housecall.functions.kinds import Stops, kinds_that
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
+from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.home.index import union
 from housecall.understanding.home.terms import Devices, Term
 from housecall.understanding.parser.intents import DEVICE_ORDERS, MUSIC, VOLUME
@@ -18,6 +18,7 @@ from housecall.understanding.resolver.resolution import ParseContext, Resolved, 
 from housecall.understanding.resolver.targets import candidates
 from housecall.understanding.resolver.volume import FOR_A_DEVICE, SET_VOLUME
 from housecall.understanding.slots.command import Command
+from housecall.understanding.slots.cues import resolver_cues
 from housecall.understanding.slots.mentions import Mention
 from housecall.understanding.slots.titles import music_cues
 from housecall_devices.device import Kind, Trait
@@ -26,8 +27,9 @@ _MUSIC = Term(thing="music")
 _HALTING = ("stop", "pause")
 _MOVING = kinds_that(lambda kind: kind.stops >= Stops.AHEAD_OF_MUSIC)
 # A request is acted on without a yes only if it has all the words of one of these, by their roles in music.toml.
+# A "title" is any free text, and "wanted" a word of wishing, or no other word at all.
 _BACKED_BY = {
-    "play_music": ({"plays"}, {"asks"}, {"music"}),
+    "play_music": ({"plays"}, {"asks", "music"}, {"asks", "title"}, {"music", "wanted"}),
     "resume_music": ({"plays"}, {"resumes"}, {"music"}),
     "next_track": ({"next"},),
     "previous_track": ({"previous"},),
@@ -42,8 +44,6 @@ _BACKED_BY = {
 def resolve_music(command: Command, where: ParseContext, topical: Devices) -> Resolved | None:
     """None if it is not for a player. Raises `Question` or `Unresolved`."""
     players = where.index.having("kind", Kind.PLAYER)
-    if not isinstance(where.catalog.get(command.intent), DeviceFunction | None) and command.intent in MUSIC:
-        return None  # the user has a function of that name
     if not players and (command.intent in MUSIC or (command.intent in VOLUME and says_play(command))):
         raise Unresolved(declined("music.no_player", "beyond"))
     if not players or command.intent not in MUSIC | VOLUME | DEVICE_ORDERS:
@@ -94,13 +94,28 @@ def _with(where: ParseContext, trait: Trait, value: object) -> Devices:
 
 def _is_backed(command: Command, mentions: tuple[Mention, ...]) -> bool:
     words = tokens(command.text)
-    names_music = any("music" in tags for _, tags in lexicon("music").cut(words)) or any(
-        one.head and one.head is not _MUSIC for one in mentions
-    )
-    said = command.cues.of("music") | ({"music"} if names_music else set())
+    in_the_title = {role for _, tags in lexicon("music").cut(words) for role in tags}
+    names_music = "music" in in_the_title or any(one.head and one.head is not _MUSIC for one in mentions)
+    said = command.cues.of("music") | ({"music"} | in_the_title & {"plays"} if names_music else set())
+    kept = without_courtesies(tokens(command.said))
+    is_wanted = any(map(command.cues.has, ("wants", "request", "polite"))) or (len(kept) <= 2 and not words)
+    said |= {role for role, is_said in (("title", words), ("wanted", is_wanted)) if is_said}
     if command.intent == "mute" and {"mutes", "ends"} <= said:
         return False
+    is_open = command.intent in MUSIC or resolver_cues(kept).has("not_only_sound")
+    if is_open and said.isdisjoint(("music", "anything")) and _may_be_of_another_thing(command, kept, said):
+        return False
     return command.cues.has("backed") or any(words <= said for words in _BACKED_BY.get(command.intent, [set()]))
+
+
+def _may_be_of_another_thing(command: Command, words: list[str], said: set[str]) -> bool:
+    """Where no word names music: "put on some sunscreen", "can you play the organ", "shuffle along"."""
+    phrases = [*lexicon("music").cut(words)]
+    last = phrases[-1][1] if phrases else {}
+    if "played" in last or ("put" in last and "plays" not in said):
+        return True
+    rest = [word for phrase, tags in phrases if not tags for word in phrase]
+    return not command.quotes and not all(tags for _, tags in lexicon("words").cut(rest))
 
 
 def _is_a_player(command: Command, mention: Mention, where: ParseContext, topical: Devices) -> bool:
@@ -122,7 +137,8 @@ def _is_a_player(command: Command, mention: Mention, where: ParseContext, topica
     if command.intent in _HALTING and not topical & where.index.of_kinds(_MOVING):
         playing = _with(where, Trait.PLAYBACK, "playing")
         return bool(playing if command.intent == "pause" or mention.places else heard(where, topical))
-    is_about_it = command.intent in ("up", "down", "off") and not (topical or mention.terms)
+    only_closes = cues.of("action") == {"close"} and not cues.has("switching")
+    is_about_it = command.intent in ("up", "down", "off") and not (topical or mention.terms or only_closes)
     return is_about_it and bool(heard(where, topical))
 
 

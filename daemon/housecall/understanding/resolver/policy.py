@@ -25,7 +25,7 @@ from housecall.understanding.parser.parse import NO_INTENT, Clause, Parse, Slot,
 from housecall.understanding.resolver.clauses import RequestClause, SortedClauses
 from housecall.understanding.resolver.resolution import Why
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import cues_in
+from housecall.understanding.slots.cues import cues_in, resolver_cues
 from housecall.understanding.slots.times import holds_an_hour
 
 # `python -m housecall.training.thresholds` shows what others would give on the sentences that were kept aside.
@@ -86,6 +86,7 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
     if (
         only_tells
         or _opens_with_a_when(request, parse)
+        or _may_be_for_a_person(request, parse)
         or request.is_a_guess
         or any(clause.chance_of(SpeechAct.DOUBTFUL) > 0.5 for clause in request.clauses)
     ):
@@ -96,9 +97,11 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
     own = request.clauses[0]
     if command.intent == "set_reminder" and not command.text and unexplained(own, parse):
         return "unexplained"
+    if command.intent == "announce" and len(command.text) == 1:  # the parser has cut a word short
+        return "guess"
     if command.intent not in DEVICE_ORDERS | FOLLOW_UPS | VOLUME:
         return "guess" if _may_mean_otherwise(command, parse, own) else None
-    if _may_only_tell(command, parse, own):
+    if _may_only_tell(command, parse, own) or _may_describe_something_else(command, parse, own):
         return "guess"
     if (
         command.cues.has("or")
@@ -115,6 +118,20 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
         return "guess"
     is_unexplained = any(unexplained(clause, parse) or clause.span_score < 0.55 for clause in request.clauses)
     return "unexplained" if is_unexplained or (is_unfinished(parse) and not is_asked_about) else None
+
+
+def _may_be_for_a_person(request: RequestClause, parse: Parse) -> bool:
+    """ "Let me think for a minute", "lock up when you leave"."""
+    own, command, table = request.clauses[0], request.command, lexicon("resolver")
+    words = without_courtesies(parse.sentence.words)
+    if any("opening" in tags for said in (parse.sentence.words, words) for _, tags in table.matches(said, 0)):
+        return True
+    if (cues := resolver_cues(words)).has("closing") and own.intent != "fragment":
+        *_, (_, last) = table.cut(words)
+        if "closing" in last and not any(span.end == own.end for span in own.spans_of(Slot.TEXT)):
+            return True
+    is_for_now = not command.time.is_later and all(one.act is not SpeechAct.CONDITION for one in parse.clauses)
+    return cues.has("defers") and command.intent in DEVICE_ORDERS and is_for_now
 
 
 def _may_mean_otherwise(command: Command, parse: Parse, clause: Clause) -> bool:
@@ -171,6 +188,15 @@ def _may_only_tell(command: Command, parse: Parse, clause: Clause) -> bool:
         return False
     is_its_subject = any(one.start == clause.start and clause.end - one.end > 2 for one in targets)
     return (is_its_subject and not cues.has("operates")) or cues_in(parse.sentence.words).has("tells")
+
+
+def _may_describe_something_else(command: Command, parse: Parse, clause: Clause) -> bool:
+    """ "Orange juice, please" has a colour, but no verb, no device, and a noun of its own."""
+    if not command.values or command.names_a_target or any(map(command.cues.has, ("operates", "action", "trait"))):
+        return False
+    after = [span.end for span in clause.spans_of(Slot.VALUE) if span.end < clause.end]
+    outside = {at for run in clause.outside(*Slot) for at in run}
+    return any(at in outside and not lexicon("words").matches(parse.sentence.words, at) for at in after)
 
 
 def _may_be_a_time(command: Command) -> bool:

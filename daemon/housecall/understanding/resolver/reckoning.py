@@ -19,7 +19,6 @@ from housecall.languages.text import Sentence, sentence_of, tokens
 from housecall.understanding.courtesy import COURTESIES, kept_words
 from housecall.understanding.meaning import Act
 from housecall.understanding.parser.parse import NO_INTENT, Parse
-from housecall.understanding.resolver.announcements import is_built_in
 from housecall.understanding.resolver.resolution import (
     ParseContext,
     Question,
@@ -29,6 +28,7 @@ from housecall.understanding.resolver.resolution import (
     declined,
     talk,
 )
+from housecall.understanding.resolver.tools import is_users_own
 from housecall.understanding.slots.command import Command
 from housecall.understanding.slots.cues import cues_in
 
@@ -50,7 +50,7 @@ def resolve_reckoning(command: Command, where: ParseContext) -> Resolved:
         if call := _conversion(words, where) or _sum(words, where):
             is_the_same = call.name == CALCULATE and text and sum_in(text) == sum_in(call.arguments["expression"])
             return Resolved([Call(CALCULATE, {"expression": text}) if is_the_same else call])
-    if call := _sum_within(whole):
+    if call := _sum_within(whole) or _sum_of_an_amount(whole):
         return Resolved([call])
     if command.intent == CONVERT:
         is_one = units_named_in(whole) > 1 or (has_a_number(whole) and units_named_in(whole))
@@ -73,7 +73,7 @@ def plain_reckoning(parse: Parse, where: ParseContext) -> Call | None:
         is_of_time = UNITS[call.arguments["to"].replace(" ", "_")].dimension == "time"  # "what day is the 22nd"
         return None if is_of_time and any(one.intent not in (NO_INTENT, CONVERT) for one in parse.clauses) else call
     call = _sum(text, where)
-    return call if call and is_plainly_a_sum(call.arguments["expression"]) else None
+    return call if call and is_plainly_a_sum(call.arguments["expression"]) else _sum_of_an_amount(text)
 
 
 def reckoning_in_talk(parse: Parse, where: ParseContext) -> Resolution | None:
@@ -92,7 +92,7 @@ def reckoning_in_talk(parse: Parse, where: ParseContext) -> Resolution | None:
 
 
 def _are_built_in(where: ParseContext) -> bool:
-    return all(is_built_in(where.catalog.get(one)) for one in (CALCULATE, CONVERT))
+    return all(one in where.catalog and not is_users_own(where.catalog[one]) for one in (CALCULATE, CONVERT))
 
 
 def _may_belong(word: str) -> bool:
@@ -113,6 +113,19 @@ def _sum_within(text: str) -> Call | None:
             is_cut_short = names_an_operation(sentence.without([(start, stop)]))
             return None if is_cut_short else Call(CALCULATE, {"expression": stretch})
     return None
+
+
+def _sum_of_an_amount(text: str) -> Call | None:
+    """For "double 175 grams", which is a sum but for its unit. Lengths of time are for timers."""
+    sentence, units, end = sentence_of(text), list[tuple[int, int]](), 0
+    for words, tags in lexicon("units").cut(sentence.words):
+        end += len(words)
+        if tags.get("unit") in UNITS and UNITS[tags["unit"]].dimension != "time":
+            units.append((end - len(words), end))
+    if not units:
+        return None
+    rest = sentence.without(units[:1])
+    return Call(CALCULATE, {"expression": rest}) if isinstance(sum_in(rest), Operation) else None
 
 
 @cache

@@ -28,7 +28,7 @@ Why = Literal[
     "hesitates", "undo", "taken_back", "stop", "thanks", "help", "too_long", "unclear_target", "unclear_value",
     "unclear_time", "guess", "unbacked", "unexplained", "unable", "unknown_room", "unknown_target", "unknown_site",
     "no_target", "nothing_left", "opposites", "low_score", "names_a_device", "beyond", "later", "condition",
-    "negation", "question", "hearsay", "remark", "no_device", "emergency",
+    "negation", "question", "hearsay", "remark", "no_device", "emergency", "own_function",
 ]  # fmt: skip
 
 

@@ -7,6 +7,7 @@ from housecall.calls.call import Call
 from housecall.calls.refusal import Refusal
 from housecall.languages.language import phrase
 from housecall.schedules.choosing import ChosenEntries, by_ids
+from housecall.schedules.clock import Clock
 from housecall.schedules.operations import MOST_CHOICES, MOST_READ_OUT, ScheduleTools, which_one
 from housecall.schedules.phrasing.expression import HourPreference, ScheduleQuestion, TimeExpression
 from housecall.schedules.phrasing.times import times_for
@@ -43,6 +44,10 @@ STOP_RINGING = Call("stop_ringing")
 @dataclass(frozen=True, slots=True)
 class ScheduleResolver:
     operations: ScheduleTools
+
+    @property
+    def clock(self) -> Clock:
+        return self.operations.schedules.clock
 
     def resolve(self, command: Command, where: ParseContext) -> Resolved:
         """Raises `Question`, `Refusal` or `Unresolved`."""
@@ -133,6 +138,8 @@ class ScheduleResolver:
         if command.intent == "set_alarm":
             preference: HourPreference = "waking" if command.cues.has("wakes") else "morning"
             return self._at_a_time("set_alarm", {"name": command.text}, preference, said)
+        if said.repeats and said.lasting and command.text_if_once and not said.may_be_daily:  # "to run for an hour"
+            command, said = replace(command, text=command.text_if_once), replace(said, lasting=None)
         if (span := said.lasting or said.length) and not said.repeats:
             is_its_text = command.text_if_once and (said.has_a_time or said.names_a_day)
             if is_its_text and (not said.may_be_daily or (said.names_a_day and not said.is_first)):
@@ -156,7 +163,7 @@ class ScheduleResolver:
 
     def _at_a_time(self, tool: str, words: dict[str, str], preference: HourPreference, said: TimeExpression) -> Call:
         said = said.over_its_days() if said.lasting else said
-        when = said.as_a_start().start(self.operations.schedules.clock, preference)
+        when = said.as_a_start().start(self.clock, preference)
         if said.limits_a_repeat(when):
             raise Refusal("no_last_time")
         return Call(tool, {"when": str(when)} | {key: value for key, value in words.items() if value})
@@ -249,7 +256,7 @@ class ScheduleResolver:
                 raise ScheduleQuestion("when")
             case _:
                 command.time.check_is_readable()
-                clock = self.operations.schedules.clock
+                clock = self.clock
                 when = command.time.as_a_start().in_place_of(first.when, clock).start(clock, "morning")
                 return "change_schedule", {"when": str(when)}
 

@@ -1,9 +1,12 @@
-"""An intent that is named after a function calls it, with the clause's spans as its arguments."""
+"""An intent that is named after a built-in function calls it, with the clause's spans as its arguments."""
 
+from dataclasses import replace
 from typing import Any
 
 from housecall.calls.call import Call
 from housecall.calls.function import Function
+from housecall.functions.described import DescribedTool
+from housecall.functions.user_functions import UserFunction
 from housecall.languages.language import phrase
 from housecall.understanding.parser.parse import Slot
 from housecall.understanding.resolver.resolution import Question, Resolved, Unresolved, declined, not_understood
@@ -17,6 +20,16 @@ _BY_NAME = {
     "which": Slot.TARGET,
     "device": Slot.TARGET,
 }
+
+
+def is_users_own(function: Function | None) -> bool:
+    """One from the settings, a package or an MCP server. It may have the name of an intent by chance."""
+    return isinstance(function, DescribedTool | UserFunction)
+
+
+def left_to_a_model(*functions: str) -> Unresolved:
+    """The parser knows nothing of what a user's function does, so only its phrases or a model can call it."""
+    return Unresolved(replace(not_understood("own_function"), plausible=frozenset(functions)))
 
 
 def resolve_tool(command: Command, function: Function) -> Resolved:

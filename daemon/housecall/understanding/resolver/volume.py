@@ -12,7 +12,7 @@ from housecall.understanding.parser.intents import VOLUME
 from housecall.understanding.resolver.backing import BACKED, is_backed
 from housecall.understanding.resolver.resolution import ParseContext, Question, Resolved, Unresolved, Why, declined
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import cues_in
+from housecall.understanding.slots.cues import cues_in, resolver_cues
 from housecall.understanding.slots.mentions import Mention
 from housecall_devices.device import Kind
 
@@ -65,7 +65,7 @@ def resolve_volume(command: Command, where: ParseContext) -> Resolved:
         if not sign:
             raise Question(phrase("volume.which_way"), "value")
         step = 10 if cues.has("size", "small") else 40 if cues.has("size", "large") else 20
-        doubt: Why | None = None if is_backed(command.intent, cues) else "unbacked"
+        doubt: Why | None = None if is_backed(command.intent, cues) and _is_of_sound(command, where) else "unbacked"
         return Resolved([Call(SET_VOLUME, {"by": sign * step})], doubt=doubt)
     if value.unit in ("full", "level"):
         level = 0 if value.unit == "full" and sign < 0 else _LEVELS.get(int(value.number), value.number)
@@ -73,6 +73,13 @@ def resolve_volume(command: Command, where: ParseContext) -> Resolved:
     amount = tidy(value.number * 10 if value.number < 10 and value.unit != "percent" else value.number)  # out of ten
     is_a_step = sign and value.relation != "to"
     return Resolved([Call(SET_VOLUME, {"by": sign * amount} if is_a_step else {"percent": amount})])
+
+
+def _is_of_sound(command: Command, where: ParseContext) -> bool:
+    """A bare "softer" may as well be for the light."""
+    follows_up = where.is_sounding or any(call.name == SET_VOLUME for call in where.context.calls)
+    is_named = command.cues.has("own") or command.cues.has("trait", "volume")
+    return follows_up or is_named or not resolver_cues(tokens(command.said)).has("not_only_sound")
 
 
 def _was_about_a_device(where: ParseContext) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from housecall.calls.call import Call
 from housecall.languages.language import DEFAULT_LANGUAGE, language_of
 from housecall.languages.text import is_han, spelled, tokens
-from housecall.lookups.weather.cues import Cue, cues_of, has, values
+from housecall.lookups.weather.cues import Cue, beside, cues_of, has, values
 from housecall.lookups.weather.days import days_said
 from housecall.understanding.home.terms import Term
 from housecall.understanding.meaning import WeatherTest
@@ -56,26 +56,26 @@ def is_about_outside(command: Command) -> bool:
     return has(cues, "feel") and (has(cues, "outside") or bool(set(days_said(cues)) - {"now"}))
 
 
-def resolve_weather(command: Command, beside: Sequence[Command], where: ParseContext) -> Resolved:
-    """`beside` are the sentence's remarks, which can lend it a place or a day. Raises `Unresolved`."""
+def resolve_weather(command: Command, remarks: Sequence[Command], where: ParseContext) -> Resolved:
+    """The sentence's remarks can lend it a place or a day. Raises `Unresolved`."""
     if command.time.repeats and has(weather_cues(command.said), "general"):  # "every morning"
         raise Unresolved(declined("cannot.later", "later"))
     if not _is_of_a_forecast(command):
         raise Unresolved(talk("question"))
-    calls = _look_ups(command, beside, [call for call in where.context.calls if call.name == GET_WEATHER])
+    calls = _look_ups(command, remarks, [call for call in where.context.calls if call.name == GET_WEATHER])
     if GET_WEATHER not in where.catalog:
         raise Unresolved(declined("weather.off", "beyond"))
     return Resolved(calls)
 
 
-def _look_ups(command: Command, beside: Sequence[Command], before: Sequence[Call]) -> list[Call]:
+def _look_ups(command: Command, remarks: Sequence[Command], before: Sequence[Call]) -> list[Call]:
     cues = _without_places(command)
     places, days = _places(command), days_said(cues)
-    other_places = [place for remark in beside for place in _places(remark) if place]
-    other_days = [day for remark in beside for day in days_said(_without_places(remark))]
+    other_places = [place for remark in remarks for place in _places(remark) if place]
+    other_days = [day for remark in remarks for day in days_said(_without_places(remark))]
     last_places, last_days = (list(dict.fromkeys(c.arguments.get(key, "") for c in before)) for key in ("place", "day"))
     if has(cues, "compares"):
-        other_places += [place for remark in beside for place in _destinations(remark)]
+        other_places += [place for remark in remarks for place in _destinations(remark)]
         places, days = list(dict.fromkeys([*other_places, *places])), list(dict.fromkeys([*other_days, *days]))
         if len(places) == 1 and len(days) <= 1:  # the other side is the last place, or home
             places = list(dict.fromkeys([*places, *last_places, _HOME]))[:2]
@@ -110,7 +110,14 @@ def _places(command: Command) -> list[str]:
     if len(said) == 1 and has(cues, "compares") and " " in command.said:  # the parser may have marked only one side
         sides = [spelled(cue.words) for cue in cues if cue.has("unknown") and len(cue.words) < 4]
         said = sides if len(sides) == 2 and said[0].casefold() in sides else said
-    return list(dict.fromkeys(_as_a_place(text, cues) for text in said))
+    return list(dict.fromkeys(_HOME if _is_an_occasion(text, cues) else _as_a_place(text, cues) for text in said))
+
+
+def _is_an_occasion(text: str, cues: Sequence[Cue]) -> bool:
+    """ "Will it rain for the wedding", but not "the forecast for the Lakes"."""
+    at = next((at for at, cue in enumerate(cues) if cue.words == tokens(text)), 0)
+    is_led = beside(cues, at - 2).has("occasion") and beside(cues, at - 1).has("the", "no_place")
+    return is_led and text.islower() and not beside(cues, at - 3).has("weather")
 
 
 def _destinations(remark: Command) -> list[str]:
@@ -131,6 +138,9 @@ def _as_a_place(text: str, cues: Sequence[Cue]) -> str:
         return _HOME
     if around and around.has("unknown") and len(around.words) <= _LONGEST_NAME:
         return spelled(around.words)
+    longer = next((cue for cue in cues if cue.has("unknown") and len(words) < len(cue.words) < 4), None)
+    if longer and " ".join(words) in spelled(longer.words) and not cues_in(longer.words).found:  # "las" of "las vegas"
+        return spelled(longer.words).title()
     while len(own) > 1 and own[-1].has("joins") and " " in text:
         text, own = text.rpartition(" ")[0], own[:-1]
     return text.title() if text.islower() else text
@@ -161,7 +171,9 @@ def _is_of_a_forecast(command: Command) -> bool:
         for one in command.mentions
         if not one.is_unknown
     )
-    return has(cues, "weather", "sky", "outside") or not is_indoors
+    # "Will the laundry be dry" asks about the laundry.
+    subjects = [subject for verb, subject in pairwise(cues) if verb.has("before_a_subject")]
+    return has(cues, "weather", "sky", "outside") or not (is_indoors or has(subjects, "unknown"))
 
 
 def weather_test(condition: Command, check: Command | None) -> tuple[WeatherTest, bool]:

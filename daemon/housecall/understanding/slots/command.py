@@ -107,7 +107,17 @@ class SlotReader:
         is_plain = cues.has("action", "on", "off", "open", "close") or cues.has("step")
         return [self._sound_alikes.mended(group, is_plain) for group in groups]
 
+    def _unpaired(self, words: list[str]) -> list[list[str]]:
+        """前后门 is two doors, unless a device has that name."""
+        for at in range(len(words) - 2):
+            if "pair" not in lexicon("resolver").tags.get(f"{words[at]} {words[at + 1]}", ()):
+                continue
+            if not any(end > at + 1 for start in range(at + 1) for end, _ in self.index.names_at(words, start)):
+                return [[*words[:at], one, *words[at + 2 :]] for one in words[at : at + 2]]
+        return [words]
+
     def _mentions(self, groups: list[list[str]], cues: Cues, whole_names: bool = True) -> tuple[Mention, ...]:
+        groups = [one for group in groups for one in self._unpaired(group)]
         found = [mention for group in groups for mention in mentions_in(group, self.index, whole_names)]
         floating = {flag for flag in ("every", "both") if cues.has(flag)}
         if any(mention.terms for mention in found):  # "the shades, close them all"

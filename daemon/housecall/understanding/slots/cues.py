@@ -36,12 +36,17 @@ class Cues:
 
 def cues_in(*runs: Sequence[str]) -> Cues:
     """Of the longest phrases in each run of tokens."""
-    return _cues_in(*map(tuple, runs))
+    return _cues_in("words", *map(tuple, runs))
 
 
-@lru_cache(maxsize=12)  # one sentence is asked about the same few runs many times
-def _cues_in(*runs: tuple[str, ...]) -> Cues:
-    return Cues(frozenset(cue for run in runs for _, tags in lexicon("words").cut(run) for cue in tags.items()))
+def resolver_cues(words: Sequence[str]) -> Cues:
+    """Those of `resolver.toml`."""
+    return _cues_in("resolver", tuple(words))
+
+
+@lru_cache(maxsize=16)  # one sentence is asked about the same few runs many times
+def _cues_in(file: str, *runs: tuple[str, ...]) -> Cues:
+    return Cues(frozenset(cue for run in runs for _, tags in lexicon(file).cut(run) for cue in tags.items()))
 
 
 def implied(*cues: tuple[str, object]) -> Cues:

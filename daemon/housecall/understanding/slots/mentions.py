@@ -210,6 +210,8 @@ def completed(listed: Sequence[Mention], index: HomeIndex) -> tuple[Mention, ...
     result = [_without_its_brand(mention, index) for mention in listed]
     if any(mention.thing in _DRINKS for mention in result):  # "with cream and two sugars"
         result = [one for one in result if not one.terms or one.head or not all(term.flavour for term in one.terms)]
+    if len(result) == 2 and _is_only_its_place(*result):
+        return (result[0].plus(*result[1].places),)
     for position in reversed(range(len(result) - 1)):
         mention, following = result[position], result[position + 1]
         if not mention.located:
@@ -223,6 +225,12 @@ def completed(listed: Sequence[Mention], index: HomeIndex) -> tuple[Mention, ...
             mention = replace(mention, near=place)
         result[position] = mention
     return tuple(result)
+
+
+def _is_only_its_place(mention: Mention, following: Mention) -> bool:
+    """Recognisers write "the lights and the hall" for "in the hall". That is a part of what either would mean."""
+    is_bare = mention.thing and len(mention.terms) == 1 and not mention.is_named and mention.flags <= {"plural"}
+    return bool(is_bare and following.places) and following.places == list(following.terms) and not following.flags
 
 
 def _without_its_brand(mention: Mention, index: HomeIndex) -> Mention:

@@ -7,7 +7,7 @@ from housecall.languages.text import tokens
 from housecall.schedules.phrasing.expression import ConflictingTimes, TimeExpression
 from housecall.schedules.phrasing.times import TimeMention, times_for, together
 from housecall.understanding.parser.intents import DEVICE_ORDERS, NEW_SCHEDULES, VOLUME
-from housecall.understanding.parser.parse import Clause, Parse, Slot
+from housecall.understanding.parser.parse import Clause, Parse, Slot, Span
 from housecall.understanding.slots.cues import cues_in
 
 UNREADABLE = TimeExpression(unclear="unreadable")
@@ -71,23 +71,33 @@ def _has_a_before(words: tuple[str, ...], mention: TimeMention) -> bool:
 
 
 def with_whole_times(parse: Parse, clause: Clause) -> Clause:
-    """Where the free text has taken the first words of a time, it gives them back."""
+    """Where the free text has taken the first words of a time, or the end of a repeat, it gives them back."""
     if not (clause.spans_of(Slot.TIME) and clause.spans_of(Slot.TEXT)):
         return clause
     times, places = times_for(parse.language), parse.sentence.places
     begin = places[clause.start][0]
     sentence = times.patterns.sentence(parse.quote(clause))
     marked = {at for span in clause.spans_of(Slot.TIME) for at in range(span.start, span.end)}
-    for mention in times.mentions(sentence):
+    mentions, given_back = times.mentions(sentence), list[Span]()
+    for mention in mentions:
         first, last = sentence.places[mention.span[0]][0], sentence.places[mention.span[1] - 1][1]
         own = {at for at in range(clause.start, clause.end) if first <= places[at][0] - begin < last}
-        marked |= own if own & marked else set()
+        ends_the_text = any(span.end - 1 in own and span.start not in own for span in clause.spans_of(Slot.TEXT))
+        if ends_the_text and not own & marked and any(_ends_the_repeat(mention, one.said) for one in mentions):
+            given_back.append(Span(Slot.TIME, min(own), max(own) + 1))
+        marked |= own if own & marked or given_back else set()
     kept = [
         replace(span, start=left[0], end=left[-1] + 1) if span.slot is Slot.TEXT else span
         for span in clause.spans
         if (left := [at for at in range(span.start, span.end) if at not in marked]) or span.slot is not Slot.TEXT
     ]
-    return replace(clause, spans=tuple(kept))
+    return replace(clause, spans=tuple(sorted([*kept, *given_back], key=lambda span: span.start)))
+
+
+def _ends_the_repeat(length: TimeMention, repeat: TimeExpression) -> bool:
+    """ "Every day to take the pills for a week" does, but not "every Monday to cook for three days"."""
+    days_apart = 31 if repeat.monthly else 7 / len(repeat.weekdays or [0])
+    return repeat.repeats and (length.kind == "months" or (length.said.lasting or 0) > days_apart * 86400)
 
 
 def with_its_length(parse: Parse, clause: Clause) -> str:

@@ -1,5 +1,6 @@
 """Reads what is to be played, and the words for music around it."""
 
+import re
 from dataclasses import replace
 
 from housecall.answers.amounts import ordinal_at
@@ -53,13 +54,22 @@ def with_its_whole_title(command: Command, index: HomeIndex) -> Command:
     if not command.cues.has("trait", "volume") and any(value.unit != "percent" for value in command.values):
         title.append(Slot.VALUE)
         command = replace(command, values=())
-    if command.quoted(Slot.TIME) and _lacks_a_name(command):
+    is_inside = command.quotes[:1] and command.quotes[0][0] is command.quotes[-1][0] is Slot.TEXT
+    if command.quoted(Slot.TIME) and (is_inside or _lacks_a_name(command)):
         title.append(Slot.TIME)
         command = replace(command, time=TimeExpression())
-    if title == [Slot.TEXT] or not (quotes := command.quoted(*title)):
+    if not (quotes := command.quoted(*title)):
         return command
     start, end = command.said.find(quotes[0]), command.said.rfind(quotes[-1]) + len(quotes[-1])
-    return replace(command, text=command.said[start:end])
+    if rest := _rest_of_the_title(command, end):
+        return replace(command, text=command.said[start : end + len(rest)])
+    return command if title == [Slot.TEXT] else replace(command, text=command.said[start:end])
+
+
+def _rest_of_the_title(command: Command, end: int) -> str:
+    """The parser takes the "Now" of "Don't Stop Me Now" for a courtesy, but it is written as a title's word."""
+    rest = re.fullmatch(r"((?: [A-Z][a-z']+)+)\W*", command.said[end:])
+    return rest[1] if rest and not command.said.istitle() and not any(q in rest[1] for _, q in command.quotes) else ""
 
 
 def _is_where_to_play(mention: Mention, index: HomeIndex) -> bool:
