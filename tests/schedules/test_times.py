@@ -7,6 +7,7 @@ from housecall.calls.when import When
 from housecall.languages.language import load_language
 from housecall.schedules.clock import Clock
 from housecall.schedules.phrasing.patterns import Patterns
+from housecall.schedules.phrasing.start_and_end import start_of
 from housecall.schedules.phrasing.times import Times
 from housecall.schedules.wording import Wording, length
 from housecall.settings.place import PlaceSettings
@@ -22,7 +23,7 @@ def clock_at(local=WEDNESDAY_AT_THREE, latitude=51.5):
 
 
 def start(text, clock=None, code=None):
-    return TIMES[code or language_of(text)].only(text).as_a_start().start(clock or clock_at(), "morning")
+    return start_of(TIMES[code or language_of(text)].only(text).as_a_start(), clock or clock_at(), "morning")
 
 
 SAID = {

@@ -12,7 +12,7 @@ from housecall.calls.tool import Asker, Result
 from housecall.calls.when import When
 from housecall.languages.language import AnyOf, Language, Phrase, phrase
 from housecall.schedules.choosing import ChosenEntries, EntryChooser
-from housecall.schedules.phrasing.expression import HourPreference, ScheduleQuestion
+from housecall.schedules.phrasing.start_and_end import HourPreference, ScheduleQuestion, start_of
 from housecall.schedules.phrasing.times import times_of
 from housecall.schedules.ringer import Ringer, nearest
 from housecall.schedules.schedules import FURTHEST_S, Schedules
@@ -184,7 +184,7 @@ class ScheduleTools:
             said = times_of(words, self.language.code).only(words)
         if said is None:
             raise Refusal("no_time")
-        return said.as_a_start().in_place_of(old, self.schedules.clock).start(self.schedules.clock, preference)
+        return start_of(said.as_a_start().in_place_of(old, self.schedules.clock), self.schedules.clock, preference)
 
     def _chosen(self, which: str, one_unless_plural: bool = True) -> ChosenEntries:
         self._check_available()

@@ -10,7 +10,7 @@ from housecall.errors import HousecallError
 from housecall.languages.language import phrase
 from housecall.schedules.choosing import by_ids
 from housecall.schedules.operations import ScheduleTools, needs_a_yes
-from housecall.schedules.phrasing.expression import ScheduleQuestion
+from housecall.schedules.phrasing.start_and_end import ScheduleQuestion
 from housecall.schedules.shut_offs import shut_offs
 from housecall.store.schedules import Entry
 

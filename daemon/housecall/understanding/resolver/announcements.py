@@ -9,7 +9,8 @@ from housecall.functions.device_function import plain
 from housecall.languages.language import AnyOf, load_language, phrase
 from housecall.languages.text import tokens
 from housecall.schedules.clock import Clock
-from housecall.schedules.phrasing.expression import ScheduleQuestion, TimeExpression
+from housecall.schedules.phrasing.expression import TimeExpression
+from housecall.schedules.phrasing.start_and_end import ScheduleQuestion, end_of, start_of
 from housecall.schedules.phrasing.times import times_for
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.meaning import Pending
@@ -57,7 +58,7 @@ def _announcement(command: Command, clock: Clock) -> Call:
     if not command.text:
         raise Question(phrase("announce.what"), "text")
     command.time.check_is_readable()
-    start = command.time.start(clock, "daytime") if command.time.is_later else None
+    start = start_of(command.time, clock, "daytime") if command.time.is_later else None
     return Call(ANNOUNCE, {"text": command.text}, start=start)
 
 
@@ -82,7 +83,7 @@ def _quiet_spell(command: Command, clock: Clock) -> Call:
         said = TimeExpression(lasting=seconds)
     elif said.unclear != "vague_end":
         said = TimeExpression(until=_with_a_clock(said.until or said, is_its_end=bool(said.until)))
-    return Call(DO_NOT_DISTURB, {"until": str(until)} if (until := said.end(clock, None)) else {})
+    return Call(DO_NOT_DISTURB, {"until": str(until)} if (until := end_of(said, clock, None)) else {})
 
 
 def _with_a_clock(end: TimeExpression, *, is_its_end: bool) -> TimeExpression:

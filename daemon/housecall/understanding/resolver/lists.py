@@ -13,7 +13,7 @@ from housecall.lists.lists import Lists
 from housecall.lists.names import SHOPPING, TO_DO, name_in, speaks_of_a_list, spoken_name
 from housecall.lists.tools import lists_in, usual_list
 from housecall.schedules.clock import Clock
-from housecall.schedules.phrasing.expression import ScheduleQuestion
+from housecall.schedules.phrasing.start_and_end import ScheduleQuestion, start_of
 from housecall.understanding.courtesy import kept_words
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.meaning import Pending
@@ -211,7 +211,7 @@ def _in_time(call: Call, command: Command, clock: Clock) -> Call:
     ):
         return call
     try:
-        return replace(call, start=said.as_a_start().start(clock, "daytime"))
+        return replace(call, start=start_of(said.as_a_start(), clock, "daytime"))
     except ScheduleQuestion as unclear:
         raise Question(unclear.reason, "time") from None
 

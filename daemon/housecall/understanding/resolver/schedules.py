@@ -9,7 +9,8 @@ from housecall.languages.language import phrase
 from housecall.schedules.choosing import ChosenEntries, by_ids
 from housecall.schedules.clock import Clock
 from housecall.schedules.operations import MOST_CHOICES, MOST_READ_OUT, ScheduleTools, which_one
-from housecall.schedules.phrasing.expression import HourPreference, ScheduleQuestion, TimeExpression
+from housecall.schedules.phrasing.expression import TimeExpression
+from housecall.schedules.phrasing.start_and_end import HourPreference, ScheduleQuestion, start_of
 from housecall.schedules.phrasing.times import times_for
 from housecall.schedules.schedules import FURTHEST_S
 from housecall.schedules.wording import length
@@ -163,7 +164,7 @@ class ScheduleResolver:
 
     def _at_a_time(self, tool: str, words: dict[str, str], preference: HourPreference, said: TimeExpression) -> Call:
         said = said.over_its_days() if said.lasting else said
-        when = said.as_a_start().start(self.clock, preference)
+        when = start_of(said.as_a_start(), self.clock, preference)
         if said.limits_a_repeat(when):
             raise Refusal("no_last_time")
         return Call(tool, {"when": str(when)} | {key: value for key, value in words.items() if value})
@@ -257,7 +258,7 @@ class ScheduleResolver:
             case _:
                 command.time.check_is_readable()
                 clock = self.clock
-                when = command.time.as_a_start().in_place_of(first.when, clock).start(clock, "morning")
+                when = start_of(command.time.as_a_start().in_place_of(first.when, clock), clock, "morning")
                 return "change_schedule", {"when": str(when)}
 
 

@@ -8,7 +8,8 @@ from housecall.calls.when import When
 from housecall.functions.kinds import KINDS
 from housecall.languages.text import Sentence
 from housecall.schedules.clock import Clock
-from housecall.schedules.phrasing.expression import ScheduleQuestion, TimeExpression
+from housecall.schedules.phrasing.expression import TimeExpression
+from housecall.schedules.phrasing.start_and_end import ScheduleQuestion, end_of, start_of
 from housecall.schedules.phrasing.times import times_for
 from housecall.understanding.meaning import Pending
 from housecall.understanding.parser.intents import DEVICE_ORDERS, MUSIC, READING
@@ -128,11 +129,11 @@ class Timeline:
             start = self._next_after(earlier, said)  # "on at seven every weekday, and off at nine"
         else:
             is_early = not said.until and all(call.name in _DONE_IN_THE_MORNING for call in result.calls)
-            start = said.start(self.clock, "morning" if is_early else "none")
-        return start, said.end(self.clock, start)
+            start = start_of(said, self.clock, "morning" if is_early else "none")
+        return start, end_of(said, self.clock, start)
 
     def _next_after(self, earlier: When, said: TimeExpression) -> When:
-        time = TimeExpression(until=said).end(self.clock, earlier)
+        time = end_of(TimeExpression(until=said), self.clock, earlier)
         assert time
         begins = self.clock.next(earlier, self.clock.now())
         day = self.clock.local(self.clock.next(time, begins)).date()
