@@ -21,7 +21,7 @@ from housecall.functions.states import LOCKING, active_word
 from housecall.functions.user_functions import UserFunction
 from housecall.guard.guard import Cleared, Guard, Refused
 from housecall.guard.targets import Targets
-from housecall.languages.language import Language, Phrase, phrase
+from housecall.languages.language import Language, Phrase, in_every_language, phrase
 from housecall.languages.lexicon import nouns
 from housecall.languages.text import tokens
 from housecall.schedules.clock import Clock
@@ -73,6 +73,7 @@ class Drafter:
         locked = {order.device.id for one in cleared for order in one.orders if order.change.get(Trait.LOCKED)}
         if trigger.event == "locked" and locked == trigger.devices.keys():  # "when it closes", of a door's lock
             raise Refusal("cannot_watch", device=next(iter(trigger.devices.values())))
+        label = self._label(cleared, asked["calls"])
         automation = Automation(
             id=0,
             title="",
@@ -81,7 +82,8 @@ class Drafter:
                 DelayedStep(**dict(step_of(one)), delay=step.delay)
                 for one, step in zip(cleared, asked["calls"], strict=True)
             ),
-            label=self._label(cleared, asked["calls"]),
+            label=self.language.say(label),
+            labels=in_every_language(label) if label else {},
             room=room,
             tells=asked["tell"] or bool(asked["text"]) or not cleared,
             text=asked["text"],
@@ -161,7 +163,7 @@ class Drafter:
             cleared.append(verdict)
         return cleared
 
-    def _label(self, cleared: Sequence[Cleared], asked: Sequence[DraftStep]) -> str:
+    def _label(self, cleared: Sequence[Cleared], asked: Sequence[DraftStep]) -> object:
         label: object = ""
         for one, step in reversed([*zip(cleared, asked, strict=True)]):
             what = describe_calls([one if one.orders else replace(one, call=replace(one.call, start=None))])
@@ -170,7 +172,7 @@ class Drafter:
                 "automation.later" if step.delay else "when.what_now", what=what, end=end, length=length(step.delay)
             )
             label = phrase("turn.also", first=own, rest=label) if label else own
-        return self.language.say(label)
+        return label
 
     def _hour(self, written: str | None) -> str:
         when = self._time(written or "00:00")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from housecall.calls.when import When
 from housecall.conversation.replies.wording import level
 from housecall.functions.readings import measured, number
-from housecall.languages.language import AnyOf, Language, Phrase, phrase
+from housecall.languages.language import AnyOf, Language, Phrase, phrase, translated
 from housecall.schedules.clock import Clock
 from housecall.schedules.wording import Wording, length, time_of_day
 from housecall.store.automations import COMPARISONS, Automation, Trigger
@@ -57,8 +57,9 @@ class AutomationWording:
             event = phrase(f"automation.{ending}", event=event, time=self._times.time(last))
         who = "everyone" if automation.is_for_everyone else "you"
         telling = phrase(f"automation.{'remind' if automation.text else 'tell'}_{who}", text=automation.text)
-        both = phrase("turn.also", first=automation.label, rest=telling)
-        what = telling if not automation.label else both if automation.tells else automation.label
+        label = translated(automation.label, automation.labels)
+        both = phrase("turn.also", first=label, rest=telling)
+        what = telling if not automation.label else both if automation.tells else label
         return phrase(f"automation.{key}", event=event, what=what)
 
     def _about(self, key: str, trigger: Trigger, names: object) -> Phrase:

@@ -34,6 +34,10 @@ class AnyOf(list[object]):
     """A list that is read out with "or"."""
 
 
+class Translated(dict[str, str]):
+    """One text by the codes of its languages, of which the listener's is said."""
+
+
 class Language:
     def __init__(self, code: str) -> None:
         self.code = code
@@ -66,6 +70,8 @@ class Language:
                 return self.say(phrase("list.or" if isinstance(what, AnyOf) else "list.and", others=leading, last=last))
             case list([only]):
                 return self.say(only)
+            case Translated():
+                return what.get(self.code) or next(iter(what.values()))
             case float():
                 return f"{round(what, 2):.10g}"
             case _:
@@ -97,6 +103,16 @@ class SpeakersLanguage(Language):
 @cache
 def load_language(code: str) -> Language:
     return Language(code)
+
+
+def in_every_language(what: object) -> dict[str, str]:
+    """For a text that is stored, and later told to someone who may speak another language."""
+    return {code: load_language(code).say(what) for code in LANGUAGES}
+
+
+def translated(text: str, translations: dict[str, str]) -> object:
+    """The text alone if these are not its translations, as after it was reworded."""
+    return Translated(translations) if text in translations.values() else text
 
 
 def language_of(words: Iterable[str], default: str) -> str:

@@ -4,7 +4,7 @@ import math
 from datetime import date, datetime
 
 from housecall.calls.when import When
-from housecall.languages.language import Language, Phrase, and_more, phrase
+from housecall.languages.language import Language, Phrase, and_more, phrase, translated
 from housecall.schedules.clock import Clock
 from housecall.schedules.shut_offs import shut_offs
 from housecall.store.schedules import Entry
@@ -86,7 +86,8 @@ class Wording:
         key = key.format(kind=entry.kind) + "_named" * bool(entry.label)
         span, time = length(entry.when.seconds or 0), self.time(self._clock.local())
         end = self.lasting(When.parse(entry.steps[0].end) if entry.steps and entry.steps[0].end else None)
-        return phrase(key, label=entry.label, length=span, when=when or self._when_of(entry), time=time, end=end)
+        label = translated(entry.label, entry.labels)
+        return phrase(key, label=label, length=span, when=when or self._when_of(entry), time=time, end=end)
 
     def name(self, entry: Entry) -> Phrase:
         return self.entry("entry.the_{kind}", entry)

@@ -45,6 +45,7 @@ class Automation(_Stored):
     trigger: Trigger
     steps: tuple[DelayedStep, ...] = ()
     label: str = ""  # what the steps do
+    labels: dict[str, str] = {}  # the same, by language
     room: str | None = None  # "here", for the steps
     tells: bool = False
     text: str = ""  # a reminder, told after the event

@@ -43,6 +43,7 @@ class Entry(_Stored):
     id: int
     kind: Kind
     label: str  # a timer's or alarm's name, a reminder's text, or what a command does
+    labels: dict[str, str] = {}  # a command's, by language
     rule: str  # a `When`
     due: float  # seconds since the epoch
     area: str | None = None

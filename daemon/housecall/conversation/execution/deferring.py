@@ -12,7 +12,7 @@ from housecall.conversation.replies.reports import describe_calls
 from housecall.conversation.replies.wording import names
 from housecall.conversation.turn_state import TurnState
 from housecall.guard.guard import Cleared, Guard, Refused, Verdict
-from housecall.languages.language import Language, Phrase, phrase
+from housecall.languages.language import Language, Phrase, in_every_language, phrase
 from housecall.schedules.schedules import ScheduleChange, Schedules
 from housecall.schedules.shut_offs import shut_traits
 from housecall.schedules.steps import call_of, step_of
@@ -110,15 +110,15 @@ class Deferrer:
     def label_of(self, steps: Sequence[Step]) -> str | None:
         """For a stored end. None while one of its devices is not there."""
         orders = self.orders_of(steps)
-        return self._label(orders) if len(orders) == len(steps) else None
+        return self._language.say(self._label(orders)) if len(orders) == len(steps) else None
 
-    def _label(self, orders: Iterable[Order]) -> str:
+    def _label(self, orders: Iterable[Order]) -> object:
         """For an end, which is told by where each device ends up."""
         last = tuple({order.device: order for order in orders}.values())
-        return self._language.say(describe_calls([Cleared(Call(RESTORE, origin=Origin.SCHEDULE), orders=last)]))
+        return describe_calls([Cleared(Call(RESTORE, origin=Origin.SCHEDULE), orders=last)])
 
     def _put_off(self, state: TurnState, start: When, cleared: Sequence[Cleared], at_once: Sequence[Cleared]) -> Entry:
-        label, orders = self._language.say(describe_calls(cleared)), [order for one in cleared for order in one.orders]
+        label, orders = describe_calls(cleared), [order for one in cleared for order in one.orders]
         started = {order.device: one.call.name for one in at_once for order in one.orders}
         is_plain = all(one.orders and not one.call.end for one in cleared) and not start.repeats
         if is_plain and all(order.device in started and shut_traits(order.change) for order in orders):
@@ -145,9 +145,11 @@ class Deferrer:
         secures = any(map(self._guard.is_sensitive, cleared.orders))  # the yes was given to the end as well
         return self._entry(state, self._label(orders), end, _restoring(orders, secures)).but(ends=cleared.call.name)
 
-    def _entry(self, state: TurnState, label: str, when: When, steps: list[Step]) -> Entry:
-        entry = self.schedules.draft("command", label, when, state.area, state.turn.request.text, steps)
-        return self.schedules.replacing_its_duplicate(entry)
+    def _entry(self, state: TurnState, label: object, when: When, steps: list[Step]) -> Entry:
+        entry = self.schedules.draft(
+            "command", self._language.say(label), when, state.area, state.turn.request.text, steps
+        )
+        return self.schedules.replacing_its_duplicate(entry.but(labels=in_every_language(label)))
 
 
 def _restoring(orders: Iterable[Order], confirmed: bool) -> list[Step]:
