@@ -111,11 +111,42 @@ def test_what_was_said_scores_far_above_another_sentence(case):
 
 
 def test_vosk_scores_no_sentence_with_a_word_that_it_lacks(narrow_vosk):
-    transcription = narrow_vosk.begin([])
+    known, unknown = vosk_scores(narrow_vosk, [KOREAN[0], f"{KOREAN[0]} zzqx"])
+    assert known > unknown == -math.inf
+
+
+def vosk_scores(recogniser, sentences):
+    transcription = recogniser.begin([])
     transcription.feed(spoken(0.3, korean(KOREAN[0]), 0.3))
     transcription.decode()
-    known, unknown = transcription.scores("", [KOREAN[0], f"{KOREAN[0]} zzqx"])
-    assert known > unknown == -math.inf
+    return transcription.scores("", sentences)
+
+
+@pytest.mark.parametrize(
+    ("favoured", "door", "water"), [("", 95.23, 95.85), ("문", 98.23, 97.86), ("물", 99.06, 100.67)]
+)
+def test_which_of_two_vosk_prefers_does_not_depend_on_the_others_listed(
+    narrow_vosk, monkeypatch, favoured, door, water
+):
+    """The figures are the real decoder's for one sound, which espeak does not make the same twice."""
+    pair = [KOREAN[0], "물 열어 줘"]
+    others = [f"{favoured} {rest}" for rest in ("꺼", "켜", "줘", "열어", "열어 봐") if favoured]
+    monkeypatch.setattr(narrow_vosk, "_within", lambda *_: [(pair[0].split(), door), (pair[1].split(), water)])
+    one, other, *_ = vosk_scores(narrow_vosk, pair + others)
+    assert one - other == pytest.approx(-0.62, abs=0.02)
+
+
+def test_vosks_grammar_holds_as_many_of_a_word_as_of_its_opposite(narrow_vosk, monkeypatch):
+    monkeypatch.setattr("housecall.hearing.opposites._pairs", lambda: [(re.compile("꺼"), "켜")])
+    with patch.object(narrow_vosk, "_make", wraps=narrow_vosk._make) as making:
+        vosk_scores(narrow_vosk, ["불 꺼", "문 꺼", "불 켜"])
+    assert sorted(json.loads(making.call_args.args[0])) == ["<UNK>", "문 꺼", "문 켜", "불 꺼", "불 켜"]
+
+
+def test_a_transcript_that_vosks_second_pass_drops_still_has_a_score_to_be_beaten(narrow_vosk, monkeypatch):
+    monkeypatch.setattr(narrow_vosk, "finish", lambda _: [(["불", "꺼", "줘"], 100.0)])
+    misheard, said, other = vosk_scores(narrow_vosk, ["불 꺼 줘", KOREAN[0], "불 켜 줘"])
+    assert said > misheard > other == -math.inf
 
 
 def test_vosk_gives_close_rivals_and_is_then_not_sure(narrow_vosk, monkeypatch):
@@ -179,6 +210,13 @@ def test_vosks_words_are_written_as_people_write_and_an_unknown_one_leaves_a_mar
 def test_a_vosk_model_without_its_graph_is_called_damaged_as_it_loads(tmp_path):
     no_graph = patch("vosk.KaldiRecognizer", side_effect=Exception("Failed to create a recognizer"))
     with patch("vosk.Model"), no_graph, pytest.raises(HousecallError, match="is damaged"):
+        VoskRecogniser(tmp_path)
+
+
+def test_an_empty_file_that_vosk_would_crash_on_is_called_damage(tmp_path):
+    (tmp_path / "graph").mkdir()
+    (tmp_path / "graph/disambig_tid.int").touch()
+    with patch("vosk.Model"), patch("vosk.KaldiRecognizer"), pytest.raises(HousecallError, match="is damaged"):
         VoskRecogniser(tmp_path)
 
 

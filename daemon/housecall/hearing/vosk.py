@@ -4,7 +4,7 @@ import json
 import math
 import re
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 
 from housecall.errors import HousecallError
+from housecall.hearing.opposites import opposites_of
 from housecall.hearing.recognisers import Confidence, Transcript
+from housecall.hearing.vosk_grammar import VoskGrammar
 from housecall.languages.language import LANGUAGES, language_of, load_language
 from housecall.languages.text import is_han, tokens
 from housecall.sound.samples import RATE, Samples, pcm16
@@ -22,9 +24,11 @@ RENEW_AFTER_S = 60.0  # of sound, since what a decoder has learnt of its graph o
 DECODED_AGAIN_S = 6.0  # the most sound that is decoded again to keep its context, when speech goes on after a gap
 _ALTERNATIVES, _SCORED_ALTERNATIVES = 5, 40
 _CLOSE_RIVAL = 2.0  # in nats
+_LATTICE_BEAM = 2.0  # a small model drops the alternatives that are further behind than this
 _LEAST_SHARES = {Confidence.CERTAIN: 0.9, Confidence.SURE: 0.7, Confidence.FAIR: 0}  # of the alternatives' likelihood
 _LONGEST_WORD = 6  # in Chinese characters
 _UNKNOWN = "[unk]"
+_SPELLINGS_OF_UNKNOWN = (_UNKNOWN, "<unk>", "<UNK>")
 _NOISE = re.compile(r"\[\D+\]|<.+>|!sil", re.IGNORECASE)
 _GAP_IN_CHINESE = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 
@@ -53,12 +57,15 @@ class VoskRecogniser:
         except OSError as error:  # its ARM build does not bring that library along
             raise HousecallError(f"Vosk cannot start ({error}). Try: sudo apt install libatomic1") from error
         vosk.SetLogLevel(-1)
+        damaged = f"The Vosk model in {folder} is damaged. Delete it, and run `housecall setup`."
+        if any(file.is_file() and not file.stat().st_size for file in folder.rglob("*.int")):
+            raise HousecallError(damaged)  # as after a power cut; Vosk would crash at the first word
         try:
             self._model = vosk.Model(str(folder))
             self._make = partial(vosk.KaldiRecognizer, self._model, RATE)
             self._decoder = self._new_decoder(_ALTERNATIVES)  # a model that lacks its graph fails only here
         except Exception as error:  # it raises nothing narrower
-            raise HousecallError(f"The Vosk model in {folder} is damaged. Delete it; run `housecall setup`.") from error
+            raise HousecallError(damaged) from error
         self._takes_a_grammar = any((place / "HCLr.fst").is_file() for place in (folder / "graph", folder))
         self._lock = threading.Lock()  # a thread that was abandoned as hung may still be decoding
         self._under_way: _Stretch | None = None
@@ -72,7 +79,7 @@ class VoskRecogniser:
     def begins_with(self, samples: Samples, phrase: str) -> bool:
         if not (self._takes_a_grammar and self._knows(_UNKNOWN) and (words := self._spelt(phrase))):
             return True
-        return any(set(words) & set(heard) for heard, _ in self._within([words], [samples]))
+        return any(set(words) & set(heard) for heard, _ in self._within([words, [_UNKNOWN]], [samples]))
 
     def follow(self, stretch: _Stretch) -> None:
         with self._lock:
@@ -86,12 +93,24 @@ class VoskRecogniser:
             return _alternatives(self._decoder)
 
     def scores(self, pieces: list[Samples], first_pass: _Alternatives, sentences: Sequence[str]) -> list[float]:
-        """By a second pass that knows only these sentences. One that does not come out of it fits far worse."""
+        """By the sound alone, in a second pass that knows only these sentences. One that it drops fits far worse."""
         spelt = [self._spelt(text) for text in sentences]
-        grammar = [words for words in spelt if words]
-        found = self._within(grammar, pieces) if grammar and self._takes_a_grammar else first_pass
+        # With as many "on" as "off" in it, the grammar drops neither before the sound has had its say.
+        opposites = [self._spelt(other) for text in sentences for other in opposites_of(text)]
+        listed = list({"".join(words): words for words in (*opposites, *spelt) if words}.values())
+        found = self._by_sound(listed, pieces, first_pass[0][0]) if listed and self._takes_a_grammar else first_pass
         by_letters = {"".join(words): score for words, score in reversed(found)}
         return [by_letters.get("".join(words), -math.inf) if words else -math.inf for words in spelt]
+
+    def _by_sound(self, listed: list[list[str]], pieces: list[Samples], transcript: list[str]) -> _Alternatives:
+        """Without the grammar's own leaning, or the other sentences in the list would choose between two."""
+        phrases = self._with_unknown(listed)
+        found, grammar = self._within(phrases, pieces), VoskGrammar(phrases)
+        scores = {"".join(words): score for words, score in reversed(found)}
+        # If the transcript was dropped, it gets the most that it can have had, so that the others have a measure.
+        least = found[-1][1] if len(found) == _SCORED_ALTERNATIVES else min(found[-1][1], found[0][1] - _LATTICE_BEAM)
+        scores.setdefault("".join(transcript), least)
+        return [(words, scores.get("".join(words), -math.inf) + grammar.cost(words)) for words in listed]
 
     def _catch_up(self, stretch: _Stretch) -> None:
         if self._under_way is not stretch:
@@ -106,9 +125,12 @@ class VoskRecogniser:
             self._decoded_s += len(piece) / RATE
         self._taken = len(stretch.pieces)
 
-    def _within(self, grammar: Iterable[list[str]], pieces: list[Samples]) -> _Alternatives:
-        phrases = [*map(" ".join, grammar), _UNKNOWN]
-        decoder = self._new_decoder(_SCORED_ALTERNATIVES, json.dumps(phrases, ensure_ascii=False))
+    def _with_unknown(self, phrases: list[list[str]]) -> list[list[str]]:
+        """And the model's word for any other speech, if it has one."""
+        return phrases + [[word] for word in _SPELLINGS_OF_UNKNOWN if self._knows(word)][:1]
+
+    def _within(self, phrases: list[list[str]], pieces: list[Samples]) -> _Alternatives:
+        decoder = self._new_decoder(_SCORED_ALTERNATIVES, json.dumps([*map(" ".join, phrases)], ensure_ascii=False))
         decoder.AcceptWaveform(pcm16(np.concatenate(pieces)))
         return _alternatives(decoder)
 
@@ -186,7 +208,7 @@ def _number_words(text: str) -> dict[str, str]:
 
 
 def _without_noises(words: Sequence[str]) -> list[str]:
-    marked = [_UNKNOWN if word.lower() in (_UNKNOWN, "<unk>") else word for word in words]
+    marked = [_UNKNOWN if word.lower() in _SPELLINGS_OF_UNKNOWN else word for word in words]
     return [word for word in marked if word == _UNKNOWN or not _NOISE.fullmatch(word)]
 
 
