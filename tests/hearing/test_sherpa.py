@@ -39,11 +39,12 @@ def model_in(folder, files, tokens):
         ("model.int8.onnx", ZIPFORMER, "from_zipformer_ctc", {}),
         (
             "preprocess.onnx encode.int8.onnx uncached_decode.int8.onnx cached_decode.int8.onnx",
-            "<unk>\t0\n",
+            "<unk>\t0\n" * 32000,
             "from_moonshine",
             {},
         ),
     ],
+    ids=["parakeet", "zipformer", "sensevoice", "parakeet ctc", "zipformer ctc", "moonshine"],
 )
 def test_each_family_is_known_by_its_files_and_its_options_fit_the_library(tmp_path, files, tokens, method, options):
     loading = loading_of(model_in(tmp_path, files, tokens), "zh")
@@ -60,9 +61,11 @@ def test_each_family_is_known_by_its_files_and_its_options_fit_the_library(tmp_p
         ("encoder.int8.onnx", NEMO, "no whole"),
         ("model.int8.onnx", "<blank> 0\n", "no whole"),
         ("model.int8.onnx", "<html>", "missing or damaged"),
+        (TRANSDUCER.format(""), NEMO.removesuffix("<blk> 2\n"), "no whole"),
+        ("encoder_model.ort decoder_model_merged.ort", "PHVuaz4= 0\n", "missing or damaged"),
     ],
 )
-def test_what_would_end_the_process_is_refused_first(tmp_path, files, tokens, fault):
+def test_what_would_end_the_process_or_lose_words_is_refused_first(tmp_path, files, tokens, fault):
     with pytest.raises(HousecallError, match=fault):
         load_recogniser(SpeechSettings(engine="sherpa", folder=model_in(tmp_path, files, tokens)), "en")
 

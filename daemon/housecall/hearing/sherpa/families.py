@@ -8,6 +8,7 @@ from housecall.errors import HousecallError
 
 TOKENS = "tokens.txt"
 _LINE = re.compile(r"\S*\s+\d+")
+_MOONSHINE_TOKENS = 32000  # at least
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,20 +33,26 @@ def loading_of(folder: Path, language: str | None) -> Loading:
             return None
         return {"tokens": str(folder / TOKENS), **{key: str(listed[0]) for key, listed in found.items()}}
 
+    def moonshine(method: str, options: dict[str, str | bool]) -> Loading:
+        if len(tokens) < _MOONSHINE_TOKENS:  # the library would leave out the words that are missing
+            raise _damaged(folder)
+        return Loading(method, options)
+
     if options := files(encoder="encoder_model*", decoder="decoder_model_merged*"):
-        return Loading("from_moonshine_v2", options)
+        return moonshine("from_moonshine_v2", options)
     if options := files(
         preprocessor="preprocess*.onnx",
         encoder="encode.*onnx",
         uncached_decoder="uncached_decode*.onnx",
         cached_decoder="cached_decode*.onnx",
     ):
-        return Loading("from_moonshine", options)
-    if options := files(encoder="encoder*.onnx", decoder="decoder*.onnx", joiner="joiner*.onnx"):
+        return moonshine("from_moonshine", options)
+    has_a_blank = "<blk>" in (tokens[0], tokens[-1])
+    if (options := files(encoder="encoder*.onnx", decoder="decoder*.onnx", joiner="joiner*.onnx")) and has_a_blank:
         return Loading("from_transducer", options | {"model_type": "nemo_transducer" if is_nemo else "transducer"})
     if (options := files(model="model*.onnx")) and "<|zh|>" in tokens:
         return Loading("from_sense_voice", options | {"language": language or "auto", "use_itn": True})
-    if options and "<blk>" in (tokens[0], tokens[-1]):
+    if options and has_a_blank:
         return Loading("from_nemo_ctc" if is_nemo else "from_zipformer_ctc", options)
     raise HousecallError(f"{folder} holds no whole Parakeet, SenseVoice, Zipformer or Moonshine model for sherpa-onnx.")
 
@@ -56,5 +63,9 @@ def _tokens_in(folder: Path) -> list[str]:
     except (OSError, UnicodeDecodeError):
         lines = []
     if not lines or not all(_LINE.fullmatch(line.rstrip()) for line in lines):
-        raise HousecallError(f"{folder / TOKENS} is missing or damaged. Delete the model, and run `housecall setup`.")
+        raise _damaged(folder)
     return [line.split()[0] for line in lines]
+
+
+def _damaged(folder: Path) -> HousecallError:
+    return HousecallError(f"{folder / TOKENS} is missing or damaged. Delete the model, and run `housecall setup`.")
