@@ -6,11 +6,15 @@ import tomllib
 import numpy as np
 import pytest
 
+from housecall.app.assembly import lone_assistant
 from housecall.cli.tune.saving import save_recogniser
 from housecall.cli.tune.scores import Attempt, RecogniserScore, advice_on, best_of
+from housecall.cli.tune.sentences import MOST, sentences_for
 from housecall.cli.tune.takes import Take, take
+from housecall.hearing.commands import Sense
 from housecall.hearing.voice_detector import VoiceDetector
 from housecall.settings.audio import SpeechSettings
+from housecall.settings.root import Settings
 from housecall.sound.samples import FRAME
 from tests.support.daemon import COMMAND, housecall_here
 from tests.support.processes import running
@@ -52,6 +56,15 @@ def test_it_hears_commands_for_this_home_works_nothing_and_saves_the_best(sound,
 def test_with_no_model_it_says_to_run_setup(tmp_path):
     done = housecall_here("tune", "--demo", env={"XDG_CACHE_HOME": tmp_path})
     assert (done.returncode, "housecall setup" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+async def test_no_sentence_asks_for_what_is_so_already(language):
+    settings = Settings(demo=True, language=language, model={"enabled": False}, chat={"enabled": False})
+    async with lone_assistant(settings) as assistant:
+        sentences = sentences_for(assistant.switchboard.home, assistant.language, commands := assistant.commands())
+        assert len(sentences) == MOST
+        assert {commands.read(text).sense for text in sentences} <= {Sense.CHANGES, Sense.READS}
 
 
 class Played:

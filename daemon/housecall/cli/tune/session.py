@@ -42,7 +42,7 @@ def run_session(settings: Settings, file: Path, save: bool | None) -> None:
         raise HousecallError("The running Housecall has no wake word, and would do what you say here. Stop it first.")
     try:
         best = asyncio.run(_compare(settings, choices))
-        if best is not choices[0] or best.engine != settings.speech.engine:
+        if best != settings.speech:
             _offer(best, file, save)
     except (KeyboardInterrupt, EOFError):
         heading("Stopped. Nothing was changed.")
@@ -73,7 +73,7 @@ async def _compare(settings: Settings, choices: Sequence[SpeechSettings]) -> Spe
     tell(f"Your voice came at {speech:.0f} dBFS, {speech - noise:.0f} dB above the room's noise.")
     for line in advice_on(takes, best):
         tell(line, "yellow")
-    in_use = ", which is in use" if best.speech is choices[0] else ""
+    in_use = ", which is in use" if best.speech == settings.speech else ""
     tell(f"{'The best here' if len(scores) > 1 else 'The only one installed'} is {best.name}{in_use}.")
     if len(scores) == 1:
         tell("To compare another, set `engine` under [speech], run `housecall setup`, and tune again.")
