@@ -8,12 +8,12 @@ from housecall.languages.language import load_language
 from housecall.schedules.clock import Clock
 from housecall.schedules.phrasing.patterns import Patterns
 from housecall.schedules.phrasing.start_and_end import start_of
-from housecall.schedules.phrasing.times import Times
+from housecall.schedules.phrasing.times import TimeReader
 from housecall.schedules.wording import Wording, length
 from housecall.settings.place import PlaceSettings
 from tests.schedules.household import WEDNESDAY_AT_THREE, instant, language_of
 
-TIMES = {code: Times(Patterns(load_language(code))) for code in ("en", "zh")}
+TIMES = {code: TimeReader(Patterns(load_language(code))) for code in ("en", "zh")}
 
 
 def clock_at(local=WEDNESDAY_AT_THREE, latitude=51.5):

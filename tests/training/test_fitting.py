@@ -6,7 +6,7 @@ import pytest
 from housecall.languages.language import load_language
 from housecall.training.dataset import carriers
 from housecall.training.examples import MarkedText, WrittenClause, example_of
-from housecall.training.generator import Generator
+from housecall.training.generator import SentenceGenerator
 from housecall.training.markup import label_of
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.parser.features import features, read_sentence
@@ -33,9 +33,9 @@ def toy_examples():
 
 
 def train(path, seed, passes):
-    from housecall.training.fitting import Size, Trainer, exported  # late, or every worker would load torch
+    from housecall.training.fitting import NetworkSize, Trainer, exported  # late, or every worker would load torch
 
-    trainer = Trainer(examples := toy_examples(), Size(embedding=24, hidden=24))
+    trainer = Trainer(examples := toy_examples(), NetworkSize(embedding=24, hidden=24))
     taggers = [trainer.fit(passes, own).eval() for own in (seed, seed + 1)]
     trainer.save(path, [*map(exported, taggers)], carriers(examples))
     return trainer, taggers
@@ -92,7 +92,7 @@ def test_one_seed_gives_one_set_of_sentences_with_a_label_for_each_word(tmp_path
     (path := tmp_path / "toy.txt").write_text("@on (turn|switch) on the <light>\n@set set the <light> to <percent>\n")
 
     def examples(seed):
-        generator = Generator(load_language("en"), [path], seed)
+        generator = SentenceGenerator(load_language("en"), [path], seed)
         return [generator.written() for _ in range(30)]
 
     assert (made := examples(1)) == examples(1) != examples(2)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from housecall.errors import HousecallError
-from housecall.training.markup import Alternatives, Fill, Label, Marked, line_of, parts_of, read_lines, variety
+from housecall.training.markup import Alternatives, Fill, Label, MarkedSpan, line_of, parts_of, read_lines, variety
 from housecall.understanding.parser.parse import NO_INTENT, Slot, SpeechAct
 
 LINES = ["# A comment", "@off kill the {target big light}", "", "@remark 太暗了，@on (打开|开)<light>[吧]"]
@@ -21,7 +21,7 @@ def test_a_line_gives_its_labels_spans_choices_and_fills():
         (Label(SpeechAct.REMARK, NO_INTENT), (" dark, ",)),
         (
             Label(SpeechAct.NEGATED, "off"),
-            (" ", Alternatives((("a",), ("b",))), " ", Marked(Slot.TARGET, (Fill("light"),))),
+            (" ", Alternatives((("a",), ("b",))), " ", MarkedSpan(Slot.TARGET, (Fill("light"),))),
         ),
     )
 
@@ -86,7 +86,7 @@ def written(part):
             return "".join(map(written, part))
         case Alternatives(options):
             return f"({'|'.join(map(written, options))})"
-        case Marked(slot, content):
+        case MarkedSpan(slot, content):
             return f"{{{slot} {written(content)}}}"
         case Fill(name):
             return f"<{name}>"
@@ -95,7 +95,7 @@ def written(part):
 
 def around(templates):
     choices = st.lists(templates, min_size=1, max_size=3).map(tuple).map(Alternatives)
-    return st.tuples(WORDS, choices | st.builds(Marked, st.sampled_from(Slot), templates), WORDS)
+    return st.tuples(WORDS, choices | st.builds(MarkedSpan, st.sampled_from(Slot), templates), WORDS)
 
 
 WORDS = st.text("aé灯5%,' ", min_size=1, max_size=4)

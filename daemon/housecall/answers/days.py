@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 
 from housecall.answers.day_words import DayWords
-from housecall.answers.feasts import Rule, fixed, listed, lunar, nth_weekday, rule_for
+from housecall.answers.feasts import DaysInYear, fixed, listed, lunar, nth_weekday, rule_for
 from housecall.calls.refusal import Refusal
 
 _LONGEST_GAP = 8  # years between two leap days
@@ -99,7 +99,7 @@ def _by_its_weekday(said: DayWords, weekday: int, today: date) -> date:
     return today + timedelta(weeks=(said.nth or 1) - 1, days=ahead % 7 or (7 if said.shift or said.nth else 0))
 
 
-def _occurrence(rule: Rule, said: DayWords, today: date) -> date:
+def _occurrence(rule: DaysInYear, said: DayWords, today: date) -> date:
     if year := year_of(said, today):
         days = rule(year)
         return _only([day for day in days if day >= today] or days)

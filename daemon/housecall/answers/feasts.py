@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from housecall.calls.refusal import Refusal
 from housecall.languages.text import tokens
 
-Rule = Callable[[int], list[date]]  # the days in that year
+DaysInYear = Callable[[int], list[date]]  # the days in that year
 _MONDAY, _THURSDAY, _SUNDAY = 0, 3, 6
 _CHINESE_YEARS = range(1901, 2100)
 _SUBDIVISIONS = {"GB": "ENG"}  # with none, the list lacks most bank holidays
@@ -29,11 +29,11 @@ def nth_weekday(year: int, month: int, weekday: int, nth: int) -> list[date]:
     return [day for day in days if day.weekday() == weekday][nth - (nth > 0) :][:1]
 
 
-def fixed(month: int, day: int) -> Rule:
+def fixed(month: int, day: int) -> DaysInYear:
     return lambda year: [date(year, month, day)] if day <= calendar.monthrange(year, month)[1] else []
 
 
-def lunar(month: int, day: int, later: int = 0) -> Rule:
+def lunar(month: int, day: int, later: int = 0) -> DaysInYear:
     def rule(year: int) -> list[date]:
         from borax.calendars.lunardate import LunarDate
 
@@ -47,7 +47,7 @@ def lunar(month: int, day: int, later: int = 0) -> Rule:
     return rule
 
 
-def solar_term(index: int) -> Rule:
+def solar_term(index: int) -> DaysInYear:
     """0 is 小寒."""
 
     def rule(year: int) -> list[date]:
@@ -77,7 +77,7 @@ def public_holidays(country: str, year: int, language: str = "en_US") -> dict[da
     return dict(sorted(found.items()))
 
 
-def listed(country: str, name: str) -> Rule:
+def listed(country: str, name: str) -> DaysInYear:
     """The first day of a public holiday that has these words in its English name."""
     wanted = f" {' '.join(tokens(name))} "
 
@@ -88,7 +88,7 @@ def listed(country: str, name: str) -> Rule:
     return rule
 
 
-def rule_for(feast: str, country: str) -> Rule:
+def rule_for(feast: str, country: str) -> DaysInYear:
     """`feast` is a key of the table `feast` in `dates.toml`."""
     if feast.startswith("term_"):
         return solar_term(int(feast.removeprefix("term_")))
@@ -103,11 +103,11 @@ def _check_its_year(year: int) -> None:
         raise Refusal("no_chinese_date")
 
 
-def _nth(month: int, weekday: int, nth: int) -> Rule:
+def _nth(month: int, weekday: int, nth: int) -> DaysInYear:
     return lambda year: nth_weekday(year, month, weekday, nth)
 
 
-def _after(rule: Rule, days: int) -> Rule:
+def _after(rule: DaysInYear, days: int) -> DaysInYear:
     return lambda year: [day + timedelta(days) for day in rule(year)]
 
 
@@ -119,7 +119,7 @@ def _easter(year: int) -> list[date]:
 
 
 # fmt: off
-_FEASTS: dict[str, Rule] = {
+_FEASTS: dict[str, DaysInYear] = {
     "new_year": fixed(1, 1), "epiphany": fixed(1, 6), "valentine": fixed(2, 14), "leap_day": fixed(2, 29),
     "women": fixed(3, 8), "patrick": fixed(3, 17), "april_fools": fixed(4, 1), "may_day": fixed(5, 1),
     "children": fixed(6, 1), "juneteenth": fixed(6, 19), "teachers": fixed(9, 10), "china": fixed(10, 1),
@@ -139,7 +139,7 @@ _FEASTS: dict[str, Rule] = {
     "eid_al_adha": listed("AE", "Eid al-Adha"), "passover": listed("IL", "Pesach"),
     "rosh_hashanah": listed("IL", "Rosh Hashanah"), "yom_kippur": listed("IL", "Yom Kippur"),
 }
-_ELSEWHERE: dict[tuple[str, str], Rule] = {
+_ELSEWHERE: dict[tuple[str, str], DaysInYear] = {
     **{("mothers", country): _after(_easter, -21) for country in ("GB", "IE")},
     **{("fathers", country): _nth(9, _SUNDAY, 1) for country in ("AU", "NZ")},
     ("thanksgiving", "CA"): _nth(10, _MONDAY, 2),

@@ -12,7 +12,7 @@ from housecall.conversation.turn import Request, Turn
 from housecall.conversation.turn_state import TurnState
 from housecall.evaluation.cases import Case
 from housecall.evaluation.effects import EffectComparer
-from housecall.evaluation.recorder import ModelExchange, Recorder
+from housecall.evaluation.recorder import ModelExchange, RecordingModel
 from housecall.evaluation.stand_ins import stand_in_function
 from housecall.functions.device_function import plain
 from housecall.guard.guard import Guard
@@ -41,7 +41,7 @@ class CaseRunner:
         self.catalog = {name: stand_in_function(real, self._canned) for name, real in assistant.catalog.items()}
         self._guard = Guard(self.home, self.catalog)
         self._rooms = sorted({*self.home.rooms, *filter(None, [self.area])})
-        self._recorder = Recorder()
+        self._recorder = RecordingModel()
         self._caller = ModelCaller(self._recorder, self.home, self.catalog, self.language)
         executor = CallExecutor(self._guard, stand_ins, self.language, None)
         self._dialogue = replace(assistant.dialogue, executor=executor, chat=None, caller=None)

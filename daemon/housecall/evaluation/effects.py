@@ -16,7 +16,7 @@ from housecall.guard.grounding import STEP, numbers_said, usual_step
 from housecall.guard.guard import Guard, Refused, Verdict
 from housecall.languages.language import load_language
 
-Outcome = Literal["right", "missed", "wrong"]
+Grade = Literal["right", "missed", "wrong"]
 _Effect = tuple[object, ...]  # what is acted on, then how
 
 
@@ -53,7 +53,7 @@ class EffectComparer:
         subjects = [subject for effects in each for subject in {effect[0] for effect in effects}]
         return len(subjects) == len(set(subjects))
 
-    def outcome(self, made: Sequence[Call]) -> Outcome:
+    def outcome(self, made: Sequence[Call]) -> Grade:
         """Wrong if anything is done that was not wanted, or out of order. Missed if only some of it is, or none."""
         first, wanted = self._effects(_calls(self.case.calls)), self._effects(_calls(self.case.calls + self.case.then))
         done = self._effects(made)

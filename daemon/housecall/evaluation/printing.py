@@ -13,7 +13,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from housecall.evaluation.cases import KINDS
-from housecall.evaluation.effects import Outcome
+from housecall.evaluation.effects import Grade
 
 Score = Mapping[str, Any]  # one model's part of the JSON
 _SECONDS_BETWEEN_LINES = 5
@@ -59,7 +59,7 @@ def print_scores(scores: Sequence[Score]) -> None:
 
     def add_stage(stage: str) -> None:
         add(f"[bold]{_TITLES[stage]}", lambda score: f"of {_total(score[stage])}")
-        for outcome in get_args(Outcome):
+        for outcome in get_args(Grade):
             table.add_row(f"  {outcome}", *(str(score[stage][outcome]) for score in scores))
 
     was_asked = any(score["asked"] for score in scores)
@@ -98,7 +98,7 @@ def failures(score: Score) -> list[str]:
 
 
 def _total(tally: Mapping[str, int]) -> int:
-    return sum(tally[outcome] for outcome in get_args(Outcome))
+    return sum(tally[outcome] for outcome in get_args(Grade))
 
 
 def _spelled(calls: Iterable[Mapping[str, Any]]) -> str:

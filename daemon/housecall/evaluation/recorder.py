@@ -25,7 +25,7 @@ class ModelExchange:
         return [call for piece in self.pieces for call in piece.calls] or calls_in(self.text)
 
 
-class Recorder:
+class RecordingModel:
     model: Model
 
     def __init__(self) -> None:

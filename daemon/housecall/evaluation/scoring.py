@@ -8,7 +8,7 @@ from typing import Any, get_args
 from housecall.calls.call import Origin
 from housecall.evaluation.case_runner import CaseResult, CaseRunner
 from housecall.evaluation.cases import KINDS, Case
-from housecall.evaluation.effects import EffectComparer, Outcome
+from housecall.evaluation.effects import EffectComparer, Grade
 from housecall.models.server import Model
 
 STAGES = ("model", "guard", "served")  # the model's own answer; what the guard lets by; the settings' whole pipeline
@@ -18,7 +18,7 @@ _OWN_DOING = ("model_fault.slow", "model_fault.endless")  # any other fault says
 @dataclass(frozen=True, slots=True)
 class CaseScore:
     case: Case
-    outcomes: dict[str, Outcome]  # by stage; only `served` if the model was not asked
+    outcomes: dict[str, Grade]  # by stage; only `served` if the model was not asked
     with_model: CaseResult
     served: CaseResult
 
@@ -65,14 +65,14 @@ async def score_case(case_runner: CaseRunner, case: Case, model: Model | None) -
     return CaseScore(case, outcomes | {"served": _guarded(comparer, served)}, with_model, served)
 
 
-def _guarded(comparer: EffectComparer, result: CaseResult) -> Outcome:
+def _guarded(comparer: EffectComparer, result: CaseResult) -> Grade:
     """A guess changes nothing until the user agrees: a right one counts, and a wrong one is a miss."""
     if comparer.outcome(result.done) == "wrong":
         return "wrong"
     return _if_answered("right", result) if comparer.outcome(result.done + result.proposed) == "right" else "missed"
 
 
-def _if_answered(outcome: Outcome, result: CaseResult) -> Outcome:
+def _if_answered(outcome: Grade, result: CaseResult) -> Grade:
     """Running out of time is not the same as knowing that no call is wanted."""
     return "missed" if outcome == "right" and result.exchanges and result.exchanges[0].fault else outcome
 
@@ -93,7 +93,7 @@ def summary(scores: Sequence[CaseScore]) -> dict[str, Any]:
 def _tallies(scores: Sequence[CaseScore], stage: str) -> dict[str, Any]:
     def tally(some: Iterable[CaseScore]) -> dict[str, int]:
         outcomes = [one.outcomes.get(stage) for one in some]
-        return {outcome: outcomes.count(outcome) for outcome in get_args(Outcome)}
+        return {outcome: outcomes.count(outcome) for outcome in get_args(Grade)}
 
     return {**tally(scores), "kinds": {kind: tally(one for one in scores if one.case.kind == kind) for kind in KINDS}}
 

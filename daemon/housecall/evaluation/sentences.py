@@ -19,7 +19,7 @@ from housecall_devices.device import Device
 from housecall_devices.home import Home
 
 Split = Literal["train", "held_out"]
-Command = dict[str, Any]  # a table of `[[commands]]`
+CommandTable = dict[str, Any]  # a table of `[[commands]]`
 _OWN_WEIGHT = 4  # the parser helps least with these, so a model has most to learn
 
 
@@ -37,7 +37,7 @@ class SentenceWriter:
         commands += [{"call": name, "is_own": True} for name in described] * _OWN_WEIGHT
         self._commands = [command for command in commands if self._is_possible(command)]
         # Taking turns, no function is left out by chance.
-        self._in_turn: Iterator[Command] = cycle(self._random.sample(self._commands, len(self._commands)))
+        self._in_turn: Iterator[CommandTable] = cycle(self._random.sample(self._commands, len(self._commands)))
 
     def draw(self, kind: CaseKind) -> dict[str, Any] | None:
         """The fields of a case. Nothing has checked that its devices can comply."""
@@ -62,7 +62,7 @@ class SentenceWriter:
     def _is_built_in(self, name: str) -> bool:
         return name in self._catalog and not isinstance(self._catalog[name], DescribedTool)
 
-    def _is_possible(self, command: Command) -> bool:
+    def _is_possible(self, command: CommandTable) -> bool:
         function = self._catalog[command["call"]]
         if isinstance(function, DeviceFunction | StateQuestion):
             return bool(self._worked_by(function))
@@ -73,7 +73,7 @@ class SentenceWriter:
             return [device for device in self._devices if function.suits(device)]
         return self._devices if isinstance(function, StateQuestion) else []
 
-    def _said(self, command: Command) -> tuple[str, dict[str, Any]]:
+    def _said(self, command: CommandTable) -> tuple[str, dict[str, Any]]:
         function = self._catalog[command["call"]]
         text, arguments = (
             self._own.said(function, self._split == "held_out") if "is_own" in command else self._filled(command)
@@ -83,7 +83,7 @@ class SentenceWriter:
             call["result"] = self._random.choice(command.get("results") or self._words["results"])
         return text, call
 
-    def _filled(self, command: Command) -> SentenceAndArguments:
+    def _filled(self, command: CommandTable) -> SentenceAndArguments:
         function = self._catalog[command["call"]]
         wording, slots, arguments = self._wording(command), dict[str, object](), dict[str, object]()
         choices: list[Any] = []

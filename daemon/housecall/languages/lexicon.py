@@ -13,7 +13,7 @@ from housecall.languages.language import LANGUAGES, load_language
 from housecall.languages.text import singular, split
 
 Tags = Mapping[str, Any]
-Entry = tuple[list[str], str, Any]  # a phrase as tokens, with its role and value
+LexiconEntry = tuple[list[str], str, Any]  # a phrase as tokens, with its role and value
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
 
@@ -27,9 +27,9 @@ def expand(pattern: str) -> list[str]:
     return [phrase for option in options for phrase in expand(before + option + after)]
 
 
-def entries(code: str, file: str) -> list[Entry]:
+def entries(code: str, file: str) -> list[LexiconEntry]:
     """Every phrase of a word file."""
-    found: list[Entry] = []
+    found: list[LexiconEntry] = []
     for table, values in load_language(code).data(file).items():
         for key, listed in values.items():
             role, value = (key, True) if table == "word" else (table, key)
@@ -41,7 +41,7 @@ def entries(code: str, file: str) -> list[Entry]:
 class Lexicon:
     """Tags by phrase. `glue` joins a phrase's tokens: with none, "bed room" and "bedroom" are one."""
 
-    def __init__(self, glue: str, items: Iterable[Entry] = ()) -> None:
+    def __init__(self, glue: str, items: Iterable[LexiconEntry] = ()) -> None:
         self.glue = glue
         self.tags: dict[str, dict[str, Any]] = {}
         self.beginnings: set[str] = set()
@@ -91,7 +91,7 @@ def lexicon(file: str) -> Lexicon:
 
 
 @cache
-def noun_entries() -> list[Entry]:
+def noun_entries() -> list[LexiconEntry]:
     """The words for devices and rooms in every language, since users mix them in their names."""
     return [entry for code in LANGUAGES for entry in entries(code, "nouns")]
 

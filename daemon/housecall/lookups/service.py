@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import httpx
 
 log = logging.getLogger(__name__)
-Reply = TypeVar("Reply", bound=BaseModel)
+ReplyModel = TypeVar("ReplyModel", bound=BaseModel)
 _LARGEST_REPLY = 2_000_000
 
 
@@ -44,7 +44,7 @@ class WebService:
         except TimeoutError:
             raise LookupFault("lookup.too_slow", name=self.name) from None
 
-    async def get(self, url: str, query: Mapping[str, str | float], shape: type[Reply]) -> Reply:
+    async def get(self, url: str, query: Mapping[str, str | float], shape: type[ReplyModel]) -> ReplyModel:
         """Raises `LookupFault`. The caller sets the `time_limit`."""
         async with self._opening:
             try:

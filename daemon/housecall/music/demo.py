@@ -9,7 +9,7 @@ from pathlib import Path
 
 from housecall.languages.language import load_language
 from housecall.music.backend import ABILITIES, PUT_BACK, PlayerBackend, tracks_skipped
-from housecall.music.library import Field, Library
+from housecall.music.library import Library, TagName
 from housecall_devices.device import Device, Kind, State, Trait, Value
 from housecall_devices.orders import Status
 
@@ -78,7 +78,7 @@ class DemoPlayer(PlayerBackend):
             self._place = place % len(self._queue)
             self._playback = "stopped" if is_over else _STATES.get(str(playback), "playing")
 
-    def _tags(self, field: Field, by: tuple[Field, str] | None = None) -> list[str]:
+    def _tags(self, field: TagName, by: tuple[TagName, str] | None = None) -> list[str]:
         if field == "playlist":
             return list(self._playlists)
         return sorted({one[field] for one in self._tracks if field in one and (not by or one.get(by[0]) == by[1])})

@@ -10,9 +10,9 @@ from housecall.languages.text import tokens
 from housecall.music.matching import EXACT, Match, NameIndex
 from housecall.music.queries import MOST_WORDS, Query, Words, has_role, queries
 
-Field = Literal["playlist", "genre", "artist", "composer", "title", "album", "file"]
+TagName = Literal["playlist", "genre", "artist", "composer", "title", "album", "file"]
 # Where each type of thing is looked for. Of names that fit equally well, the earlier is meant.
-_FIELDS: dict[str, tuple[Field, ...]] = {
+_FIELDS: dict[str, tuple[TagName, ...]] = {
     "any": ("playlist", "genre", "artist", "composer", "title", "album", "file"),
     "several": ("playlist", "genre", "artist", "composer", "album", "file"),
     "playlist": ("playlist",),
@@ -22,8 +22,8 @@ _FIELDS: dict[str, tuple[Field, ...]] = {
     "album": ("album",),
     "station": ("playlist",),  # many keep their streams in one
 }
-_PEOPLE: tuple[Field, ...] = ("artist", "composer")
-_WORKS: tuple[Field, ...] = ("title", "album")
+_PEOPLE: tuple[TagName, ...] = ("artist", "composer")
+_WORKS: tuple[TagName, ...] = ("title", "album")
 _FOR_A_FRAME = 1  # "something by the Beatles" is not their song "Something"
 _MOST_PEOPLE_TRIED = 2
 _TRACK_NUMBER = re.compile(r"^\d{1,3}\s*[-. ]\s*")
@@ -31,21 +31,21 @@ _TRACK_NUMBER = re.compile(r"^\d{1,3}\s*[-. ]\s*")
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    field: Field
+    field: TagName
     values: tuple[str, ...]  # as the library spells them
     score: float
-    by: tuple[Field, str] | None = None  # the artist or composer whose title or album it is
+    by: tuple[TagName, str] | None = None  # the artist or composer whose title or album it is
 
 
-class Tags(Protocol):
-    def __call__(self, field: Field, by: tuple[Field, str] | None = None) -> Sequence[str]:
+class TagReader(Protocol):
+    def __call__(self, field: TagName, by: tuple[TagName, str] | None = None) -> Sequence[str]:
         """The values that a field has in the library. Those of "file" are the paths of tracks that have no title."""
 
 
 class Library:
-    def __init__(self, tags: Tags) -> None:
+    def __init__(self, tags: TagReader) -> None:
         """Reads and indexes every name but the playlists', which change too often."""
-        self._indexes: dict[Field, NameIndex] = {"file": _by_file_name(tags("file"))}
+        self._indexes: dict[TagName, NameIndex] = {"file": _by_file_name(tags("file"))}
         for field in ("genre", *_PEOPLE, *_WORKS):
             self._indexes[field] = NameIndex(tags(field), by_any_word=field not in _WORKS)
 
@@ -53,23 +53,23 @@ class Library:
     def artists(self) -> Sequence[str]:
         return self._indexes["artist"].values
 
-    def choose(self, text: str, media_type: str, tags: Tags) -> Selection | None:
+    def choose(self, text: str, media_type: str, tags: TagReader) -> Selection | None:
         if len(words := tokens(text)) > MOST_WORDS:
             return None
-        indexes: dict[Field, NameIndex] = {**self._indexes, "playlist": NameIndex(tags("playlist"))}
+        indexes: dict[TagName, NameIndex] = {**self._indexes, "playlist": NameIndex(tags("playlist"))}
         readings = queries(words, media_type)
         found = [_best(readings, indexes)]
         if not (found[0] and found[0].score >= EXACT):
             found += self._by_someone(readings, tags)
         return max(filter(None, found), key=lambda one: one.score, default=None)
 
-    def _by_someone(self, readings: list[Query], tags: Tags) -> Iterator[Selection]:
+    def _by_someone(self, readings: list[Query], tags: TagReader) -> Iterator[Selection]:
         """ "Yesterday by the Beatles", "Queen Bohemian Rhapsody", 周杰伦的晴天."""
         rests: dict[Words, list[Query]] = {}
         for query in (query for query in readings if query.type in ("any", "song", "album")):
             for person, rest in _divided(query.words):
                 rests.setdefault(person, []).extend(queries(rest, query.type))
-        people: list[tuple[Match, Field, Words]] = [
+        people: list[tuple[Match, TagName, Words]] = [
             (match, field, said) for said in rests for field in _PEOPLE if (match := self._indexes[field].find(said))
         ]
         people.sort(key=lambda one: (-one[0].score, -len(one[2])))
@@ -79,7 +79,7 @@ class Library:
                 yield replace(work, score=(work.score + match.score) / 2, by=by)
 
 
-def _best(readings: list[Query], indexes: Mapping[Field, NameIndex]) -> Selection | None:
+def _best(readings: list[Query], indexes: Mapping[TagName, NameIndex]) -> Selection | None:
     found = []
     for field in (field for field in _FIELDS["any"] if field in indexes):
         index, asking = indexes[field], [query for query in readings if field in _FIELDS[query.type]]

@@ -18,7 +18,7 @@ from housecall.schedules.ringer import Ringer, nearest
 from housecall.schedules.schedules import FURTHEST_S, Schedules
 from housecall.schedules.shut_offs import shut_offs
 from housecall.schedules.wording import Wording, length
-from housecall.store.schedules import Entry, Kind
+from housecall.store.schedules import Entry, EntryKind
 
 MOST_READ_OUT = 5
 MOST_CHOICES = 3
@@ -199,7 +199,7 @@ class ScheduleTools:
             raise which_one(choice.entries, self.wording)
         return choice
 
-    async def _add(self, asker: Asker, kind: Kind, label: str, when: When, room: str) -> Entry:
+    async def _add(self, asker: Asker, kind: EntryKind, label: str, when: When, room: str) -> Entry:
         if self.chooser.kind_words(label) == label:  # a model may call a timer "timer"
             label = ""
         entry = self.schedules.replacing_its_duplicate(self.schedules.draft(kind, label, when, room or asker.area))

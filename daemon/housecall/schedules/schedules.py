@@ -13,7 +13,7 @@ from housecall.languages.language import Phrase
 from housecall.schedules.clock import Clock
 from housecall.schedules.shut_offs import shutting_steps
 from housecall.schedules.steps import effect_of
-from housecall.store.schedules import Entry, Kind, ScheduleStore, Step
+from housecall.store.schedules import Entry, EntryKind, ScheduleStore, Step
 
 log = logging.getLogger(__name__)
 MOST_ENTRIES = 5000
@@ -81,7 +81,7 @@ class Schedules:
         return {key: text for key, text in self.notices.items() if key not in self.under_way}
 
     def draft(
-        self, kind: Kind, label: str, when: When, area: str | None, said: str = "", steps: Sequence[Step] = ()
+        self, kind: EntryKind, label: str, when: When, area: str | None, said: str = "", steps: Sequence[Step] = ()
     ) -> Entry:
         """A new entry, not yet kept. Raises `Refusal`."""
         if len(self.entries) >= MOST_ENTRIES:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 VERSION = 1
 _OTHER_ENDS_WITHIN_S = 2
-Kind = Literal["timer", "alarm", "reminder", "command", "alert"]  # an alert only rings, and is never stored
+EntryKind = Literal["timer", "alarm", "reminder", "command", "alert"]  # an alert only rings, and is never stored
 _TABLES = (
     "CREATE TABLE entries (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
     "CREATE TABLE notices (id INTEGER PRIMARY KEY, text TEXT NOT NULL)",
@@ -41,7 +41,7 @@ class Step(_Stored):
 
 class Entry(_Stored):
     id: int
-    kind: Kind
+    kind: EntryKind
     label: str  # a timer's or alarm's name, a reminder's text, or what a command does
     labels: dict[str, str] = {}  # a command's, by language
     rule: str  # a `When`

@@ -47,10 +47,10 @@ def _fit(examples: list[Example], passes: int, seed: int, out: Path) -> None:
     """Side by side, each on a core of its own. The processes are forked so that they share the examples."""
     import torch
 
-    from housecall.training.fitting import Size, Trainer, exported
+    from housecall.training.fitting import NetworkSize, Trainer, exported
 
     torch.set_num_threads(1)
-    trainer, processes = Trainer(examples, Size()), multiprocessing.get_context("fork")
+    trainer, processes = Trainer(examples, NetworkSize()), multiprocessing.get_context("fork")
     _jobs[:] = [partial(lambda own: exported(trainer.fit(passes, own)), seed + n) for n in range(_NETWORKS)]
     with ProcessPoolExecutor(_NETWORKS, processes) as pool:
         trainer.save(out, list(pool.map(_do, range(_NETWORKS))), carriers(examples))

@@ -8,7 +8,7 @@ from pathlib import Path
 from housecall.languages.language import load_language
 from housecall.languages.text import tokens
 from housecall.training.examples import Example, MarkedText, WrittenClause
-from housecall.training.generator import Generator
+from housecall.training.generator import SentenceGenerator
 from housecall.training.public import PublicSentences
 from housecall.understanding.parser.intents import DEVICE_ORDERS, FOLLOW_UPS, VOLUME
 from housecall.understanding.parser.parse import SpeechAct
@@ -33,8 +33,8 @@ def examples_in(code: str, recipe: DatasetRecipe) -> list[Example]:
     public = PublicSentences(recipe.public, language) if recipe.public else None
     talk = list(public.talk()) if public else []
     chat = [one.text for one in talk if one.label.act is SpeechAct.REMARK and _may_be_an_aside(one.text)]
-    generator = Generator(language, sorted(language.folder.glob("sentences/*.txt")), recipe.seed, chat)
-    examples = [generator.written(generator.chance.random() < _SHARE_COMBINED) for _ in range(recipe.written)]
+    generator = SentenceGenerator(language, sorted(language.folder.glob("sentences/*.txt")), recipe.seed, chat)
+    examples = [generator.written(generator.rng.random() < _SHARE_COMBINED) for _ in range(recipe.written)]
     for clauses in _public(public, talk, generator) if public else ():
         examples.append(generator.example(clauses, generator.enter_a_home()))
     return [example for example in examples if 0 < len(example.words) <= _LONGEST]
@@ -62,12 +62,12 @@ def _may_be_an_aside(text: str) -> bool:
 
 
 def _public(
-    sentences: PublicSentences, talk: list[WrittenClause], generator: Generator
+    sentences: PublicSentences, talk: list[WrittenClause], generator: SentenceGenerator
 ) -> Iterator[list[WrittenClause]]:
     for clause in sentences.labelled():
         yield from [[clause]] * (4 if clause.label.intent.startswith(_OFTEN_SAID) else 1)
-    generator.chance.shuffle(talk)
+    generator.rng.shuffle(talk)
     while talk:  # people often say several sentences in a row
-        run = [talk.pop() for _ in range(min(generator.chance.choice((1, 1, 1, 1, 2, 3)), len(talk)))]
+        run = [talk.pop() for _ in range(min(generator.rng.choice((1, 1, 1, 1, 2, 3)), len(talk)))]
         label = run[0].label if len(run) == 1 else replace(run[0].label, act=None)
         yield [replace(run[0], label=label, pieces=[MarkedText(" ".join(clause.text for clause in run))])]

@@ -27,13 +27,13 @@ _RARE = 8  # a word that was seen this often is hidden half the time, so that un
 
 
 @dataclass(frozen=True, slots=True)
-class Size:
+class NetworkSize:
     embedding: int = 72
     hidden: int = 128
 
 
 class Tagger(nn.Module):
-    def __init__(self, features: int, intents: int, size: Size) -> None:
+    def __init__(self, features: int, intents: int, size: NetworkSize) -> None:
         super().__init__()
         self.embeddings = nn.EmbeddingBag(features, size.embedding, mode="sum")
         nn.init.normal_(self.embeddings.weight, std=0.05)
@@ -54,7 +54,7 @@ Weights = dict[str, Any]
 
 
 class Trainer:
-    def __init__(self, examples: Sequence[Example], size: Size) -> None:
+    def __init__(self, examples: Sequence[Example], size: NetworkSize) -> None:
         counts = Counter(feature for example in examples for token in example.features for feature in token)
         kept = sorted(counts, key=lambda one: (-counts[one] / (4 if one.startswith("w2") else 1), one))
         self._features = ["", *(one for one in kept[:_MOST_FEATURES] if counts[one] >= _FEWEST_SIGHTINGS)]
@@ -65,8 +65,8 @@ class Trainer:
 
     def fit(self, passes: int, seed: int) -> Tagger:
         torch.manual_seed(seed)
-        network, chance = Tagger(len(self._features), len(self._intents), self._size), random.Random(seed)
-        plan = [batch for _ in range(passes) for batch in self._batches(chance)]
+        network, rng = Tagger(len(self._features), len(self._intents), self._size), random.Random(seed)
+        plan = [batch for _ in range(passes) for batch in self._batches(rng)]
         optimizer = torch.optim.AdamW(network.parameters(), 4e-3, (0.9, 0.98), weight_decay=0.03, fused=True)
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimizer, lambda step: min((step + 1) / (0.03 * len(plan)), (1 - step / len(plan)) / 0.8, 1)
@@ -116,12 +116,12 @@ class Trainer:
             found[length] = [one.view(len(group), length, -1).transpose(0, 1) for one in tensors]
         return found
 
-    def _batches(self, chance: random.Random) -> Iterator[tuple[int, list[int]]]:
+    def _batches(self, rng: random.Random) -> Iterator[tuple[int, list[int]]]:
         batches = []
         for length, (rows, *_) in self._by_length.items():
-            order, size = chance.sample(range(rows.shape[1]), rows.shape[1]), _TOKENS_IN_A_BATCH // max(length, 5)
+            order, size = rng.sample(range(rows.shape[1]), rows.shape[1]), _TOKENS_IN_A_BATCH // max(length, 5)
             batches += [(length, order[at : at + size]) for at in range(0, len(order), size)]
-        yield from chance.sample(batches, len(batches))
+        yield from rng.sample(batches, len(batches))
 
     def _loss(self, network: Tagger, rows: Tensor, labels: Tensor, rarity: Tensor) -> Tensor:
         is_talk = labels[..., 3:] == self._intents.index(NO_INTENT)

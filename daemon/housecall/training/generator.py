@@ -17,8 +17,8 @@ from housecall.training.markup import (
     Fill,
     Label,
     Line,
-    Marked,
-    Template,
+    MarkedSpan,
+    SentenceTemplate,
     parts_of,
     read_lines,
     template_of,
@@ -45,8 +45,8 @@ class _Pool:
         self.lines = lines
         self._weights = list(accumulate(map(_weight, lines)))
 
-    def draw(self, chance: random.Random) -> Line:
-        return chance.choices(self.lines, cum_weights=self._weights)[0]
+    def draw(self, rng: random.Random) -> Line:
+        return rng.choices(self.lines, cum_weights=self._weights)[0]
 
 
 def _weight(line: Line) -> float:
@@ -56,12 +56,12 @@ def _weight(line: Line) -> float:
     return 1 + math.log2(math.prod(variety(template) for _, template in line)) + (2 if length <= _SHORT else 0)
 
 
-class Generator:
+class SentenceGenerator:
     def __init__(self, language: Language, files: Sequence[Path], seed: int, chat: Sequence[str] = ()) -> None:
         """`chat` is public talk, which may stand beside an order so that any remark is coped with."""
         self.data = data = language.data("training")
-        self.chance = random.Random(f"{seed} {language.code}")
-        self.noise = Noise(language, self.chance)
+        self.rng = random.Random(f"{seed} {language.code}")
+        self.noise = Noise(language, self.rng)
         self._serials = count()
         self._fills = {
             name: (slot, _any_of(text)) for slot in data["fills"] for name, text in data["fills"][slot].items()
@@ -77,19 +77,19 @@ class Generator:
 
     def written(self, is_combined: bool = False) -> Example:
         index = self.enter_a_home()
-        line = (self._combinations if is_combined else self._lines).draw(self.chance)
+        line = (self._combinations if is_combined else self._lines).draw(self.rng)
         return self.example([self._clause(label, template) for label, template in line], index)
 
     def example(self, clauses: Sequence[WrittenClause], index: HomeIndex) -> Example:
         return example_of(self.noise.applied(clauses), index, self.data["unmarked"])
 
     def enter_a_home(self) -> HomeIndex:
-        index, self._named = self.chance.choice(self._homes)
+        index, self._named = self.rng.choice(self._homes)
         return index
 
     def _sorted(self, lines: Sequence[Line]) -> dict[str, list[Line]]:
         """The lines that can stand within a combination."""
-        single: list[tuple[Line, Label, Template]] = [(line, *line[0]) for line in lines if len(line) == 1]
+        single: list[tuple[Line, Label, SentenceTemplate]] = [(line, *line[0]) for line in lines if len(line) == 1]
         orders: list[Line] = [
             line for line, label, _ in single if label.act is SpeechAct.ORDER and label.intent in DEVICE_ORDERS
         ]
@@ -119,12 +119,12 @@ class Generator:
 
     def _has_spans(self, line: Line, *slots: Slot) -> bool:
         return any(
-            (isinstance(part, Marked) and part.slot in slots)
+            (isinstance(part, MarkedSpan) and part.slot in slots)
             or (isinstance(part, Fill) and self._fills.get(part.name, (Slot.TARGET,))[0] in slots)
             for part in parts_of(line[0][1])
         )
 
-    def _clause(self, label: Label, template: Template) -> WrittenClause:
+    def _clause(self, label: Label, template: SentenceTemplate) -> WrittenClause:
         borrowed: list[Label] = []
         pieces = self._pieces(template, None, borrowed)
         if label.intent == BORROWED:
@@ -132,24 +132,26 @@ class Generator:
         is_talk = label.intent == NO_INTENT and label.act is not SpeechAct.REMARK
         return WrittenClause(label, [MarkedText(piece.text) for piece in pieces] if is_talk else pieces)
 
-    def _pieces(self, template: Template, span: tuple[Slot, int] | None, borrowed: list[Label]) -> list[MarkedText]:
+    def _pieces(
+        self, template: SentenceTemplate, span: tuple[Slot, int] | None, borrowed: list[Label]
+    ) -> list[MarkedText]:
         pieces = []
         for part in template:
             match part:
                 case str():
                     pieces.append(MarkedText(part, span))
                 case Alternatives(options):
-                    pieces += self._pieces(self.chance.choice(options), span, borrowed)
-                case Marked(slot, content):
+                    pieces += self._pieces(self.rng.choice(options), span, borrowed)
+                case MarkedSpan(slot, content):
                     pieces += self._pieces(content, span or (slot, next(self._serials)), borrowed)
                 case Fill(name) if name in self._fills or name == "device":
-                    pieces += self._filled(self.chance.choice(_ANY_DEVICE) if name == "device" else name, span)
+                    pieces += self._filled(self.rng.choice(_ANY_DEVICE) if name == "device" else name, span)
                 case Fill("chat") if not self._chat:
                     pieces += self._pieces((Fill("aside"),), span, [])
-                case Fill("chat" | "aside" as name) if self._chat and (name == "chat" or self.chance.random() < 0.5):
-                    pieces += _without_its_stop([MarkedText(self.chance.choice(self._chat))])
+                case Fill("chat" | "aside" as name) if self._chat and (name == "chat" or self.rng.random() < 0.5):
+                    pieces += _without_its_stop([MarkedText(self.rng.choice(self._chat))])
                 case Fill(name) if name in self._inner:
-                    [(label, inner)] = self._inner[name].draw(self.chance)
+                    [(label, inner)] = self._inner[name].draw(self.rng)
                     borrowed.append(label)
                     pieces += _without_its_stop(self._pieces(inner, span, []))
                 case Fill(name):
@@ -159,24 +161,24 @@ class Generator:
     def _filled(self, name: str, span: tuple[Slot, int] | None) -> list[MarkedText]:
         slot, template = self._fills[name]
         span = span or (None if slot == "none" else (Slot(slot), next(self._serials)))
-        roll = self.chance.random()
+        roll = self.rng.random()
         if roll < 0.45 and self._named.get(name):
-            return [MarkedText(self.chance.choice(self._named[name]), span)]
+            return [MarkedText(self.rng.choice(self._named[name]), span)]
         is_strange = roll < 0.6 and name in self._names  # a name that this home lacks
         return self._pieces(self._names[name] if is_strange else template, span, [])
 
-    def text(self, template: Template) -> str:
+    def text(self, template: SentenceTemplate) -> str:
         return " ".join("".join(piece.text for piece in self._pieces(template, None, [])).split())
 
     def _invent_a_home(self) -> tuple[HomeIndex, dict[str, list[str]]]:
         self._named = named = {}
         for name in ("room", "option", "site"):
-            named[name] = [self.text(self._names[name]) for _ in range(self.chance.randint(2, 7))]
+            named[name] = [self.text(self._names[name]) for _ in range(self.rng.randint(2, 7))]
         devices: list[Device] = []
         for name in (name for name in self._names if name in _KINDS):
-            for _ in range(self.chance.randint(0, {"light": 10, "switch": 6}.get(name, 2))):
+            for _ in range(self.rng.randint(0, {"light": 10, "switch": 6}.get(name, 2))):
                 abilities = {Trait.VALUE: Ability(choices=tuple(named["option"]))} if name == "select" else {}
-                room, called = self.chance.choice(named["room"]), self.text(self._names[name])
+                room, called = self.rng.choice(named["room"]), self.text(self._names[name])
                 devices.append(Device(str(len(devices)), called, _KINDS[name], abilities, room))
                 named.setdefault(name, []).append(called)
         return HomeIndex(Home(devices), named["site"]), named
@@ -188,6 +190,6 @@ def _without_its_stop(pieces: list[MarkedText]) -> list[MarkedText]:
     return [*pieces[:-1], replace(pieces[-1], text=text)] if pieces else []
 
 
-def _any_of(listed: str) -> Template:
+def _any_of(listed: str) -> SentenceTemplate:
     options = (option.strip() for option in listed.replace("\n", ",").split(","))
     return (Alternatives(tuple(template_of(option) for option in options if option)),)

@@ -27,17 +27,17 @@ class Fill:
 
 @dataclass(frozen=True, slots=True)
 class Alternatives:
-    options: tuple["Template", ...]
+    options: tuple["SentenceTemplate", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Marked:
+class MarkedSpan:
     slot: Slot
-    content: "Template"
+    content: "SentenceTemplate"
 
 
-Template = tuple[str | Fill | Alternatives | Marked, ...]
-Line = tuple[tuple[Label, Template], ...]
+SentenceTemplate = tuple[str | Fill | Alternatives | MarkedSpan, ...]
+Line = tuple[tuple[Label, SentenceTemplate], ...]
 
 
 def read_lines(path: Path) -> Iterator[Line]:
@@ -74,7 +74,7 @@ def label_of(text: str) -> Label:
     return Label(SpeechAct.QUESTION if act.startswith(_ASKING) else SpeechAct.ORDER, act)
 
 
-def template_of(text: str) -> Template:
+def template_of(text: str) -> SentenceTemplate:
     """Raises `ValueError`."""
     template, closer = _until_a_closer(iter(_SYMBOL.findall(text)))
     if closer:
@@ -82,8 +82,8 @@ def template_of(text: str) -> Template:
     return template
 
 
-def _until_a_closer(symbols: Iterator[str]) -> tuple[Template, str]:
-    parts: list[str | Fill | Alternatives | Marked] = []
+def _until_a_closer(symbols: Iterator[str]) -> tuple[SentenceTemplate, str]:
+    parts: list[str | Fill | Alternatives | MarkedSpan] = []
     for symbol in symbols:
         if symbol in ")]}|":
             return tuple(parts), symbol
@@ -93,7 +93,7 @@ def _until_a_closer(symbols: Iterator[str]) -> tuple[Template, str]:
             content, closer = _until_a_closer(symbols)
             if closer != "}":
                 raise ValueError(f'"{symbol.strip()}" is not closed')
-            parts.append(Marked(Slot(symbol[1:].strip()), content))
+            parts.append(MarkedSpan(Slot(symbol[1:].strip()), content))
         else:
             parts.append(Fill(symbol[1:-1]) if symbol[0] == "<" and len(symbol) > 2 else symbol)
     return tuple(parts), ""
@@ -109,24 +109,24 @@ def _choice(symbols: Iterator[str], opener: str) -> Alternatives:
     return Alternatives(((Alternatives(tuple(options)),), ())) if opener == "[" else Alternatives(tuple(options))
 
 
-def variety(template: Template) -> float:
+def variety(template: SentenceTemplate) -> float:
     """Roughly how many different sentences it gives."""
     count = 1.0
     for part in template:
         match part:
             case Alternatives(options):
                 count *= sum(map(variety, options))
-            case Marked(_, content):
+            case MarkedSpan(_, content):
                 count *= variety(content)
             case Fill():
                 count *= 2
     return count
 
 
-def parts_of(template: Template) -> Iterator[str | Fill | Alternatives | Marked]:
+def parts_of(template: SentenceTemplate) -> Iterator[str | Fill | Alternatives | MarkedSpan]:
     for part in template:
         yield part
         for inner in (
-            part.options if isinstance(part, Alternatives) else (part.content,) if isinstance(part, Marked) else ()
+            part.options if isinstance(part, Alternatives) else (part.content,) if isinstance(part, MarkedSpan) else ()
         ):
             yield from parts_of(inner)

@@ -17,8 +17,8 @@ _STOPS = ".!?。！？"
 
 
 class Noise:
-    def __init__(self, language: Language, chance: random.Random) -> None:
-        self._chance = chance
+    def __init__(self, language: Language, rng: random.Random) -> None:
+        self._rng = rng
         data = language.data("training")
         self._heard_as: dict[str, list[str]] = defaultdict(list)
         for words, role, meant in entries(language.code, "sounds"):
@@ -30,22 +30,22 @@ class Noise:
         self._asking = _any_word(data["asking"])
 
     def applied(self, clauses: Sequence[WrittenClause]) -> list[WrittenClause]:
-        roll, last = self._chance.random, clauses[-1]
+        roll, last = self._rng.random, clauses[-1]
         noisy = [self._reworded(clause) if clause.label.intent != NO_INTENT else clause for clause in clauses]
         if roll() < 0.05:
             noisy = [_changed(clause, re.compile("['’]"), "") for clause in noisy]
         if roll() < 0.5:
             return [_changed(clause, _MARKS, " ") for clause in noisy]
         if roll() < 0.04:
-            noisy = [_changed(clause, re.compile(r"(?<=\w) "), self._chance.choice([", ", ". "])) for clause in noisy]
+            noisy = [_changed(clause, re.compile(r"(?<=\w) "), self._rng.choice([", ", ". "])) for clause in noisy]
         if not last.text.rstrip().endswith(tuple(_STOPS)) and roll() < 0.7:
             asks = last.label.act is SpeechAct.QUESTION or self._asking.search(last.text)
-            stop = "?" if asks and roll() < 0.8 else self._chance.choice("...!")
+            stop = "?" if asks and roll() < 0.8 else self._rng.choice("...!")
             noisy[-1] = replace(noisy[-1], pieces=[*noisy[-1].pieces, MarkedText(stop)])
         return noisy
 
     def _reworded(self, clause: WrittenClause) -> WrittenClause:
-        roll = self._chance.random()
+        roll = self._rng.random()
         if roll < 0.08:
             return _changed(clause, self._droppable, "")
         # With no such word left to show that it is an order, "make a copy" would be learned as one for coffee.
@@ -58,8 +58,8 @@ class Noise:
         found = [(at, word) for at, piece in enumerate(pieces) for word in self._mishearable.finditer(piece.text)]
         if not found:
             return None
-        at, word = self._chance.choice(found)
-        heard = self._chance.choice(self._heard_as[word[0]])
+        at, word = self._rng.choice(found)
+        heard = self._rng.choice(self._heard_as[word[0]])
         pieces[at] = replace(pieces[at], text=word.string[: word.start()] + heard + word.string[word.end() :])
         return replace(clause, pieces=pieces)
 

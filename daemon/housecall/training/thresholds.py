@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from housecall.languages.language import LANGUAGES, load_language
-from housecall.training.generator import Generator
+from housecall.training.generator import SentenceGenerator
 from housecall.training.markup import Label, read_lines
 from housecall.understanding.parser.features import read_sentence
 from housecall.understanding.parser.intents import DEVICE_ORDERS, NEW_SCHEDULES, OLD_SCHEDULES, READING, STEPS
@@ -29,7 +29,10 @@ class Trial:
 def trials(code: str) -> Iterator[Trial]:
     """Each sentence as it was written, and with no punctuation, in a home that has none of its names."""
     language = load_language(code)
-    generator, network = Generator(language, sorted(language.folder.glob("sentences/*.txt")), seed=0), trained_network()
+    generator, network = (
+        SentenceGenerator(language, sorted(language.folder.glob("sentences/*.txt")), seed=0),
+        trained_network(),
+    )
     for line in read_lines(language.folder / "kept_aside.txt"):
         index = generator.enter_a_home()
         written = "".join(generator.text(template) + " " for _, template in line).strip()

@@ -12,11 +12,11 @@ _FAULTS = {"error", "jammed"}
 _MOST_NAMED = 5
 _EXAMPLES = 3
 
-Conditions = Mapping[Device, str]  # one word for each
+StateWords = Mapping[Device, str]  # one word for each
 
 
 def survey(
-    conditions: Conditions, unknown: Sequence[Device], offline: Sequence[Device], asked: str, form: str | None
+    conditions: StateWords, unknown: Sequence[Device], offline: Sequence[Device], asked: str, form: str | None
 ) -> list[Phrase]:
     """`form` is all, any, which or count. Without one, a single device that is on, open or unlocked decides."""
     verdicts = {device: _is_so(word, asked) for device, word in conditions.items()}
@@ -44,7 +44,7 @@ def survey(
     return [verdict, *are(rest)]
 
 
-def are(conditions: Conditions) -> list[Phrase]:
+def are(conditions: StateWords) -> list[Phrase]:
     return [
         counted("answer.is", devices, state=state)
         if len(devices) <= _MOST_NAMED
@@ -75,7 +75,7 @@ def _is_so(word: str, asked: str) -> bool | None:
     return (word in ACTIVE) == (asked in ACTIVE)
 
 
-def _the_rest(conditions: Conditions) -> list[Phrase]:
+def _the_rest(conditions: StateWords) -> list[Phrase]:
     return [
         counted("answer.is", devices, state=state)
         if len(devices) <= _EXAMPLES
@@ -84,7 +84,7 @@ def _the_rest(conditions: Conditions) -> list[Phrase]:
     ]
 
 
-def _by_state(conditions: Conditions) -> list[tuple[Phrase, list[Device]]]:
+def _by_state(conditions: StateWords) -> list[tuple[Phrase, list[Device]]]:
     return [
         (phrase(f"state.{word}"), [device for device in conditions if conditions[device] == word])
         for word in dict.fromkeys(conditions.values())

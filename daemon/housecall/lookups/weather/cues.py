@@ -21,7 +21,7 @@ class Cue:
         return not self.tags.keys().isdisjoint(roles)
 
 
-Clause = list[Cue]
+CueClause = list[Cue]
 
 
 def has(cues: Sequence[Cue], *roles: str) -> bool:
@@ -42,8 +42,8 @@ class WeatherCues:
         self._lexicon = Lexicon(" ", entries(code, "weather"))
         self._numbers = numbers_of(code)
 
-    def clauses(self, text: str) -> list[Clause]:
-        found: list[Clause] = []
+    def clauses(self, text: str) -> list[CueClause]:
+        found: list[CueClause] = []
         for stretch in stretches(text):
             for at, cue in enumerate(self._cues(tokens(stretch))):
                 if at == 0 or (cue.has("opens") and not _awaits_its_verb(found[-1])):
@@ -75,7 +75,7 @@ class WeatherCues:
         return end, dict(tags)
 
 
-def _awaits_its_verb(clause: Clause) -> bool:
+def _awaits_its_verb(clause: CueClause) -> bool:
     """ "Is it" opens a clause, but not after "how windy"."""
     return has([cue for cue in clause if cue.has("awaits_verb", "opens", "asks_first")][-1:], "awaits_verb")
 

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field, RootModel
 
 from housecall.calls.tool import Source
-from housecall.lookups.service import LookupFault, Reply, WebService
+from housecall.lookups.service import LookupFault, ReplyModel, WebService
 from housecall.lookups.weather.forecast import Conditions, Forecast, Sky, Town, local_time
 from housecall.settings.lookups import WeatherSettings
 from housecall.settings.secrets import read_secret
@@ -87,7 +87,7 @@ class OpenWeather:
         offset = current.timezone
         return Forecast(offset, _conditions(current, offset), [_conditions(each, offset) for each in coming.periods])
 
-    async def _get(self, url: str, shape: type[Reply], **query: Any) -> Reply:
+    async def _get(self, url: str, shape: type[ReplyModel], **query: Any) -> ReplyModel:
         if self._key is None:
             raise LookupFault("weather.no_key")
         return await self.service.get(url, query | {"appid": self._key}, shape)

@@ -32,7 +32,7 @@ class Outlook(Result):
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class WeatherReport:
     where: Phrase
     units: str
     asked: Collection[str]  # rain, snow, wind, humidity, wear

@@ -15,10 +15,10 @@ from housecall.languages.language import LANGUAGES, Language, Phrase, language_o
 from housecall.languages.text import spelled, tokens
 from housecall.lookups.service import LookupFault
 from housecall.lookups.weather.cache import ForecastCache
-from housecall.lookups.weather.cues import SUBJECTS, Clause, Cue, cues_of, has, values
+from housecall.lookups.weather.cues import SUBJECTS, Cue, CueClause, cues_of, has, values
 from housecall.lookups.weather.days import days_said, spans
 from housecall.lookups.weather.forecast import Provider
-from housecall.lookups.weather.report import Outlook, Report, hours_of
+from housecall.lookups.weather.report import Outlook, WeatherReport, hours_of
 from housecall.settings.lookups import WeatherSettings
 from housecall.settings.place import PlaceSettings
 
@@ -60,7 +60,7 @@ class GetWeather(Tool):
             wanted = spans("today" if day is None or is_now else day, forecast.now)
         except ValueError:
             raise LookupFault("weather.unknown_day") from None
-        report = Report(location.where, self._settings.units, asked)
+        report = WeatherReport(location.where, self._settings.units, asked)
         reply = self._language.say_all(report.sentences(forecast, wanted, with_current=is_now or day == "today"))
         units = self._settings.units
         outlook = Outlook(reply, current=forecast.current, hours=hours_of(forecast, wanted), units=units)
@@ -68,7 +68,7 @@ class GetWeather(Tool):
             return replace(outlook, data=f"{reply} ({units.title()})", sources=(self._provider.source,))
         return outlook
 
-    def _clauses(self, text: str) -> list[Clause]:
+    def _clauses(self, text: str) -> list[CueClause]:
         return cues_of(language_of(tokens(text), self._language.code)).clauses(text)
 
     def _place(self, place: str | None, text: str, cues: list[Cue]) -> str | None:
@@ -98,7 +98,7 @@ class GetWeather(Tool):
         raise LookupFault("weather.unknown_day")
 
 
-def _could_ask(clause: Clause) -> bool:
+def _could_ask(clause: CueClause) -> bool:
     """For a model to judge: it asks and has a subject, though unknown words may stand between them."""
     is_located = has(clause, "outside", "ahead", "town") or any(day != "now" for day in days_said(clause))
     has_a_subject = has(clause, "weather", "sky") or (has(clause, "feel") and is_located and not has(clause, "home"))

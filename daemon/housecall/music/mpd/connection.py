@@ -8,10 +8,10 @@ from typing import Any
 
 from mpd import CommandError, MPDClient
 
-from housecall.music.library import Field
+from housecall.music.library import TagName
 from housecall.settings.music import PlayerSettings
 
-Command = tuple[object, ...]  # its name, then its arguments
+MpdCommand = tuple[object, ...]  # its name, then its arguments
 ANSWER_S = 3
 
 
@@ -38,7 +38,7 @@ class MpdConnection:
         _check(arguments)
         return getattr(self._client, str(name))(*arguments)
 
-    def run_all(self, commands: Sequence[Command]) -> None:
+    def run_all(self, commands: Sequence[MpdCommand]) -> None:
         """No other client comes between them. MPD stops at the first that fails."""
         for command in commands:
             _check(command)
@@ -47,7 +47,7 @@ class MpdConnection:
             self.run(*command)
         self._client.command_list_end()
 
-    def tags(self, field: Field, by: tuple[Field, str] | None = None) -> list[str]:
+    def tags(self, field: TagName, by: tuple[TagName, str] | None = None) -> list[str]:
         """A filter is a tag and a value, since Mopidy knows no expressions."""
         self._client.iterate = True  # a table for each of 100,000 titles at once would take much memory
         try:

@@ -13,7 +13,7 @@ from mpd import CommandError, FailureResponseCode
 
 from housecall.music.backend import PUT_BACK, tracks_skipped
 from housecall.music.library import Library, Selection
-from housecall.music.mpd.connection import ANSWER_S, Command, MpdConnection
+from housecall.music.mpd.connection import ANSWER_S, MpdCommand, MpdConnection
 from housecall_devices.device import State, Trait, Value
 from housecall_devices.orders import Status
 
@@ -92,7 +92,7 @@ class MpdPlayer:
             mpd.run("setvol", 0 if muted else self._audible)
             self._is_muted = bool(muted)
 
-    def _adding(self, mpd: MpdConnection, change: State, status: MpdStatus) -> list[Command] | None:
+    def _adding(self, mpd: MpdConnection, change: State, status: MpdStatus) -> list[MpdCommand] | None:
         """What would fill a new queue: nothing if it is not in the library, and None if the queue is to stay."""
         if Trait.STREAM in change:
             return [("add", change[Trait.STREAM])]
@@ -109,7 +109,7 @@ class MpdPlayer:
             return [("add", ""), ("shuffle",)] if int(mpd.run("stats")["songs"]) else []
         return None
 
-    def _replace_queue(self, mpd: MpdConnection, adding: list[Command], before: MpdStatus, shuffle: bool) -> None:
+    def _replace_queue(self, mpd: MpdConnection, adding: list[MpdCommand], before: MpdStatus, shuffle: bool) -> None:
         self._replaced.append(_Queue([line.removeprefix("file: ") for line in mpd.run("playlist")], before))
         try:
             mpd.run_all([("clear",), *(command for command in adding if command != ("shuffle",))])
@@ -118,13 +118,13 @@ class MpdPlayer:
                 mpd.run_all(self._putting_back())
                 raise
         is_a_mix = ("shuffle",) in adding
-        commands: list[Command] = [("shuffle",)] * (shuffle or is_a_mix)
+        commands: list[MpdCommand] = [("shuffle",)] * (shuffle or is_a_mix)
         if is_a_mix and int(mpd.run("status")["playlistlength"]) > _LONGEST_MIX:
             commands.append(("delete", (_LONGEST_MIX,)))
         mpd.run_all([*commands, ("random", int(shuffle)), ("play", 0)])
 
-    def _controls(self, change: State, status: MpdStatus) -> list[Command]:
-        commands: list[Command] = []
+    def _controls(self, change: State, status: MpdStatus) -> list[MpdCommand]:
+        commands: list[MpdCommand] = []
         if Trait.SHUFFLE in change:
             commands.append(("random", int(bool(change[Trait.SHUFFLE]))))
         if repeat := change.get(Trait.REPEAT):
@@ -140,11 +140,11 @@ class MpdPlayer:
                 commands += self._putting_back()
         return commands
 
-    def _putting_back(self) -> list[Command]:
+    def _putting_back(self) -> list[MpdCommand]:
         if not self._replaced:
             return [("stop",)]
         queue = self._replaced.pop()
-        status, commands = queue.status, list[Command]([("clear",), *(("add", file) for file in queue.files)])
+        status, commands = queue.status, list[MpdCommand]([("clear",), *(("add", file) for file in queue.files)])
         commands.append(("random", status.get("random", 0)))
         if status["state"] != "stop":
             can_seek = "duration" in status
@@ -152,7 +152,7 @@ class MpdPlayer:
         return [*commands, *[("pause", 1)] * (status["state"] == "pause")]
 
 
-def _selected(mpd: MpdConnection, found: Selection) -> list[Command]:
+def _selected(mpd: MpdConnection, found: Selection) -> list[MpdCommand]:
     by, values = found.by or (), found.values
     match found.field:
         case "playlist":

@@ -53,7 +53,7 @@ def together(mentions: Sequence[TimeMention]) -> TimeExpression:
     return said
 
 
-class Times:
+class TimeReader:
     def __init__(self, patterns: Patterns) -> None:
         self.patterns = patterns
 
@@ -213,11 +213,11 @@ class Times:
 
 
 @cache
-def times_for(code: str) -> Times:
-    return Times(Patterns(load_language(code)))
+def times_for(code: str) -> TimeReader:
+    return TimeReader(Patterns(load_language(code)))
 
 
-def times_of(text: str, default: str) -> Times:
+def times_of(text: str, default: str) -> TimeReader:
     """For the language that the text is in."""
     return times_for(language_of(tokens(text), default))
 
