@@ -11,7 +11,7 @@ from housecall.understanding.meaning import Context
 from tests.corpus.bench import benches
 from tests.corpus.case import FOLDER, Case, read_cases
 from tests.corpus.setting import setting_of
-from tests.corpus.topics import KNOWN
+from tests.corpus.topics import KNOWN_MISSES
 
 CASES = [(case.said, case.wanted) for case in read_cases(FOLDER / "cases" / "weather.txt")]
 
@@ -20,7 +20,7 @@ async def test_while_it_is_off_only_weather_questions_hear_how_to_turn_it_on():
     how = [load_language(code).say(phrase("weather.off")) for code in LANGUAGES]
     mistaken = []
     async with benches() as bench_for:
-        for text, wanted in (case for case in CASES if not any(case[0] in known for known in KNOWN.values())):
+        for text, wanted in (case for case in CASES if not any(case[0] in known for known in KNOWN_MISSES)):
             bench = await bench_for(setting_of(Case(text, "", "with no look-ups")))
             replies = [(await bench.say(turn)).turn.reply for turn in text.split(" → ")]
             is_told = any(one in replies[-1] for one in how)

@@ -3,7 +3,7 @@ import asyncio
 import numpy as np
 import pytest
 
-from housecall.frontends.voice.replies import Replies, Reply
+from housecall.frontends.voice.replies import Reply, ReplyPlayer
 from housecall.hearing.frame_buffer import FrameBuffer
 from housecall.settings.audio import VoiceSettings
 from housecall.speaking.pyttsx3_voice import Pyttsx3Voice
@@ -66,7 +66,7 @@ async def on_the_speaker(sounds):
 
 
 async def test_half_the_volume_is_a_quarter_of_the_amplitude(sound):
-    replies = Replies(FrameBuffer(), SoundCard(Speaker(None)), None, OwnVoice(), interruptible=True)
+    replies = ReplyPlayer(FrameBuffer(), SoundCard(Speaker(None)), None, OwnVoice(), interruptible=True)
     replies.volume = 50
     with sound.recording() as so_far:
         await replies.chime(NOTE)
