@@ -49,6 +49,10 @@ class Sentence:
             ".,;:!?，；：。！？、"
         )
 
+    @property
+    def is_a_question(self) -> bool:
+        return self.mark_after(len(self.words) - 1) == "?"
+
     def is_a_price(self, at: int) -> bool:
         return self.text[: self.places[at][0]].endswith(("$", "£", "€", "¥"))
 

@@ -7,14 +7,14 @@ from housecall.languages.language import LANGUAGES, load_language
 from housecall.training.generator import SentenceGenerator
 from housecall.training.markup import Label, read_lines
 from housecall.understanding.parser.features import read_sentence
-from housecall.understanding.parser.intents import DEVICE_ORDERS, NEW_SCHEDULES, OLD_SCHEDULES, READING, STEPS
+from housecall.understanding.parser.intents import DEVICE_ORDERS, EXISTING_SCHEDULES, NEW_SCHEDULES, READING, STEPS
 from housecall.understanding.parser.network import trained_network
 from housecall.understanding.parser.parse import SpeechAct
 from housecall.understanding.parser.parser import parse
 from housecall.understanding.resolver.policy import score_of
 
 THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
-_CHANGING = (DEVICE_ORDERS | NEW_SCHEDULES | OLD_SCHEDULES) - READING
+_CHANGING = (DEVICE_ORDERS | NEW_SCHEDULES | EXISTING_SCHEDULES) - READING
 _ORDERS = (SpeechAct.ORDER, SpeechAct.CORRECTION)
 
 

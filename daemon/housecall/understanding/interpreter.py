@@ -39,7 +39,8 @@ from housecall.understanding.parser.parser import parse
 from housecall.understanding.resolver import answers
 from housecall.understanding.resolver.announcements import text_answered
 from housecall.understanding.resolver.commands import CommandResolver
-from housecall.understanding.resolver.cries import as_a_cry
+from housecall.understanding.resolver.emergencies import as_an_emergency
+from housecall.understanding.resolver.existing_automations import automation_answered, once_or_always
 from housecall.understanding.resolver.follow_ups import last_turn
 from housecall.understanding.resolver.lists import waits_for_an_item
 from housecall.understanding.resolver.policy import is_unfinished
@@ -47,7 +48,6 @@ from housecall.understanding.resolver.resolution import ParseContext, Resolution
 from housecall.understanding.resolver.resolver import Resolver
 from housecall.understanding.resolver.schedules import ScheduleResolver
 from housecall.understanding.resolver.small_talk import SmallTalk
-from housecall.understanding.resolver.standing_automations import automation_answered, once_or_always
 from housecall.understanding.resolver.timing import PHRASE, time_answered
 from housecall.understanding.resolver.volume import SET_VOLUME
 from housecall.understanding.slots.command import Command, SlotReader
@@ -96,11 +96,11 @@ class Interpreter:
         sentence = read_sentence(text)
         language = self._language_of(sentence, context.language or self._language)
         if exact := self._exactly(sentence, language, resolver, shortcut):
-            return self._reading(_minding_a_pardon(exact, sentence), None, language, where)
+            return self._reading(_noting_a_request_to_repeat(exact, sentence), None, language, where)
         parsed = parse(sentence, slots.index, self._network, language)
-        resolution = as_a_cry(
+        resolution = as_an_emergency(
             parsed,
-            self._as_a_yes(_minding_a_pardon(resolver.resolve(parsed), sentence), sentence, context),
+            self._as_a_yes(_noting_a_request_to_repeat(resolver.resolve(parsed), sentence), sentence, context),
             resolver.small_talk,
         )
         return self._reading(self._for_own_functions(resolution, parsed), parsed, parsed.language, where)
@@ -281,7 +281,7 @@ _IN_PASSING = ("get_weather", "get_time", "get_date", "get_sun_times")  # these 
 _KEEPING: tuple[Why, ...] = ("thanks", "answer", "repeats", "undo")
 
 
-def _minding_a_pardon(resolution: Resolution, sentence: Sentence) -> Resolution:
+def _noting_a_request_to_repeat(resolution: Resolution, sentence: Sentence) -> Resolution:
     if not isinstance(resolution.meaning, Hesitation):
         return resolution
     asks_again = any("repeats" in tags for _, tags in lexicon("answers").cut(sentence.words))

@@ -44,7 +44,7 @@ class _Wordings:
 
 
 @dataclass(frozen=True, slots=True)
-class _Mend:
+class _Replacement:
     likeness: float
     start: int
     end: int
@@ -65,7 +65,7 @@ def near_sentences(transcripts: Sequence[str], home: Home, phrases: Iterable[str
     names = [name for own in fillers.values() for listed in own.values() for name in listed]
     names += [word for name in names for word in name.split() if len(word) > 3]
     mended = _mended(heard[0], list(dict.fromkeys([*names, *shared["color"], *wordings.words])))
-    likest = _likest(filled, heard, wordings)
+    likest = _most_alike(filled, heard, wordings)
     usual = _within(_TEMPLATE_WORDS, likest)
     others = _within(_MENDED_WORDS, mended)
     usual += _in_other_colors(usual, wordings.colors, _RECOLORED)
@@ -122,7 +122,7 @@ def _filled(templates: Iterable[list[str]], fillers: dict[str, list[str]]) -> It
             yield "".join(chosen), "".join(map(_phonemes, chosen))
 
 
-def _likest(filled: dict[str, str], heard: Sequence[Sentence], wordings: _Wordings) -> list[str]:
+def _most_alike(filled: dict[str, str], heard: Sequence[Sentence], wordings: _Wordings) -> list[str]:
     likeness: dict[str, float] = {}
     for text, score in (match for sentence in heard for match in _matches(sentence, filled, wordings.leads)):
         likeness[text] = max(score, likeness.get(text, 0))
@@ -164,17 +164,17 @@ def _mended(sentence: Sentence, vocabulary: Sequence[str]) -> list[str]:
         ):
             meant, said = ([singular(word) for word in one] for one in (tokens(text), window))
             if not (set(meant) <= set(said) or set(said) < set(meant)):
-                mends.append(_Mend(score + 0.2 * is_strange, start, end, text))
+                mends.append(_Replacement(score + 0.2 * is_strange, start, end, text))
     mends.sort(key=lambda mend: -mend.likeness)
     pairs = [pair for pair in combinations(mends[:_PAIRED_MENDS], 2) if _are_apart(*pair)]
     return [_with(sentence, chosen) for chosen in (*([mend] for mend in mends[:_MENDS]), *pairs)]
 
 
-def _are_apart(one: _Mend, other: _Mend) -> bool:
+def _are_apart(one: _Replacement, other: _Replacement) -> bool:
     return one.end <= other.start or other.end <= one.start
 
 
-def _with(sentence: Sentence, mends: Iterable[_Mend]) -> str:
+def _with(sentence: Sentence, mends: Iterable[_Replacement]) -> str:
     text = sentence.text
     for mend in sorted(mends, key=lambda mend: -mend.start):
         text = text[: sentence.places[mend.start][0]] + mend.text + text[sentence.places[mend.end - 1][1] :]

@@ -17,10 +17,10 @@ from housecall.models.ollama_server import OllamaModel
 from housecall.models.server import ToolCall
 from housecall.settings.functions import FunctionSettings
 from housecall.settings.models import ModelSettings
+from housecall.understanding.model.arguments import ArgumentCleaner
 from housecall.understanding.model.caller import ModelCaller
 from housecall.understanding.model.offer import LARGEST_OFFER, Offers
 from housecall.understanding.model.replies import calls_in
-from housecall.understanding.model.tidying import Tidier
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.home import Home
 from tests.support.ollama import TINY_MODEL, calls, says
@@ -141,7 +141,7 @@ ANYTHING = st.sampled_from(
 def test_whatever_a_model_writes_only_what_was_said_is_run(name, arguments):
     (text, evidence), home = HALL_60, Home(DEVICES)
     offers = Offers(home, CATALOG)
-    tidied = Tidier(offers, ["none"], text, "Lounge", evidence).tidy(
+    tidied = ArgumentCleaner(offers, ["none"], text, "Lounge", evidence).cleaned(
         offers.of(CATALOG[name], "Lounge", evidence), arguments
     )
     (verdict,) = Guard(home, CATALOG).check([Call(name, tidied, Origin.MODEL)], "Lounge", evidence)

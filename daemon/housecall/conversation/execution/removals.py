@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from housecall.guard.guard import Cleared, Verdict
-from housecall.languages.language import Phrase
+from housecall.languages.language import Phrase, translated
 from housecall.schedules.operations import needs_a_yes
 from housecall.schedules.tool_adapter import ScheduleTool
 from housecall.store.schedules import Entry
@@ -34,4 +34,5 @@ def _held(verdict: Verdict) -> Cleared:
 def _were_offered(entries: list[Entry], question: Phrase | None) -> bool:
     """ "Shall I cancel that?" has named them and asked already."""
     named = question.values["entries"] if question and question.key == "schedule_ask.cancel" else None
-    return isinstance(named, list) and [name.values["label"] for name in named] == [entry.label for entry in entries]
+    labels = [translated(entry.label, entry.labels) for entry in entries]
+    return isinstance(named, list) and [name.values["label"] for name in named] == labels

@@ -15,11 +15,11 @@ from housecall.functions.user_functions import UserFunction
 from housecall.guard.grounding import was_said
 from housecall.languages.language import Language
 from housecall.models.server import ChatMessage, Model, ModelFault, Prompt, ToolCall, prime
+from housecall.understanding.model.arguments import ArgumentCleaner
 from housecall.understanding.model.offer import Offers
 from housecall.understanding.model.pairing import PairingCheck
 from housecall.understanding.model.prompts import MOST_CALLS, ModelStep, Prompts
 from housecall.understanding.model.replies import calls_in
-from housecall.understanding.model.tidying import Tidier
 from housecall.understanding.model.wanted import WantedTools
 from housecall_devices.home import Home
 
@@ -56,7 +56,7 @@ class ModelCaller:
 
         async def ask(steps: Sequence[ModelStep]) -> list[Call]:
             made = await self._ask(self._prompts.make(calling, text, offer, evidence, steps), may_be_done=bool(steps))
-            return self._tidied(made, text, area, evidence)
+            return self._cleaned(made, text, area, evidence)
 
         calls = await ask(steps)
         faults = [self._fault(call, evidence) for call in calls]
@@ -67,19 +67,19 @@ class ModelCaller:
                 calls = [next(mended, call) if fault else call for call, fault in zip(calls, faults, strict=True)]
         return [] if self._pairing.is_mixed_up(calls, area, evidence) else calls
 
-    def _tidied(self, made: list[ToolCall], text: str, area: str | None, evidence: Evidence) -> list[Call]:
+    def _cleaned(self, made: list[ToolCall], text: str, area: str | None, evidence: Evidence) -> list[Call]:
         if evidence.stated == {get_state.name}:  # a question is answered, whatever the model made of it
             asked = [call for call in made if call.name == get_state.name or call.name in evidence.tools]
             made = asked or [ToolCall(get_state.name, {})]
-        tidier = Tidier(self._offers, self._prompts.blanks, text, area, evidence)
+        cleaner = ArgumentCleaner(self._offers, self._prompts.blanks, text, area, evidence)
         calls: list[Call] = []
         for name, arguments in ((call.name, dict(call.arguments)) for call in made):
             if function := self._catalog.get(name):
                 is_wanted = name in evidence.tools or name in evidence.plausible or isinstance(function, UserFunction)
                 if isinstance(function, Tool) and not is_wanted:
                     continue
-                tidy = tidier.question if function is get_state else tidier.tidy
-                arguments = tidy(self._offers.of(function, area, evidence), arguments)
+                clean = cleaner.question if function is get_state else cleaner.cleaned
+                arguments = clean(self._offers.of(function, area, evidence), arguments)
             if (call := Call(name, arguments, Origin.MODEL)) not in calls:  # a stutter must not turn a servo twice
                 calls.append(call)
         return calls[:MOST_CALLS]

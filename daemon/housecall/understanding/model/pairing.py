@@ -18,15 +18,15 @@ class PairingCheck:
 
     def is_mixed_up(self, calls: Sequence[Call], here: str | None, evidence: Evidence) -> bool:
         """As when "kitchen on and hall off" comes back as kitchen off and hall on."""
-        deeds = (deed for call in calls if call.name in evidence.stated for deed in self._deeds(call, here))
-        made = {deed for deed in deeds if deed[1] in evidence.devices}  # the guard refuses the rest, and says why
+        actions = (action for call in calls if call.name in evidence.stated for action in self._actions(call, here))
+        made = {one for one in actions if one[1] in evidence.devices}  # the guard refuses the rest, and says why
         if not made or (
             len(evidence.stated) == 1 and (len(evidence.devices) == 1 or not (evidence.values or evidence.directions))
         ):
             return False
-        return not made <= {deed for call in evidence.calls for deed in self._deeds(call, here)}
+        return not made <= {action for call in evidence.calls for action in self._actions(call, here)}
 
-    def _deeds(self, call: Call, here: str | None) -> set[tuple[str, str, frozenset[tuple[str, object]]]]:
+    def _actions(self, call: Call, here: str | None) -> set[tuple[str, str, frozenset[tuple[str, object]]]]:
         """The function, device id and values, for each device that a call addresses."""
         if not isinstance(function := self._catalog.get(call.name), DeviceFunction):
             return set()

@@ -11,16 +11,16 @@ MUSIC = frozenset(
     | {"mute", "unmute", "get_playing"}
 )
 NEW_SCHEDULES = frozenset({"set_timer", "set_alarm", "set_reminder"})
-OLD_SCHEDULES = frozenset(
+EXISTING_SCHEDULES = frozenset(
     {"list_schedules", "cancel_schedule", "move_schedule", "extend_schedule", "shorten_schedule", "snooze"}
     | {"pause_timer", "resume_timer", "restart_timer"}
 )
 WAITING = frozenset({"event", "notify"})  # these hold what an automation waits for
-OLD_AUTOMATIONS = frozenset({"list_automations", "cancel_automation", "pause_automation", "resume_automation"})
+EXISTING_AUTOMATIONS = frozenset({"list_automations", "cancel_automation", "pause_automation", "resume_automation"})
 LISTS = frozenset({"add_to_list", "read_list", "remove_from_list", "clear_list", "create_list", "delete_list"})
 ANNOUNCEMENTS = frozenset({"announce", "do_not_disturb", "end_do_not_disturb"})
 CLOCK = frozenset({"get_time", "get_date", "get_sun_times"})
-RECKONING = frozenset({"calculate", "convert_units", "get_random"})
+CALCULATIONS = frozenset({"calculate", "convert_units", "get_random"})
 SEARCHES = frozenset({"search_web", "search_documents", "look_up", "news"})
 ABOUT_THE_TALK = frozenset({"yes", "no", "cancel", "undo", "hush", "pardon", "thanks", "help"})
 # These change nothing, so a lower score will do.
@@ -28,7 +28,7 @@ READING = (
     frozenset({"state", "get_weather", "get_volume", "get_playing", "list_schedules", "read_list", "help", "thanks"})
     | {"list_automations"}
     | CLOCK
-    | RECKONING
+    | CALCULATIONS
 )
 
 # What is understood but cannot be done, with its key in the table `cannot` of the replies.

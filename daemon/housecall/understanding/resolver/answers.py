@@ -46,7 +46,7 @@ def bare_answer(pending: Pending, sentence: Sentence, slots: SlotReader, where: 
     asked, words = pending.commands[pending.position], without_courtesies(sentence.words)
     if not words or cues_in(words).has("negation"):
         return None
-    if pending.wants == "target" and sentence.mark_after(len(sentence.words) - 1) != "?":
+    if pending.wants == "target" and not sentence.is_a_question:
         mentions = slots.mentions(words)
         among = choices_of(pending, where)
         if (

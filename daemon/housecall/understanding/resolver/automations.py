@@ -21,8 +21,8 @@ from housecall.understanding.resolver.resolution import (
     talk,
 )
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import Cues
-from housecall.understanding.slots.events import event_cues, strange_words, words_outside
+from housecall.understanding.slots.cues import Cues, event_cues
+from housecall.understanding.slots.events import strange_words, words_outside
 
 ADD_AUTOMATION = "add_automation"
 _TELLING = ("notify", "set_reminder")
@@ -31,8 +31,8 @@ Resolve = Callable[[Sequence[Command], str | None, Devices], Resolution]
 
 
 class AutomationResolver:
-    def __init__(self, where: ParseContext, resolve: Resolve, topical: Devices, knows_the_sun: bool) -> None:
-        self._where, self._resolve, self._topical, self._knows_the_sun = where, resolve, topical, knows_the_sun
+    def __init__(self, where: ParseContext, resolve: Resolve, referent: Devices, knows_the_sun: bool) -> None:
+        self._where, self._resolve, self._topical, self._knows_the_sun = where, resolve, referent, knows_the_sun
 
     def resolution(self, commands: Sequence[Command]) -> Resolution:
         """Those ahead of the one that waits are for now, and those after it for then. Raises `Unresolved`."""
@@ -47,14 +47,14 @@ class AutomationResolver:
         except Question as question:
             asked = (question.wants, question.question, question.choices, question.mention, where.index.revision)
             raise Unresolved(_asking(Pending(tuple(commands), at, *asked))) from None
-        deeds = [n for n in range(at + 1, len(commands)) if commands[n].intent not in _TELLING]
-        then, room = self._then([_delayed(one, trigger) for one in commands], deeds, trigger)
+        actions = [n for n in range(at + 1, len(commands)) if commands[n].intent not in _TELLING]
+        then, room = self._then([_delayed(one, trigger) for one in commands], actions, trigger)
         assert isinstance(first.meaning, Act)
         assert isinstance(then.meaning, Act)
         call = Call(ADD_AUTOMATION, _arguments(trigger, commands[at:], then.meaning.calls, room))
         strange = strange_words(event)
         doubt = next((one for one in (first, then) if one.is_doubtful), None)
-        is_a_guess = deeds and (_tells_first(event) or _may_be_about_now(trigger, then))
+        is_a_guess = actions and (_tells_first(event) or _may_be_about_now(trigger, then))
         why: Why = doubt.why if doubt else "unexplained" if strange else "guess" if is_a_guess else "whole"
         return Resolution(
             Act((*first.meaning.calls, call)),
@@ -96,7 +96,7 @@ class AutomationResolver:
 def _tells_first(event: Command) -> bool:
     """In "tell me when it is done and turn off the lamp", the lamp may be for now."""
     opening = event_cues(tokens(event.said)[:1])
-    return event.intent == "notify" and opening.has("plain") and not (opening.has("awaits") or opening.has("in_case"))
+    return event.intent == "notify" and opening.has("plain") and not opening.has_any("awaits", "in_case")
 
 
 def _may_be_about_now(trigger: Watched, then: Resolution) -> bool:
@@ -125,7 +125,7 @@ def _arguments(trigger: Watched, said: Sequence[Command], calls: Sequence[Call],
         raise Unresolved(declined("cannot.event_later", "later"))
     cues = event_cues(*(run for one in said for run in words_outside(one)))
     given = {
-        "calls": list(map(_deed, calls)),
+        "calls": list(map(_step, calls)),
         "tell": bool(telling and calls),
         "text": " ".join(one.text for one in telling if one.intent == "set_reminder"),
         "everyone": bool(telling) and cues.has("everyone"),
@@ -136,7 +136,7 @@ def _arguments(trigger: Watched, said: Sequence[Command], calls: Sequence[Call],
 
 
 def _is_once(trigger: dict[str, Any], cues: Cues, only_tells: bool) -> bool:
-    if cues.has("once") or cues.has("always") or cues.has("in_case"):
+    if cues.has_any("once", "always", "in_case"):
         return cues.has("once") and not cues.has("always")
     is_a_watch = trigger.keys() & {"seconds", "after"} or (
         trigger["event"] in ("above", "below") and not cues.has("awaits")
@@ -144,5 +144,5 @@ def _is_once(trigger: dict[str, Any], cues: Cues, only_tells: bool) -> bool:
     return trigger["event"] in ("done", "docked") or (only_tells and not is_a_watch)
 
 
-def _deed(call: Call) -> dict[str, Any]:
+def _step(call: Call) -> dict[str, Any]:
     return call.as_json() | ({"delay": call.start.seconds} if call.start else {})

@@ -87,12 +87,12 @@ def _is_a_courtesy(parse: Parse, clause: Clause) -> bool:
 
 def _only_complains(command: Command) -> bool:
     """Beside an order, "it's too dark in the den" is its reason."""
-    return is_a_complaint(command) and not (command.values or command.cues.has("size") or command.cues.has("operates"))
+    return is_a_complaint(command) and not (command.values or command.cues.has_any("size", "operates"))
 
 
 def _request(found: SortedClauses, command: Command, clause: Clause, index: HomeIndex) -> None:
     before = found.requests[-1] if found.requests else None
-    has_no_verb = not (command.values or any(map(command.cues.has, ("action", "step", "feel", "operates", "wants"))))
+    has_no_verb = not (command.values or command.cues.has_any("action", "step", "feel", "operates", "wants"))
     if before and has_no_verb and command.intent in ("on", "off") and before.command.intent in DEVICE_ORDERS:
         command = replace(command, intent="fragment")  # "and the fan in ten minutes"
     is_another_order = command.cues.has("joiner") and command.intent != "fragment" and clause.act is SpeechAct.ORDER
@@ -106,9 +106,7 @@ def _request(found: SortedClauses, command: Command, clause: Clause, index: Home
         before.clauses.append(clause)
     elif before and command.intent == "fragment":
         found.requests.append(RequestClause(alongside(command, before.command, index), [clause]))
-    elif (
-        found.negated and (command.cues.has("joiner") or command.cues.has("then")) and not before
-    ):  # "don't do this and do that"
+    elif found.negated and command.cues.has_any("joiner", "then") and not before:  # "don't do this and do that"
         found.negated.append(command)
     elif found.negated and command.intent == "fragment":  # "not the den, the hall"
         found.requests.append(RequestClause(replace(command, corrects=True), [clause]))
@@ -193,6 +191,6 @@ def _inform(request: RequestClause, remark: Command, words: tuple[str, ...], ind
     if said.has("feel") and said.has("prep") and not (places or rivals or remark.mentions or said.has("here")):
         request.is_a_guess = True  # it is about somewhere that has no name here
     if places or rivals:
-        is_there = places and (not rivals or any(map(said.has, ("feel", "prep", "vacant"))))
+        is_there = places and (not rivals or said.has_any("feel", "prep", "vacant"))
         informed = mention.plus(*places) if is_there else replace(mention, rival=rivals[-1])
         request.command = replace(command, mentions=(informed,), mentions_apart=())

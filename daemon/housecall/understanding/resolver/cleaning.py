@@ -54,7 +54,7 @@ def may_be_for_another(command: Command, just_spoken_of: Devices) -> bool:
     """Other things than the vacuum are sent home or charged, and other things than the floor are cleaned."""
     if command.intent == "clean" and len(command.mentions) == 1 and command.mentions[0].thing in CLEANERS:
         opens_with_the_verb = cues_in(without_courtesies(tokens(command.said))[:1]).has("action", "clean")
-        is_its_object = not (command.cues.has("prep") or command.cues.has("flavour") or command.mentions[0].places)
+        is_its_object = not (command.cues.has_any("prep", "flavour") or command.mentions[0].places)
         return opens_with_the_verb and is_its_object and command.said.endswith(command.quotes[-1][1])
     if any(mention.terms or mention.has("surface", "here", "home") for mention in command.mentions):
         return False

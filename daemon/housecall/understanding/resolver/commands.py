@@ -13,31 +13,31 @@ from housecall.understanding.meaning import Act, Ask, Context, Decline, Pending,
 from housecall.understanding.parser.intents import (
     ANNOUNCEMENTS,
     BEYOND,
+    CALCULATIONS,
     CLOCK,
     DEVICE_ORDERS,
+    EXISTING_AUTOMATIONS,
+    EXISTING_SCHEDULES,
     LISTS,
     MUSIC,
     NEW_SCHEDULES,
-    OLD_AUTOMATIONS,
-    OLD_SCHEDULES,
-    RECKONING,
     SEARCHES,
     VOLUME,
     WAITING,
 )
 from housecall.understanding.resolver import misses, weather
-from housecall.understanding.resolver.almanac import adopted_by_the_almanac, resolve_almanac
 from housecall.understanding.resolver.announcements import resolve_announcement
 from housecall.understanding.resolver.automations import AutomationResolver
 from housecall.understanding.resolver.backing import against_its_complaint
+from housecall.understanding.resolver.calculations import resolve_calculation
+from housecall.understanding.resolver.existing_automations import as_about_an_automation, resolve_existing_automation
 from housecall.understanding.resolver.follow_ups import LastTurn, continued
 from housecall.understanding.resolver.house_questions import resolve_house_question
-from housecall.understanding.resolver.lists import adopted_by_a_list, resolve_list, with_shared_lists
+from housecall.understanding.resolver.lists import as_a_list_follow_up, resolve_list, with_shared_lists
 from housecall.understanding.resolver.merging import merged
 from housecall.understanding.resolver.music import for_another_device, resolve_music, says_play
 from housecall.understanding.resolver.orders import resolve_order
 from housecall.understanding.resolver.questions import resolve_question
-from housecall.understanding.resolver.reckoning import resolve_reckoning
 from housecall.understanding.resolver.resolution import (
     ParseContext,
     Question,
@@ -50,7 +50,7 @@ from housecall.understanding.resolver.resolution import (
 )
 from housecall.understanding.resolver.schedules import ScheduleResolver
 from housecall.understanding.resolver.searches import resolve_search
-from housecall.understanding.resolver.standing_automations import adopted_by_an_automation, resolve_standing
+from housecall.understanding.resolver.time_and_date import as_a_time_question, resolve_time_or_date
 from housecall.understanding.resolver.timing import PHRASE, Timeline, can_wait, with_shared_times
 from housecall.understanding.resolver.tools import is_users_own, left_to_a_model, resolve_tool
 from housecall.understanding.resolver.volume import redirected, resolve_volume
@@ -65,8 +65,8 @@ _UNCLEAR: dict[str, Why] = {
     "value": "unclear_value",
     "text": "unclear_value",
 }
-_SCHEDULES = NEW_SCHEDULES | OLD_SCHEDULES
-_NAMED_LIKE_FUNCTIONS = MUSIC | LISTS | CLOCK | RECKONING | BEYOND.keys()
+_SCHEDULES = NEW_SCHEDULES | EXISTING_SCHEDULES
+_NAMED_LIKE_FUNCTIONS = MUSIC | LISTS | CLOCK | CALCULATIONS | BEYOND.keys()
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +79,9 @@ class CommandResolver:
     def in_context(self, command: Command) -> Command:
         """What the first command of a sentence means after the turn before."""
         where = self.where
-        adopted = adopted_by_an_automation(command, where) or adopted_by_a_list(command, where)
-        if adopted := adopted or adopted_by_the_almanac(command, where) or self.schedules.adopted(command, where):
-            return adopted
+        reread = as_about_an_automation(command, where) or as_a_list_follow_up(command, where)
+        if reread := reread or as_a_time_question(command, where) or self.schedules.as_about_a_schedule(command, where):
+            return reread
         command = continued(redirected(command, where), self.last, where.index)
         if command.intent != "fragment":
             return command
@@ -105,9 +105,9 @@ class CommandResolver:
                     commands
                 )
             for command in commands:
-                topical = next((one.devices for one in reversed(results) if one.devices), self.last.all_devices)
+                referent = next((one.devices for one in reversed(results) if one.devices), self.last.all_devices)
                 results.append(
-                    self._beside_others(command, topical) if len(commands) > 1 else self.one(command, topical)
+                    self._beside_others(command, referent) if len(commands) > 1 else self.one(command, referent)
                 )
             commands, done, results = with_shared_times(commands, results), results, []
             timeline = Timeline(self.schedules.clock, [])
@@ -121,7 +121,7 @@ class CommandResolver:
         except Refusal as refusal:
             return Resolution(Decline(refusal.reason), "later", veto="later")
         except Unresolved as unresolved:
-            return misses.minding_locks(unresolved.resolution, commands[len(results) :][:1], self.where)
+            return misses.with_a_hint_about_locks(unresolved.resolution, commands[len(results) :][:1], self.where)
 
     def _as_if(self, commands: Sequence[Command], room: str | None, it: Devices) -> Resolution:
         where = replace(self.where, area=room, context=Context())
@@ -134,73 +134,73 @@ class CommandResolver:
         devices = union(index.having("id", choice) for choice in choices) if wants in ("target", "value") else 0
         return Resolution(Ask(asked), why, devices, veto=why, pending=pending)
 
-    def one(self, command: Command, topical: Devices) -> Resolved:
+    def one(self, command: Command, referent: Devices) -> Resolved:
         """Raises `Question`, `Refusal` or `Unresolved`."""
         where = self.where
-        command = for_another_device(against_its_complaint(redirected(command, where)), where, topical)
+        command = for_another_device(against_its_complaint(redirected(command, where)), where, referent)
         intent = command.intent
         if intent == PHRASE:
             return Resolved(list(command.calls))
         if intent in _NAMED_LIKE_FUNCTIONS and is_users_own(where.catalog.get(intent)):
             raise left_to_a_model(intent)
-        if order := resolve_music(command, where, topical) or self._order(command, topical):
+        if order := resolve_music(command, where, referent) or self._order(command, referent):
             return self._at_the_same_time(command, order) if can_wait(command) else order
         if intent in ("state", "get_weather"):
-            return self._question(command, topical)
+            return self._question(command, referent)
         if intent in _SCHEDULES:
             return self.schedules.resolve(command, where)
         if intent in VOLUME:
             return resolve_volume(command, where)
         if intent in SEARCHES:
             return resolve_search(command, where)
-        if intent in OLD_AUTOMATIONS:
-            return resolve_standing(command, where)
+        if intent in EXISTING_AUTOMATIONS:
+            return resolve_existing_automation(command, where)
         if intent in where.catalog and not is_users_own(where.catalog[intent]):
             return self._for_its_function(command)
         if intent in BEYOND:
             raise Unresolved(declined(f"cannot.{BEYOND[intent]}", "beyond"))
-        return self._follow_up(command, topical)
+        return self._follow_up(command, referent)
 
-    def _order(self, command: Command, topical: Devices) -> Resolved | None:
+    def _order(self, command: Command, referent: Devices) -> Resolved | None:
         if command.intent not in DEVICE_ORDERS:
             return None
-        result = resolve_order(command, self.where, topical)
+        result = resolve_order(command, self.where, referent)
         # "Play Lights Out" works no light unasked, however the parser took it.
         return replace(result, doubt="guess") if says_play(command) else result
 
     def _for_its_function(self, command: Command) -> Resolved:
-        if command.intent in RECKONING:
-            return resolve_reckoning(command, self.where)
+        if command.intent in CALCULATIONS:
+            return resolve_calculation(command, self.where)
         for intents, resolve in (
             (LISTS, resolve_list),
-            (CLOCK, resolve_almanac),
+            (CLOCK, resolve_time_or_date),
             (ANNOUNCEMENTS, resolve_announcement),
         ):
             if command.intent in intents:
                 return resolve(command, self.where, self.schedules.clock)
         return resolve_tool(command, self.where.catalog[command.intent])
 
-    def _question(self, command: Command, topical: Devices) -> Resolved:
+    def _question(self, command: Command, referent: Devices) -> Resolved:
         if command.intent == "get_weather":
             if reading := weather.as_a_sensor_reading(command, self.where):
-                return resolve_question(reading, self.where, topical)
+                return resolve_question(reading, self.where, referent)
             return weather.resolve_weather(command, self.remarks, self.where)
         try:
-            return resolve_house_question(command, self.where, topical) or resolve_question(
-                command, self.where, topical
+            return resolve_house_question(command, self.where, referent) or resolve_question(
+                command, self.where, referent
             )
         except Unresolved:
             if not weather.is_about_outside(command):
                 raise
         return weather.resolve_weather(command, self.remarks, self.where)
 
-    def _follow_up(self, command: Command, topical: Devices) -> Resolved:
+    def _follow_up(self, command: Command, referent: Devices) -> Resolved:
         where = self.where
         calls = [replace(call, origin=Origin.RULES) for call in where.context.calls]
         if command.cues.has("now") and not command.names_a_target and any(call.start for call in calls):
-            return Resolved([replace(call, start=None) for call in calls if call.start], topical, corrects=True)
+            return Resolved([replace(call, start=None) for call in calls if call.start], referent, corrects=True)
         if command.intent == "again" and calls:
-            return Resolved(calls, topical)
+            return Resolved(calls, referent)
         is_of_the_home = any(
             mention.head or (mention.places and not mention.is_unknown) for mention in command.mentions
         )
@@ -208,7 +208,7 @@ class CommandResolver:
             if any(call.name == weather.GET_WEATHER for call in calls):
                 return weather.resolve_weather(command, (), where)
         elif command.intent == "fragment" and any(mention.head or mention.site for mention in command.mentions):
-            return resolve_order(command, where, topical)
+            return resolve_order(command, where, referent)
         raise Unresolved(talk("no_device"))
 
     def _at_the_same_time(self, command: Command, result: Resolved) -> Resolved:
@@ -221,10 +221,10 @@ class CommandResolver:
             result.corrects |= is_amended
         return result
 
-    def _beside_others(self, command: Command, topical: Devices) -> Resolved:
+    def _beside_others(self, command: Command, referent: Devices) -> Resolved:
         """What is beyond us is said to be so, and the rest of the sentence still runs."""
         try:
-            return self.one(command, topical)
+            return self.one(command, referent)
         except Unresolved as unresolved:
             meaning = unresolved.resolution.meaning
             if isinstance(meaning, Decline) and unresolved.resolution.why == "beyond":

@@ -15,8 +15,8 @@ from housecall.understanding.resolver.questions import resolve_question
 from housecall.understanding.resolver.resolution import Condition, Resolution, Unresolved
 from housecall.understanding.resolver.weather import weather_test
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import cues_in
-from housecall.understanding.slots.events import event_cues, words_outside
+from housecall.understanding.slots.cues import cues_in, event_cues
+from housecall.understanding.slots.events import words_outside
 
 
 def resolve_conditional(found: SortedClauses, parse: Parse, resolver: CommandResolver) -> Resolution:

@@ -16,8 +16,8 @@ from housecall.understanding.resolver.questions import resolve_question
 from housecall.understanding.resolver.resolution import ParseContext, Unresolved, declined
 from housecall.understanding.resolver.targets import candidates
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import Cues, implied
-from housecall.understanding.slots.events import Amount, amount_in, event_cues, times_in, words_outside
+from housecall.understanding.slots.cues import Cues, event_cues, implied
+from housecall.understanding.slots.events import Amount, amount_in, times_in, words_outside
 from housecall.understanding.slots.mentions import Mention, mention_of
 from housecall_devices.device import SENSORS, Device, Kind, Trait
 
@@ -41,7 +41,7 @@ class Watched:
     cues: Cues
 
 
-def watched(command: Command, where: ParseContext, topical: Devices, knows_the_sun: bool) -> Watched:
+def watched(command: Command, where: ParseContext, referent: Devices, knows_the_sun: bool) -> Watched:
     """Raises `Question` or `Unresolved`."""
     cues, amount = event_cues(*words_outside(command)), amount_in(command)
     if cues.has("unless") or command.exceptions:
@@ -49,7 +49,7 @@ def watched(command: Command, where: ParseContext, topical: Devices, knows_the_s
     event = _event(command, cues, amount)
     if (times := times_in(command, knows_the_sun)) is None:
         raise Unresolved(declined("cannot.event_hours", "condition"))
-    mentions = _mentions(command, event, cues, topical)
+    mentions = _mentions(command, event, cues, referent)
     if _is_of_any(command):
         mentions = [one.plus(flag="all") for one in mentions]
     devices = union(_devices(one, position, event, amount, where) for position, one in enumerate(mentions))
@@ -110,7 +110,7 @@ def _event(command: Command, cues: Cues, amount: Amount | None) -> str:
     return first.pop()
 
 
-def _mentions(command: Command, event: str, cues: Cues, topical: Devices) -> list[Mention]:
+def _mentions(command: Command, event: str, cues: Cues, referent: Devices) -> list[Mention]:
     mentions = list(command.mentions)
     if event not in ("detected", "clear"):  # "someone opens the gate"
         mentions = [one for one in mentions if one.thing != "motion"] or mentions
@@ -128,8 +128,8 @@ def _mentions(command: Command, event: str, cues: Cues, topical: Devices) -> lis
             return [Mention((*places, Term(thing="motion")))]
     if any(one.terms or one.has("here") for one in mentions):
         return mentions
-    if topical:
-        return [mention_of(topical)]
+    if referent:
+        return [mention_of(referent)]
     if event in (*COMPARISONS, "reaches") and command.cues.has("trait", "temperature"):
         return [Mention()]
     raise Unresolved(CANNOT_WAIT)

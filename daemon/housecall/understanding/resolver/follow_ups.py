@@ -139,7 +139,7 @@ def continued(command: Command, last: LastTurn, index: HomeIndex) -> Command:
     if (before := last.command) is None:
         return command
     before = replace(before, mentions=(mention_of(last.devices),) if last.devices else ())
-    is_marked = command.corrects or command.cues.has("also") or command.cues.has("joiner") or command.cues.has("now")
+    is_marked = command.corrects or command.cues.has_any("also", "joiner", "now")
     is_marked |= any(mention.has("other", "also") for mention in command.mentions)
     if command.intent in ("more", "less"):
         return _further(command, before)

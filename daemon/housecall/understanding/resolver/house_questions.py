@@ -12,8 +12,8 @@ from housecall.understanding.resolver.events import ACTIONS, name_of
 from housecall.understanding.resolver.questions import resolve_question
 from housecall.understanding.resolver.resolution import ParseContext, Resolved, Unresolved
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import Cues, implied
-from housecall.understanding.slots.events import event_cues, words_outside
+from housecall.understanding.slots.cues import Cues, event_cues, implied
+from housecall.understanding.slots.events import words_outside
 from housecall.understanding.slots.mentions import Mention
 from housecall_devices.device import Device, Trait
 
@@ -21,7 +21,7 @@ _OF_ANYTHING = (None, "everything", "sensor")
 _MOST_TOLD = 4
 
 
-def resolve_house_question(command: Command, where: ParseContext, topical: Devices) -> Resolved | None:
+def resolve_house_question(command: Command, where: ParseContext, referent: Devices) -> Resolved | None:
     """None for any other question about devices. Raises `Question` or `Unresolved`."""
     if "get_last_change" not in where.catalog:
         return None
@@ -43,9 +43,9 @@ def resolve_house_question(command: Command, where: ParseContext, topical: Devic
             Resolved([Call("get_power_use", _room(mentions, where))]) if where.index.having("class", "power") else None
         )
     if whole.has("when"):
-        return _last_change(command, cues.of("event"), where, topical)
+        return _last_change(command, cues.of("event"), where, referent)
     if cues.of("event") == {"done"} and mentions and not command.cues.has("action"):  # told with no yes or no
-        return resolve_question(replace(command, cues=implied(("running", True), ("form", "which"))), where, topical)
+        return resolve_question(replace(command, cues=implied(("running", True), ("form", "which"))), where, referent)
     return None
 
 
@@ -76,11 +76,11 @@ def _room(mentions: tuple[Mention, ...], where: ParseContext) -> dict[str, str]:
     return {}
 
 
-def _last_change(command: Command, events: set[str], where: ParseContext, topical: Devices) -> Resolved | None:
+def _last_change(command: Command, events: set[str], where: ParseContext, referent: Devices) -> Resolved | None:
     said = next((event for event in ACTIONS if event in events and event != "on"), "on" if "on" in events else None)
     mentions = tuple(one for one in command.mentions if one.thing != "motion" or not said) or command.mentions
     asked = Command("state", mentions, cues=implied(("action", ACTIONS[said])) if said else Cues())
-    devices = resolve_question(asked, where, topical).devices
+    devices = resolve_question(asked, where, referent).devices
     listed = [one for one in where.index.listed(devices) if active_word(one) or Trait.ACTIVITY in one.abilities]
     if len(listed) > _MOST_TOLD:
         raise misses.which(where.index.of(listed), where)

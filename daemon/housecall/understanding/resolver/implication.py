@@ -28,28 +28,28 @@ _BY_TRAIT = {
 _BY_UNIT = {"kelvin": "light", "gear": "fan", **dict.fromkeys(TEMPERATURES, "thermostat")}
 
 
-def readings_of(command: Command, mention: Mention, where: ParseContext, topical: Devices) -> Iterator[Mention]:
-    """The mention as it may be meant, the likeliest first. `topical` is what "it" means."""
+def readings_of(command: Command, mention: Mention, where: ParseContext, referent: Devices) -> Iterator[Mention]:
+    """The mention as it may be meant, the likeliest first. `referent` is what "it" means."""
     index = where.index
     knows_the_places = all(map(index.places, mention.places))
     if mention.head and mention.has("other") and mention.has("home") and where.here and not command.exceptions:
         yield replace(mention, among=index.everything & ~where.here)  # "in the rest of the house"
     elif mention.has("other") and not command.exceptions:
-        if topical:
-            yield _the_other(mention, where, topical)
+        if referent:
+            yield _the_other(mention, where, referent)
     elif mention.head or mention.among is not None or mention.is_unknown:
         yield mention
         if mention.thing == "humidity" and command.intent in ("set", "up", "down"):
-            keepers = index.of(one for one in index.devices if one.can_set(Trait.HUMIDITY))
-            yield from [replace(mention, terms=tuple(mention.places), among=keepers)] * bool(keepers)
+            humidifiers = index.of(one for one in index.devices if one.can_set(Trait.HUMIDITY))
+            yield from [replace(mention, terms=tuple(mention.places), among=humidifiers)] * bool(humidifiers)
         goes_anywhere = mention.head and index.described(mention.head) & union(map(index.being, ROAMING))
         if (goes_anywhere or mention.thing == "coffee" or command.intent == "clean") and knows_the_places:
             yield _anywhere(mention)
     else:
         if mention.descriptions:
             yield mention
-        if topical and _may_be_topical(command, mention, where):
-            yield mention_of(topical)
+        if referent and _may_mean_the_referent(command, mention, where):
+            yield mention_of(referent)
         for word in implied_things(command, mention):
             locks_up = command.intent == "lock" and not mention.has("pronoun")
             noun = Term(thing=word, plural=locks_up)
@@ -60,7 +60,7 @@ def readings_of(command: Command, mention: Mention, where: ParseContext, topical
                 yield _anywhere(mention).plus(noun)
 
 
-def _may_be_topical(command: Command, mention: Mention, where: ParseContext) -> bool:
+def _may_mean_the_referent(command: Command, mention: Mention, where: ParseContext) -> bool:
     """ "Too bright" is about the lamp that has just come on, but not about one that was only asked after."""
     if mention.terms or mention.has("here", "home", "all", "surface"):
         return False
@@ -81,13 +81,13 @@ def _anywhere(mention: Mention) -> Mention:
     return replace(mention, terms=terms, flags=mention.flags - {"here", "home"})
 
 
-def _the_other(mention: Mention, where: ParseContext, topical: Devices) -> Mention:
+def _the_other(mention: Mention, where: ParseContext, referent: Devices) -> Mention:
     index, lamps = where.index, where.index.being("lamp")
-    if not mention.head and topical & lamps and lamps & ~topical and not mention.has("plural"):
+    if not mention.head and referent & lamps and lamps & ~referent and not mention.has("plural"):
         mention = mention.plus(Term(thing="lamp"))
-    mention = mention.like(mention_of(topical), index)
-    others = index.everything & ~topical
-    room = index.listed(topical & -topical)[0].room
+    mention = mention.like(mention_of(referent), index)
+    others = index.everything & ~referent
+    room = index.listed(referent & -referent)[0].room
     same_room = candidates(replace(mention, among=others & index.within(room)), where)
     return replace(mention, among=same_room if same_room and not mention.has("all", "home") else others)
 

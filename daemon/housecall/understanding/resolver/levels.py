@@ -57,7 +57,7 @@ def for_lights(effect: Effect) -> list[Planned]:
         return [("turn_off_light", {})] if effect.intent in ("off", "toggle") or effect.thing else []
     if effect.is_about("swing", "tilt", "speed", "volume"):
         return []
-    settings = _tint(effect)
+    settings = _color_settings(effect)
     if warmth := _warmth(effect):
         if settings:  # a colour cannot be made warmer
             return [("turn_on_light", settings)] if "kelvin" in settings else []
@@ -99,7 +99,7 @@ def _could_be_a_label(value: Value) -> bool:
     return value.unit is None and value.relation is None and value.number is not None and value.number < 10
 
 
-def _tint(effect: Effect) -> dict[str, Any]:
+def _color_settings(effect: Effect) -> dict[str, Any]:
     def is_kelvin(value: Value) -> bool:
         is_bare = value.unit in (None, "degree") and not effect.is_about("brightness")
         is_high = (value.number or 0) >= _LOWEST_KELVIN

@@ -93,7 +93,7 @@ def with_shared_lists(commands: Sequence[Command], remarks: Sequence[Command]) -
     return shared
 
 
-def adopted_by_a_list(command: Command, where: ParseContext) -> Command | None:
+def as_a_list_follow_up(command: Command, where: ParseContext) -> Command | None:
     """ "And butter" just after a list was added to, or "no, the packing list"."""
     if command.intent != "fragment" or not (last := _last_call(where)):
         return None
@@ -101,7 +101,7 @@ def adopted_by_a_list(command: Command, where: ParseContext) -> Command | None:
     if speaks_of_a_list(command.said):
         is_again = last.name == _READ or (command.corrects and last.name == _ADD)
         return _with(command, _ITEMS, last.arguments.get("items", "")) if is_again else None
-    leans_on_it = command.corrects or command.cues.has("joiner") or command.cues.has("also")
+    leans_on_it = command.corrects or command.cues.has_any("joiner", "also")
     if last.name != _ADD or not (leans_on_it and command.quotes):
         return None
     as_items = _as_items(command)

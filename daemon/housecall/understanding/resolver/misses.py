@@ -53,7 +53,7 @@ def which(choices: Devices, where: ParseContext) -> Question:
     return Question(question, "target", ids(choices, where))
 
 
-def minding_locks(missed: Resolution, commands: Sequence[Command], where: ParseContext) -> Resolution:
+def with_a_hint_about_locks(missed: Resolution, commands: Sequence[Command], where: ParseContext) -> Resolution:
     """Home Assistant leaves its locks out by default, which nobody would guess."""
     is_for_a_lock = any(
         command.intent in ("lock", "unlock")

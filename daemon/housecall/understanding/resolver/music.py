@@ -41,7 +41,7 @@ _BACKED_BY = {
 }
 
 
-def resolve_music(command: Command, where: ParseContext, topical: Devices) -> Resolved | None:
+def resolve_music(command: Command, where: ParseContext, referent: Devices) -> Resolved | None:
     """None if it is not for a player. Raises `Question` or `Unresolved`."""
     players = where.index.having("kind", Kind.PLAYER)
     if not players and (command.intent in MUSIC or (command.intent in VOLUME and says_play(command))):
@@ -50,21 +50,21 @@ def resolve_music(command: Command, where: ParseContext, topical: Devices) -> Re
         return None
     command = replace(command, cues=command.cues | music_cues(command))
     mentions = command.mentions or (Mention(),)
-    if command.intent not in MUSIC and not all(_is_a_player(command, one, where, topical) for one in mentions):
+    if command.intent not in MUSIC and not all(_is_a_player(command, one, where, referent) for one in mentions):
         return None
-    mentions = tuple(_narrowed(command, one, where, topical) for one in mentions)
+    mentions = tuple(_narrowed(command, one, where, referent) for one in mentions)
     if command.intent in ("get_playing", "get_volume"):
         return _asking(mentions, where, {"about": "volume"} if command.intent == "get_volume" else {})
     intent = FOR_A_DEVICE.get(command.intent, command.intent)
-    apart = tuple(_narrowed(command, one, where, topical) for one in command.mentions_apart)
-    result = resolve_order(replace(command, intent=intent, mentions=mentions, mentions_apart=apart), where, topical)
+    apart = tuple(_narrowed(command, one, where, referent) for one in command.mentions_apart)
+    result = resolve_order(replace(command, intent=intent, mentions=mentions, mentions_apart=apart), where, referent)
     return result if _is_backed(command, mentions) else replace(result, doubt="unbacked")
 
 
-def for_another_device(command: Command, where: ParseContext, topical: Devices) -> Command:
+def for_another_device(command: Command, where: ParseContext, referent: Devices) -> Command:
     """A bare "resume" may be for work that was paused."""
     if command.intent == "resume_music" and not music_cues(command).has("music", "plays", "music"):
-        meant = union(candidates(one, where) for one in command.mentions if one.head) or topical
+        meant = union(candidates(one, where) for one in command.mentions if one.head) or referent
         if any(Trait.ACTIVITY in one.abilities for one in where.index.listed(meant)):
             return replace(command, intent="on")
     return command
@@ -74,10 +74,10 @@ def says_play(command: Command) -> bool:
     return music_cues(command).has("music", "plays")
 
 
-def heard(where: ParseContext, topical: Devices) -> Devices:
+def heard(where: ParseContext, referent: Devices) -> Devices:
     """The players that a bare "stop" or "louder" is for: those just started from here, or else those that play here."""
     playing = _with(where, Trait.PLAYBACK, "playing")
-    return playing & topical or playing & _nearby(where)
+    return playing & referent or playing & _nearby(where)
 
 
 def _nearby(where: ParseContext) -> Devices:
@@ -98,7 +98,7 @@ def _is_backed(command: Command, mentions: tuple[Mention, ...]) -> bool:
     names_music = "music" in in_the_title or any(one.head and one.head is not _MUSIC for one in mentions)
     said = command.cues.of("music") | ({"music"} | in_the_title & {"plays"} if names_music else set())
     kept = without_courtesies(tokens(command.said))
-    is_wanted = any(map(command.cues.has, ("wants", "request", "polite"))) or (len(kept) <= 2 and not words)
+    is_wanted = command.cues.has_any("wants", "request", "polite") or (len(kept) <= 2 and not words)
     said |= {role for role, is_said in (("title", words), ("wanted", is_wanted)) if is_said}
     if command.intent == "mute" and {"mutes", "ends"} <= said:
         return False
@@ -118,7 +118,7 @@ def _may_be_of_another_thing(command: Command, words: list[str], said: set[str])
     return not command.quotes and not all(tags for _, tags in lexicon("words").cut(rest))
 
 
-def _is_a_player(command: Command, mention: Mention, where: ParseContext, topical: Devices) -> bool:
+def _is_a_player(command: Command, mention: Mention, where: ParseContext, referent: Devices) -> bool:
     """For an order that other devices take too, or a volume that may be the assistant's."""
     players, cues = where.index.having("kind", Kind.PLAYER), command.cues
     if command.intent in VOLUME and cues.has("own") and not mention.head:
@@ -131,26 +131,26 @@ def _is_a_player(command: Command, mention: Mention, where: ParseContext, topica
     if cues.has("music", "plays") and (command.intent in _HALTING or command.intent in VOLUME):
         return True
     if command.intent in VOLUME:
-        return _is_its_volume(mention, where, topical)
+        return _is_its_volume(mention, where, referent)
     if implied_things(command, mention):
         return False
-    if command.intent in _HALTING and not topical & where.index.of_kinds(_MOVING):
+    if command.intent in _HALTING and not referent & where.index.of_kinds(_MOVING):
         playing = _with(where, Trait.PLAYBACK, "playing")
-        return bool(playing if command.intent == "pause" or mention.places else heard(where, topical))
+        return bool(playing if command.intent == "pause" or mention.places else heard(where, referent))
     only_closes = cues.of("action") == {"close"} and not cues.has("switching")
-    is_about_it = command.intent in ("up", "down", "off") and not (topical or mention.terms or only_closes)
-    return is_about_it and bool(heard(where, topical))
+    is_about_it = command.intent in ("up", "down", "off") and not (referent or mention.terms or only_closes)
+    return is_about_it and bool(heard(where, referent))
 
 
-def _is_its_volume(mention: Mention, where: ParseContext, topical: Devices) -> bool:
+def _is_its_volume(mention: Mention, where: ParseContext, referent: Devices) -> bool:
     players, calls = where.index.having("kind", Kind.PLAYER), where.context.calls
     if mention.places:
         return bool(candidates(mention.plus(_MUSIC), where))
     is_still_its_own = bool(calls) and calls[-1].name == SET_VOLUME
-    return not where.is_sounding and bool(topical & players or (heard(where, topical) and not is_still_its_own))
+    return not where.is_sounding and bool(referent & players or (heard(where, referent) and not is_still_its_own))
 
 
-def _narrowed(command: Command, mention: Mention, where: ParseContext, topical: Devices) -> Mention:
+def _narrowed(command: Command, mention: Mention, where: ParseContext, referent: Devices) -> Mention:
     """With a noun and, where it names no player and no place, with the players that are likeliest meant."""
     if not any(term.is_noun and not term.is_place for term in mention.terms) and not mention.has("recalled"):
         mention = mention.plus(_MUSIC)
@@ -163,14 +163,14 @@ def _narrowed(command: Command, mention: Mention, where: ParseContext, topical: 
     here = possible if mention.places or mention.has("all", "home") else possible & _nearby(where)
     if command.intent in ("play_music", "on"):
         sounding = possible & ~index.having("class", "tv")
-        likeliest = [topical & possible if command.corrects and not mention.places else 0, sounding & here, here]
+        likeliest = [referent & possible if command.corrects and not mention.places else 0, sounding & here, here]
     else:
         trait, value = {"resume_music": (Trait.PLAYBACK, "paused"), "unmute": (Trait.MUTED, True)}.get(
             command.intent, (Trait.PLAYBACK, "playing")
         )
         fitting = possible & _with(where, trait, value) * (not command.time.is_later)
         elsewhere = 0 if mention.has("here") or (here and command.intent == "resume_music") else fitting
-        just_now = 0 if mention.has("all", "home", "here") else topical & possible
+        just_now = 0 if mention.has("all", "home", "here") else referent & possible
         likeliest = [fitting & just_now, fitting & here, elsewhere, just_now, here]
     among = next(filter(None, likeliest), None)
     flags = mention.flags | {"plural"} if mention.has("home") else mention.flags

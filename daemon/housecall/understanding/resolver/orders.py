@@ -40,21 +40,21 @@ _ITS_OWN = kinds_that(lambda kind: kind.may_be_the_assistants)
 _SWITCHED = sorted(kinds_that(lambda kind: kind.switched_as), key=lambda kind: not KINDS[kind].is_worked_together)
 
 
-def resolve_order(command: Command, where: ParseContext, topical: Devices) -> Resolved:
-    """`topical` is what "it" means. Raises `Question` or `Unresolved`."""
+def resolve_order(command: Command, where: ParseContext, referent: Devices) -> Resolved:
+    """`referent` is what "it" means. Raises `Question` or `Unresolved`."""
     command = _with_names_for_values(command, where)
     if cleaning := for_rooms(command, where):
-        result = _Order(cleaning[0], where, topical).resolved()
+        result = _Order(cleaning[0], where, referent).resolved()
         return replace(result, calls=[in_rooms(call, cleaning[1]) for call in result.calls])
     opposite = OPPOSITES.get(command.intent)
     if opposite and not is_backed(command.intent, command.cues) and is_backed(opposite, command.cues):
         command = replace(command, intent=opposite, cues=command.cues | DOUBTED)  # ask about what the words say
     try:
-        return _Order(command, where, topical).resolved()
+        return _Order(command, where, referent).resolved()
     except Unresolved:
         for other in _otherwise(command):
             with suppress(Unresolved):
-                return _Order(other, where, topical).resolved()
+                return _Order(other, where, referent).resolved()
         raise
 
 
@@ -91,7 +91,7 @@ def _with_names_for_values(command: Command, where: ParseContext) -> Command:
 class _Order:
     command: Command
     where: ParseContext
-    topical: Devices
+    referent: Devices
     _result: Resolved = field(default_factory=Resolved)
     _plans: dict[tuple[Devices, str | None], list[Planned]] = field(default_factory=dict)
 
@@ -119,7 +119,7 @@ class _Order:
         ):
             result.doubt = "guess"
         cuts_the_mains = command.intent == "pause" and result.devices & index.having("kind", Kind.SWITCH)
-        if cuts_the_mains or command.cues.has("doubted") or may_be_for_another(command, self.topical & result.devices):
+        if cuts_the_mains or command.cues.has("doubted") or may_be_for_another(command, self.referent & result.devices):
             result.doubt = "guess"
         if command.cues.has("gradually") and result.devices & index.having("kind", Kind.LIGHT):
             result.remarks.append(phrase("cannot.fade"))
@@ -138,7 +138,7 @@ class _Order:
 
     def _find(self, mention: Mention) -> tuple[Mention, Devices]:
         """The first reading of a mention that fits a device, and the devices."""
-        readings = list(readings_of(self.command, mention, self.where, self.topical))
+        readings = list(readings_of(self.command, mention, self.where, self.referent))
         for reading in readings:
             if found := candidates(reading, self.where, partial(self._able, mention=reading)):
                 return reading, found

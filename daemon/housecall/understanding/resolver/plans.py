@@ -47,8 +47,8 @@ def _for_humidifiers(effect: Effect) -> list[Planned]:
 
 def _for_switches(effect: Effect) -> list[Planned]:
     is_a_level = effect.intent in ("set", "up", "down") or (effect.intent == "on" and effect.left)
-    if is_a_level and (keepers := [device for device in effect.devices if device.can_set(Trait.HUMIDITY)]):
-        return _for_humidifiers(effect) if keepers == list(effect.devices) else []
+    if is_a_level and (humidifiers := [device for device in effect.devices if device.can_set(Trait.HUMIDITY)]):
+        return _for_humidifiers(effect) if humidifiers == list(effect.devices) else []
     if effect.is_about("swing") or (effect.intent == "set" and effect.left):
         return []
     if effect.intent == "set":
@@ -73,7 +73,7 @@ def _for_everything(effect: Effect) -> list[Planned]:
 def _direction(effect: Effect) -> int:
     """1 to open, -1 to close, 0 for neither."""
     cues = effect.command.cues
-    if effect.thing == "awning" and (cues.has("outward") or cues.has("inward")):
+    if effect.thing == "awning" and cues.has_any("outward", "inward"):
         return 1 if cues.has("outward") else -1
     if effect.intent == "toggle":
         return -1 if any(effect.states(Trait.POSITION)) or "open" in effect.states(Trait.MOTION) else 1
@@ -104,7 +104,7 @@ def _for_openings(effect: Effect, noun: str) -> list[Planned]:
         return [(f"open_{noun}", {"position": tidy(100 - position) if how_far_closed else position})]
     if not direction:
         return _or_ask(effect, "position")
-    if not amount and (cues.has("size") or cues.has("more") or effect.is_about("position", "strength")):
+    if not amount and (cues.has_any("size", "more") or effect.is_about("position", "strength")):
         by = direction * effect.size(20, 20, 50) * (-1 if cues.has("more", "down") else 1)
         return [("adjust_cover", {"by": by})] if noun == "cover" else _or_ask(effect, "position")
     return [(f"open_{noun}" if direction > 0 else f"close_{noun}", {})]

@@ -9,6 +9,7 @@ from housecall.languages.text import tokens
 from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.parser.intents import (
     BEYOND,
+    CALCULATIONS,
     CLOCK,
     DEVICE_ORDERS,
     FOLLOW_UPS,
@@ -16,7 +17,6 @@ from housecall.understanding.parser.intents import (
     MUSIC,
     NEW_SCHEDULES,
     READING,
-    RECKONING,
     SEARCHES,
     STEPS,
     VOLUME,
@@ -39,7 +39,7 @@ _ALIKE = (
     NEW_SCHEDULES,
     SEARCHES,
     CLOCK,
-    RECKONING,
+    CALCULATIONS,
     LISTS,
 )
 
@@ -111,7 +111,7 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
         or _ends_with_its_opposite(command, parse, own)
     ):
         return "guess"
-    is_polite = any(map(cues_in(parse.sentence.words).has, ("request", "modal", "polite", "also", "wants")))
+    is_polite = cues_in(parse.sentence.words).has_any("request", "modal", "polite", "also", "wants")
     if parse.sentence.mark_after(own.end - 1) == "?" and not is_polite:
         return "guess"
     if command.cues.has("negation") and not command.corrects and not command.exceptions and len(request.clauses) == 1:
@@ -175,7 +175,7 @@ def _begins_with_play(command: Command) -> bool:
 def _may_only_tell(command: Command, parse: Parse, clause: Clause) -> bool:
     cues, words = command.cues, parse.words(clause)
     is_of_light = any(mention.thing == "light" for mention in command.mentions)
-    has_an_amount = command.values or cues.has("size") or cues.has("trait")
+    has_an_amount = command.values or cues.has_any("size", "trait")
     if cues_in(words).has("tells") or (cues.has("handles") and not (has_an_amount or is_of_light)):
         return True
     targets, first = clause.spans_of(Slot.TARGET), cues_in(words[:1])
@@ -184,7 +184,7 @@ def _may_only_tell(command: Command, parse: Parse, clause: Clause) -> bool:
         return True
     if first.has("prep") and first.has("action") and targets and not is_of_light:
         return targets[-1].end == clause.end  # "on TV"
-    if not cues_in(words[-1:]).has("perfect") or any(map(cues.has, _ASKING_FOR_SOMETHING)):
+    if not cues_in(words[-1:]).has("perfect") or cues.has_any(*_ASKING_FOR_SOMETHING):
         return False
     is_its_subject = any(one.start == clause.start and clause.end - one.end > 2 for one in targets)
     return (is_its_subject and not cues.has("operates")) or cues_in(parse.sentence.words).has("tells")
@@ -192,7 +192,7 @@ def _may_only_tell(command: Command, parse: Parse, clause: Clause) -> bool:
 
 def _may_describe_something_else(command: Command, parse: Parse, clause: Clause) -> bool:
     """ "Orange juice, please" has a colour, but no verb, no device, and a noun of its own."""
-    if not command.values or command.names_a_target or any(map(command.cues.has, ("operates", "action", "trait"))):
+    if not command.values or command.names_a_target or command.cues.has_any("operates", "action", "trait"):
         return False
     after = [span.end for span in clause.spans_of(Slot.VALUE) if span.end < clause.end]
     outside = {at for run in clause.outside(*Slot) for at in run}
@@ -217,20 +217,20 @@ def _ends_with_its_opposite(command: Command, parse: Parse, clause: Clause) -> b
     return (command.intent, last) in (("on", "off"), ("off", "on")) and command.cues.has("action", command.intent)
 
 
-def is_hearsay(parse: Parse) -> bool:
+def is_reported_speech(parse: Parse) -> bool:
     cues = cues_in(parse.sentence.words)
-    only_regrets = cues.has("regrets") and not (cues.has("request") or cues.has("polite") or len(parse.clauses) == 1)
+    only_regrets = cues.has("regrets") and not (cues.has_any("request", "polite") or len(parse.clauses) == 1)
     is_one_story = only_regrets and parse.clauses[0].intent in DEVICE_ORDERS and parse.clauses[0].act is SpeechAct.ORDER
     return is_one_story or any(clause.act is SpeechAct.REPORTED for clause in parse.clauses)
 
 
-def pondering(found: SortedClauses, parse: Parse) -> Literal["no", "perhaps", "yes"]:
+def only_wonders(found: SortedClauses, parse: Parse) -> Literal["no", "perhaps", "yes"]:
     """Whether the orders are only asked about, as after "how do I" with no pause between."""
     first = next((one.clauses[0] for one in found.requests if one.command.intent not in READING | SEARCHES), None)
     if first is None or found.requests[0].command.intent in BEYOND:
         return "no"
     words = parse.sentence.words
-    is_polite = any(map(cues_in(words).has, ("request", "modal")))
+    is_polite = cues_in(words).has_any("request", "modal")
     if (
         first.intent in DEVICE_ORDERS
         and cues_in(words[-2:-1]).has("perfect")
@@ -250,7 +250,7 @@ def pondering(found: SortedClauses, parse: Parse) -> Literal["no", "perhaps", "y
 def may_be_quoted(found: SortedClauses) -> bool:
     """Whether an order may be a part of the reminder, item, query or question before it."""
     for one, other in pairwise(request.command for request in found.requests):
-        is_apart = other.cues.has("also") or other.cues.has("then") or other.intent not in DEVICE_ORDERS
+        is_apart = other.cues.has_any("also", "then") or other.intent not in DEVICE_ORDERS
         if one.intent == "get_weather" and one.time_leads and one.time.part and other.cues.has("then"):
             return True  # "tomorrow morning, tell me the weather and then open the blinds"
         if not is_apart and one.intent == "add_to_list" and one.text and one.said.endswith(one.text):

@@ -34,17 +34,17 @@ _HEATING = frozenset({"thermostat", "heating", "heater", "cooler"})
 _MOST_ASKED_ONE_BY_ONE = 12
 
 
-def resolve_question(command: Command, where: ParseContext, topical: Devices) -> Resolved:
+def resolve_question(command: Command, where: ParseContext, referent: Devices) -> Resolved:
     """Raises `Unresolved`."""
     asked, result = _Asked(command, _about(command), _state(command), where), Resolved()
     for number, said in enumerate(command.mentions or [Mention()]):
         if said.head and command.cues.has("meters"):
             mention, these = _meter(said, min(command.cues.of("meters")), where)
         else:
-            mention = asked.with_a_noun(said, topical)
+            mention = asked.with_a_noun(said, referent)
             these = asked.candidates(mention)
             if not these and command.mentions_apart[number : number + 1]:
-                these = asked.candidates(asked.with_a_noun(command.mentions_apart[number], topical))
+                these = asked.candidates(asked.with_a_noun(command.mentions_apart[number], referent))
             these = asked.nearest(these, mention)
         if not these:
             is_ours = mention.head is not None and (asked.state or asked.about or said.head)
@@ -109,12 +109,12 @@ class _Asked:
         state = self.state or ""
         return self.where.index.of_kinds(_BY_STATE.get(_PAIRED.get(state, state), ()))
 
-    def with_a_noun(self, mention: Mention, topical: Devices) -> Mention:
+    def with_a_noun(self, mention: Mention, referent: Devices) -> Mention:
         if mention.head:
             return mention
         is_unplaced = not (mention.terms or mention.has("here", "home", "all"))
-        if topical and is_unplaced and (mention.has("pronoun") or self.about) and self.about != "temperature":
-            return mention_of(topical)
+        if referent and is_unplaced and (mention.has("pronoun") or self.about) and self.about != "temperature":
+            return mention_of(referent)
         cues = self.command.cues
         if word := "power_use" if cues.has("meters") else _THINGS.get(self.about or ""):
             return mention.plus(Term(thing=word))

@@ -11,6 +11,7 @@ from housecall.store.automations import Automation
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.home.terms import Devices
 from housecall.understanding.meaning import (
+    Act,
     Context,
     Decline,
     Meaning,
@@ -99,6 +100,10 @@ class Question(Exception):
     def __init__(self, question: Phrase, wants: Wanted, choices: tuple[str, ...] = (), mention: int = 0) -> None:
         super().__init__(question.key)
         self.question, self.wants, self.choices, self.mention = question, wants, choices, mention
+
+
+def understood(call: Call) -> Resolution:
+    return Resolution(Act((call,)), "whole")
 
 
 def declined(key: str, why: Why, /, **values: object) -> Resolution:

@@ -12,24 +12,24 @@ from housecall.understanding.home.terms import Term
 from housecall.understanding.meaning import Act, Ask, Cancel, Decline, Talk, Unsure
 from housecall.understanding.parser.intents import (
     BEYOND,
+    CALCULATIONS,
     CLOCK,
     DEVICE_ORDERS,
     MUSIC,
     NEW_SCHEDULES,
     READING,
-    RECKONING,
     SEARCHES,
 )
 from housecall.understanding.parser.parse import NO_INTENT, Clause, Parse, SpeechAct
 from housecall.understanding.resolver import policy
 from housecall.understanding.resolver.answers import answered, pending_in, with_command
 from housecall.understanding.resolver.backing import DOUBTED
+from housecall.understanding.resolver.calculations import calculation_in_talk, plain_calculation
 from housecall.understanding.resolver.clauses import MOST_CLAUSES, RequestClause, SortedClauses, sorted_clauses
 from housecall.understanding.resolver.commands import CommandResolver
 from housecall.understanding.resolver.conditions import resolve_conditional
 from housecall.understanding.resolver.guesses import for_a_model, is_about_a_device
 from housecall.understanding.resolver.lists import list_answered, quotes_an_order
-from housecall.understanding.resolver.reckoning import plain_reckoning, reckoning_in_talk
 from housecall.understanding.resolver.resolution import (
     ParseContext,
     Question,
@@ -38,6 +38,7 @@ from housecall.understanding.resolver.resolution import (
     declined,
     not_understood,
     talk,
+    understood,
 )
 from housecall.understanding.resolver.searches import documented
 from housecall.understanding.resolver.small_talk import SmallTalk
@@ -63,13 +64,13 @@ class Resolver:
         if isinstance(resolution.meaning, Talk | Unsure) and (scene := self._as_a_scene(parse)):
             return scene
         is_passed_on = isinstance(resolution.meaning, Talk | Unsure) and not resolution.devices
-        return (reckoning_in_talk(parse, self.commands.where) if is_passed_on else None) or resolution
+        return (calculation_in_talk(parse, self.commands.where) if is_passed_on else None) or resolution
 
     def _as_a_scene(self, parse: Parse) -> Resolution | None:
         """A scene's bare name starts it, whatever else its words may mean."""
         index, sentence = self.commands.where.index, parse.sentence
         scenes = index.names.tags.get("".join(sentence.words), {}).get("name", 0) & index.being("scene")
-        if not scenes or sentence.mark_after(len(sentence.words) - 1) == "?":
+        if not scenes or sentence.is_a_question:
             return None
         return self.commands.resolution([Command("on", (Mention((Term(name=scenes),)),))])
 
@@ -78,11 +79,11 @@ class Resolver:
         if (pending := pending_in(where)) and (whole := list_answered(pending, parse, where)):
             return self.commands.resolution(with_command(pending, whole))
         is_an_answer = pending and pending.wants in ("time", "value")  # such as "a third of an hour"
-        call = None if is_an_answer else plain_reckoning(parse, where)
-        return Resolution(Act((call,)), "whole") if call else None
+        call = None if is_an_answer else plain_calculation(parse, where)
+        return understood(call) if call else None
 
     def _by_its_clauses(self, parse: Parse) -> Resolution:
-        if policy.is_hearsay(parse):
+        if policy.is_reported_speech(parse):
             return talk("hearsay")
         if len(parse.clauses) > MOST_CLAUSES or sum(len(clause.spans) for clause in parse.clauses) > _MOST_SPANS:
             return not_understood("low_score", veto="low_score")
@@ -91,9 +92,9 @@ class Resolver:
         found = sorted_clauses(parse, self.slots, policy.unclear_clauses(parse))
         if kept := self._keeping(parse):
             return kept
-        if (pondering := policy.pondering(found, parse)) == "yes" or (pondering == "perhaps" and found.conditions):
+        if (wondering := policy.only_wonders(found, parse)) == "yes" or (wondering == "perhaps" and found.conditions):
             return talk("question")
-        if pondering == "perhaps" or policy.may_be_quoted(found) or self._spares_a_device(found, parse):
+        if wondering == "perhaps" or policy.may_be_quoted(found) or self._spares_a_device(found, parse):
             found.requests[-1].is_a_guess = True
         try:
             resolution = self._requests(found, parse) if found.requests else self._no_request(found, parse)
@@ -101,7 +102,7 @@ class Resolver:
             resolution = unresolved.resolution
         is_unanswered = not isinstance(resolution.meaning, Act | Ask) and resolution.why not in ("negation", "help")
         call = documented(parse.sentence.text, self.commands.where) if is_unanswered else None
-        return Resolution(Act((call,)), "whole") if call else resolution
+        return understood(call) if call else resolution
 
     def _requests(self, found: SortedClauses, parse: Parse) -> Resolution:
         resolver = replace(self.commands, remarks=[command for _, command in found.remarks])
@@ -109,9 +110,7 @@ class Resolver:
         if policy.is_unfinished(parse) and (last := found.requests[-1]).command.cues.has("relation", "to"):
             last.command = replace(last.command, intent="set") if last.command.intent in DEVICE_ORDERS else last.command
         pending = pending_in(resolver.where)
-        has_no_verb = first.command.intent in ("on", "off") and not any(
-            map(first.command.cues.has, ("action", "wants"))
-        )
+        has_no_verb = first.command.intent in ("on", "off") and not first.command.cues.has_any("action", "wants")
         answer = replace(first.command, intent="fragment") if has_no_verb else first.command
         if whole := answered(pending, answer, resolver.where) if pending and not rest else None:
             assert pending
@@ -177,7 +176,9 @@ class Resolver:
         least = policy.LIKELY if needs_no_yes or resolution.why == "unbacked" else policy.WORTH_ASKING
         if resolution.why == "unbacked" and found.requests[0].command.intent in NEW_SCHEDULES:
             least = policy.SURE
-        if isinstance(meaning, Act) and all(call.name in CLOCK | RECKONING | {"read_list"} for call in meaning.calls):
+        if isinstance(meaning, Act) and all(
+            call.name in CLOCK | CALCULATIONS | {"read_list"} for call in meaning.calls
+        ):
             least = policy.WORTH_WORKING_OUT
         if isinstance(meaning, Act | Ask) and score < least:
             unsure = replace(resolution, meaning=Unsure(phrase("miss.sentence")), why="low_score", pending=None)
@@ -220,21 +221,21 @@ class Resolver:
 
     def _negation(self, command: Command) -> Resolution:
         otherwise = talk("negation") if command.intent == NO_INTENT else declined("turn.dropped", "negation")
-        return self._countermanding(command) or otherwise
+        return self._against_a_schedule(command) or otherwise
 
     def _keeping(self, parse: Parse) -> Resolution | None:
         """ "Keep it on" goes against a switch-off that is planned, however the parser took it."""
         if len(parse.clauses) != 1 or not all(map(cues_in(parse.sentence.words).has, ("keeps", "action"))):
             return None
         command = self.slots.command(parse, parse.clauses[0])
-        return None if command.time.is_later or command.time.lasts else self._countermanding(command)
+        return None if command.time.is_later or command.time.lasts else self._against_a_schedule(command)
 
-    def _countermanding(self, command: Command) -> Resolution | None:
+    def _against_a_schedule(self, command: Command) -> Resolution | None:
         where, last = self.commands.where, self.commands.last
         named = [device for mention in command.mentions for device in where.index.listed(candidates(mention, where))]
         is_of_it = not command.names_a_target
         devices = frozenset(device.id for device in (where.index.listed(last.all_devices) if is_of_it else named))
-        standing = self.commands.schedules.countermand(devices, is_of_it, where)
+        standing = self.commands.schedules.offer_to_cancel(devices, is_of_it, where)
         return self.commands.asking(standing[1], standing[:1], 0) if standing else None
 
 

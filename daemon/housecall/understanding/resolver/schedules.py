@@ -64,7 +64,7 @@ class ScheduleResolver:
         """Those that were just set, changed or told of."""
         return [entry for key in where.context.schedules if (entry := self.operations.schedules.entries.get(key))]
 
-    def adopted(self, command: Command, where: ParseContext) -> Command | None:
+    def as_about_a_schedule(self, command: Command, where: ParseContext) -> Command | None:
         """A command that is about a schedule only because of what rings, or of what was just said."""
         if (
             command.intent == "cancel_schedule"
@@ -107,7 +107,7 @@ class ScheduleResolver:
             return None
         return _about(pending.commands[pending.position], narrowed.entries, narrowed.is_plural)
 
-    def countermand(
+    def offer_to_cancel(
         self, device_ids: frozenset[str], is_of_it: bool, where: ParseContext
     ) -> tuple[Command, Question] | None:
         """ "Don't unlock it" must not hear "okay" while the unlocking stands. It asks, as the words may mislead."""

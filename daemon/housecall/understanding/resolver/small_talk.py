@@ -15,10 +15,10 @@ from housecall.understanding.resolver.addressing import address_of
 from housecall.understanding.resolver.answers import choices_of, pending_in
 from housecall.understanding.resolver.backing import BACKED
 from housecall.understanding.resolver.commands import CommandResolver
+from housecall.understanding.resolver.existing_automations import just_made
 from housecall.understanding.resolver.music import heard
 from housecall.understanding.resolver.resolution import Question, Resolution, Why, declined
 from housecall.understanding.resolver.schedules import STOP_RINGING
-from housecall.understanding.resolver.standing_automations import just_made
 from housecall.understanding.resolver.volume import SET_VOLUME
 from housecall.understanding.slots.command import Command
 from housecall_devices.device import Kind
@@ -71,7 +71,7 @@ class SmallTalk:
         if (
             kind == "no"
             and where.context.are_new
-            and (standing := commands.schedules.countermand(frozenset(), True, where))
+            and (standing := commands.schedules.offer_to_cancel(frozenset(), True, where))
         ):
             return commands.asking(standing[1], standing[:1], 0)
         if kind == "pardon":

@@ -151,11 +151,11 @@ def _with_its_own(start: When | None, call: Call, command: Command) -> When | No
     return start or call.start
 
 
-def _as_timed(bell: Call) -> Call:
+def _as_timed(call: Call) -> Call:
     """What goes with an alarm is for its time too. What goes with a timer waits only after "then"."""
-    if "seconds" in bell.arguments:
-        return replace(bell, end=When(bell.arguments["seconds"]))
-    return replace(bell, start=When.parse(bell.arguments["when"]))
+    if "seconds" in call.arguments:
+        return replace(call, end=When(call.arguments["seconds"]))
+    return replace(call, start=When.parse(call.arguments["when"]))
 
 
 def _after(start: When | None, end: When) -> When:

@@ -175,7 +175,7 @@ def _groups(parse: Parse, clause: Clause, *slots: Slot) -> list[list[str]]:
             continue
         gap = words[before.end if before else max(span.start - 1, clause.start) : span.start]
         between = cues_in(gap)
-        is_listed = between.has("joiner") or between.has("or") or bool(before and _is_listed(parse, before, span))
+        is_listed = between.has_any("joiner", "or") or bool(before and _is_listed(parse, before, span))
         is_another = span.slot is not Slot.PLACE and has_a_target and not between.has("prep")
         is_another |= (
             span.slot is not Slot.PLACE

@@ -18,6 +18,9 @@ class Cues:
     def has(self, role: str, *among: object) -> bool:
         return role in self._roles and (not among or any((role, value) in self.found for value in among))
 
+    def has_any(self, *roles: str) -> bool:
+        return not self._roles.isdisjoint(roles)
+
     def of(self, role: str) -> set[str]:
         return {str(value) for own, value in self.found if own == role}
 
@@ -37,6 +40,11 @@ class Cues:
 def cues_in(*runs: Sequence[str]) -> Cues:
     """Of the longest phrases in each run of tokens."""
     return _cues_in("words", *map(tuple, runs))
+
+
+def event_cues(*runs: Sequence[str]) -> Cues:
+    """Those of `events.toml`."""
+    return _cues_in("events", *map(tuple, runs))
 
 
 def resolver_cues(words: Sequence[str]) -> Cues:

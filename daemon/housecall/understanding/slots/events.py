@@ -10,7 +10,7 @@ from housecall.schedules.phrasing.expression import DAY, HALF_DAY
 from housecall.schedules.phrasing.times import times_for
 from housecall.understanding.parser.parse import Slot
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import Cues
+from housecall.understanding.slots.cues import Cues, event_cues
 from housecall.understanding.slots.values import values_in
 
 _UNITS = {"celsius": "°C", "fahrenheit": "°F"}
@@ -29,10 +29,6 @@ class EventTimes:
 class Amount:
     number: float
     unit: str | None  # °C, °F, W, kW, degree or percent
-
-
-def event_cues(*runs: Sequence[str]) -> Cues:
-    return Cues(frozenset(cue for run in runs for _, tags in lexicon("events").cut(run) for cue in tags.items()))
 
 
 def words_outside(command: Command) -> list[list[str]]:

@@ -13,7 +13,7 @@ from housecall.understanding.slots.cues import cues_in
 UNREADABLE = TimeExpression(unclear="unreadable")
 TWO_TIMES = TimeExpression(unclear="two_times")
 _HARMLESS = ("article", "prep", "about", "filler", "now", "polite", "before", "then", "relation", "joiner")
-_MINDFUL_OF_TIME = DEVICE_ORDERS | NEW_SCHEDULES | VOLUME | {"state", "get_weather"}
+_MAY_HAVE_A_TIME = DEVICE_ORDERS | NEW_SCHEDULES | VOLUME | {"state", "get_weather"}
 
 
 def time_in(parse: Parse, clause: Clause) -> TimeExpression:
@@ -21,11 +21,11 @@ def time_in(parse: Parse, clause: Clause) -> TimeExpression:
 
     A time that the parser left outside all spans counts too, or the order would run at once.
     """
-    spans, is_mindful = clause.spans_of(Slot.TIME), clause.intent in _MINDFUL_OF_TIME
+    spans, may_have_one = clause.spans_of(Slot.TIME), clause.intent in _MAY_HAVE_A_TIME
     times, places = times_for(parse.language), parse.sentence.places
     begin, end = places[clause.start][0], places[clause.end - 1][1]
     outside = [at for run in clause.outside(*Slot) for at in run]
-    if not (spans or (is_mindful and times.may_hold_one([parse.sentence.words[at] for at in outside]))):
+    if not (spans or (may_have_one and times.may_hold_one([parse.sentence.words[at] for at in outside]))):
         return TimeExpression()
     sentence = times.patterns.sentence(parse.sentence.text[begin:end])
     slots = {places[at][0] - begin: span.slot for span in clause.spans for at in range(span.start, span.end)}
@@ -33,7 +33,7 @@ def time_in(parse: Parse, clause: Clause) -> TimeExpression:
     marked = (
         [one for one in times.mentions(sentence, bare=True) if Slot.TIME in slot_of[slice(*one.span)]] if spans else []
     )
-    unmarked = [one for one in times.mentions(sentence) if not any(slot_of[slice(*one.span)])] if is_mindful else []
+    unmarked = [one for one in times.mentions(sentence) if not any(slot_of[slice(*one.span)])] if may_have_one else []
     mentions = marked + unmarked
     read = {at for one in mentions for at in range(*one.span)}
     unread = [word for at, word in enumerate(sentence.words) if slot_of[at] is Slot.TIME and at not in read]

@@ -17,7 +17,6 @@ from housecall.languages.lexicon import lexicon
 from housecall.languages.numbers import number_at, tidy
 from housecall.languages.text import Sentence, sentence_of, tokens
 from housecall.understanding.courtesy import COURTESIES, kept_words
-from housecall.understanding.meaning import Act
 from housecall.understanding.parser.parse import NO_INTENT, Parse
 from housecall.understanding.resolver.resolution import (
     ParseContext,
@@ -27,6 +26,7 @@ from housecall.understanding.resolver.resolution import (
     Unresolved,
     declined,
     talk,
+    understood,
 )
 from housecall.understanding.resolver.tools import is_users_own
 from housecall.understanding.slots.command import Command
@@ -37,7 +37,7 @@ _MOST_AROUND = 4  # words of a sum that stand before its first number or after i
 _CANNOT_CONVERT = declined("cannot.units", "beyond")
 
 
-def resolve_reckoning(command: Command, where: ParseContext) -> Resolved:
+def resolve_calculation(command: Command, where: ParseContext) -> Resolved:
     """Raises `Question` or `Unresolved`."""
     if command.intent == "get_random" or any(
         "picks" in tags for _, tags in lexicon("answers").cut(tokens(command.said))
@@ -64,7 +64,7 @@ def resolve_reckoning(command: Command, where: ParseContext) -> Resolved:
     raise Question(phrase("ask.sum"), "text")
 
 
-def plain_reckoning(parse: Parse, where: ParseContext) -> Call | None:
+def plain_calculation(parse: Parse, where: ParseContext) -> Call | None:
     """For a sentence that is nothing but a sum or a conversion, so that no model and no thermostat gets it."""
     if not (all(map(_may_belong, parse.sentence.words)) and _are_built_in(where)):
         return None
@@ -76,7 +76,7 @@ def plain_reckoning(parse: Parse, where: ParseContext) -> Call | None:
     return call if call and is_plainly_a_sum(call.arguments["expression"]) else _sum_of_an_amount(text)
 
 
-def reckoning_in_talk(parse: Parse, where: ParseContext) -> Resolution | None:
+def calculation_in_talk(parse: Parse, where: ParseContext) -> Resolution | None:
     """For a sentence that is on its way to a model, which would guess at the sum or the conversion in it."""
     if not _are_built_in(where):
         return None
@@ -84,11 +84,11 @@ def reckoning_in_talk(parse: Parse, where: ParseContext) -> Resolution | None:
     roles = [tags for _, tags in lexicon("units").cut(parse.sentence.words)]
     if is_of_two_alike_units(text):
         if (call := _conversion(text, where)) and "to" in call.arguments:
-            return Resolution(Act((call,)), "whole")
+            return understood(call)
         return _CANNOT_CONVERT if any("asks" in one and "unit" in then for one, then in pairwise(roles)) else None
     asks = any("asks" in tags for tags in roles) or cues_in(parse.sentence.words).has("how_to")
     call = _sum_within(text) if asks and names_an_operation(text) else None  # "1914-1918" names none
-    return Resolution(Act((call,)), "whole") if call and is_plainly_a_sum(call.arguments["expression"]) else None
+    return understood(call) if call and is_plainly_a_sum(call.arguments["expression"]) else None
 
 
 def _are_built_in(where: ParseContext) -> bool:

@@ -24,15 +24,15 @@ from housecall.understanding.resolver.resolution import (
 )
 from housecall.understanding.resolver.targets import candidates
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import cues_in
-from housecall.understanding.slots.events import event_cues, words_outside
+from housecall.understanding.slots.cues import cues_in, event_cues
+from housecall.understanding.slots.events import words_outside
 from housecall.understanding.slots.mentions import Mention
 
 _CHANGES = {"pause_automation": "paused", "resume_automation": "active"}
 _MOST_IDS = 60  # as many as an argument holds
 
 
-def resolve_standing(command: Command, where: ParseContext) -> Resolved:
+def resolve_existing_automation(command: Command, where: ParseContext) -> Resolved:
     """Raises `Question` or `Unresolved`."""
     found, is_plural = _meant(command, where)
     is_of_all = len(found) == len(where.automations)
@@ -66,7 +66,7 @@ def _meant(command: Command, where: ParseContext) -> tuple[list[Automation], boo
         return latest, False
     found, is_plural = chosen_by(which, standing)
     cues = event_cues(*words_outside(command))
-    is_plural |= command.cues.has("every") or command.cues.has("all") or cues.has("several")
+    is_plural |= command.cues.has_any("every", "all") or cues.has("several")
     if not found and not which.startswith("#"):  # "the washing machine", for one that is called Washer
         found = [
             one for one in standing if all(_has(one, each, where) for each in command.mentions) and command.mentions
@@ -90,7 +90,7 @@ def just_made(where: ParseContext) -> list[Automation]:
     if asked is None or where.context.asked or not where.automations:
         return []
     newest = max(reversed([*where.automations.values()]), key=lambda one: one.made)
-    steps = [(deed["name"], deed.get("arguments", {})) for deed in asked.get("calls", ())]
+    steps = [(step["name"], step.get("arguments", {})) for step in asked.get("calls", ())]
     is_the_one = newest.asked_for == (asked["event"], *asked["devices"])
     return [newest] if is_the_one and steps == [(step.name, step.arguments) for step in newest.steps] else []
 
@@ -105,7 +105,7 @@ def last_told_of(where: ParseContext) -> list[Automation]:
     return chosen_by(str(call.arguments.get("which", "")), standing)[0]
 
 
-def adopted_by_an_automation(command: Command, where: ParseContext) -> Command | None:
+def as_about_an_automation(command: Command, where: ParseContext) -> Command | None:
     """ "Tell me when it is closed" is no question. And "pause it", straight after one was told of."""
     if command.intent == "state" and all(
         map(event_cues(tokens(command.said)).has, ("asks_to_hear", "awaits", "present"))

@@ -60,14 +60,14 @@ def _words_of(parse: Parse) -> _Words | None:
     )
 
 
-def as_a_cry(parse: Parse, otherwise: Resolution, small_talk: SmallTalk) -> Resolution:
+def as_an_emergency(parse: Parse, otherwise: Resolution, small_talk: SmallTalk) -> Resolution:
     """The plainest cries are found by their words alone, so that no training can lose them."""
     where = small_talk.commands.where
     if (said := _words_of(parse)) is None or RAISE_ALARM not in where.catalog:
         return otherwise
     roles, is_read_so = said.roles, any(clause.intent == "emergency" for clause in parse.clauses)
     is_repeated = where.context.asked and any(call.name == RAISE_ALARM for call in where.context.calls)
-    is_a_question = parse.sentence.mark_after(len(parse.sentence.words) - 1) == "?"
+    is_a_question = parse.sentence.is_a_question
     if said.is_bare and "joke" not in roles and ("urgent" in roles or roles[1:] or (roles and is_repeated)):
         return _ASKED if is_a_question else _RAISED
     if said.tells_of_a_fire and "joke" not in roles and _names_only_a_room(said.rest, where.index):

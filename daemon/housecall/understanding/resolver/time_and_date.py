@@ -28,7 +28,7 @@ class _NamedPlace:
     positions: list[int]  # of its words in the clause
 
 
-def resolve_almanac(command: Command, where: ParseContext, clock: Clock) -> Resolved:
+def resolve_time_or_date(command: Command, where: ParseContext, clock: Clock) -> Resolved:
     """The three intents are near each other, so the words decide among them. Raises `Unresolved`."""
     cut = _cut(command.said)
     roles, events = {role for tags in cut for role in tags}, _events(cut) or command.cues.of("event")
@@ -50,7 +50,7 @@ def resolve_almanac(command: Command, where: ParseContext, clock: Clock) -> Reso
     return Resolved([time if has_an_hour and not said.names_a_day else _date_call(command, said, roles, place)])
 
 
-def adopted_by_the_almanac(command: Command, where: ParseContext) -> Command | None:
+def as_a_time_question(command: Command, where: ParseContext) -> Command | None:
     """ "And in Tokyo", "what about Easter". And "when does it get dark", which needs no forecast."""
     last = where.context.calls[-1] if where.context.calls else None
     if command.intent == "get_weather":

@@ -17,14 +17,14 @@ from housecall.understanding.model.offer import Offered, Offers, Target
 
 
 @dataclass(frozen=True, slots=True)
-class Tidier:
+class ArgumentCleaner:
     offers: Offers
     blanks: Collection[str]  # what models write for an argument that they mean to leave out
     text: str
     here: str | None
     evidence: Evidence
 
-    def tidy(self, offered: Offered, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    def cleaned(self, offered: Offered, arguments: Mapping[str, Any]) -> dict[str, Any]:
         function = offered.function
         given = {name: value for name, value in arguments.items() if not self._is_blank(offered, name, value)}
         try:
