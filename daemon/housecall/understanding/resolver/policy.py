@@ -138,10 +138,11 @@ def _may_mean_otherwise(command: Command, parse: Parse, clause: Clause) -> bool:
     """For what works no device."""
     if command.intent == "cancel_schedule":  # "whatever you do, don't delete it"
         return command.cues.has("negation") and command.cues.has("cancels")
-    if command.intent == "set_reminder":  # the text may have taken the second of two times
+    if command.intent == "set_reminder":  # the text may have taken the second of two times, or another order
         texts = clause.spans_of(Slot.TEXT)
         follows_an_and = texts and cues_in(parse.sentence.words[texts[0].start - 1 : texts[0].start]).has("joiner")
-        return bool(follows_an_and) and holds_an_hour(command.text, command.language)
+        holds_an_order = resolver_cues(tokens(command.text)[1:]).has("aside")
+        return holds_an_order or (bool(follows_an_and) and holds_an_hour(command.text, command.language))
     if command.intent == "set_timer":
         return cues_in(parse.sentence.words[clause.start : clause.end + 2]).has("tells")
     if command.intent in LISTS | {"do_not_disturb"} and _opens_with_a_name(parse):
@@ -251,6 +252,7 @@ def may_be_quoted(found: SortedClauses) -> bool:
     """Whether an order may be a part of the reminder, item, query or question before it."""
     for one, other in pairwise(request.command for request in found.requests):
         is_apart = other.cues.has_any("also", "then") or other.intent not in DEVICE_ORDERS
+        is_apart = is_apart or resolver_cues(tokens(other.said)).has("aside")
         if one.intent == "get_weather" and one.time_leads and one.time.part and other.cues.has("then"):
             return True  # "tomorrow morning, tell me the weather and then open the blinds"
         if not is_apart and one.intent == "add_to_list" and one.text and one.said.endswith(one.text):
