@@ -78,7 +78,8 @@ class Lexicon:
         """The longest phrases from left to right. A token that is in none has no tags."""
         start = 0
         while start < len(words):
-            found = self.matches(words, start)
+            may_begin_one = words[start] in self.tags or words[start] in self.beginnings
+            found = self.matches(words, start) if may_begin_one else None
             end, tags = found[-1] if found else (start + 1, {})
             yield list(words[start:end]), tags
             start = end

@@ -122,6 +122,8 @@ def doubt_about(request: RequestClause, score: float, parse: Parse, is_asked_abo
 
 def _may_be_for_a_person(request: RequestClause, parse: Parse) -> bool:
     """ "Let me think for a minute", "lock up when you leave"."""
+    if not resolver_cues(parse.sentence.words).found:
+        return False
     own, command, table = request.clauses[0], request.command, lexicon("resolver")
     words = without_courtesies(parse.sentence.words)
     if any("opening" in tags for said in (parse.sentence.words, words) for _, tags in table.matches(said, 0)):
