@@ -22,7 +22,7 @@ class Setter:
 
 
 @dataclass(frozen=True, slots=True)
-class Deed:
+class KindAction:
     """A call that needs no value. A device has it if it can set one of `traits`, with the `choice` if there is one."""
 
     label: str
@@ -50,7 +50,7 @@ class KindDescription:
     implied_by: tuple[str, ...] = ()  # intents that are for it where no device is named
     states: tuple[str, ...] = ()  # that questions look for among all devices, as in "is anything open?"
     switched_as: str | None = None  # how the names of its functions turn_on_… and turn_off_… end
-    deeds: tuple[Deed, ...] = ()
+    actions: tuple[KindAction, ...] = ()
     levels: tuple[Setter, ...] = ()
     choices: tuple[Setter, ...] = ()
     flags: tuple[Setter, ...] = ()
@@ -77,10 +77,10 @@ def _percent(trait: Trait, call: str, argument: str) -> Setter:
     return Setter(trait, call, argument, 0, 100)
 
 
-def _moving(noun: str) -> tuple[Deed, ...]:
+def _moving(noun: str) -> tuple[KindAction, ...]:
     either = (Trait.MOTION, Trait.POSITION)
-    stop = Deed("stop", f"stop_{noun}", (Trait.MOTION,), "stop")
-    return Deed("open", f"open_{noun}", either), stop, Deed("close", f"close_{noun}", either)
+    stop = KindAction("stop", f"stop_{noun}", (Trait.MOTION,), "stop")
+    return KindAction("open", f"open_{noun}", either), stop, KindAction("close", f"close_{noun}", either)
 
 
 _FAN_SPEED, _FAN_PRESET = _percent(Trait.SPEED, "turn_on_fan", "speed"), Setter(Trait.PRESET, "turn_on_fan", "preset")
@@ -132,10 +132,10 @@ KINDS = {
         word="player",
         states=("on", "running"),
         switched_as="player",
-        deeds=(
-            Deed("previous", "previous_track", (Trait.PLAYBACK,), "previous"),
-            Deed("play", "resume_music", (Trait.PLAYBACK,), opposite="pause_music"),
-            Deed("next", "next_track", (Trait.PLAYBACK,), "next"),
+        actions=(
+            KindAction("previous", "previous_track", (Trait.PLAYBACK,), "previous"),
+            KindAction("play", "resume_music", (Trait.PLAYBACK,), opposite="pause_music"),
+            KindAction("next", "next_track", (Trait.PLAYBACK,), "next"),
         ),
         levels=(_percent(Trait.VOLUME, "set_player_volume", "volume"),),
         choices=(Setter(Trait.REPEAT, "set_repeat", "repeat"),),
@@ -148,7 +148,7 @@ KINDS = {
     Kind.COVER: KindDescription(
         word="cover",
         states=("open",),
-        deeds=_moving("cover"),
+        actions=_moving("cover"),
         levels=(_percent(Trait.POSITION, "open_cover", "position"), _percent(Trait.TILT, "tilt_cover", "tilt")),
         undo=_MOTION_BACK,
         stops=Stops.WHILE_MOVING,
@@ -176,18 +176,21 @@ KINDS = {
         word="lock",
         implied_by=("lock", "unlock"),
         states=("locked",),
-        deeds=(Deed("lock", "lock_door", (Trait.LOCKED,)), Deed("unlock", "unlock_door", (Trait.LOCKED,))),
+        actions=(
+            KindAction("lock", "lock_door", (Trait.LOCKED,)),
+            KindAction("unlock", "unlock_door", (Trait.LOCKED,)),
+        ),
         in_everything=False,
     ),
     Kind.VACUUM: KindDescription(
         word="vacuum",
         implied_by=("clean", "dock"),
         states=("running",),
-        deeds=(
-            Deed("start", "start_vacuum", (Trait.ACTIVITY,), "start", intents=("on", "clean")),
-            Deed("pause", "pause_vacuum", (Trait.ACTIVITY,), "pause", intents=("pause",)),
-            Deed("stop", "stop_vacuum", (Trait.ACTIVITY,), "stop", unless="pause", intents=("off", "stop")),
-            Deed("dock", "dock_vacuum", (Trait.ACTIVITY,), "dock", intents=("dock",)),
+        actions=(
+            KindAction("start", "start_vacuum", (Trait.ACTIVITY,), "start", intents=("on", "clean")),
+            KindAction("pause", "pause_vacuum", (Trait.ACTIVITY,), "pause", intents=("pause",)),
+            KindAction("stop", "stop_vacuum", (Trait.ACTIVITY,), "stop", unless="pause", intents=("off", "stop")),
+            KindAction("dock", "dock_vacuum", (Trait.ACTIVITY,), "dock", intents=("dock",)),
         ),
         undo={"cleaning": "start", "paused": "pause", "idle": "stop", "docked": "dock", "returning": "dock"},
         stops=Stops.WHILE_MOVING,
@@ -198,7 +201,7 @@ KINDS = {
     ),
     Kind.SCENE: KindDescription(
         word="scene",
-        deeds=(Deed("activate", "activate_scene", intents=("on", "set", "fragment", "toggle")),),
+        actions=(KindAction("activate", "activate_scene", intents=("on", "set", "fragment", "toggle")),),
         how_often_named=6,
         is_momentary=True,
         has_opposites=False,
@@ -207,7 +210,7 @@ KINDS = {
     Kind.MOUNT: KindDescription(
         word="mount",
         implied_by=("left", "right"),
-        deeds=(Deed("left", "turn_left", arguments=_TURN), Deed("right", "turn_right", arguments=_TURN)),
+        actions=(KindAction("left", "turn_left", arguments=_TURN), KindAction("right", "turn_right", arguments=_TURN)),
         is_harmless=True,
         may_be_the_assistants=True,
     ),
@@ -217,7 +220,7 @@ KINDS = {
     Kind.VALVE: KindDescription(
         word="valve",
         states=("open", "running"),
-        deeds=_moving("valve"),
+        actions=_moving("valve"),
         levels=(_percent(Trait.POSITION, "open_valve", "position"),),
         undo=_MOTION_BACK,
         stops=Stops.WHILE_MOVING,
@@ -228,7 +231,7 @@ KINDS = {
     Kind.BINARY_SENSOR: KindDescription(states=("open",), is_worked_together=True, is_varied=True, is_in_help=False),
     Kind.BUTTON: KindDescription(
         word="button",
-        deeds=(Deed("press", "press_button", intents=("on", "toggle")),),
+        actions=(KindAction("press", "press_button", intents=("on", "toggle")),),
         is_momentary=True,
         is_in_help=False,
         has_opposites=False,

@@ -121,13 +121,13 @@ def restart_track(player: Subject) -> State:
     return _in_the_queue(player, "restart")
 
 
-def _in_the_queue(player: Subject, deed: str) -> dict[Trait, Value]:
+def _in_the_queue(player: Subject, playback: str) -> dict[Trait, Value]:
     """A stray "next" never starts the music."""
     if player.state.get(Trait.PLAYBACK) == "stopped":
         raise Unable("not_playing", device=player.device.spoken_name)
     if Trait.STATION in player.state:
         raise Unable("is_a_station", station=player.state[Trait.STATION])
-    return {Trait.PLAYBACK: deed}
+    return {Trait.PLAYBACK: playback}
 
 
 def _so_many(player: Subject, tracks: int | None) -> dict[Trait, Value]:

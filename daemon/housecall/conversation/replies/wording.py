@@ -55,7 +55,7 @@ def action(tense: str, device: Device, change: State, who: object) -> Phrase:
         case Trait.LOCKED, _:
             return phrase(f"{tense}.{'lock' if value else 'unlock'}", devices=who)
         case Trait.TRIGGER, _:
-            return phrase(f"{tense}.{KINDS[device.kind].deeds[0].label}", devices=who)
+            return phrase(f"{tense}.{KINDS[device.kind].actions[0].label}", devices=who)
         case Trait.TURN, int(degrees) | float(degrees):
             return phrase(f"{tense}.{'left' if degrees < 0 else 'right'}", devices=who, degrees=abs(degrees))
         case Trait.URL, _:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from housecall.conversation.replies.wording import level
-from housecall.functions.kinds import KINDS, Deed
+from housecall.functions.kinds import KINDS, KindAction
 from housecall.functions.lights import COLORS
 from housecall.languages.language import Language, phrase
 from housecall_devices.device import Device, Trait
@@ -32,19 +32,19 @@ def _switches(device: Device) -> Iterator[Control]:
 
 
 def _buttons(device: Device) -> Iterator[Control]:
-    for deed in KINDS[device.kind].deeds:
-        if _has(device, deed) and deed.opposite:
-            yield {"type": "playback", "label": deed.label, "on": deed.call, "off": deed.opposite}
-        elif _has(device, deed):
-            yield _button(deed.label, deed.call, **deed.arguments)
+    for action in KINDS[device.kind].actions:
+        if _has(device, action) and action.opposite:
+            yield {"type": "playback", "label": action.label, "on": action.call, "off": action.opposite}
+        elif _has(device, action):
+            yield _button(action.label, action.call, **action.arguments)
 
 
-def _has(device: Device, deed: Deed) -> bool:
+def _has(device: Device, action: KindAction) -> bool:
     def offers(choice: str | None) -> bool:
-        abilities = (device.abilities[trait] for trait in deed.traits if device.can_set(trait))
+        abilities = (device.abilities[trait] for trait in action.traits if device.can_set(trait))
         return any(not (choice and ability.choices) or choice in ability.choices for ability in abilities)
 
-    return not deed.traits or (offers(deed.choice) and not (deed.unless and offers(deed.unless)))
+    return not action.traits or (offers(action.choice) and not (action.unless and offers(action.unless)))
 
 
 def _button(label: str, call: str, **arguments: object) -> Control:

@@ -11,7 +11,7 @@ from housecall.conversation.turn import Turn
 from housecall.errors import HousecallError
 from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.web.devices import DeviceChanges
-from housecall.frontends.web.suggestions import deeds_of
+from housecall.frontends.web.suggestions import description_of
 from housecall.store.phrases import Learned
 
 MOST_TURNS = 30
@@ -113,12 +113,12 @@ class PageFeed:
         """Worded again only when they or the devices change, since there can be a thousand."""
         phrases = self._assistant.dialogue.decider.learned.all
         if (source := (phrases, self._view.switchboard.home.revision)) != self._phrases[0]:
-            self._phrases = source, [{"text": each.text, "does": self._deeds(each)} for each in reversed(phrases)]
+            self._phrases = source, [{"text": each.text, "does": self._description(each)} for each in reversed(phrases)]
         return self._phrases[1]
 
-    def _deeds(self, learned: Learned) -> str:
+    def _description(self, learned: Learned) -> str:
         calls = [Call(call.name, call.arguments) for call in learned.calls]
-        what = deeds_of(self._assistant.dialogue, calls, self._assistant.area)
+        what = description_of(self._assistant.dialogue, calls, self._assistant.area)
         return self._assistant.language.say(what or [call.name for call in calls])
 
 

@@ -8,7 +8,7 @@ from housecall.conversation.dry_run import DryRun, dry_run
 from housecall.errors import HousecallError
 from housecall.frontends.web.controls import controls
 from housecall.frontends.web.feed import MOST_TURNS
-from housecall.frontends.web.suggestions import deeds_of, likeliest_first
+from housecall.frontends.web.suggestions import description_of, likeliest_first
 from housecall.languages.language import Phrase, phrase
 from housecall.understanding.courtesy import phrase_key
 from housecall.understanding.meaning import LONGEST_TEXT, Context
@@ -53,7 +53,7 @@ class PhraseTeacher:
 
     def _why_not_offered(self, search: str, area: str | None) -> str:
         """Why what was typed is not the first of the choices."""
-        if not search.strip() or deeds_of(self._dialogue, (forecast := self._forecast(search, area)).calls, area):
+        if not search.strip() or description_of(self._dialogue, (forecast := self._forecast(search, area)).calls, area):
             return ""
         why = [phrase("page.not_lasting")] if forecast.calls else [phrase("page.no_command"), *forecast.told]
         return self._said(why)
@@ -70,7 +70,7 @@ class PhraseTeacher:
                     candidates.append([Call(control["call"], control["arguments"] | target)])
         self._offered = {}
         for calls in candidates:
-            if len(self._offered) < _MOST_OFFERED and (what := deeds_of(self._dialogue, calls, area)):
+            if len(self._offered) < _MOST_OFFERED and (what := description_of(self._dialogue, calls, area)):
                 self._offered.setdefault(self._language.say_all([what]), calls)
         return list(self._offered)
 

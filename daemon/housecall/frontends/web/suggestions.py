@@ -24,7 +24,7 @@ def likeliest_first(devices: Iterable[Device], words: str, area: str | None) -> 
     return sorted(devices, key=likelihood, reverse=True)
 
 
-def deeds_of(dialogue: Dialogue, calls: Sequence[Call], area: str | None) -> object | None:
+def description_of(dialogue: Dialogue, calls: Sequence[Call], area: str | None) -> object | None:
     """What a phrase for these calls would do. None if it cannot stand for them, as for those that hold a date."""
     verdicts = dialogue.executor.guard.check(calls, area, Evidence())
     cleared = [one for one in verdicts if isinstance(one, Cleared) and not one.call.is_timed]

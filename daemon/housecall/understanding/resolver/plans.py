@@ -23,11 +23,13 @@ def plan(kind: Kind | None, effect: Effect) -> list[Planned]:
     """Empty if the words do not fit that kind. None stands for "everything". Raises `Incomplete`."""
     if effect.intent in MUSIC and kind is not Kind.PLAYER:
         return []
-    deeds = KINDS[kind].deeds if kind else ()
-    by_a_deed: list[Planned] = [(deed.call, {**deed.arguments}) for deed in deeds if effect.intent in deed.intents]
-    if effect.intent == "fragment" and not (by_a_deed or kind in (*SENSORS, None)):
+    actions = KINDS[kind].actions if kind else ()
+    by_an_action: list[Planned] = [
+        (action.call, {**action.arguments}) for action in actions if effect.intent in action.intents
+    ]
+    if effect.intent == "fragment" and not (by_an_action or kind in (*SENSORS, None)):
         raise Incomplete("action")
-    planned = _PLANS[kind](effect) if kind in _PLANS else by_a_deed
+    planned = _PLANS[kind](effect) if kind in _PLANS else by_an_action
     return [] if effect.left else planned
 
 
@@ -179,7 +181,7 @@ def _for_screens(effect: Effect) -> list[Planned]:
     return [("open_browser", {"site": site} if site else {})] if effect.intent == "on" else []
 
 
-# For kinds that take values or go by more than the intent. The others' deeds list their intents.
+# For kinds that take values or go by more than the intent. The others' actions list their intents.
 _PLANS: dict[Kind | None, Callable[[Effect], list[Planned]]] = {
     None: _for_everything,
     Kind.LIGHT: for_lights,

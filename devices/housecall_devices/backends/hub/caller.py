@@ -99,8 +99,8 @@ class _Sending:
                     return Status.DONE
                 await asyncio.sleep(_LOOK_EVERY_SECONDS)
             return Status.UNCONFIRMED
-        deed = change.get(Trait.PLAYBACK)
-        if deed == "restart" or (deed in ("next", "previous") and not entity.text("media_title")):
+        playback = change.get(Trait.PLAYBACK)
+        if playback == "restart" or (playback in ("next", "previous") and not entity.text("media_title")):
             return Status.UNCONFIRMED
         return Status.DONE if Trait.TRIGGER in change else None
 

@@ -9,7 +9,7 @@ _OFF = ("off", "standby")
 _PLAYBACKS = {"playing": "playing", "buffering": "playing", "paused": "paused"} | dict.fromkeys(
     ("idle", *_OFF), "stopped"
 )
-_DEEDS = {
+_PLAYBACK_SERVICES = {
     "play": (16384, "media_play", {}),
     "pause": (1, "media_pause", {}),
     "stop": (4096, "media_stop", {}),
@@ -35,8 +35,12 @@ def player(controls: Controls) -> None:
     if entity.has(262144):
         repeat = entity.text("repeat") if entity.text("repeat") in _REPEATS else None
         controls.add(Trait.REPEAT, repeat, lambda to: call("repeat_set", repeat=to), choices=_REPEATS)
-    able = {deed: (service, data) for deed, (feature, service, data) in _DEEDS.items() if entity.has(feature)}
-    command = (lambda deed: call(able[deed][0], **able[deed][1])) if able else None
+    able = {
+        playback: (service, data)
+        for playback, (feature, service, data) in _PLAYBACK_SERVICES.items()
+        if entity.has(feature)
+    }
+    command = (lambda playback: call(able[playback][0], **able[playback][1])) if able else None
     controls.add(Trait.PLAYBACK, _PLAYBACKS.get(entity.state), command, choices=tuple(able))
     for trait, name in ((Trait.TITLE, "title"), (Trait.ARTIST, "artist"), (Trait.ALBUM, "album_name")):
         controls.add(trait, entity.text(f"media_{name}"))
