@@ -103,7 +103,7 @@ class TimeExpression:
             or self.names_a_day
             or self.repeats
             or bool(self.part or self.over)
-            or self.unclear == "vague_start"
+            or self.unclear in ("vague_start", "unsupported")
         )
 
     @property

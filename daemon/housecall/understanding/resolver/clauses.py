@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 from housecall.languages.lexicon import lexicon
 from housecall.languages.text import tokens
@@ -11,12 +10,14 @@ from housecall.understanding.courtesy import without_courtesies
 from housecall.understanding.home.index import HomeIndex
 from housecall.understanding.home.things import ZONES
 from housecall.understanding.parser.intents import ABOUT_THE_TALK, DEVICE_ORDERS, LISTS
-from housecall.understanding.parser.parse import NO_INTENT, Clause, Parse, SpeechAct
+from housecall.understanding.parser.parse import NO_INTENT, Clause, Parse, Slot, SpeechAct
 from housecall.understanding.resolver.follow_ups import alongside, amended
 from housecall.understanding.resolver.implication import implied_things, is_a_complaint
 from housecall.understanding.resolver.lists import with_its_correction
+from housecall.understanding.resolver.qualifiers import is_qualified, opening_of, with_unread_times
 from housecall.understanding.slots.command import Command, SlotReader, is_denied
 from housecall.understanding.slots.cues import cues_in
+from housecall.understanding.slots.limits import is_rejected
 from housecall.understanding.slots.mentions import Mention, mentions_in
 from housecall.understanding.slots.times import holds_an_hour
 
@@ -56,7 +57,8 @@ def sorted_clauses(parse: Parse, slots: SlotReader, unclear: Collection[Clause])
         elif clause.act is SpeechAct.NEGATED:
             _negate(found, command)
         elif clause.spans and all(is_denied(parse, clause, span) for span in clause.spans):
-            _negate(found, replace(command, mentions=slots.mentions(parse.words(clause.spans[0]))))
+            if not _names_another_value(found, parse, clause, command):
+                _negate(found, replace(command, mentions=slots.mentions(parse.words(clause.spans[0]))))
         elif clause.intent == NO_INTENT and clause.act is SpeechAct.ORDER:
             found.others.append(clause)
         elif clause.intent == NO_INTENT or clause.act is SpeechAct.REMARK or (orders and _only_complains(command)):
@@ -65,11 +67,23 @@ def sorted_clauses(parse: Parse, slots: SlotReader, unclear: Collection[Clause])
             _about_the_talk(found, clause.intent)
         else:
             _request(found, replace(command, corrects=True) if found.talk[-1:] == ["no"] else command, clause, index)
-    for request, (clause, remark) in product(found.requests, found.remarks):
-        if clause.end == request.clauses[0].start or clause.start == request.clauses[-1].end:
+    for request in found.requests:
+        start, end = request.clauses[0].start, request.clauses[-1].end
+        beside = {clause: remark for clause, remark in found.remarks if clause.end == start or clause.start == end}
+        for clause, remark in beside.items():
             _inform(request, remark, parse.words(clause), index)
+        stands_alone = request is found.requests[0] and not found.conditions
+        request.command = with_unread_times(request.command, request.clauses, [*beside], parse, stands_alone)
+        request.is_a_guess |= is_qualified(request.command, request.clauses, [*beside], parse)
     found.requests = [replace(one, is_a_guess=True) for one in found.requests] if unclear else found.requests
     return found
+
+
+def _names_another_value(found: SortedClauses, parse: Parse, denial: Clause, command: Command) -> bool:
+    """ "Make it blue, not red"."""
+    wanted = {value.key for request in found.requests[-1:] for value in request.command.values}
+    is_of_values = all(span.slot is Slot.VALUE and is_rejected(parse, denial, span) for span in denial.spans)
+    return bool(wanted) and is_of_values and wanted.isdisjoint(value.key for value in command.values)
 
 
 def _about_the_talk(found: SortedClauses, intent: str) -> None:
@@ -82,7 +96,10 @@ def _about_the_talk(found: SortedClauses, intent: str) -> None:
 
 def _is_a_courtesy(parse: Parse, clause: Clause) -> bool:
     """ "If it's no trouble" is no condition."""
-    return len(parse.clauses) > 1 and clause.intent == NO_INTENT and not without_courtesies(parse.words(clause))
+    if len(parse.clauses) == 1:
+        return False
+    only_hurries = "timeless" in lexicon("limits").tags.get(" ".join(parse.words(clause)), ())  # "as soon as possible"
+    return only_hurries or (clause.intent == NO_INTENT and not without_courtesies(parse.words(clause)))
 
 
 def _only_complains(command: Command) -> bool:
@@ -98,7 +115,8 @@ def _request(found: SortedClauses, command: Command, clause: Clause, index: Home
     is_another_order = command.cues.has("joiner") and command.intent != "fragment" and clause.act is SpeechAct.ORDER
     if before and is_another_order:  # "and put the lamp on instead"
         command = replace(command, corrects=False)
-    if before and command.corrects:
+    if before and (command.corrects or _narrows(command, before.command)):
+        before.is_a_guess |= command.intent == "fragment" and not (command.quotes or command.cues.has("size"))  # "oops"
         is_of_a_list = before.command.intent in LISTS and command.intent in ("fragment", before.command.intent)
         before.command = (
             with_its_correction(before.command, command) if is_of_a_list else amended(before.command, command, index)
@@ -117,6 +135,13 @@ def _request(found: SortedClauses, command: Command, clause: Clause, index: Home
             is_open = before.command.intent in DEVICE_ORDERS and command.intent in DEVICE_ORDERS
             before.command = replace(before.command, mentions=command.mentions) if is_open else before.command
     found.is_taken_back = False
+
+
+def _narrows(command: Command, before: Command) -> bool:
+    """ "Open the blinds, just the left one", "all the lights on, minus the den"."""
+    is_the_same_order = before.intent in DEVICE_ORDERS and command.intent in ("fragment", before.intent)
+    only_spares = bool(command.exceptions) and not (command.mentions or command.values)
+    return is_the_same_order and (only_spares or "only" in opening_of(tokens(command.said)))
 
 
 def _sharing(command: Command, lent: tuple[Mention, ...], is_after_a_request: bool) -> Command:

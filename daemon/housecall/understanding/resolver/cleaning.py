@@ -12,7 +12,7 @@ from housecall.understanding.home.terms import Devices, Term
 from housecall.understanding.home.things import CLEANERS
 from housecall.understanding.resolver.resolution import ParseContext
 from housecall.understanding.slots.command import Command
-from housecall.understanding.slots.cues import cues_in
+from housecall.understanding.slots.cues import cues_in, limit_cues
 from housecall.understanding.slots.mentions import Mention
 from housecall_devices.device import Device, Kind, Trait
 
@@ -48,6 +48,13 @@ def in_rooms(call: Call, rooms: list[str]) -> Call:
 def cleans_other_rooms(command: Command, calls: list[Call]) -> bool:
     is_for_a_room = any(one.places and one.thing in (None, "vacuum") and not one.is_named for one in command.mentions)
     return command.intent == "clean" and is_for_a_room and any(call.name == "start_vacuum" for call in calls)
+
+
+def cleans_what_was_spared(command: Command, calls: list[Call]) -> bool:
+    """ "Only the kitchen", or "not the kitchen", to a vacuum that knows no rooms."""
+    is_narrowed = cleans_other_rooms(command, calls) and limit_cues(tokens(command.said)).has("only")
+    spares_a_room = any(one.places for one in command.exceptions) and any(call.name == "start_vacuum" for call in calls)
+    return is_narrowed or spares_a_room
 
 
 def may_be_for_another(command: Command, just_spoken_of: Devices) -> bool:

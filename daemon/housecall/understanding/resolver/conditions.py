@@ -57,9 +57,16 @@ def _in_their_order(found: SortedClauses, parse: Parse) -> list[Command]:
     before = [one.command for one in found.requests if one.clauses[0].start < start]
     after = [one.command for one in found.requests if one.clauses[0].start > start]
     event = replace(found.conditions[0], intent="event")
+    if before and after and _says_it_again(after[0], before[-1]):
+        after[0] = before.pop()
     if not (after or event.names_a_target) and event_cues(tokens(event.said)).has("it"):
         event = replace(event, mentions=before[-1].mentions)
     return [*before, event, *after] if after else [event, *before]
+
+
+def _says_it_again(command: Command, earlier: Command) -> bool:
+    """ "Lights off. Once I have left, turn them off" is one order, for then."""
+    return command.intent == earlier.intent and not (command.names_a_target or command.values or command.time.is_later)
 
 
 def _state_test(asked: Command, commands: list[Command], resolver: CommandResolver) -> tuple[StateTest, LastTurn]:

@@ -100,6 +100,8 @@ def amended(command: Command, by: Command, index: HomeIndex) -> Command:
     elif by.values:
         values = tuple(_related_like(value, command) for value in by.values)
         command = replace(command, values=values, intent="set" if command.intent == "off" else command.intent)
+    elif by.cues.has("size"):  # "but only a little"
+        command = replace(command, cues=command.cues.without("size") | by.cues.only("size"))
     mentions = command.mentions
     if by.names_a_target:
         new = (_in_place_of(mention, mentions[-1], index) if mentions else mention for mention in by.mentions)

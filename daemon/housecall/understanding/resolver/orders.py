@@ -16,7 +16,13 @@ from housecall.understanding.home.terms import Devices, Term
 from housecall.understanding.resolver import misses
 from housecall.understanding.resolver.addressing import address_of, addresses, room_of
 from housecall.understanding.resolver.backing import DOUBTED, OPPOSITES, is_backed
-from housecall.understanding.resolver.cleaning import cleans_other_rooms, for_rooms, in_rooms, may_be_for_another
+from housecall.understanding.resolver.cleaning import (
+    cleans_other_rooms,
+    cleans_what_was_spared,
+    for_rooms,
+    in_rooms,
+    may_be_for_another,
+)
 from housecall.understanding.resolver.effect import Effect, Incomplete, Planned
 from housecall.understanding.resolver.implication import readings_of
 from housecall.understanding.resolver.plans import plan
@@ -42,7 +48,7 @@ _SWITCHED = sorted(kinds_that(lambda kind: kind.switched_as), key=lambda kind: n
 
 def resolve_order(command: Command, where: ParseContext, referent: Devices) -> Resolved:
     """`referent` is what "it" means. Raises `Question` or `Unresolved`."""
-    command = _with_names_for_values(command, where)
+    command = _with_its_exceptions_noun(_with_names_for_values(command, where), where)
     if cleaning := for_rooms(command, where):
         result = _Order(cleaning[0], where, referent).resolved()
         return replace(result, calls=[in_rooms(call, cleaning[1]) for call in result.calls])
@@ -65,6 +71,15 @@ def _otherwise(command: Command) -> Iterator[Command]:
     match command.mentions, command.values:
         case [mention], [Value(key, number, unit=None, relation=None)] if number and command.intent in ("on", "off"):
             yield replace(command, mentions=(mention.plus(Term((key,), number=number)),), values=())
+
+
+def _with_its_exceptions_noun(command: Command, where: ParseContext) -> Command:
+    """ "Turn on all but the hall light" starts no kettle."""
+    match command.mentions, command.exceptions:
+        case [only], [*_, last] if command.intent == "on" and not only.terms and last.head:
+            if word := last.thing or where.index.word_for(last.head.name):
+                return replace(command, mentions=(only.plus(Term(thing=word)),), mentions_apart=())
+    return command
 
 
 def _with_names_for_values(command: Command, where: ParseContext) -> Command:
@@ -123,6 +138,8 @@ class _Order:
             result.doubt = "guess"
         if command.cues.has("gradually") and result.devices & index.having("kind", Kind.LIGHT):
             result.remarks.append(phrase("cannot.fade"))
+        if cleans_what_was_spared(command, result.calls):
+            result.doubt = "guess"
         if cleans_other_rooms(command, result.calls):
             result.remarks.append(phrase("cannot.one_room"))
         return result
@@ -132,6 +149,8 @@ class _Order:
         if mention.thing == "everything":
             return self._serve_everything(mention, found)
         found = self._choose(mention, found)
+        if mention.has("some") and mention.among is None:  # "half of the blind" is not all of it
+            self._result.doubt = "guess"
         for kind, devices in self.where.index.by_kind(found & ~self._result.devices):
             self._add(devices, kind, mention)
         return found

@@ -52,7 +52,8 @@ def chosen(mention: Mention, found: Devices, where: ParseContext) -> Devices:
     elif not is_wide and not (mention.among and several):
         found = _nearest(mention, found, where, several)
     together = mention.thing is not None and thing(mention.thing).together and not _is_particular(mention)
-    if found.bit_count() > 1 and not (several or together):
+    is_a_part = mention.has("some") and mention.among is None  # "one of the lamps"
+    if found.bit_count() > 1 and (is_a_part or not (several or together)):
         raise Ambiguous(found)
     return found
 

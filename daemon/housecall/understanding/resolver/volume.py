@@ -56,7 +56,7 @@ def resolve_volume(command: Command, where: ParseContext) -> Resolved:
     )
     if is_anothers or (_was_about_a_device(where) and not cues.has("own")):
         raise Unresolved(declined("music.other_volume", "beyond"))
-    if command.time.is_later or command.time.lasts:
+    if command.time.is_later or command.time.lasts or command.time.unclear:
         raise Unresolved(declined("cannot.later", "later"))
     if command.intent == "get_volume":
         return Resolved([Call(SET_VOLUME)])

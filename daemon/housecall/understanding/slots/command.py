@@ -10,8 +10,10 @@ from housecall.languages.lexicon import Tags, lexicon, nouns
 from housecall.languages.text import tokens, without_gaps
 from housecall.schedules.phrasing.expression import TimeExpression
 from housecall.understanding.home.index import HomeIndex
+from housecall.understanding.parser.intents import DEVICE_ORDERS
 from housecall.understanding.parser.parse import Clause, Parse, Slot, Span, SpeechAct
-from housecall.understanding.slots.cues import Cues, cues_in, implied
+from housecall.understanding.slots.cues import Cues, cues_in, implied, limit_cues
+from housecall.understanding.slots.limits import is_rejected, picks_some, with_its_limits
 from housecall.understanding.slots.mentions import Mention, completed, mentions_in
 from housecall.understanding.slots.sound_alikes import SoundAlikeMatcher
 from housecall.understanding.slots.times import time_in, with_its_length, with_whole_times
@@ -62,9 +64,10 @@ class SlotReader:
         self._sound_alikes = SoundAlikeMatcher(index)
 
     def command(self, parse: Parse, clause: Clause) -> Command:
-        words, clause = parse.sentence.words, with_whole_times(parse, clause)
+        some = implied(("some", True)) if picks_some(parse, clause) else Cues()
+        words, clause = parse.sentence.words, with_its_limits(parse, with_whole_times(parse, clause))
         runs = [words[run.start : run.stop] for run in clause.outside(*_NAMING)]
-        cues = _meant_cues(clause, words, runs)
+        cues = _meant_cues(clause, words, runs) | some
         groups = self._mended(_groups(parse, clause, Slot.TARGET, Slot.PLACE), cues)
         values = (
             value
@@ -97,7 +100,7 @@ class SlotReader:
 
     def _unmarked_values(self, clause: Clause, runs: list[tuple[str, ...]]) -> tuple[Value, ...]:
         """An order to set something wants a value, so a lone level or colour outside the spans is that."""
-        if clause.intent != "set":
+        if clause.intent != "set" or limit_cues(*runs).has_any("rejects", "rejected", "some"):
             return ()
         found = [one for run in runs for one, tags in lexicon("words").cut(run) if {"level", "color"} & tags.keys()]
         return tuple(values_in(found[0], (), self.index.options)) if len(found) == 1 else ()
@@ -128,6 +131,8 @@ class SlotReader:
         floating |= {"home"} if cues.has("home") and any(one.has("all") for one in found) else set()
         if floating:  # 把灯都关了
             found = [replace(one, flags=one.flags | floating | {"plural"}) for one in found or [Mention()]]
+        if cues.has("some"):
+            found = [one.plus(flag="some") for one in found]
         return completed(found, self.index)
 
 
@@ -205,14 +210,18 @@ def _is_of_the_value(parse: Parse, clause: Clause, span: Span) -> bool:
 
 def is_denied(parse: Parse, clause: Clause, span: Span) -> bool:
     """The "den" of "not the den, the hall"."""
-    if clause.intent != "fragment" or span.slot is Slot.EXCEPT:
+    if span.slot is Slot.EXCEPT:
         return False
+    if clause.intent != "fragment":
+        is_a_correction = clause.act is SpeechAct.CORRECTION and clause.intent in DEVICE_ORDERS
+        return is_a_correction and is_rejected(parse, clause, span)
     before = [
         tags
         for tags in _roles(parse.sentence.words[clause.start : span.start])
         if tags.keys().isdisjoint(("article", "prep"))
     ]
-    return bool(before) and "negation" in before[-1] and not parse.sentence.mark_after(span.start - 1)
+    is_negated = bool(before) and "negation" in before[-1] and not parse.sentence.mark_after(span.start - 1)
+    return is_negated or is_rejected(parse, clause, span)
 
 
 def _only_counts(words: Sequence[str]) -> bool:

@@ -52,6 +52,11 @@ def resolver_cues(words: Sequence[str]) -> Cues:
     return _cues_in("resolver", tuple(words))
 
 
+def limit_cues(*runs: Sequence[str]) -> Cues:
+    """Those of `limits.toml`."""
+    return _cues_in("limits", *map(tuple, runs))
+
+
 @lru_cache(maxsize=16)  # one sentence is asked about the same few runs many times
 def _cues_in(file: str, *runs: tuple[str, ...]) -> Cues:
     return Cues(frozenset(cue for run in runs for _, tags in lexicon(file).cut(run) for cue in tags.items()))

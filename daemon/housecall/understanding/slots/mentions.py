@@ -24,7 +24,7 @@ _LONGEST = 60  # tokens
 @dataclass(frozen=True)
 class Mention:
     terms: tuple[Term, ...] = ()
-    flags: frozenset[str] = frozenset()  # from `_FLAGS`, and "recalled" for devices that the conversation gave
+    flags: frozenset[str] = frozenset()  # from `_FLAGS`; "some"; and "recalled" for devices that the conversation gave
     ordinal: int | None = None
     site: str | None = None
     among: Devices | None = None  # the answer to "which one?" is among these

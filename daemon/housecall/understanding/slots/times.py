@@ -11,6 +11,7 @@ from housecall.understanding.parser.parse import Clause, Parse, Slot, Span
 from housecall.understanding.slots.cues import cues_in
 
 UNREADABLE = TimeExpression(unclear="unreadable")
+UNSUPPORTED = TimeExpression(unclear="unsupported")
 TWO_TIMES = TimeExpression(unclear="two_times")
 _HARMLESS = ("article", "prep", "about", "filler", "now", "polite", "before", "then", "relation", "joiner")
 _MAY_HAVE_A_TIME = DEVICE_ORDERS | NEW_SCHEDULES | VOLUME | {"state", "get_weather"}
@@ -58,10 +59,18 @@ def time_in(parse: Parse, clause: Clause) -> TimeExpression:
 
 
 def holds_an_hour(text: str, language: str) -> bool:
+    return any(one.has_a_time for one in _times_held(text, language))
+
+
+def holds_an_unsupported_time(text: str, language: str) -> bool:
+    return UNSUPPORTED in _times_held(text, language)
+
+
+def _times_held(text: str, language: str) -> list[TimeExpression]:
     times = times_for(language)
     if not times.may_hold_one(tokens(text)):
-        return False
-    return any(one.said.has_a_time for one in times.mentions(times.patterns.sentence(text)))
+        return []
+    return [one.said for one in times.mentions(times.patterns.sentence(text))]
 
 
 def _has_a_before(words: tuple[str, ...], mention: TimeMention) -> bool:
