@@ -71,7 +71,7 @@ async def test_calls_go_through_the_daemon_for_as_long_as_it_runs(broker, spy, o
     server = {"name": "notes", "command": [sys.executable, str(tmp_path / "lender.py")], "trusted": ["*"]}
     arguments = "--config", home_file, "--broker", broker.address, "--verbose"
     with run_daemon(*arguments, env={"HOUSECALL_MCP_SERVERS": json.dumps([server])}) as daemon:
-        wait_until(lambda: "lends: save_note" in daemon.output() and "online" in spy.payloads("housecall/status"), 200)
+        wait_until(lambda: "offers: save_note" in daemon.output() and "online" in spy.payloads("housecall/status"), 200)
         async with client("--area", "Pantry", mode="legacy") as home:
             assert "save_note" not in [tool.name for tool in (await home.list_tools()).tools]
             assert (await home.call_tool("save_note", {"text": "hi"})).is_error

@@ -121,7 +121,7 @@ def test_the_daemon_serves_while_servers_are_late_and_takes_one_up_over_http(
         assert ask_over_mqtt(spy, "turn off the light")["published"]
         wait_until(lambda: "late is out of reach" in daemon.output(), 120)
         with running([*SERVER, str(port)], cwd=tmp_path):
-            wait_until(lambda: "late lends: read_notes\n" in daemon.output(), 200)
+            wait_until(lambda: "late offers: read_notes\n" in daemon.output(), 200)
             assert ask_over_mqtt(spy, "what is in my notes")["text"] == "There are none."
         assert "late server" in ask_over_mqtt(spy, "what is in my notes")["text"]
         assert "s3cret" not in daemon.output()

@@ -1,4 +1,4 @@
-"""A tool that an MCP server lends, with the server's JSON Schema for its arguments."""
+"""A tool that an MCP server offers, with the server's JSON Schema for its arguments."""
 
 import json
 import re

@@ -99,7 +99,7 @@ class _McpServers:
                 log.warning("%r of the MCP server %s is left out: %.200s", listed.name, server.name, error)
             else:
                 names.append(name)
-        log.info("The MCP server %s lends: %s", server.name, ", ".join(names) or "nothing")
+        log.info("The MCP server %s offers: %s", server.name, ", ".join(names) or "nothing")
 
 
 async def _first_attempt(client: "McpClient") -> None:
