@@ -13,9 +13,9 @@ export function buildControl({ control, device }) {
   const view = BUILDERS[control.type](control, words.controls[control.label], work);
 
   async function work(call, args = {}) {
-    const deed = JSON.stringify([call, args]);
-    if (underWay.has(deed)) return; // a double click
-    underWay.add(deed);
+    const action = JSON.stringify([call, args]);
+    if (underWay.has(action)) return; // a double click
+    underWay.add(action);
     view.element.classList.add("busy");
     let result = await attempt({ control: device.id, call, arguments: args });
     if (result?.asks) {
@@ -23,7 +23,7 @@ export function buildControl({ control, device }) {
       result = yes !== null && (await attempt({ control: device.id, yes }));
     }
     if (result) toast(result.reply);
-    underWay.delete(deed);
+    underWay.delete(action);
     if (underWay.size) return;
     view.element.classList.remove("busy");
     view.show(device);
