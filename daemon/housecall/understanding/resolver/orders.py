@@ -23,8 +23,8 @@ from housecall.understanding.resolver.cleaning import (
     in_rooms,
     may_be_for_another,
 )
-from housecall.understanding.resolver.effect import Effect, Incomplete, Planned
 from housecall.understanding.resolver.implication import readings_of
+from housecall.understanding.resolver.plan_input import Incomplete, PlanInput, Planned
 from housecall.understanding.resolver.plans import plan
 from housecall.understanding.resolver.resolution import (
     ParseContext,
@@ -244,7 +244,9 @@ class _Order:
         """A plan is first made to see whether it fits, and is then wanted again."""
         if (key := (devices if kind else -1, word)) not in self._plans:
             index = self.where.index
-            self._plans[key] = plan(kind, Effect(self.command, index.listed(devices if kind else 0), index.home, word))
+            self._plans[key] = plan(
+                kind, PlanInput(self.command, index.listed(devices if kind else 0), index.home, word)
+            )
         return self._plans[key]
 
     def _add(self, devices: Devices, kind: Kind, mention: Mention) -> None:

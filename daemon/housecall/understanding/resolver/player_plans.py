@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from housecall.understanding.resolver.effect import PERCENTS, Effect, Incomplete, Planned
+from housecall.understanding.resolver.plan_input import PERCENTS, Incomplete, PlanInput, Planned
 from housecall.understanding.slots.titles import tracks_to_skip
 from housecall_devices.device import Trait
 
@@ -15,73 +15,73 @@ _PLAIN = {
 _SOFTLY, _LOUDLY = 20, 70  # percent
 
 
-def for_players(effect: Effect) -> list[Planned]:
-    said = effect.command.cues.of("music")
-    match effect.intent:
+def for_players(order: PlanInput) -> list[Planned]:
+    said = order.command.cues.of("music")
+    match order.intent:
         case "play_music":
-            return [("play_music", _to_play(effect, said))]
+            return [("play_music", _to_play(order, said))]
         case "on" | "off" | "toggle":
-            return _switching(effect)
+            return _switching(order)
         case "up" | "down" | "set":
-            return _volume(effect)
+            return _volume(order)
         case "next_track" | "previous_track":
-            return _skipping(effect)
+            return _skipping(order)
         case "mute" | "unmute":
-            return [("mute_player", {"muted": effect.intent == "mute"})]
+            return [("mute_player", {"muted": order.intent == "mute"})]
         case "shuffle_music":
             return [("set_shuffle", {"shuffle": "shuffles" in said and "ends" not in said})]
         case "repeat_music":
             return [("set_repeat", {"repeat": "off" if "ends" in said else "all" if "all" in said else "one"})]
-    return [(_PLAIN[effect.intent], {})] if effect.intent in _PLAIN else []
+    return [(_PLAIN[order.intent], {})] if order.intent in _PLAIN else []
 
 
-def _to_play(effect: Effect, said: set[str]) -> dict[str, Any]:
-    query, level = effect.command.text.strip("\"'“”‘’《》「」 "), _level(effect)
+def _to_play(order: PlanInput, said: set[str]) -> dict[str, Any]:
+    query, level = order.command.text.strip("\"'“”‘’《》「」 "), _level(order)
     arguments = {
         "query": query,
-        "type": "station" if effect.thing == "radio" and not query else None,
+        "type": "station" if order.thing == "radio" and not query else None,
         "shuffle": "shuffles" in said,
         "volume": level or (_SOFTLY if "softly" in said else _LOUDLY if "loudly" in said else None),
     }
     return {name: value for name, value in arguments.items() if value}
 
 
-def _skipping(effect: Effect) -> list[Planned]:
-    if (tracks := tracks_to_skip(effect.command)) is None:
+def _skipping(order: PlanInput) -> list[Planned]:
+    if (tracks := tracks_to_skip(order.command)) is None:
         return []
     if tracks == 1:
-        effect.take(lambda value: value.number == 1)
-        return [(effect.intent, {})]
-    effect.take(lambda _: True)
-    return [(effect.intent, {"tracks": tracks})]
+        order.take(lambda value: value.number == 1)
+        return [(order.intent, {})]
+    order.take(lambda _: True)
+    return [(order.intent, {"tracks": tracks})]
 
 
-def _switching(effect: Effect) -> list[Planned]:
-    is_on = "playing" in effect.states(Trait.PLAYBACK) or True in effect.states(Trait.POWER)
-    starts = not is_on if effect.intent == "toggle" else effect.intent == "on"
-    if effect.thing not in ("music", "radio"):
+def _switching(order: PlanInput) -> list[Planned]:
+    is_on = "playing" in order.states(Trait.PLAYBACK) or True in order.states(Trait.POWER)
+    starts = not is_on if order.intent == "toggle" else order.intent == "on"
+    if order.thing not in ("music", "radio"):
         return [("turn_on_player" if starts else "turn_off_player", {})]
     if not starts:
         return [("stop_music", {})]
-    return [("play_music", {"type": "station"}) if effect.thing == "radio" else ("resume_music", {})]
+    return [("play_music", {"type": "station"}) if order.thing == "radio" else ("resume_music", {})]
 
 
-def _volume(effect: Effect) -> list[Planned]:
-    step, relation = effect.step(), next((value.relation for value in effect.left), None)
-    is_to_the_end = any(value.unit == "full" for value in effect.left)
-    is_a_word = any(value.unit in ("level", "full") for value in effect.left)
-    if (level := _level(effect)) is None:
-        if not (step or effect.left):
+def _volume(order: PlanInput) -> list[Planned]:
+    step, relation = order.step(), next((value.relation for value in order.left), None)
+    is_to_the_end = any(value.unit == "full" for value in order.left)
+    is_a_word = any(value.unit in ("level", "full") for value in order.left)
+    if (level := _level(order)) is None:
+        if not (step or order.left):
             raise Incomplete("value")
-        return [("adjust_player_volume", {"by": step * effect.size(5, 10, 25)})]
+        return [("adjust_player_volume", {"by": step * order.size(5, 10, 25)})]
     if step and relation != "to" and not is_a_word:
         return [("adjust_player_volume", {"by": step * level})]
     return [("set_player_volume", {"volume": 1 if is_to_the_end and step < 0 else level})]
 
 
-def _level(effect: Effect) -> float | None:
+def _level(order: PlanInput) -> float | None:
     """In percent. "Volume four" is out of ten."""
-    if (amount := effect.amount(*PERCENTS, "step", "gear")) is None or amount.number is None:
+    if (amount := order.amount(*PERCENTS, "step", "gear")) is None or amount.number is None:
         return None
     is_out_of_ten = amount.unit in (None, "step", "gear") and amount.number < 10
     return amount.number * 10 if is_out_of_ten else amount.number

@@ -24,7 +24,7 @@ class Incomplete(Exception):
 
 
 @dataclass(slots=True)
-class Effect:
+class PlanInput:
     command: Command
     devices: Sequence[Device]
     home: Home
