@@ -16,7 +16,8 @@ from itertools import cycle, islice
 from housecall.app.assembly import lone_assistant
 from housecall.frontends.voice.frontend import VoiceFrontend
 from housecall.settings.root import Settings
-from tests.support.pulse import SoundServer, eventually
+from tests.support.processes import eventually
+from tests.support.pulse import SoundServer
 from tests.support.speech import JOHN, LINDA, RATE, piper_model, spoken, whisper_model
 
 REPLY = (

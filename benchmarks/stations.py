@@ -24,7 +24,8 @@ from benchmarks.spoken import COMMANDS, HOME, SETTLING_S, audible_moments, memor
 from housecall.sound.samples import pcm16
 from tests.support.daemon import run_daemon
 from tests.support.mosquitto import Mosquitto, Spy
-from tests.support.pulse import SoundServer, eventually
+from tests.support.processes import eventually
+from tests.support.pulse import SoundServer
 from tests.support.speech import JOHN, LINDA, RATE, pink_noise, spoken, whisper_env
 from tests.support.wyoming import MONO, Satellite
 

@@ -8,7 +8,7 @@ from housecall.automations import running
 from housecall.frontends.mcp.service import call_tool, list_tools
 from housecall_devices.orders import Message
 from tests.support.faults import Cable
-from tests.support.switchboard import eventually
+from tests.support.processes import eventually
 from tests.support.watched import DEVICES
 
 LIGHT_ON, LIGHT_OFF = ("turn_on_light", "Hall Light"), ("turn_off_light", "Hall Light")

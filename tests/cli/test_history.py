@@ -20,7 +20,7 @@ from housecall.settings.root import Settings
 from housecall.store.phrases import Learned, PhraseStore, StoredCall
 from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
 from tests.support.houses import HOME
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 
 SPOKEN = Spoken(("turn off the pantry lights", "turn of the country light"), 18.5, {"decoding": 240.0}, lambda: b"RIFF")
 

@@ -9,8 +9,8 @@ from housecall.conversation.replies.reports import report
 from housecall_devices.orders import Status
 from tests.support.daemon import ask_over_mqtt, housecall, run_daemon
 from tests.support.loudspeaker import add_speaker
-from tests.support.processes import wait_until
-from tests.support.switchboard import bench_on, entity, eventually, link_of
+from tests.support.processes import eventually, wait_until
+from tests.support.switchboard import bench_on, entity, link_of
 
 DOUBT = "The MQTT broker stopped answering, so I can't tell whether that went out. It may still happen."
 LATE = "The MQTT broker is back, and an earlier command has gone through. Turned off Pantry light."

@@ -11,8 +11,9 @@ from housecall.languages.language import LANGUAGES, load_language
 from housecall_devices.device import Trait
 from housecall_devices.orders import Order, Status
 from tests.support.hub import hub_rig
+from tests.support.processes import eventually
 from tests.support.rigs import mpd_rig, mqtt_rig
-from tests.support.switchboard import bench_on, entity, eventually
+from tests.support.switchboard import bench_on, entity
 
 RIGS = [
     mqtt_rig,

@@ -11,8 +11,7 @@ from housecall_devices.link import Link
 from housecall_devices.orders import Message
 from housecall_devices.settings import BrokerSettings
 from tests.support.mosquitto import Mosquitto, Spy
-from tests.support.processes import free_port
-from tests.support.switchboard import eventually
+from tests.support.processes import eventually, free_port
 
 
 def link_to(broker, will=None, **settings):

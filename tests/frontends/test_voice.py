@@ -22,7 +22,7 @@ from housecall.languages.language import load_language
 from housecall.settings.root import Settings
 from housecall.speaking.piper_voice import PiperVoice
 from housecall_devices.home import Home
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 from tests.support.speech import LINDA, About, NoCommands, make_whisper_guess, piper_model, plain, spoken, whisper_model
 
 WAKE = "Hey Jarvis."

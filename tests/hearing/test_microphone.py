@@ -13,7 +13,8 @@ from housecall.hearing.frame_buffer import Overrun, SoundLost
 from housecall.hearing.microphone import Microphone
 from housecall.sound.portaudio import SoundFault
 from housecall.sound.samples import FRAME
-from tests.support.pulse import eventually, pitch_and_length, tone
+from tests.support.processes import eventually
+from tests.support.pulse import pitch_and_length, tone
 
 
 @asynccontextmanager

@@ -9,8 +9,7 @@ from housecall.errors import HousecallError
 from housecall.settings.homeassistant import AgentSettings
 from housecall.settings.loading import load_settings
 from housecall.wyoming_connection import WyomingConnection, WyomingFault
-from tests.support.processes import free_port, is_listening
-from tests.support.switchboard import eventually
+from tests.support.processes import eventually, free_port, is_listening
 
 
 @pytest.fixture

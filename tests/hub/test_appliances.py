@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from housecall.calls.call import Call, Origin
 from housecall.lookups.weather.hub import HubWeather
-from tests.support.switchboard import eventually
+from tests.support.processes import eventually
 
 LIST = "todo.shopping_list"
 VACUUM = "vacuum.demo_vacuum_0_ground_floor"

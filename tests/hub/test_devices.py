@@ -4,7 +4,7 @@ import pytest
 
 from housecall_devices.device import Kind, Trait
 from housecall_devices.orders import Order, Status
-from tests.support.switchboard import eventually
+from tests.support.processes import eventually
 
 NOT_BY_DEFAULT = (
     *("button.push", "number.volume", "select.speed", "valve.back_garden", "script.welcome", "input_boolean.guests"),

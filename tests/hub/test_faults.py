@@ -20,7 +20,7 @@ from housecall_devices.device import Trait
 from housecall_devices.switchboard import Switchboard
 from tests.support.faults import Cable, frozen
 from tests.support.hub import hub_backend
-from tests.support.switchboard import eventually
+from tests.support.processes import eventually
 
 
 def warnings(caplog):

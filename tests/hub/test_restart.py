@@ -5,7 +5,7 @@ import subprocess
 
 from housecall_devices.switchboard import Switchboard
 from tests.support.hub import hub_backend, hub_python_or_skip, run_hub, talking_to
-from tests.support.switchboard import eventually
+from tests.support.processes import eventually
 
 
 def make_certificate(folder):

@@ -4,7 +4,8 @@ import pytest
 
 from housecall_devices.device import Kind
 from tests.support.hub import hub_backend
-from tests.support.switchboard import bench_on, entity, eventually, tasmota_board, zigbee_node, zigbee_switch
+from tests.support.processes import eventually
+from tests.support.switchboard import bench_on, entity, tasmota_board, zigbee_node, zigbee_switch
 
 MAC = "a1:b2:c3:d4:e5:f6"
 ROCKERS = ("zigbee2mqtt/bridge/devices", [zigbee_node("0x1", "Wall", zigbee_switch("left"), zigbee_switch("right"))])

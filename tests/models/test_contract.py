@@ -18,8 +18,7 @@ from housecall.provisioning.ollama.templates import CHATML_STOPS, template_for
 from housecall.settings.models import ModelSettings
 from tests.support.model_servers import STYLES, FakeModelServer, Lines
 from tests.support.ollama import HANG, HANG_UP, TINY_MODEL
-from tests.support.processes import free_port, wait_until
-from tests.support.pulse import eventually
+from tests.support.processes import eventually, free_port, wait_until
 
 HELLO = Prompt([ChatMessage("user", "Hello")], max_tokens=8)
 KEY = "sk-4f9c2b7e"

@@ -10,7 +10,7 @@ from housecall.frontends.mqtt.alerts import relay_alerts
 from housecall.monitoring.emergency import alerts_in
 from housecall.rooms.peers import Peers
 from housecall.rooms.topics import Topics
-from tests.support.switchboard import eventually
+from tests.support.processes import eventually
 
 SMOKE = "Warning: there is smoke in Kitchen."
 ROUTINE = {"phrases": ["all hands"], "steps": ["turn on the hall light", "unlock the back door"]}

@@ -18,7 +18,8 @@ from housecall.naming.suggestions import offered_room
 from housecall.settings.root import Settings
 from housecall_devices.device import Device, Kind
 from housecall_devices.naming import tidy
-from tests.support.switchboard import eventually, feature, zigbee_group, zigbee_light, zigbee_node, zigbee_switch
+from tests.support.processes import eventually
+from tests.support.switchboard import feature, zigbee_group, zigbee_light, zigbee_node, zigbee_switch
 
 HEX = "0x00158d0001a2b3c4"
 NODES = {HEX: HEX, "0x2": "Kitchen Spots", "0x3": "Kitchen Pendant", "0x4": "Office Desk Lamp", "0x5": "Twinkle"}

@@ -13,7 +13,7 @@ from housecall_devices.link import Link
 from housecall_devices.settings import BrokerSettings
 from tests.support.faults import Cable
 from tests.support.mosquitto import Mosquitto
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 
 
 class Room:

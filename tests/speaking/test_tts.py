@@ -11,7 +11,8 @@ from housecall.speaking.speaker import Speaker
 from housecall.speaking.tts import TextToSpeech
 from housecall.stations.link import SoundCard
 from housecall.stations.own_voice import OwnVoice
-from tests.support.pulse import eventually, pitch_and_length, tone
+from tests.support.processes import eventually
+from tests.support.pulse import pitch_and_length, tone
 
 NOTE = tone(440, 0.5, 22050), 22050
 

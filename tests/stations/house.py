@@ -8,7 +8,7 @@ from housecall.app.assembly import catalog_of, open_assistant
 from housecall.app.house import open_house
 from housecall.frontends.voice.frontend import VoiceFrontend
 from housecall.settings.root import Settings
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 from tests.support.speech import whisper_model
 
 OFF = {"enabled": False}

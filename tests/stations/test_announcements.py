@@ -13,7 +13,7 @@ from housecall.conversation.turn import Request
 from housecall.settings.root import Settings
 from tests.stations.house import OFF
 from tests.support.loudspeaker import add_speaker
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 
 ROOMS = ("Kitchen", "Living Room", "Leo's Room", "Kids Room")
 

@@ -8,7 +8,7 @@ from housecall.frontends.voice.replies import Reply
 from housecall.sound.samples import pcm16
 from housecall.stations import microphone
 from tests.stations.house import done, house_with
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 from tests.support.speech import spoken
 from tests.support.wyoming import MONO, Peer, Satellite
 

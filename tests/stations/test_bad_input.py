@@ -16,7 +16,7 @@ from housecall.stations import microphone, satellite, wyoming_satellite
 from housecall.stations.wyoming_satellite import WyomingSatellite
 from housecall.wyoming_connection import WyomingConnection, WyomingFault
 from tests.stations.house import done, house_with
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 from tests.support.speech import spoken
 from tests.support.wyoming import MONO, Satellite, recogniser
 

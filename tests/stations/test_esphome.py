@@ -17,7 +17,7 @@ from housecall.stations.satellites import SatelliteLinks
 from housecall.store.satellite_keys import KeyStore
 from tests.stations.house import done, house_with
 from tests.support.esphome import KEY, WireDevice
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 from tests.support.speech import spoken
 
 OTHER_KEY = base64.b64encode(bytes(32 * [7])).decode()

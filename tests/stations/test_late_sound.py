@@ -10,7 +10,7 @@ from housecall.stations.browser import BrowserLink
 from tests.stations.house import done, house_with
 from tests.support.esphome import WireDevice
 from tests.support.faults import Cable
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 from tests.support.speech import spoken
 from tests.support.wyoming import MONO, Satellite, recogniser
 

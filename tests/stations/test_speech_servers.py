@@ -14,8 +14,7 @@ from housecall.settings.audio import VoiceSettings
 from housecall.speaking.tts import TextToSpeech
 from housecall.speaking.voices import load_voice
 from tests.stations.house import done, house_with
-from tests.support.processes import free_port, running
-from tests.support.pulse import eventually
+from tests.support.processes import eventually, free_port, running
 from tests.support.speech import JOHN, piper_model, spoken
 from tests.support.wyoming import Peer, Satellite, recogniser
 

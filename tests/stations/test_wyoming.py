@@ -4,7 +4,7 @@ import numpy as np
 
 from housecall.stations import satellite as satellites
 from tests.stations.house import done, house_with
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 from tests.support.speech import LINDA, spoken
 from tests.support.wyoming import satellite
 

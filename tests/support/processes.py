@@ -1,5 +1,6 @@
 """Starting and waiting for the real servers that tests run against."""
 
+import asyncio
 import os
 import signal
 import socket
@@ -24,6 +25,14 @@ def wait_until(ready, timeout=30):
     while not (value := ready()):
         assert time.monotonic() < deadline, f"still not so after {timeout} s"
         time.sleep(0.02)
+    return value
+
+
+async def eventually(ready, timeout=60):
+    """`wait_until`, for a test that must keep the event loop running."""
+    async with asyncio.timeout(timeout):
+        while not (value := ready()):  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
     return value
 
 

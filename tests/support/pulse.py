@@ -1,6 +1,5 @@
 """A private PulseAudio, whose microphone a test speaks into and whose speaker it records."""
 
-import asyncio
 import os
 import shutil
 import subprocess
@@ -139,11 +138,3 @@ def pitch_and_length(samples):
     loud = samples[np.abs(samples) > 0.1]
     pitch = np.abs(np.fft.rfft(samples)).argmax() * RATE / len(samples)
     return pitch, len(loud) / RATE / 0.784  # a sine is above a third of its peak for this much of the time
-
-
-async def eventually(ready, timeout=60):
-    """`wait_until`, for a test that must keep the event loop running."""
-    async with asyncio.timeout(timeout):
-        while not (value := ready()):  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
-    return value

@@ -1,20 +1,10 @@
 """A switchboard on a real broker, and announcements of each protocol to fill it with."""
 
-import asyncio
 import json
-import time
 from contextlib import asynccontextmanager
 
 ROOM_WORDS = {"kitchen": "Kitchen", "office": "Office", "bedroom": "Bedroom", "hall": "Hall", "卧室": "卧室"}
 CLASS_WORDS = {"garage door": "garage", "gate": "gate", "gas": "gas", "curtain": "curtain", "车库门": "garage"}
-
-
-async def eventually(ready, timeout=30):
-    deadline = time.monotonic() + timeout
-    while not (value := ready()):
-        assert time.monotonic() < deadline, f"still not so after {timeout} s"
-        await asyncio.sleep(0.005)
-    return value
 
 
 def link_of(board):

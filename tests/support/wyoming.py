@@ -13,8 +13,7 @@ from platformdirs import user_cache_path
 from wyoming.event import Event, async_read_event, async_write_event
 
 from housecall.sound.samples import pcm16
-from tests.support.processes import free_port, running
-from tests.support.pulse import eventually
+from tests.support.processes import eventually, free_port, running
 
 # It pins an old `wyoming`, so it cannot share the tests' environment.
 _PACKAGES = ["wyoming-satellite==1.0.0", "wyoming==1.4.1", "pyring-buffer==1.0.0"]

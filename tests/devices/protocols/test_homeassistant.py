@@ -3,7 +3,8 @@ import pytest
 from housecall_devices.announcement import Between
 from housecall_devices.device import Trait
 from housecall_devices.protocols.homeassistant import HomeAssistant
-from tests.support.switchboard import bench_on, commands, entity, eventually, parse, reading
+from tests.support.processes import eventually
+from tests.support.switchboard import bench_on, commands, entity, parse, reading
 
 ON = {"power": True}
 RED = (255, 0, 0)

@@ -4,10 +4,10 @@ from housecall_devices.announcement import Between
 from housecall_devices.device import Kind, Trait
 from housecall_devices.orders import Status
 from housecall_devices.protocols.zigbee2mqtt import Zigbee2Mqtt
+from tests.support.processes import eventually
 from tests.support.switchboard import (
     bench_on,
     commands,
-    eventually,
     feature,
     on_off,
     parse,

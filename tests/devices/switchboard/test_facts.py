@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.switchboard import bench_on, entity, eventually, feature, on_off, zigbee_node
+from tests.support.processes import eventually
+from tests.support.switchboard import bench_on, entity, feature, on_off, zigbee_node
 
 
 async def test_a_fan_tells_its_number_of_speeds(broker):

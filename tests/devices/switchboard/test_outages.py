@@ -8,7 +8,8 @@ from housecall_devices.orders import Status
 from housecall_devices.settings import BrokerSettings
 from housecall_devices.switchboard import Switchboard
 from tests.support.mosquitto import Mosquitto, Spy
-from tests.support.switchboard import bench_on, entity, eventually
+from tests.support.processes import eventually
+from tests.support.switchboard import bench_on, entity
 
 
 async def test_after_a_broker_restart_states_resume_and_a_failed_command_is_not_replayed(broker):

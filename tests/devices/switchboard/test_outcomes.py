@@ -6,7 +6,8 @@ import pytest
 
 from housecall_devices.device import Ability, Device, Kind, Trait
 from housecall_devices.orders import Order, Status
-from tests.support.switchboard import bench_on, entity, eventually
+from tests.support.processes import eventually
+from tests.support.switchboard import bench_on, entity
 
 SHORT = 0.6
 LAMP = {"schema": "json", "sup_clrm": ["color_temp", "xy"], "bri_scl": 254}

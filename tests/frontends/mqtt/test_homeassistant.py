@@ -19,7 +19,7 @@ from housecall.settings.root import Settings
 from tests.support.houses import HOME
 from tests.support.loudspeaker import add_speaker
 from tests.support.mosquitto import Spy
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 from tests.support.switchboard import link_of
 
 CONFIGS = "homeassistant/device/+/config"

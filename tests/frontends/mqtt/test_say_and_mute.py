@@ -11,7 +11,7 @@ from housecall_devices.home import Home
 from housecall_devices.link import Link
 from housecall_devices.settings import BrokerSettings
 from tests.support.faults import latest
-from tests.support.pulse import eventually
+from tests.support.processes import eventually
 
 HALL = Topics("housecall", "hall")
 

@@ -14,8 +14,7 @@ from housecall.stations import satellite
 from housecall.stations.esphome.connection import connected
 from tests.stations.firmware.build import PROGRAM
 from tests.stations.house import done, house_with
-from tests.support.processes import free_port
-from tests.support.pulse import eventually
+from tests.support.processes import eventually, free_port
 from tests.support.speech import spoken
 
 
