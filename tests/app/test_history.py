@@ -56,7 +56,9 @@ class Daemon:
 @asynccontextmanager
 async def daemon(is_daemon=True, demo=False, **history):
     settings = Settings(demo=demo, history=history, schedules={"timezone": "Europe/London"})
-    async with offer_history(SimpleNamespace(settings=settings, assistant=(it := Daemon()), is_daemon=is_daemon)):
+    it = Daemon()
+    parts = SimpleNamespace(settings=settings, assistant=it, serve=it.services.setdefault, is_daemon=is_daemon)
+    async with offer_history(parts):
         yield it
 
 

@@ -35,7 +35,9 @@ def daemon(broker, obedient):
             async with open_assistant(settings, catalog_of(settings), house, is_daemon=True) as assistant:
                 await house.switchboard.ready()
                 serving = asyncio.create_task(
-                    LocalServer(socket_path(None), assistant, None if demo else settings.broker).run()
+                    LocalServer(
+                        socket_path(None), assistant, assistant.services, None if demo else settings.broker
+                    ).run()
                 )
                 await eventually(socket_path(None).exists)
                 yield assistant

@@ -25,7 +25,7 @@ async def starting(address, tmp_path_factory, monkeypatch, has_read_the_home):
             return await has_read_the_home.wait() and await ready()
 
         monkeypatch.setattr(house.switchboard, "ready", slowly)
-        serving = asyncio.create_task(LocalServer(path, assistant, settings.broker).run())
+        serving = asyncio.create_task(LocalServer(path, assistant, assistant.services, settings.broker).run())
         await until(path.exists)
         await asyncio.sleep(0.05)
         yield lambda text: asyncio.create_task(local_client.relay_to_daemon(None, {"ask": text, "area": None}))

@@ -21,7 +21,7 @@ from housecall.app.features.parts import Parts
 from housecall.app.features.schedules import make_schedule_tools, offer_schedules
 from housecall.app.features.volume_and_stop import offer_volume_and_stop
 from housecall.app.house import House, open_house
-from housecall.conversation.assistant import Assistant
+from housecall.conversation.assistant import Assistant, Service
 from housecall.conversation.by_model.chat import Chat
 from housecall.conversation.deciding import Decider
 from housecall.conversation.dialogue import Dialogue
@@ -118,8 +118,9 @@ async def open_assistant(
             Deferrer(operations.schedules, operations.wording, guard, home, language),
         )
         decider = Decider(interpreter, settings.rules, routines, LearnedPhrases(store))
-        assistant = Assistant(Dialogue(decider, caller, chat, executor), language, house.area)
-        parts = Parts(settings, house, catalog, assistant, surroundings, is_daemon)
+        services: dict[str, Service] = {}  # features add to it
+        assistant = Assistant(Dialogue(decider, caller, chat, executor), language, house.area, services)
+        parts = Parts(settings, house, catalog, services, assistant, surroundings, is_daemon)
         for offer in _FEATURES:
             await lifetime.enter_async_context(offer(parts))
         yield assistant

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from housecall.conversation.activity import Activity
@@ -19,9 +19,13 @@ from housecall_devices.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
 
+Service = Callable[[Any], Awaitable[Any]]  # for the command line and the page: JSON in, JSON out
+
 
 class Assistant:
-    def __init__(self, dialogue: Dialogue, language: Language, area: str | None) -> None:
+    def __init__(
+        self, dialogue: Dialogue, language: Language, area: str | None, services: Mapping[str, Service]
+    ) -> None:
         self.dialogue = dialogue
         self.language = language
         self.area = area
@@ -31,7 +35,7 @@ class Assistant:
         self.watchers: list[Callable[[Turn], None]] = []
         self.announcer = Announcer(self.watchers, self.online, area, self.switchboard.home)
         self.schedules: ScheduleService | None = None  # in a daemon
-        self.services: dict[str, Callable[[Any], Awaitable[Any]]] = {}  # for the command line: JSON in, JSON out
+        self.services = services  # of its features
         self.faults: list[Callable[[], dict[str, str | None]]] = []  # of its features, by part, for health
 
     @property

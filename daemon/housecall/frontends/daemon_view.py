@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from housecall.conversation.assistant import Assistant
+from housecall.conversation.assistant import Assistant, Service
 from housecall.frontends.mqtt.mute import MuteSwitch
 from housecall.frontends.voice.frontend import VoiceFrontend
 from housecall.rooms.topics import Topics
@@ -15,6 +15,7 @@ from housecall_devices.switchboard import Switchboard
 class DaemonView:
     settings: Settings
     assistant: Assistant
+    services: Mapping[str, Service]  # the assistant's, and the daemon's own
     switchboard: Switchboard
     topics: Topics
     mute: MuteSwitch

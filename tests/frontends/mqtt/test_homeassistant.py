@@ -35,7 +35,7 @@ def daemon(broker, spy, tmp_path):
             switchboard, topics = assistant.dialogue.executor.switchboard, Topics(settings.prefix, name)
             mute = MuteSwitch(link_of(switchboard), topics, tmp_path / "muted", lambda _: None)
             await announce(
-                view := DaemonView(settings, assistant, switchboard, topics, mute, None, dict), link_of(switchboard)
+                view := DaemonView(settings, assistant, {}, switchboard, topics, mute, None, dict), link_of(switchboard)
             )
             for _ in range(2):  # for what it is sent, and then for its answer to that
                 assert await link_of(switchboard).flush(30)

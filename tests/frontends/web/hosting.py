@@ -79,8 +79,9 @@ async def hosted(file="", web=None, voice_of=lambda *_: Microphone(), **more):
         topics, faults = Topics(settings.prefix, None), {}
         mute = MuteSwitch(house.link, topics, paths.state_folder(None) / "muted", lambda _: None)
         voice = voice_of(settings, assistant)
-        assistant.services["stations"] = StationService(voice, assistant).respond
-        host = Hosted(DaemonView(settings, assistant, house.switchboard, topics, mute, voice, lambda: faults), faults)
+        services = {**assistant.services, "stations": StationService(voice, assistant).respond}
+        view = DaemonView(settings, assistant, services, house.switchboard, topics, mute, voice, lambda: faults)
+        host = Hosted(view, faults)
         await host.start()
         try:
             yield host

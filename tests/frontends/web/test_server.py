@@ -261,7 +261,7 @@ async def test_a_timer_runs_down_without_the_schedules_being_worded_again(host, 
     async def note(message):
         shown.extend(one["seconds_left"] for one in message["changes"].get("schedules", {}).get("schedules", ()))
 
-    host.assistant.services["schedules"] = counted
+    host.view.services["schedules"] = counted
     feeding = asyncio.create_task(feed.PageFeed(host.view, note).run())
     await until(lambda: len(shown) > 1)
     assert (len(listings), shown[1] < shown[0]) == (1, True)

@@ -15,7 +15,7 @@ from housecall.app.daemon.health import Health, Source, privacy_fault, storage_f
 from housecall.app.daemon.model_monitor import ModelMonitor
 from housecall.app.daemon.stored_files import StoredFiles
 from housecall.app.house import House, open_house
-from housecall.conversation.assistant import Assistant
+from housecall.conversation.assistant import Assistant, Service
 from housecall.conversation.turn import Turn
 from housecall.frontends.daemon_view import DaemonView
 from housecall.frontends.local.client import socket_path
@@ -74,14 +74,16 @@ class RunningDaemon:
         self._voice = voice = VoiceFrontend(settings, assistant, SpokenClaims(self._peers).claim)
         self.mute = MuteSwitch(self._link, topics, self._folder / "muted", voice.set_muted)
         self._files = StoredFiles(self._folder)
-        self._local = LocalServer(
-            socket_path(settings.name), assistant, None if settings.demo else self._link.settings, settings.hub_url
-        )
-        self.health = Health(self._link, topics.own("health"), self._faults, *assistant.faults)
         self._page_link = PageLink(settings.web)
-        assistant.services["stations"] = StationService(voice, assistant).respond
-        assistant.services["reload"] = _reload
-        assistant.services["page"] = self._page_link.tell
+        self._services: dict[str, Service] = {
+            **assistant.services,
+            "stations": StationService(voice, assistant).respond,
+            "reload": _reload,
+            "page": self._page_link.tell,
+        }
+        broker = None if settings.demo else self._link.settings
+        self._local = LocalServer(socket_path(settings.name), assistant, self._services, broker, settings.hub_url)
+        self.health = Health(self._link, topics.own("health"), self._faults, *assistant.faults)
 
     async def begin(self, terminal: Terminal, keyboard: Keyboard) -> None:
         settings, assistant = self._settings, self._assistant
@@ -164,6 +166,7 @@ class RunningDaemon:
         view = DaemonView(
             self._settings,
             self._assistant,
+            self._services,
             self._house.switchboard,
             self._topics,
             self.mute,

@@ -31,5 +31,5 @@ async def offer_history(parts: Parts) -> AsyncIterator[None]:
             assistant.faults.append(lambda: {"history": writer.fault if writer else None})
         history = History(clock, settings.history.seconds, writer)
         assistant.watchers.append(note)
-        assistant.services["history"] = history.respond
+        parts.serve("history", history.respond)
         yield

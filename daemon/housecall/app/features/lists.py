@@ -27,5 +27,5 @@ async def offer_lists(parts: Parts) -> AsyncIterator[None]:
         log.warning("%s", lists.own.fault)
     for tool in list_tools(lists):
         parts.catalog.setdefault(tool.name, tool)  # a user's own function keeps its name
-    assistant.services["lists"] = ListService(lists, assistant.language).respond
+    parts.serve("lists", ListService(lists, assistant.language).respond)
     yield

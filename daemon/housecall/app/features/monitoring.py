@@ -53,7 +53,7 @@ async def _automating(parts: Parts, changes: ChangeLog, targets: Targets) -> Asy
         if automations:
             if automations.read_fault:
                 log.error("%s", automations.read_fault)
-            assistant.services["automations"] = AutomationService(automations, wording, language).respond
+            parts.serve("automations", AutomationService(automations, wording, language).respond)
             assistant.faults.append(AutomationHealth(automations, switchboard).faults)
             runner = AutomationRunner(automations, assistant, changes, schedules, wording, own.idle_watts)
             await lifetime.enter_async_context(aclosing(runner))

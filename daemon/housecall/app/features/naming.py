@@ -25,5 +25,5 @@ def naming_of(settings: Settings, house: House, catalog: Catalog) -> NamingServi
 
 @asynccontextmanager
 async def offer_naming(parts: Parts) -> AsyncIterator[None]:
-    parts.assistant.services["names"] = naming_of(parts.settings, parts.house, parts.catalog).serve
+    parts.serve("names", naming_of(parts.settings, parts.house, parts.catalog).serve)
     yield

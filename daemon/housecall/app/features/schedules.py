@@ -44,7 +44,7 @@ async def offer_schedules(parts: Parts) -> AsyncIterator[None]:
     from housecall.app.features.schedule_dispatch import ScheduleDispatcher
 
     assistant.schedules = ScheduleService(operations)
-    assistant.services["schedules"] = assistant.schedules.respond
+    parts.serve("schedules", assistant.schedules.respond)
     assistant.faults.append(assistant.schedules.faults)
     async with AsyncExitStack() as lifetime:
         try:

@@ -4,14 +4,14 @@ import asyncio
 import json
 import logging
 import socket
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import closing, suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from housecall.conversation.assistant import Assistant
+from housecall.conversation.assistant import Assistant, Service
 from housecall.conversation.turn import Request
 from housecall.errors import HousecallError
 from housecall.frontends.local.client import connect
@@ -26,11 +26,16 @@ _RETRY_S = 1
 
 class LocalServer:
     def __init__(
-        self, path: Path, assistant: Assistant, broker: BrokerSettings | None, hub_url: str | None = None
+        self,
+        path: Path,
+        assistant: Assistant,
+        services: Mapping[str, Service],
+        broker: BrokerSettings | None,
+        hub_url: str | None = None,
     ) -> None:
         """The demo has no `broker`."""
         self._path, self._assistant, self._broker = path, assistant, broker
-        self._hub_url = hub_url
+        self._services, self._hub_url = services, hub_url
         self._knows_the_home = asyncio.Event()
         self.fault: str | None = None
 
@@ -71,6 +76,9 @@ class LocalServer:
 
     async def _respond(self, request: object) -> dict[str, Any]:
         await self._knows_the_home.wait()
+        match request:
+            case {"service": str(name), "request": asked} if name in self._services:
+                return {"response": await self._services[name](asked)}
         return await respond(self._assistant, self._broker, request, self._hub_url)
 
 
@@ -116,8 +124,6 @@ async def respond(
             return {"tools": list_tools(assistant)}
         case {"call_tool": str(name), "arguments": dict(arguments), "area": str() | None as area}:
             return await call_tool(assistant, name, arguments, area)
-        case {"service": str(name), "request": asked} if name in assistant.services:
-            return {"response": await assistant.services[name](asked)}
         case _:
             raise HousecallError("The daemon does not know that request. Restart it after an upgrade.")
 

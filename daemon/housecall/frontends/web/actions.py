@@ -45,7 +45,7 @@ class Actions:
                 "service": "stations" | "names" | "lists" | "schedules" | "automations" | "history" as service,
                 "request": dict(asked),
             }:
-                return await self._assistant.services[service](asked)
+                return await self._view.services[service](asked)
             case {"remove": _} | {"restore": _}:
                 return await self._removals.respond(request)
             case _:

@@ -105,7 +105,7 @@ class PageFeed:
 
     async def _ask(self, service: str, request: dict[str, object]) -> Any:
         try:
-            return await self._assistant.services[service](request)
+            return await self._view.services[service](request)
         except HousecallError as error:
             return {"error": str(error)}
 
