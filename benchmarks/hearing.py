@@ -18,15 +18,19 @@ import argparse
 import asyncio
 import json
 import random
+import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock, patch
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.acoustics import Acoustics, frames_of, listening_to, recorded
 from benchmarks.cleaning import CLEANERS
 from housecall.hearing.commands import Sense
+from housecall.hearing.second_look import SecondLook
 from housecall.hearing.utterances import load_hearing
 from housecall.languages.numbers import number_at, tidy
 from housecall.languages.text import tokens
@@ -59,9 +63,22 @@ def usual_setting(language):
     return Setting(language, next(iter(ROOMS[language])), frozenset({"no look-ups"}), home)
 
 
+def timed(look, seconds):
+    """Notes the time of each second look that had sentences scored."""
+
+    async def at(self, transcript, score, **options):
+        started, score = time.perf_counter(), Mock(wraps=score)
+        heard = await look(self, transcript, score, **options)
+        seconds.extend([time.perf_counter() - started] * score.called)
+        return heard
+
+    return at
+
+
 class Trial:
     def __init__(self, args, bench_for):
         self.args, self._bench_for = args, bench_for
+        self.looks_s = []
         self._acoustics = Acoustics(args.room, args.noise, args.gain, args.clean)
         speech = SpeechSettings(engine=args.engine, folder=args.model or whisper_model(), languages=args.languages)
         self._hearing = load_hearing(speech, WakeSettings(word="Hey Jarvis"), args.language)
@@ -77,7 +94,8 @@ class Trial:
         speech = spoken(0.25, WAKE, 0.25, sound, voice=self.args.voice) if method == "command" else spoken(0.5, sound)
         frames = frames_of(spoken(self._acoustics.of(speech, number), 6))
         async with listening_to(frames, self._hearing, assistant, setting.area) as (listener, playback):
-            text = await playback.taken(getattr(listener, method)())
+            with patch.object(SecondLook, "at", timed(SecondLook.at, self.looks_s)):
+                text = await playback.taken(getattr(listener, method)())
             outcome = "asked" if text and listener.latest.choices else "taken" if text else "said so"
             if not text and not {"unclear", "too_long"} & set(playback.sounds):
                 outcome = "silent" if playback.wakes or method != "command" else "not woken"
@@ -191,7 +209,10 @@ def arguments(given=None):
 
 async def measure(args):
     async with benches() as bench_for:
-        verdicts = await globals()[args.measure](Trial(args, bench_for))
+        verdicts = await globals()[args.measure](trial := Trial(args, bench_for))
+    if trial.looks_s:
+        median, slow = np.percentile(trial.looks_s, [50, 95])
+        print(f"{len(trial.looks_s)} second looks: median {median:.2f} s, 95th percentile {slow:.2f} s")
     print(", ".join(f"{verdict}: {count}" for verdict, count in sorted(verdicts.items())), flush=True)
 
 

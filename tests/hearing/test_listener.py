@@ -290,6 +290,25 @@ async def test_a_false_wake_is_dropped_without_a_sound(room, monkeypatch):
     assert (await here.commands(), here.events) == ([], ["woken"])
 
 
+async def test_a_name_that_sounds_like_the_wake_word_is_dropped(room):
+    here = room("Hey Charles.", 0.3, "Open the door.")
+    assert (await here.commands(), here.events) == ([], ["woken"])
+
+
+async def test_once_the_talk_behind_it_has_stopped_a_soft_word_counts(room):
+    talk = np.tile(words("And now the weather for the rest of the week.", LINDA), 2) / 2
+    here = room(talk, 0.1, WAKE, 0.8, words("Don't") / 3, 0.3, "open the door.", lead=0)
+    assert await here.commands() == [About("don't open the door")]
+
+
+async def test_a_command_too_soft_to_tell_from_the_talk_behind_it_is_not_met_with_silence(room):
+    talk = np.tile(words("And now the weather for the rest of the week, with rain from the west.", LINDA), 5) / 6
+    wake = spoken(5, WAKE)
+    talk[: len(wake)] += wake
+    with pytest.raises(NotCaught):
+        await room(talk, lead=0).listener.command()
+
+
 async def test_the_end_of_a_command_is_found_while_a_television_talks_on(room):
     television = np.tile(words("And now the weather for the rest of the week, with rain from the west.", LINDA), 8) / 6
     command = spoken(5, WAKE, 0.2, "Open the door.")

@@ -58,13 +58,13 @@ async def test_a_clear_command_is_not_scored(look):
 
 async def test_a_near_command_is_taken_asked_about_or_left_by_how_far_it_trails(look):
     misheard = "turn off the weeding lamb"
-    for behind, expected in [(-2, LAMP_OFF), (-5, (LAMP_OFF,)), (-9, misheard)]:
+    for behind, expected in [(-4, LAMP_OFF), (-6.5, (LAMP_OFF,)), (-9, misheard)]:
         assert outcome(await look(misheard, {LAMP_OFF: behind})) == expected
-    assert outcome(await look(misheard, {LAMP_OFF: -2}, Confidence.CERTAIN)) == misheard
+    assert outcome(await look(misheard, {LAMP_OFF: -3}, Confidence.CERTAIN)) == misheard
 
 
 async def test_a_mended_command_meets_its_own_rivals(look):
-    heard = await look("turn off the weeding lamb", {LAMP_OFF: -2, "turn off the den lamp": -3})
+    heard = await look("turn off the weeding lamb", {LAMP_OFF: -2, "turn off the den lamp": -2.5})
     assert heard.choices == (LAMP_OFF, "turn off the den lamp")
 
 
@@ -113,7 +113,32 @@ async def test_what_could_hardly_be_made_out_must_be_a_usual_command_with_a_name
 
 
 async def test_an_odd_wording_for_what_is_so_already_is_asked_about(look):
-    assert (await look("kill that kettle", {}, Confidence.SURE)).choices == ("kill that kettle",)
+    assert (await look("kill that kettle", {})).choices == ("kill that kettle",)
+
+
+async def test_a_garbled_command_that_lost_its_room_does_not_work_the_nearest_device(look):
+    garbled, meant = "sit, could you light some red?", "set kitchen lights to red"
+    assert outcome(await look(garbled, {meant: 0})) == meant
+    assert meant in (await look(garbled, {meant: -5})).choices
+
+
+async def test_a_command_must_fit_better_than_with_a_dont_before_it(look):
+    assert outcome(await look("turn on the cattle", {ON: -1})) == ON
+    assert (await look("turn on the cattle", {ON: -1, f"don't {ON}": 3})).choices == (ON,)
+
+
+async def test_a_word_that_was_heard_well_is_not_left_out_to_make_an_order(look):
+    remark = "I turned off the reading lamp."
+    assert (await look(remark, {LAMP_OFF: -1}, Confidence.SURE)).text == remark
+
+
+async def test_a_singular_and_its_plural_are_never_the_two_choices(look):
+    one, both = "turn off the lounge light", "turn off the lounge lights"
+    assert outcome(await look("turn off the lunge lie", {one: -1, both: -1.2})) == one
+
+
+async def test_marks_alone_are_no_words(look):
+    assert await look("...", {}, close=(ON,)) == Heard("")
 
 
 async def test_a_question_is_not_mended_into_an_oddly_worded_order(look):

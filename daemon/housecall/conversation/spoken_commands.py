@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from housecall.calls.tool import Tool
 from housecall.conversation.dialogue import Dialogue
-from housecall.functions.questions import StateQuestion
-from housecall.guard.guard import Cleared
+from housecall.guard.guard import Cleared, only_reads
 from housecall.hearing.commands import Candidate, Sense
 from housecall.languages.numbers import number_at
 from housecall.languages.text import tokens
@@ -61,10 +59,10 @@ class SpokenCommands:
         if not cleared:
             return Candidate(text)
         effect = tuple(sorted({part for one in cleared for part in _effect(one, text)}))
-        if all(map(_only_reads, cleared)):
+        if all(only_reads(one.function) for one in cleared):
             return Candidate(text, Sense.READS, effect, is_narrow=all(one.devices for one in cleared))
         orders = [order for one in cleared for order in one.orders]
-        is_now = all(one.orders and not (one.call.start or one.call.end) for one in cleared)
+        is_now = all(one.orders and not one.call.is_timed for one in cleared)
         sense = Sense.REDUNDANT if is_now and all(map(self._is_so, orders)) else Sense.CHANGES
         return Candidate(text, sense, effect, is_narrow=len(orders) == 1 and Trait.MEDIA not in orders[0].change)
 
@@ -78,11 +76,6 @@ class SpokenCommands:
 
 def _in_a_row(text: str) -> str:
     return "".join(tokens(text))
-
-
-def _only_reads(cleared: Cleared) -> bool:
-    function = cleared.function
-    return isinstance(function, StateQuestion) or (isinstance(function, Tool) and function.read_only)
 
 
 def _effect(cleared: Cleared, text: str) -> list[str]:

@@ -14,6 +14,7 @@ _SMOOTHED = 3  # frames
 _LEAST_FRAMES, _LEAST_VOICED = 30, 0.3
 _APART = 2.0  # in power: any nearer, and level cannot tell the two apart
 _HANGOVER = 5  # frames, for the soft end of a word
+_BACKGROUND_OVER = 19  # frames with no voice at all: 0.6 s
 
 
 class NoiseFloor:
@@ -33,7 +34,8 @@ class LevelGate:
     def __init__(self, least_power: float = 0) -> None:
         self._least_power = least_power
         self._powers: deque[float] = deque(maxlen=_SMOOTHED)
-        self._frames_below = 0
+        self._frames_below = self._frames_unvoiced = 0
+        self.frames_held_back = 0
 
     @classmethod
     def between(cls, background: Sequence[Samples], voiced: Sequence[bool], speaker: Sequence[Samples]) -> "LevelGate":
@@ -43,11 +45,17 @@ class LevelGate:
         behind, ahead = _peak(background), _peak(speaker)
         return cls(min(behind * _APART, math.sqrt(behind * ahead)) if ahead > behind * _APART else 0)
 
-    def is_open(self, frame: Samples) -> bool:
+    def passes(self, frame: Samples, is_voiced: bool) -> bool:
+        """Once the background has stopped, it lets everything through: a soft "don't" must not be lost."""
+        self._frames_unvoiced = 0 if is_voiced else self._frames_unvoiced + 1
+        if self._frames_unvoiced >= _BACKGROUND_OVER:
+            self._least_power = 0
         self._powers.append(power_of(frame))
         is_above = sum(self._powers) / len(self._powers) >= self._least_power
         self._frames_below = 0 if is_above else self._frames_below + 1
-        return self._frames_below <= _HANGOVER
+        is_open = self._frames_below <= _HANGOVER
+        self.frames_held_back += is_voiced and not is_open
+        return is_voiced and is_open
 
 
 def power_of(frame: Samples) -> float:

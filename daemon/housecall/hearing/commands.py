@@ -3,7 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cache
 from typing import Protocol
+
+from housecall.languages.language import LANGUAGES, load_language
+from housecall.languages.text import singular, tokens
 
 
 class Sense(StrEnum):
@@ -36,4 +40,14 @@ class Commands(Protocol):
     def read(self, text: str) -> Candidate: ...
 
     def near(self, transcripts: Sequence[str]) -> Mapping[str, bool]:
-        """Likely commands that sound like one of these, and for each whether it is a usual wording."""
+        """These and the sentences that sound like them, each with whether it is a usual wording; none if too long."""
+
+
+def gist_of(text: str) -> tuple[str, ...]:
+    """Its words, but for plurals and the small ones that are the first to be lost."""
+    return tuple(singular(word) for word in tokens(text) if word not in _small_words())
+
+
+@cache
+def _small_words() -> frozenset[str]:
+    return frozenset(word for code in LANGUAGES for word in tokens(load_language(code).data("commands")["small"]))

@@ -192,7 +192,7 @@ class Listener:
                 raise NotCaught("unclear")
             else:
                 may_have_spoken |= utterance.voiced_s > _KNOCK_S
-        if may_have_spoken:
+        if may_have_spoken or (self._detector.held_back_s > _COUGH_S and not is_free):
             raise NotCaught("unclear")
         return None
 

@@ -29,8 +29,8 @@ def after_remains(text: str, phrase: str) -> str | None:
 
 
 def may_hold(text: str, phrase: str) -> bool:
-    """Whether `phrase`, or its last word, or something like either, is anywhere in `text`."""
-    return _after(text, [phrase, phrase.split()[-1]], _ROUGH, latest_start=len(text)) is not None
+    """Whether something like the phrase's last word is anywhere in `text`. A "hey" is too common to count."""
+    return _after(text, [phrase.split()[-1]], _ROUGH, latest_start=len(text)) is not None
 
 
 def likeness_to_ending(text: str, whole: str) -> tuple[float, float]:

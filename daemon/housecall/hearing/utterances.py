@@ -24,7 +24,7 @@ LONGEST_S = 20.0
 DECODE_AFTER_S = 0.12  # of silence, so that the words are ready by the time the pause has run out
 _STUDY_AFTER_S, _STUDY_TAKES_S = 0.45, 0.3  # words that call for a long pause get a closer look meanwhile
 _JOINING_S = 1.2
-_LEAD_FRAMES, _COMMAND_LEAD_FRAMES = 10, 20  # kept from before the voice detector fires, which is late in noise
+_LEAD_FRAMES, _COMMAND_LEAD_FRAMES = 10, 30  # kept from before the voice detector fires, which is late in noise
 _WAKE_WORD_FRAMES, _BACKGROUND_FRAMES = 50, 100
 _JOINED_WAKE_WORD_FRAMES = 40
 _WAKE_WORD_ALONE_S = 1.2
@@ -71,6 +71,11 @@ class UtteranceDetector:
         self._noise, self._gate = NoiseFloor(), LevelGate()
         self._gain = 1.0  # for the voice detector, which misses a faint voice
 
+    @property
+    def held_back_s(self) -> float:
+        """Speech since the wake word that was too soft to tell from the talk behind it."""
+        return self._gate.frames_held_back * FRAME_S
+
     async def wake_word(self) -> Utterance:
         """An utterance that holds the wake word so far. Until it comes only the spotter runs, to keep idling cheap."""
         spotted = False
@@ -83,7 +88,8 @@ class UtteranceDetector:
         self._gain = gain_for(np.concatenate(frames[own]))
         voiced = [self._detector.is_voiced(frame * self._gain) for frame in frames]
         self._gate = LevelGate.between(frames[before], voiced[before], frames[own])
-        voiced = [self._gate.is_open(frame) and is_voiced for frame, is_voiced in zip(frames, voiced, strict=True)][own]
+        voiced = [*map(self._gate.passes, frames[own], voiced[own])]
+        self._gate.frames_held_back = 0
         frames_ago = len(voiced) - voiced.index(True) if any(voiced) else len(voiced)
         utterance = self._begin(frames_ago)
         utterance.opening = (self.wake.phrase or "") if frames_ago * FRAME_S < _WAKE_WORD_ALONE_S else ""
@@ -176,7 +182,7 @@ class UtteranceDetector:
         return frame, self.wake.spotter is not None and self.wake.spotter.hears_it(frame)
 
     def _is_voiced(self, frame: Samples) -> bool:
-        return self._gate.is_open(frame) & self._detector.is_voiced(frame * self._gain)
+        return self._gate.passes(frame, self._detector.is_voiced(frame * self._gain))
 
     async def _voiced_frames(self, deadline: float) -> int:
         run = 0

@@ -35,11 +35,11 @@ class Tokens:
         return [self._rank[token] for token in tokens]
 
     def spellings(self, number: int) -> list[int]:
-        """That token, with and without a capital."""
+        """That token, in any letter case."""
         token = self._tokens[number]
         space = _SPELLING[32] * token.startswith(_SPELLING[32])
         word = token.removeprefix(space)
-        others = (space + word.lower(), space + word.capitalize()) if word.isascii() else ()
+        others = (space + case(word) for case in (str.lower, str.capitalize, str.upper)) if word.isascii() else ()
         return list({number, *(self._rank[other] for other in others if other in self._rank)})
 
     def _merge(self, piece: str) -> list[str]:
