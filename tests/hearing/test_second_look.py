@@ -112,6 +112,10 @@ async def test_what_could_hardly_be_made_out_must_be_a_usual_command_with_a_name
         assert bool((await look(text, {}, Confidence.UNSURE)).choices) != is_taken, text
 
 
+async def test_a_mere_guess_needs_a_command_that_is_all_but_certain(look):
+    assert (await look("bed light", {"red alert": -3}, Confidence.GUESS)).choices == ("red alert",)
+
+
 async def test_an_odd_wording_for_what_is_so_already_is_asked_about(look):
     assert (await look("kill that kettle", {})).choices == ("kill that kettle",)
 

@@ -4,6 +4,7 @@ The weights are in nats: a sentence with 3 more is twenty times as likely. They 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -30,7 +31,7 @@ class Ranked:
     candidate: Candidate  # the likeliest sentence with its effect
     chance: float  # of all that have that effect
     behind: float  # the transcript, by the sound alone
-    is_usual: bool
+    is_usual: bool  # one of them is a usual wording
 
 
 def ranked(
@@ -48,19 +49,23 @@ def ranked(
     weights = {text: score - own + _USUAL * is_usual[text] for text, score in scores.items()}
     order = sorted(weights, key=lambda text: -weights[text])
     candidates = [read(text) for text in order[:_MOST_READ] if weights[text] > weights[order[0]] - _NEGLIGIBLE]
-    commands = [one for one in candidates if one.is_a_command]
     for one in candidates:
         weights[one.text] += _for_its_sense(one, trusts_the_house)
     top = max(_UNLISTED[confidence], *weights.values())
     total = sum(math.exp(weight - top) for weight in (_UNLISTED[confidence], *weights.values()))
-    groups: dict[Candidate, float] = {}
-    for one in sorted(commands, key=lambda one: -weights[one.text]):
-        first = next((other for other in groups if _count_as_one(one, other)), one)
-        groups[first] = groups.get(first, 0) + math.exp(weights[one.text] - top) / total
-    return [
-        Ranked(one, chance, own - scores[one.text], is_usual[one.text])
-        for one, chance in sorted(groups.items(), key=lambda group: -group[1])
+    groups: dict[Candidate, list[str]] = defaultdict(list)
+    for one in sorted((one for one in candidates if one.is_a_command), key=lambda one: -weights[one.text]):
+        groups[next((first for first in groups if _count_as_one(one, first)), one)].append(one.text)
+    found = [
+        Ranked(
+            first,
+            chance=sum(math.exp(weights[text] - top) for text in texts) / total,
+            behind=own - scores[first.text],
+            is_usual=any(is_usual[text] for text in texts),
+        )
+        for first, texts in groups.items()
     ]
+    return sorted(found, key=lambda one: -one.chance)
 
 
 def _for_its_sense(candidate: Candidate, trusts_the_house: bool) -> float:

@@ -30,7 +30,7 @@ _TO_ASK, _TO_OFFER = 0.25, 0.15  # the second is for another choice in the quest
 _MOST_BEHIND = {Confidence.CERTAIN: 2.0, Confidence.SURE: 4.5}
 # Given mere noise, Whisper finds "turn off the kitchen light" likely. So the transcript must sound like the command.
 _ALIKE_TO_ASK, _ALIKE_TO_ACT, _MUCH_ALIKE = 0.3, 0.55, 0.7
-_SHORTEST, _LONGEST = 0.75, 1.6  # a command's sounds, as a share of the transcript's
+_SHORTEST, _LONGEST = 0.75, 2.0  # a command's sounds, as a share of the transcript's
 _MOST_READ, _RESCORED = 16, 8
 
 
@@ -152,7 +152,7 @@ def _least_chance(best: Ranked, confidence: Confidence) -> float:
     if best.candidate.sense is Sense.READS:
         return _TO_ANSWER
     if best.is_usual and best.candidate.has_a_name:
-        return _TO_ACT_IF_PLAIN
+        return _TO_ACT_IF_PLAIN if confidence > Confidence.GUESS else _TO_ACT_IF_ODD
     if confidence <= Confidence.UNSURE:
         return math.inf  # of sound that it can hardly make out, Whisper makes a common sentence that names nothing
     return _TO_ACT if best.is_usual or confidence >= Confidence.SURE else _TO_ACT_IF_ODD

@@ -25,7 +25,7 @@ _MOST_WORDS = 24  # in a transcript; a longer one is no plain command
 _LONGEST_NAME = 60  # in characters
 _RECOLORED = 3
 _FILLED, _COLORS = (("name", 10), ("room", 5)), 2  # the nearest of each are tried
-_WORDINGS = 3  # of one command
+_WORDINGS = 2  # of one command, and as many again with a plural at the end
 _SCORED_WORDS, _RENAMED_WORDS = 75, 60  # not counting the beginnings that sentences share
 _MARKS = ".?!。？！"
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -68,7 +68,7 @@ def near_sentences(transcripts: Sequence[str], home: Home, phrases: Iterable[str
     others = [*opposites_of(said), *_in_other_colors([said], wordings.colors, 1)]
     # The first word is the one that the wake word's echo covers.
     others += [_led_by(lead, rest) for lead in (wordings.leads[0], wordings.negation) if rest]
-    others += [_led_by(wordings.negation, text) for text in usual[:1]]
+    others += [other for text in usual[:1] for other in (*opposites_of(text), _led_by(wordings.negation, text))]
     usual_words = {tuple(tokens(text)) for text in usual}
     every = _each_once([*(one.text for one in heard), *usual, *others])
     return {text: tuple(tokens(text)) in usual_words for text in every}
@@ -134,7 +134,7 @@ def _most_alike(filled: dict[str, str], heard: Sequence[Sentence], wordings: _Wo
         likeness[text] = max(score, likeness.get(text, 0))
     seen, most_alike = Counter[tuple[str, ...]](), []
     for text in sorted(likeness, key=lambda text: -likeness[text]):
-        seen[key := gist_of(text)] += 1
+        seen[key := (*gist_of(text), text[-1])] += 1
         most_alike += [text] * (seen[key] <= _WORDINGS)
     return most_alike
 

@@ -29,7 +29,7 @@ _TOKENS_PER_S = 12  # more than anyone says, in either language
 _CLOSE_RIVAL = 2.0  # in log probability of the whole sentence
 # Whisper's sense of English favours short and common sentences: in noise, "the lights" beats "basement light".
 _FOR_EACH_BYTE = 0.4
-_FOR_A_PLURAL = 1.0  # of a word in the prompt, which draws it to the singular
+_FOR_A_PLURAL = 1.3  # of a word in the prompt, which draws it to the singular
 _LEAST_WAKE_CHANCE = 0.05
 _OPENING_S = 1.1  # about, with the sound before it
 _ODDS_OF_THE_USUAL = 2
