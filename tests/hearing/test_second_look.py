@@ -136,6 +136,40 @@ async def test_a_word_that_was_heard_well_is_not_left_out_to_make_an_order(look)
     assert (await look(remark, {LAMP_OFF: -1}, Confidence.SURE)).text == remark
 
 
+async def test_what_a_doubtful_word_would_turn_into_something_else_is_never_done(look):
+    for text, scores, confidence in [
+        (ON, {f"don't {ON}": 0.5}, Confidence.FAIR),
+        ("fire up the kettle", {"don't fire up the kettle": 3}, Confidence.FAIR),
+        (f"don't {ON}", {f"please {ON}": 0}, Confidence.GUESS),
+        ("I turned off the reading lamp.", {f"please {LAMP_OFF}": -1}, Confidence.SURE),
+        ("Should I turn on the kettle?", {f"can you {ON}": -1}, Confidence.SURE),
+        ("turn off desk lamp 3", {"turn off desk-lamp 2": -1}, Confidence.SURE),
+        ("turn off the wall light", {"turn off the hall light": -4}, Confidence.SURE),
+        ("turn off the [unk] light", {"turn off the hall light": -2}, Confidence.FAIR),
+        (f"{LAMP_OFF} at ten", {f"{LAMP_OFF}s": -1}, Confidence.FAIR),
+        ("lock the street door", {"unlock the street door": -0.3}, Confidence.CERTAIN),
+    ]:
+        heard = await look(text, scores, confidence)
+        assert heard.choices or heard.text in ("", text), text
+        assert heard.choices or not any(one.startswith("don't") for one in scores), text
+
+
+async def test_numbers_that_differ_by_a_one_are_rivals(look):
+    twenty, more = "空调调到二十度", "空调调到二十一度"
+    assert set((await look(twenty, {more: 0.1}, close=(more,), code="zh")).choices) == {twenty, more}
+
+
+async def test_a_tools_effect_goes_by_its_times_and_not_by_their_spelling(bench_in):
+    read = (await bench_in()).assistant.commands("Lounge").read
+    assert read("set an alarm for 7 am").effect == read("set an alarm for seven a.m.").effect != ()
+    assert read("set an alarm for 7 am").effect != read("set an alarm for 7 pm").effect
+    assert read("set a timer for 5 minutes").effect != read("set a timer for 5 hours").effect
+
+
+async def test_a_name_within_another_word_is_no_name(bench_in):
+    assert not (await bench_in()).assistant.commands("Lounge").read("suddenly dim the lights").has_a_name
+
+
 async def test_a_singular_and_its_plural_are_never_the_two_choices(look):
     one, both = "turn off the lounge light", "turn off the lounge lights"
     assert outcome(await look("turn off the lunge lie", {one: -1, both: -1.2})) == one

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from housecall.conversation.dialogue import Dialogue
 from housecall.guard.guard import Cleared, only_reads
-from housecall.hearing.commands import Candidate, Sense
-from housecall.languages.numbers import number_at
-from housecall.languages.text import tokens
+from housecall.hearing.commands import UNKNOWN_WORD, Candidate, Sense, gist_of
+from housecall.languages.numbers import numbers_in, with_values
 from housecall.understanding.meaning import Act, Answer, Cancel, Context, Hesitation, Reading, Undo
 from housecall_devices.device import Trait
 from housecall_devices.orders import Order
@@ -25,11 +24,10 @@ class SpokenCommands:
 
     def read(self, text: str) -> Candidate:
         reading, said = self._decider.read(text, self._area, Context()), _in_a_row(text)
-        names = (
-            _in_a_row(name) for name in self._decider.interpreter.vocabulary() if name[:2].casefold() in text.casefold()
-        )
-        has_a_name = reading.why in ("unknown_target", "unknown_room") or any(name in said for name in names)
-        return replace(self._candidate(text, reading), has_a_name=has_a_name)
+        names = (name for name in self._decider.interpreter.vocabulary() if name[:2].casefold() in text.casefold())
+        is_unknown = reading.why in ("unknown_target", "unknown_room") or UNKNOWN_WORD in text
+        has_a_name = is_unknown or any(_in_a_row(name) in said for name in names)
+        return replace(self._candidate(text, reading), has_a_name=has_a_name, has_an_unknown_name=is_unknown)
 
     def near(self, transcripts: Sequence[str]) -> dict[str, bool]:
         from housecall.understanding.near_sentences import near_sentences  # which a typed daemon does without
@@ -58,12 +56,13 @@ class SpokenCommands:
         cleared = [one for one in verdicts if isinstance(one, Cleared)]
         if not cleared:
             return Candidate(text)
-        effect = tuple(sorted({part for one in cleared for part in _effect(one, text)}))
+        effect = tuple(sorted({part for one in cleared for part in _effect(one)}))
         if all(only_reads(one.function) for one in cleared):
             return Candidate(text, Sense.READS, effect, is_narrow=all(one.devices for one in cleared))
         orders = [order for one in cleared for order in one.orders]
         is_now = all(one.orders and not one.call.is_timed for one in cleared)
-        sense = Sense.REDUNDANT if is_now and all(map(self._is_so, orders)) else Sense.CHANGES
+        is_redundant = is_now and all(self._is_so(order) and not _secures(order) for order in orders)
+        sense = Sense.REDUNDANT if is_redundant else Sense.CHANGES
         return Candidate(text, sense, effect, is_narrow=len(orders) == 1 and Trait.MEDIA not in orders[0].change)
 
     def _is_so(self, order: Order) -> bool:
@@ -74,21 +73,28 @@ class SpokenCommands:
         return all(state.get(trait) == value for trait, value in change.items())
 
 
+def _secures(order: Order) -> bool:
+    """People lock and close things again to be sure, so that is no sign of a mishearing."""
+    return order.change.get(Trait.LOCKED) is True or order.change.get(Trait.MOTION) == "close"
+
+
 def _in_a_row(text: str) -> str:
-    return "".join(tokens(text))
+    return f" {' '.join(gist_of(text))} "
 
 
-def _effect(cleared: Cleared, text: str) -> list[str]:
-    """Of a tool's words only the numbers count: how a reminder is spelt is not worth a question. Nor is a title,
-    which its player finds by sound.
+def _effect(cleared: Cleared) -> list[str]:
+    """Of a tool's texts only those with a number count: how a reminder is spelt is not worth a question. Nor is a
+    title, which its player finds by sound.
     """
     call = cleared.call
     if cleared.orders:
         changes = ((one.device.id, {**one.change, Trait.MEDIA: Trait.MEDIA in one.change}) for one in cleared.orders)
         return [repr((device, sorted(change.items()), call.start, call.end)) for device, change in changes]
-    words, numbers, at = tokens(text), [], 0
-    while at < len(words):
-        number, at = number_at(words, at) or (None, at + 1)
-        numbers += [float(number)] if number else []
-    given = {name: value for name, value in cleared.arguments.items() if not isinstance(value, str)}
-    return [repr((call.name, [device.id for device in cleared.devices], given, numbers))]
+    given = {name: _as_it_counts(value) for name, value in cleared.arguments.items()}
+    return [repr((call.name, [device.id for device in cleared.devices], given))]
+
+
+def _as_it_counts(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return "".join(map(str, with_values(words))) if numbers_in(words := gist_of(value)) else ""

@@ -9,6 +9,8 @@ from typing import Protocol
 from housecall.languages.language import LANGUAGES, load_language
 from housecall.languages.text import singular, tokens
 
+UNKNOWN_WORD = "[unk]"  # in a transcript, for one that the recogniser lacks
+
 
 class Sense(StrEnum):
     CHANGES = auto()  # a sure command
@@ -28,6 +30,7 @@ class Candidate:
     effect: tuple[str, ...] = ()  # one for each device or tool; the same for commands that do the same
     is_narrow: bool = False  # it is about one device at most
     has_a_name: bool = False  # of a device or a room, whether or not the home has it
+    has_an_unknown_name: bool = False
 
     @property
     def is_a_command(self) -> bool:
@@ -44,7 +47,7 @@ class Commands(Protocol):
 
 
 def gist_of(text: str) -> tuple[str, ...]:
-    """Its words, but for plurals and the small ones that are the first to be lost."""
+    """Its words, but for plurals, courtesies and the small ones that are the first to be lost."""
     return tuple(singular(word) for word in tokens(text) if word not in _small_words())
 
 

@@ -15,6 +15,7 @@ _USUAL = 2.8
 _MEANINGFUL = 2.8  # a command or a "don't", where most of what sounds like one is nonsense
 _NAMED = 1.0  # in noise, Whisper finds "the lights" likelier than "basement light"
 _REDUNDANT = -2.5  # few ask for what is so already
+_NARROWER = 0.3  # in choosing between "the office light" and "the office lights": too little is the smaller fault
 # For all the sentences that nobody thought of.
 _UNLISTED = {
     Confidence.CERTAIN: -1.3,
@@ -32,6 +33,7 @@ class Ranked:
     chance: float  # of all that have that effect
     behind: float  # the transcript, by the sound alone
     is_usual: bool  # one of them is a usual wording
+    may_be_a_dont: bool  # a sentence that holds back fits the sound better
 
 
 def ranked(
@@ -54,14 +56,17 @@ def ranked(
     top = max(_UNLISTED[confidence], *weights.values())
     total = sum(math.exp(weight - top) for weight in (_UNLISTED[confidence], *weights.values()))
     groups: dict[Candidate, list[str]] = defaultdict(list)
-    for one in sorted((one for one in candidates if one.is_a_command), key=lambda one: -weights[one.text]):
+    commands = [one for one in candidates if one.is_a_command]
+    for one in sorted(commands, key=lambda one: -weights[one.text] - _NARROWER * one.is_narrow):
         groups[next((first for first in groups if _count_as_one(one, first)), one)].append(one.text)
+    holding_back = [one for one in candidates if one.sense is Sense.HOLDS_BACK]
     found = [
         Ranked(
             first,
             chance=sum(math.exp(weights[text] - top) for text in texts) / total,
             behind=own - scores[first.text],
             is_usual=any(is_usual[text] for text in texts),
+            may_be_a_dont=any(scores[one.text] > scores[first.text] for one in holding_back),
         )
         for first, texts in groups.items()
     ]

@@ -10,13 +10,13 @@ from itertools import islice
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from housecall.hearing.commands import Candidate, Commands, Sense, gist_of
+from housecall.hearing.commands import UNKNOWN_WORD, Candidate, Commands, Sense, gist_of
 from housecall.hearing.opposites import opposites_of
 from housecall.hearing.ranking import Ranked, ranked
 from housecall.hearing.recognisers import Confidence, Transcript
-from housecall.languages.numbers import number_at
+from housecall.languages.numbers import numbers_in
 from housecall.languages.sounds import phonemes_of
-from housecall.languages.text import tokens
+from housecall.languages.text import singular, tokens
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +28,9 @@ _TO_ACT_IF_PLAIN, _TO_ACT, _TO_ACT_IF_ODD, _TO_ANSWER = 0.7, 0.82, 0.95, 0.45
 _TO_ASK, _TO_OFFER = 0.25, 0.15  # the second is for another choice in the question
 # Words that were heard well may be talk, or name a device that is not there. A command may trail them by so many nats.
 _MOST_BEHIND = {Confidence.CERTAIN: 2.0, Confidence.SURE: 4.5}
+_BEHIND_A_NAME = 2.0
 # Given mere noise, Whisper finds "turn off the kitchen light" likely. So the transcript must sound like the command.
-_ALIKE_TO_ASK, _ALIKE_TO_ACT, _MUCH_ALIKE = 0.3, 0.55, 0.7
+_ALIKE_TO_ASK, _ALIKE_TO_ANSWER, _ALIKE_TO_ACT, _MUCH_ALIKE, _ALL_BUT_THE_SAME = 0.3, 0.45, 0.55, 0.7, 0.9
 _SHORTEST, _LONGEST = 0.75, 2.0  # a command's sounds, as a share of the transcript's
 _MOST_READ, _RESCORED = 16, 8
 
@@ -55,9 +56,7 @@ class SecondLook:
         if self._is_clear(said, transcript):
             return Heard(said.text, is_settled=True)
         as_it_is = _as_it_is(said, transcript)
-        if (said.sense is Sense.HOLDS_BACK and as_it_is.text) or (
-            is_free and not (said.is_a_command and as_it_is.text)
-        ):
+        if said.sense is Sense.HOLDS_BACK or (is_free and not (said.is_a_command and as_it_is.text)):
             return as_it_is
         near = self._commands.near([transcript.text, *transcript.rivals])
         if not (said.is_a_command or self._is_worth_scoring(transcript, near)):
@@ -128,11 +127,11 @@ def _verdict(said: Candidate, confidence: Confidence, ranking: Sequence[Ranked])
         return _asking(said, said) if said.is_a_command else None
     best, *others = ranking
     command, rivals = best.candidate, [one.candidate for one in others[:1] if one.chance >= _TO_OFFER]
-    is_likely = best.chance >= _least_chance(best, confidence)
+    is_likely = best.chance >= _least_chance(best, confidence) and not best.may_be_a_dont
     if said.is_a_command and command.effect == said.effect:
         return Heard(said.text, is_settled=True) if is_likely else _asking(said, said, *rivals)
     is_whole = _accounts_for(command, said) and best.behind <= _MOST_BEHIND.get(confidence, math.inf)
-    if is_likely and is_whole and (command.sense is Sense.READS or _is_a_small_mend(said, best, confidence)):
+    if is_likely and is_whole and _is_a_small_mend(said, best, confidence):
         return Heard(command.text, is_settled=True)
     if said.is_a_command:
         return _asking(said, command, *([] if gist_of(command.text) == gist_of(said.text) else [said]))
@@ -141,11 +140,19 @@ def _verdict(said: Candidate, confidence: Confidence, ranking: Sequence[Ranked])
 
 
 def _is_a_small_mend(said: Candidate, best: Ranked, confidence: Confidence) -> bool:
-    if confidence >= Confidence.SURE and len(gist_of(best.candidate.text)) < len(gist_of(said.text)):
-        return False  # "I turned off the light" is no order
-    if not best.is_usual and (said.text.endswith(("?", "？")) or _has_a_number(said.text)):
-        return False  # one word can turn a question into an order, or change what a number means
-    return _likeness(best.candidate.text, said.text) >= _ALIKE_TO_ACT
+    command, was_heard_well = best.candidate, confidence >= Confidence.SURE
+    likeness = _likeness(command.text, said.text)
+    if command.sense is Sense.READS or likeness < _ALIKE_TO_ACT:
+        return command.sense is Sense.READS and likeness >= _ALIKE_TO_ANSWER
+    is_as_long = len(tokens(command.text)) >= len(tokens(said.text)) and likeness >= _ALL_BUT_THE_SAME
+    if was_heard_well and len(gist_of(command.text)) < len(gist_of(said.text)) and not is_as_long:
+        return False  # "these turn off the light" began with "please", but "I turned off the light" is no order
+    if said.text.endswith(("?", "？")) and (was_heard_well or not best.is_usual):
+        return False  # one word can turn a question into an order
+    if said.has_an_unknown_name and (UNKNOWN_WORD in said.text or (was_heard_well and best.behind > _BEHIND_A_NAME)):
+        return False  # the wall light is not the hall light
+    numbers = numbers_in(tokens(said.text))
+    return not numbers or (best.is_usual and numbers == numbers_in(tokens(command.text)))
 
 
 def _least_chance(best: Ranked, confidence: Confidence) -> float:
@@ -173,15 +180,10 @@ def _as_it_is(said: Candidate, transcript: Transcript) -> Heard:
 
 def _accounts_for(command: Candidate, said: Candidate) -> bool:
     """One that leaves words out could turn "the garden light" into "the light"."""
-    words = tokens(command.text)
+    words, heard = ([*map(singular, tokens(one.text))] for one in (command, said))
     share = len(phonemes_of(command.text)) / max(1, len(phonemes_of(said.text)))
-    has_other_words = LCSseq.similarity(words, tokens(said.text)) < len(words)
-    return _SHORTEST <= share <= _LONGEST and has_other_words and command.has_a_name >= said.has_a_name
-
-
-def _has_a_number(text: str) -> bool:
-    words = tokens(text)
-    return any(number_at(words, at) for at in range(len(words)))
+    is_a_mere_part = LCSseq.similarity(words, heard) == len(words) < len(heard)
+    return _SHORTEST <= share <= _LONGEST and not is_a_mere_part and command.has_a_name >= said.has_a_name
 
 
 def _likeness(one: str, other: str) -> float:

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from housecall.errors import HousecallError
+from housecall.hearing.commands import UNKNOWN_WORD
 from housecall.hearing.opposites import opposites_of
 from housecall.hearing.recognisers import Confidence, Transcript
 from housecall.hearing.vosk_grammar import VoskGrammar
@@ -27,8 +28,7 @@ _CLOSE_RIVAL = 2.0  # in nats
 _LATTICE_BEAM = 2.0  # a small model drops the alternatives that are further behind than this
 _LEAST_SHARES = {Confidence.CERTAIN: 0.9, Confidence.SURE: 0.7, Confidence.FAIR: 0}  # of the alternatives' likelihood
 _LONGEST_WORD = 6  # in Chinese characters
-_UNKNOWN = "[unk]"
-_SPELLINGS_OF_UNKNOWN = (_UNKNOWN, "<unk>", "<UNK>")
+_SPELLINGS_OF_UNKNOWN = (UNKNOWN_WORD, "<unk>", "<UNK>")
 _NOISE = re.compile(r"\[\D+\]|<.+>|!sil", re.IGNORECASE)
 _GAP_IN_CHINESE = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 
@@ -77,9 +77,9 @@ class VoskRecogniser:
         return _Transcription(self)
 
     def begins_with(self, samples: Samples, phrase: str) -> bool:
-        if not (self._takes_a_grammar and self._knows(_UNKNOWN) and (words := self._spelt(phrase))):
+        if not (self._takes_a_grammar and self._knows(UNKNOWN_WORD) and (words := self._spelt(phrase))):
             return True
-        return any(set(words) & set(heard) for heard, _ in self._within([words, [_UNKNOWN]], [samples]))
+        return any(set(words) & set(heard) for heard, _ in self._within([words, [UNKNOWN_WORD]], [samples]))
 
     def follow(self, stretch: _Stretch) -> None:
         with self._lock:
@@ -208,11 +208,11 @@ def _number_words(text: str) -> dict[str, str]:
 
 
 def _without_noises(words: Sequence[str]) -> list[str]:
-    marked = [_UNKNOWN if word.lower() in _SPELLINGS_OF_UNKNOWN else word for word in words]
-    return [word for word in marked if word == _UNKNOWN or not _NOISE.fullmatch(word)]
+    marked = [UNKNOWN_WORD if word.lower() in _SPELLINGS_OF_UNKNOWN else word for word in words]
+    return [word for word in marked if word == UNKNOWN_WORD or not _NOISE.fullmatch(word)]
 
 
 def as_written(words: Sequence[str]) -> str:
     """The mark of an unknown word stays: without it, "turn off the [unk] light" would mean any light."""
     said = _without_noises(words)
-    return "" if set(said) == {_UNKNOWN} else _GAP_IN_CHINESE.sub("", " ".join(said))
+    return "" if set(said) == {UNKNOWN_WORD} else _GAP_IN_CHINESE.sub("", " ".join(said))

@@ -93,3 +93,17 @@ def number_at(words: Sequence[str], start: int) -> tuple[float, int] | None:
 def tidy(number: float) -> float:
     """A whole number as an int, so that it is written without a point."""
     return int(number) if float(number).is_integer() else round(number, 3)
+
+
+def with_values(words: Sequence[str]) -> list[str | float]:
+    """Each number as its value, however it was written."""
+    found: list[str | float] = []
+    at = 0
+    while at < len(words):
+        word, at = number_at(words, at) or (words[at], at + 1)
+        found.append(word)
+    return found
+
+
+def numbers_in(words: Sequence[str]) -> list[float]:
+    return [float(one) for one in with_values(words) if not isinstance(one, str)]

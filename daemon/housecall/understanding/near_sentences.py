@@ -23,7 +23,7 @@ from housecall_devices.home import Home
 _LEAST_LIKENESS = 0.5  # of a sentence; two that have nothing to do with each other come to about 0.4
 _MOST_WORDS = 24  # in a transcript; a longer one is no plain command
 _LONGEST_NAME = 60  # in characters
-_RECOLORED = 3
+_RECOLORED, _NEGATED = 3, 4
 _FILLED, _COLORS = (("name", 10), ("room", 5)), 2  # the nearest of each are tried
 _WORDINGS = 2  # of one command, and as many again with a plural at the end
 _SCORED_WORDS, _RENAMED_WORDS = 75, 60  # not counting the beginnings that sentences share
@@ -68,7 +68,8 @@ def near_sentences(transcripts: Sequence[str], home: Home, phrases: Iterable[str
     others = [*opposites_of(said), *_in_other_colors([said], wordings.colors, 1)]
     # The first word is the one that the wake word's echo covers.
     others += [_led_by(lead, rest) for lead in (wordings.leads[0], wordings.negation) if rest]
-    others += [other for text in usual[:1] for other in (*opposites_of(text), _led_by(wordings.negation, text))]
+    others += [other for text in usual[:1] for other in opposites_of(text)]
+    others += [_led_by(wordings.negation, text) for text in (said, *usual[:_NEGATED])]
     usual_words = {tuple(tokens(text)) for text in usual}
     every = _each_once([*(one.text for one in heard), *usual, *others])
     return {text: tuple(tokens(text)) in usual_words for text in every}
