@@ -116,8 +116,10 @@ async def test_a_mere_guess_needs_a_command_that_is_all_but_certain(look):
     assert (await look("bed light", {"red alert": -3}, Confidence.GUESS)).choices == ("red alert",)
 
 
-async def test_an_odd_wording_for_what_is_so_already_is_asked_about(look):
-    assert (await look("kill that kettle", {})).choices == ("kill that kettle",)
+async def test_nonsense_that_the_parser_makes_sense_of_is_asked_about(look):
+    for text in ("all it bright in the lights", "Hey Ollie how do eyes start the robot vacuum cleaner."):
+        assert (await look(text, {})).choices == (text,)
+    assert outcome(await look("could you switch the kettle on for me", {})) == "could you switch the kettle on for me"
 
 
 async def test_a_garbled_command_that_lost_its_room_does_not_work_the_nearest_device(look):

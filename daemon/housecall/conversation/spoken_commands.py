@@ -8,11 +8,13 @@ from housecall.guard.guard import Cleared, only_reads
 from housecall.hearing.commands import UNKNOWN_WORD, Candidate, Sense, gist_of
 from housecall.languages.numbers import numbers_in, with_values
 from housecall.understanding.meaning import Act, Answer, Cancel, Context, Hesitation, Reading, Undo
+from housecall.understanding.parser.parse import Clause
 from housecall_devices.device import Trait
 from housecall_devices.orders import Order
 
 _HOLDING_BACK = ("negation", "condition", "later")
 _STOPPING = ("halts", "ringing")  # these must not wait for a question
+_BEYOND_DOUBT = 0.98
 _ENDS = {"open": 100, "close": 0}
 
 
@@ -27,7 +29,9 @@ class SpokenCommands:
         names = (name for name in self._decider.interpreter.vocabulary() if name[:2].casefold() in text.casefold())
         is_unknown = reading.why in ("unknown_target", "unknown_room") or UNKNOWN_WORD in text
         has_a_name = is_unknown or any(_in_a_row(name) in said for name in names)
-        return replace(self._candidate(text, reading), has_a_name=has_a_name, has_an_unknown_name=is_unknown)
+        is_odd = reading.parse is not None and any(map(_is_odd, reading.parse.clauses))
+        candidate = self._candidate(text, reading)
+        return replace(candidate, has_a_name=has_a_name, has_an_unknown_name=is_unknown, is_odd=is_odd)
 
     def near(self, transcripts: Sequence[str]) -> dict[str, bool]:
         from housecall.understanding.near_sentences import near_sentences  # which a typed daemon does without
@@ -71,6 +75,10 @@ class SpokenCommands:
         if change.get(Trait.MOTION) in _ENDS:
             change[Trait.POSITION] = _ENDS[str(change.pop(Trait.MOTION))]
         return all(state.get(trait) == value for trait, value in change.items())
+
+
+def _is_odd(clause: Clause) -> bool:
+    return bool(clause.strange) or min(clause.acts[0][1], clause.intents[0][1], clause.span_score) < _BEYOND_DOUBT
 
 
 def _secures(order: Order) -> bool:

@@ -31,6 +31,7 @@ class Candidate:
     is_narrow: bool = False  # it is about one device at most
     has_a_name: bool = False  # of a device or a room, whether or not the home has it
     has_an_unknown_name: bool = False
+    is_odd: bool = False  # the parser has doubts of its own, or left a strange word aside
 
     @property
     def is_a_command(self) -> bool:

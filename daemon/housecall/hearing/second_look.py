@@ -22,9 +22,8 @@ log = logging.getLogger(__name__)
 
 Scorer = Callable[[Sequence[str]], Awaitable[Sequence[float] | None]]
 
-# The least chance that a command needs. Plain is a usual wording that names its device or room. Odd is an unusual
-# one that was not heard well: the parser also makes sense of some nonsense, in which a name may have been lost.
-_TO_ACT_IF_PLAIN, _TO_ACT, _TO_ACT_IF_ODD, _TO_ANSWER = 0.7, 0.82, 0.95, 0.45
+# The least chance that a command needs. Plain is a usual wording that names its device or room.
+_TO_ACT_IF_PLAIN, _TO_ACT, _TO_ACT_ON_A_GUESS, _TO_ANSWER = 0.7, 0.82, 0.95, 0.45
 _TO_ASK, _TO_OFFER = 0.25, 0.15  # the second is for another choice in the question
 # Words that were heard well may be talk, or name a device that is not there. A command may trail them by so many nats.
 _MOST_BEHIND = {Confidence.CERTAIN: 2.0, Confidence.SURE: 4.5}
@@ -81,7 +80,8 @@ class SecondLook:
         return {other: is_usual for other, is_usual in self._commands.near([text]).items() if gist_of(other) in missing}
 
     def _is_clear(self, said: Candidate, transcript: Transcript) -> bool:
-        if transcript.confidence < Confidence.SURE or said.sense not in (Sense.CHANGES, Sense.READS):
+        least = Confidence.CERTAIN if said.is_odd else Confidence.SURE
+        if transcript.confidence < least or said.sense not in (Sense.CHANGES, Sense.READS):
             return False
         others = [rival for rival in transcript.close_rivals if tokens(rival) != tokens(said.text)]
         return all(self._commands.read(rival).effect == said.effect for rival in others)
@@ -159,10 +159,10 @@ def _least_chance(best: Ranked, confidence: Confidence) -> float:
     if best.candidate.sense is Sense.READS:
         return _TO_ANSWER
     if best.is_usual and best.candidate.has_a_name:
-        return _TO_ACT_IF_PLAIN if confidence > Confidence.GUESS else _TO_ACT_IF_ODD
-    if confidence <= Confidence.UNSURE:
-        return math.inf  # of sound that it can hardly make out, Whisper makes a common sentence that names nothing
-    return _TO_ACT if best.is_usual or confidence >= Confidence.SURE else _TO_ACT_IF_ODD
+        return _TO_ACT_IF_PLAIN if confidence > Confidence.GUESS else _TO_ACT_ON_A_GUESS
+    # Of poor sound Whisper makes a common sentence that names nothing, or nonsense that the parser makes sense of.
+    is_nonsense = best.candidate.is_odd and not best.is_usual
+    return math.inf if confidence <= (Confidence.FAIR if is_nonsense else Confidence.UNSURE) else _TO_ACT
 
 
 def _asking(said: Candidate, *choices: Candidate) -> Heard:
