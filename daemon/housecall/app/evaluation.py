@@ -34,7 +34,9 @@ async def open_case_runner(settings: Settings) -> AsyncIterator[CaseRunner]:
     catalog = catalog_of(settings)
     async with open_house(settings) as house:
         if not await house.switchboard.ready():
-            raise HousecallError("Name a broker that answers with --broker HOST:PORT, or try --demo.")
+            raise HousecallError(
+                "Name a broker that answers with --broker HOST:PORT, or try --homeassistant or --demo."
+            )
         stand_ins = stand_in_switchboard(house.switchboard)
     async with open_assistant(settings, catalog, House(stand_ins, house.area)) as assistant:
         for fetch in assistant.dialogue.fetch_tools:

@@ -49,7 +49,9 @@ async def _look(settings: Settings) -> tuple[Home, list[Skipped]]:
         if not (switchboard.has_source or settings.uses_broker):
             raise HousecallError("Home Assistant gave no devices. `housecall doctor` names the fix.")
         if not switchboard.has_source:
-            raise HousecallError("Name a broker that answers with --broker HOST:PORT, or try --demo.")
+            raise HousecallError(
+                "Name a broker that answers with --broker HOST:PORT, or try --homeassistant or --demo."
+            )
         await switchboard.refresh(list(switchboard.home.devices))
         return switchboard.home, switchboard.skipped
 

@@ -28,12 +28,13 @@ class Terminal:
     def tell(self, what: Phrase | str, style: str | None = None) -> None:
         self._print(f"{printable(self._language.say(what))}\n", style)
 
-    def suggest(self, wake_phrase: str | None, listening: bool) -> None:
+    def suggest(self, wake_phrase: str | None, listening: bool, *, is_demo: bool) -> None:
         if listening:
             self.tell(phrase("terminal.say_wake", wake=wake_phrase) if wake_phrase else phrase("terminal.say"), "bold")
         else:
             self.tell(phrase("terminal.type"), "bold")
-        for sentence in self._language.say(phrase("terminal.suggestions")).splitlines():
+        suggestions = phrase("terminal.demo_suggestions") if is_demo else phrase("terminal.suggestions")
+        for sentence in self._language.say(suggestions).splitlines():
             self.tell(f"  {sentence}", "cyan")
         self.tell("")
 

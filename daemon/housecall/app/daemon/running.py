@@ -185,7 +185,7 @@ class RunningDaemon:
             terminal.tell(phrase("terminal.demo", broker=f"{broker.host}:{broker.port}", room=self._house.area))
         if self._voice.listens and not is_listening:
             terminal.tell(phrase("terminal.no_microphone"), "yellow")
-        terminal.suggest(self._voice.wake_phrase, is_listening)
+        terminal.suggest(self._voice.wake_phrase, is_listening, is_demo=self._settings.demo)
 
 
 async def _reload(_: object) -> None:

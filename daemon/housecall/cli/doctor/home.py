@@ -17,7 +17,8 @@ from housecall_devices.home import Home
 from housecall_devices.switchboard import Switchboard
 
 _BROKER_FIXES = {
-    "unreachable": "Start the broker, or name the right one with `housecall init` or --broker HOST:PORT.",
+    "unreachable": "Start the broker, or name the right one with `housecall init` or --broker HOST:PORT. "
+    "For Home Assistant, give --homeassistant HOST:PORT.",
     "refused_login": "Check `username` and `password` under [broker].",
     "tls": "Check the port, and `tls` and `ca_file` under [broker].",
 }
