@@ -117,7 +117,7 @@ async def test_a_mere_guess_needs_a_command_that_is_all_but_certain(look):
 
 
 async def test_nonsense_that_the_parser_makes_sense_of_is_asked_about(look):
-    for text in ("all it bright in the lights", "Hey Ollie how do eyes start the robot vacuum cleaner."):
+    for text in ("cut the carpet please", "Hey Ollie how do eyes start the robot vacuum cleaner."):
         assert (await look(text, {})).choices == (text,)
     assert outcome(await look("could you switch the kettle on for me", {})) == "could you switch the kettle on for me"
 
