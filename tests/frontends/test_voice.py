@@ -194,6 +194,7 @@ async def test_a_model_that_comes_late_is_taken_up_and_a_missing_speaker_stops_n
         for turns in (1, 2):
             await say(sound, WAKE, "Open the door.")
             await assistant.is_idle_after(turns)
+        await eventually(lambda: voice.faults)
         assert (list(voice.faults), assistant.played) == (["speaker"], [])
     assert caplog.text.count("The speaker cannot be used") == caplog.text.count("holds no Whisper model") == 1
 
